@@ -1,0 +1,142 @@
+//! The AVX2 kernel: a row, a column and two diagonals in the four lanes of one register.
+//!
+//! PEXT is left out on purpose: it would gain under 2%, and is very slow on Zen 1 and 2.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::Kernel;
+use super::lines::{FULL_LINE_FLIPS, RAYS, STEPS};
+use crate::board::{Bitboard, Board, SIDE_COLUMNS, Square};
+
+/// Proof that the CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT. Only [`Avx2::detect`] builds one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        let supported = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        supported.then_some(Avx2(()))
+    }
+
+    /// The distance of `times` steps in each lane's direction.
+    #[inline(always)]
+    fn steps(self, times: u64) -> __m256i {
+        let [row, column, diagonal, antidiagonal] = STEPS;
+        let scaled = |step: u32| u64::from(step) * times;
+        cast([scaled(row), scaled(column), scaled(diagonal), scaled(antidiagonal)])
+    }
+
+    #[inline(always)]
+    fn union_of_lanes(self, lanes: __m256i) -> Bitboard {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe {
+            let halves =
+                _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
+            _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as Bitboard
+        }
+    }
+}
+
+impl Kernel for Avx2 {
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: `self` proves that the CPU has every feature enabled above.
+        unsafe { with_features(body) }
+    }
+
+    #[inline(always)]
+    fn moves(self, board: Board) -> Bitboard {
+        const CAN_BE_FLIPPED: [Bitboard; 4] = [!SIDE_COLUMNS, !0, !SIDE_COLUMNS, !SIDE_COLUMNS];
+        let (one, two) = (self.steps(1), self.steps(2));
+        // SAFETY: `self` proves that the CPU has AVX2.
+        let beyond_runs = unsafe {
+            let mover = _mm256_set1_epi64x(board.mover as i64);
+            let inner =
+                _mm256_and_si256(_mm256_set1_epi64x(board.opponent as i64), cast(CAN_BE_FLIPPED));
+            let up_pairs = _mm256_and_si256(inner, _mm256_sllv_epi64(inner, one));
+            let down_pairs = _mm256_srlv_epi64(up_pairs, one);
+
+            // Grow runs of opposing discs from the mover's: two single steps, two double ones.
+            let mut up = _mm256_and_si256(inner, _mm256_sllv_epi64(mover, one));
+            let mut down = _mm256_and_si256(inner, _mm256_srlv_epi64(mover, one));
+            for (above, below, step) in
+                [(inner, inner, one), (up_pairs, down_pairs, two), (up_pairs, down_pairs, two)]
+            {
+                up = _mm256_or_si256(up, _mm256_and_si256(above, _mm256_sllv_epi64(up, step)));
+                down =
+                    _mm256_or_si256(down, _mm256_and_si256(below, _mm256_srlv_epi64(down, step)));
+            }
+            _mm256_or_si256(_mm256_sllv_epi64(up, one), _mm256_srlv_epi64(down, one))
+        };
+        self.union_of_lanes(beyond_runs) & board.empty_squares()
+    }
+
+    #[inline(always)]
+    fn flips(self, board: Board, square: Square) -> Bitboard {
+        let rays = &RAYS[square.index()];
+        let (up, down): (__m256i, __m256i) = (cast(rays.up), cast(rays.down));
+        // SAFETY: `self` proves that the CPU has AVX2.
+        let flips = unsafe {
+            let mover = _mm256_set1_epi64x(board.mover as i64);
+            let opponent = _mm256_set1_epi64x(board.opponent as i64);
+
+            // Upward, subtracting one borrows as far as the first square that is not the
+            // opponent's. The run is closed if that square is the mover's.
+            let ends = _mm256_andnot_si256(opponent, up);
+            let borrowed = _mm256_xor_si256(ends, _mm256_add_epi64(ends, _mm256_set1_epi64x(-1)));
+            let reach = _mm256_and_si256(borrowed, up);
+            let run = _mm256_andnot_si256(mover, reach);
+            let up_flips = _mm256_andnot_si256(_mm256_cmpeq_epi64(run, reach), run);
+
+            // Downward, the run is what the mover's nearest disc does not shadow. It is closed if
+            // that disc is nearer than any gap. Bit 63 is in no such ray, so signs do no harm.
+            let own = _mm256_and_si256(mover, down);
+            let gaps = _mm256_xor_si256(_mm256_andnot_si256(opponent, down), own);
+            let mut shadow = own;
+            for times in [1, 2, 4] {
+                shadow = _mm256_or_si256(shadow, _mm256_srlv_epi64(shadow, self.steps(times)));
+            }
+            let run = _mm256_andnot_si256(shadow, down);
+            _mm256_or_si256(up_flips, _mm256_and_si256(run, _mm256_cmpgt_epi64(own, gaps)))
+        };
+        self.union_of_lanes(flips)
+    }
+
+    #[inline(always)]
+    fn last_flip_count(self, mover: Bitboard, square: Square) -> i32 {
+        let rays = &RAYS[square.index()];
+        // A column or diagonal has one square in each byte, so one bit a byte packs it by row.
+        // SAFETY: `self` proves that the CPU has AVX2.
+        let packed = unsafe {
+            let lines = _mm256_or_si256(cast(rays.up), cast(rays.down));
+            let own = _mm256_and_si256(_mm256_set1_epi64x(mover as i64), lines);
+            !_mm256_movemask_epi8(_mm256_cmpeq_epi8(own, _mm256_setzero_si256()))
+        };
+        let [_, column, diagonal, antidiagonal] = packed.to_le_bytes();
+        let row = (mover >> (8 * square.row())) as u8;
+        let by_row = &FULL_LINE_FLIPS[square.row()];
+        i32::from(
+            FULL_LINE_FLIPS[square.column()][usize::from(row)]
+                + by_row[usize::from(column)]
+                + by_row[usize::from(diagonal)]
+                + by_row[usize::from(antidiagonal)],
+        )
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        // SAFETY: a prefetch changes no memory, and every x86-64 CPU has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+    }
+}

@@ -1,0 +1,75 @@
+//! The eight symmetries of the board.
+
+use super::{Bitboard, Board, Square};
+
+/// A mirror image along the a1-h8 diagonal, or none, followed by clockwise quarter turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry(u8);
+
+impl Symmetry {
+    pub const fn new(mirrored: bool, quarter_turns: usize) -> Symmetry {
+        Symmetry((mirrored as u8) << 2 | (quarter_turns % 4) as u8)
+    }
+
+    pub fn all() -> impl Iterator<Item = Symmetry> {
+        (0..8).map(Symmetry)
+    }
+
+    pub const fn square(self, square: Square) -> Square {
+        Square::first_of(self.set(square.bit()))
+    }
+
+    pub const fn set(self, set: Bitboard) -> Bitboard {
+        let set = if self.0 & 4 != 0 { transpose(set) } else { set };
+        match self.0 & 3 {
+            0 => set,
+            1 => transpose(set.swap_bytes()),
+            2 => set.reverse_bits(),
+            _ => transpose(set).swap_bytes(),
+        }
+    }
+
+    pub const fn board(self, board: Board) -> Board {
+        Board { mover: self.set(board.mover), opponent: self.set(board.opponent) }
+    }
+}
+
+impl Board {
+    /// The one board that stands for all eight images of this one.
+    pub fn canonical(self) -> Board {
+        Symmetry::all().map(|symmetry| symmetry.board(self)).fold(self, Board::min)
+    }
+}
+
+/// Swaps rows with columns, by exchanging blocks of 4x4, then 2x2, then single squares.
+const fn transpose(set: Bitboard) -> Bitboard {
+    const fn exchange(set: Bitboard, blocks: Bitboard, distance: u32) -> Bitboard {
+        let different = (set ^ set >> distance) & blocks;
+        set ^ different ^ different << distance
+    }
+    let set = exchange(set, 0x0000_0000_f0f0_f0f0, 28);
+    let set = exchange(set, 0x0000_cccc_0000_cccc, 14);
+    exchange(set, 0x00aa_00aa_00aa_00aa, 7)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symmetries_move_squares_as_their_coordinates_say() {
+        for square in Square::all() {
+            for mirrored in [false, true] {
+                let (mut column, mut row) = (square.column(), square.row());
+                if mirrored {
+                    (column, row) = (row, column);
+                }
+                for turns in 0..4 {
+                    let image = Symmetry::new(mirrored, turns).square(square);
+                    assert_eq!(Some(image), Square::new(column, row));
+                    (column, row) = (7 - row, column);
+                }
+            }
+        }
+    }
+}

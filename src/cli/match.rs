@@ -1,0 +1,8 @@
+//! `outflank match`.
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {}
+
+pub(super) fn run(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("not implemented")
+}

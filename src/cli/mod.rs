@@ -1,0 +1,76 @@
+//! The command line: a file for each subcommand.
+
+mod analyze;
+mod convert;
+mod r#match;
+mod options;
+mod review;
+mod serve;
+mod solve;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An Othello engine and exact solver.
+///
+/// Without a subcommand it speaks GTP on stdin and stdout, or the NBoard protocol if the first
+/// command is `nboard`.
+#[derive(Parser)]
+#[command(name = "outflank", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    serve: serve::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak GTP on stdin and stdout
+    Gtp(serve::Arguments),
+    /// Speak the NBoard protocol on stdin and stdout
+    Nboard(serve::Arguments),
+    /// Give the best move, score and line of each position
+    Analyze(analyze::Arguments),
+    /// Prove the score of each position
+    Solve(solve::Arguments),
+    /// Score every move of each game
+    Review(review::Arguments),
+    /// Rewrite games and positions in another notation
+    Convert(convert::Arguments),
+    /// Play two engines against each other
+    Match(r#match::Arguments),
+}
+
+/// Runs the command line. The status is 0 if all is well, 1 if something failed, 2 on wrong usage.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let command_line = CommandLine::parse();
+    let outcome = match command_line.command {
+        None => serve::detect(command_line.serve),
+        Some(Command::Gtp(arguments)) => serve::gtp(arguments),
+        Some(Command::Nboard(arguments)) => serve::nboard(arguments),
+        Some(Command::Analyze(arguments)) => analyze::run(arguments),
+        Some(Command::Solve(arguments)) => solve::run(arguments),
+        Some(Command::Review(arguments)) => review::run(arguments),
+        Some(Command::Convert(arguments)) => convert::run(arguments),
+        Some(Command::Match(arguments)) => r#match::run(arguments),
+    };
+    outcome.unwrap_or_else(report)
+}
+
+fn report(error: anyhow::Error) -> ExitCode {
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    // Whoever reads our output has seen enough, as in `outflank solve ... | head`.
+    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    // Unlike `eprintln!`, this does not panic when stderr is closed too.
+    let _ = io::Write::write_all(&mut io::stderr(), format!("outflank: {error:#}\n").as_bytes());
+    ExitCode::FAILURE
+}

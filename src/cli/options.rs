@@ -1,0 +1,93 @@
+//! The options that several subcommands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::engine::Options;
+use crate::search::Limits;
+
+/// A year, which is more than any search needs and far from overflowing a clock.
+const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
+/// The most threads or jobs that one command starts.
+const MAX_THREADS: usize = 256;
+
+/// How the engine is built.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Engine")]
+pub(super) struct EngineArguments {
+    /// Threads in one search
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Size of the transposition table, for each job
+    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u32).range(1..=65536))]
+    pub hash: u32,
+}
+
+impl EngineArguments {
+    /// The options for an engine, with `default_threads` unless `--threads` was given.
+    pub fn options(&self, default_threads: NonZeroUsize) -> anyhow::Result<Options> {
+        Ok(Options {
+            hash_megabytes: self.hash as usize,
+            threads: self.threads.unwrap_or(default_threads),
+        })
+    }
+}
+
+/// Limits for one move or position. The first one reached ends the search.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitArguments {
+    /// Midgame depth in plies; the last 12 empties are always solved, and more at greater depths
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=60))]
+    pub depth: Option<u8>,
+
+    /// Seconds for each move or position
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    pub time: Option<Duration>,
+
+    /// Positions to search or evaluate
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
+}
+
+impl LimitArguments {
+    /// The limits, or `None` if the user gave none and the subcommand's default applies.
+    pub fn limits(&self) -> Option<Limits> {
+        let limits =
+            Limits { depth: self.depth, time: self.time, nodes: self.nodes, ..Limits::default() };
+        (limits != Limits::default()).then_some(limits)
+    }
+}
+
+/// The form of a subcommand's results.
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum OutputFormat {
+    /// For people
+    #[default]
+    Text,
+    /// Tab-separated values with a header
+    Tsv,
+    /// One JSON object a line
+    Jsonl,
+}
+
+/// The number of threads that can run at once.
+pub(super) fn all_cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
+/// Parses `--threads` or `--jobs`.
+pub(super) fn thread_count(text: &str) -> Result<NonZeroUsize, String> {
+    let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
+    count.ok_or_else(|| format!("expected a whole number from 1 to {MAX_THREADS}"))
+}
+
+/// Parses a positive, decimal number of seconds.
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
+    let expected = || format!("expected seconds above 0 and up to {MAX_SECONDS}");
+    seconds.map(Duration::from_secs_f64).ok_or_else(expected)
+}

@@ -1,0 +1,27 @@
+//! An Othello engine and exact solver.
+
+mod board;
+mod engine;
+mod eval;
+mod game;
+pub mod notation;
+mod random;
+mod search;
+mod storage;
+
+mod arena;
+mod protocol;
+mod review;
+
+// Public only so that `main.rs` can call it; no part of the library's interface.
+#[doc(hidden)]
+pub mod cli;
+
+#[cfg(test)]
+mod testing;
+
+pub use board::{Move, Position, Side, Square};
+pub use engine::{Engine, EngineError, Options};
+pub use eval::Score;
+pub use game::{Game, IllegalMove};
+pub use search::{Analysis, Certainty, Clock, Goal, Limits, Line, Stop};

@@ -1,0 +1,1 @@
+//! The GTP and NBoard protocols.

@@ -1,0 +1,84 @@
+//! What a search found, and how sure it is.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::board::Move;
+use crate::eval::Score;
+
+/// How far a score can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// An estimate from a search this many plies deep.
+    Depth(u8),
+    /// An estimate from a search to the end of the game that skipped unlikely lines. Each skip
+    /// was right with about this probability, in percent.
+    Selective(u8),
+    /// The sign is proven: the mover wins or loses by at least this much, or draws.
+    WinLossDraw,
+    /// Proven, with a line that runs to the end of the game and ends on this score.
+    Exact,
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Certainty::Depth(plies) => formatter.pad(&format!("depth {plies}")),
+            Certainty::Selective(percent) => formatter.pad(&format!("selective {percent}%")),
+            Certainty::WinLossDraw => formatter.pad("win/loss/draw"),
+            Certainty::Exact => formatter.pad("exact"),
+        }
+    }
+}
+
+/// A move with its score and the play expected to follow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The move itself.
+    pub first_move: Move,
+    /// The score for the side that makes the move.
+    pub score: Score,
+    /// How far the score can be trusted.
+    pub certainty: Certainty,
+    /// Legal moves and passes, starting with `first_move`.
+    pub moves: Vec<Move>,
+}
+
+/// The result of a search, or its state while it runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The score of the position for the side to move.
+    pub score: Score,
+    /// How far the score can be trusted.
+    pub certainty: Certainty,
+    /// The best moves, best first. A forced pass is the one entry; a finished game has none.
+    pub lines: Vec<Line>,
+    /// The lowest and highest score that are still possible, as far as has been proven.
+    pub bounds: (Score, Score),
+    /// Plies searched, not counting passes: the number of empties for a search to the end.
+    pub depth: u8,
+    /// Positions searched or evaluated.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub elapsed: Duration,
+}
+
+impl Analysis {
+    /// The move to play, unless the game is over.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first().map(|line| line.first_move)
+    }
+
+    /// The expected play from here, starting with the best move.
+    pub fn principal_variation(&self) -> &[Move] {
+        self.lines.first().map_or(&[], |line| &line.moves)
+    }
+
+    /// Whether the score is the proven result of perfect play.
+    pub fn is_exact(&self) -> bool {
+        self.certainty == Certainty::Exact
+    }
+}

@@ -1,0 +1,97 @@
+//! What a search is asked for, and when it must end.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// The request for one search. The first limit reached ends it; with none, it runs until the
+/// position is solved or a [`Stop`] is raised.
+///
+/// Whatever the limits, every move is looked at one ply deep and the last 12 empties are solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Midgame depth in plies. A position is solved if that costs about as much as this depth.
+    pub depth: Option<u8>,
+    /// Time for this search.
+    pub time: Option<Duration>,
+    /// Positions searched or evaluated.
+    pub nodes: Option<u64>,
+    /// The mover's clock, of which the engine takes a share.
+    pub clock: Option<Clock>,
+    /// What the search should find out.
+    pub goal: Goal,
+    /// How many of the best moves get a score of their own. `None` is one.
+    pub multipv: Option<NonZeroUsize>,
+}
+
+impl Limits {
+    /// A search to this midgame depth.
+    pub fn depth(plies: u8) -> Limits {
+        Limits { depth: Some(plies), ..Limits::default() }
+    }
+
+    /// A search for this long.
+    pub fn time(time: Duration) -> Limits {
+        Limits { time: Some(time), ..Limits::default() }
+    }
+
+    /// A search that proves the exact score, however long that takes.
+    pub fn solve() -> Limits {
+        Limits { goal: Goal::Exact, ..Limits::default() }
+    }
+
+    /// The same request, with a score for every legal move.
+    pub fn for_all_moves(self) -> Limits {
+        Limits { multipv: Some(NonZeroUsize::MAX), ..self }
+    }
+}
+
+/// What a search should find out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The best answer that the limits allow.
+    #[default]
+    BestMove,
+    /// The proven margin. The depth limit is ignored.
+    Exact,
+    /// Proof of who wins, which is cheaper than by how much. The depth limit is ignored.
+    WinLossDraw,
+}
+
+/// A player's clock as a move begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The time that can be used without losing.
+    pub remaining: Duration,
+    /// Added after each move.
+    pub increment: Duration,
+    /// Own moves, this one included, until the clock is refilled; `None` if it never is.
+    pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock that must last the rest of the game.
+    pub fn new(remaining: Duration, increment: Duration) -> Clock {
+        Clock { remaining, increment, moves_to_go: None }
+    }
+}
+
+/// Ends a search from another thread. Clones share one flag, which stays raised.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Makes every search that watches this flag return its best result so far.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Stop::raise`] was called.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
