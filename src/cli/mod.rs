@@ -2,6 +2,7 @@
 
 mod analyze;
 mod convert;
+mod input;
 mod r#match;
 mod options;
 mod review;
