@@ -1,8 +1,59 @@
-//! `outflank convert`.
+//! `outflank convert`: rewriting games and positions in another notation.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::input;
+use crate::notation::{Format, Record};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// The notation to write; board, diagram and obf give the last position of a game
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = format_parser())]
+    to: Format,
 
-pub(super) fn run(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not implemented")
+    /// Write every position of each game, from its start to its end, as a record of its own
+    #[arg(long)]
+    every_position: bool,
+
+    /// Files in any notation; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let mut output = io::stdout().lock();
+    let mut status = ExitCode::SUCCESS;
+    for entry in input::entries(&arguments.files) {
+        match entry.record {
+            // One write for each record read, which stdout passes on at once: it ends a line.
+            Ok(record) => output.write_all(arguments.text_of(&record).as_bytes())?,
+            Err(error) => {
+                // A closed stderr is no reason to stop converting.
+                let _ = io::stderr().write_all(format!("{error}\n").as_bytes());
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    Ok(status)
+}
+
+impl Arguments {
+    fn text_of(&self, record: &Record) -> String {
+        // Records of several lines are easier to tell apart with a blank line between them.
+        let end = if matches!(self.to, Format::Diagram | Format::Pgn) { "\n\n" } else { "\n" };
+        let write = |record: &Record| self.to.write(record) + end;
+        if self.every_position && !record.game.moves().is_empty() {
+            record.game.positions().iter().map(|&position| write(&position.into())).collect()
+        } else {
+            write(record)
+        }
+    }
 }

@@ -1,8 +1,101 @@
 //! The names of squares, moves and sides.
 
 use std::fmt;
+use std::str::FromStr;
 
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take};
+use nom::character::complete::{anychar, satisfy, space1};
+use nom::combinator::value;
+use nom::error::ParseError as NomError;
+use nom::sequence::terminated;
+use nom::{IResult, Parser};
+
+use super::characters::{Parsed, disc, folded, square_character, whole, word_end};
+use super::error::{Cause, ParseError};
 use crate::board::{Move, Side, Square};
+
+/// A square name in either case.
+pub(crate) fn parse_square<'a, E: NomError<&'a str>>(
+    input: &'a str,
+) -> IResult<&'a str, Square, E> {
+    let column = satisfy(|letter| matches!(letter, 'a'..='h' | 'A'..='H'));
+    let row = satisfy(|digit| matches!(digit, '1'..='8'));
+    let square = |(column, row): (char, char)| {
+        let column = column.to_ascii_lowercase() as usize - 'a' as usize;
+        Square::new(column, row as usize - '1' as usize)
+    };
+    (column, row).map_opt(square).parse(input)
+}
+
+/// A square name, or a pass: `pass`, `pa`, `ps` or `--`, in any case.
+pub(crate) fn parse_move<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Move, E> {
+    let pass = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps"), tag("--")));
+    alt((parse_square.map(Move::Place), value(Move::Pass, pass))).parse(input)
+}
+
+/// `black` or `white` in any case, or a disc character.
+pub(crate) fn parse_side<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Side, E> {
+    alt((colour_word, anychar.map_opt(disc))).parse(input)
+}
+
+pub(super) fn colour_word<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Side, E> {
+    // Not `tag_no_case`, which takes the Kelvin sign for a `k` and then panics inside it.
+    let side = |word: &str| {
+        [Side::Black, Side::White].into_iter().find(|&side| word.eq_ignore_ascii_case(colour(side)))
+    };
+    take("black".len()).map_opt(side).parse(input)
+}
+
+/// The words after the side in `Black to move`.
+pub(super) fn to_move(input: &str) -> Parsed<'_, ()> {
+    let verb = alt((tag_no_case("move"), tag_no_case("play")));
+    value((), (space1, tag_no_case("to"), space1, verb, word_end)).parse(input)
+}
+
+/// `<side> to move`.
+pub(super) fn side_statement(input: &str) -> Parsed<'_, Side> {
+    terminated(parse_side, to_move).parse(input)
+}
+
+pub(super) const fn colour(side: Side) -> &'static str {
+    match side {
+        Side::Black => "Black",
+        Side::White => "White",
+    }
+}
+
+fn from_name<T>(
+    parser: fn(&str) -> Parsed<'_, T>,
+    what: &'static str,
+    text: &str,
+) -> Result<T, ParseError> {
+    whole(parser, &folded(text)).ok_or_else(|| Cause::expected(what, text).into())
+}
+
+impl FromStr for Square {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Square, ParseError> {
+        from_name(|input| parse_square(input), "a square from a1 to h8", text)
+    }
+}
+
+impl FromStr for Move {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Move, ParseError> {
+        from_name(|input| parse_move(input), "a square from a1 to h8, or pass", text)
+    }
+}
+
+impl FromStr for Side {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Side, ParseError> {
+        from_name(|input| parse_side(input), "a side: X, O, black or white", text)
+    }
+}
 
 impl fmt::Display for Square {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -22,9 +115,19 @@ impl fmt::Display for Move {
 
 impl fmt::Display for Side {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Side::Black => "X",
-            Side::White => "O",
-        })
+        square_character(Some(*self)).fmt(formatter)
     }
+}
+
+/// A move as OBF and GGF spell it: `F5`, or `PA` for a pass.
+pub(super) fn capitals(turn: Move) -> String {
+    match turn {
+        Move::Place(square) => square.to_string().to_uppercase(),
+        Move::Pass => "PA".to_owned(),
+    }
+}
+
+/// The key of a side's moves in GGF and SGF.
+pub(super) fn initial(side: Side) -> &'static str {
+    &colour(side)[..1]
 }

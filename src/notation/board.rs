@@ -1,0 +1,202 @@
+//! One-line boards: 64 squares and the side to move, in their many spellings.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::take_while;
+use nom::character::complete::satisfy;
+use nom::combinator::{eof, opt, peek, recognize};
+use nom::sequence::delimited;
+
+use super::characters::{
+    Parsed, digit_disc, disc, folded, gap, is_empty_square, is_gap, is_square, letter_disc,
+    square_character,
+};
+use super::error::{Cause, ParseError};
+use super::names::{colour_word, parse_move, parse_side, parse_square, to_move};
+use crate::board::{Bitboard, Board, Position, Side, Square};
+
+const SQUARES: usize = 64;
+const HOW_TO_GIVE_THE_SIDE: &str = "add X or O after the 64 squares";
+
+/// The discs of a position whose side to move is not known yet.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Discs {
+    black: Bitboard,
+    white: Bitboard,
+}
+
+impl Discs {
+    pub fn of(position: Position) -> Discs {
+        Discs { black: position.discs(Side::Black), white: position.discs(Side::White) }
+    }
+
+    pub fn set(&mut self, square: Square, disc: Option<Side>) {
+        let bit_if = |side| Bitboard::from(disc == Some(side)) << square.index();
+        self.black = self.black & !square.bit() | bit_if(Side::Black);
+        self.white = self.white & !square.bit() | bit_if(Side::White);
+    }
+
+    pub fn with_side(self, side: Side) -> Position {
+        let board = Board { mover: self.black, opponent: self.white };
+        Position::from_board(if side == Side::Black { board } else { board.passed() }, side)
+    }
+
+    /// The position with the stated side to move, or else with the only side that makes sense.
+    /// Disc parity is no guide, since one pass upsets it.
+    pub fn position(self, stated: Option<Side>, advice: &'static str) -> Result<Position, Cause> {
+        if let Some(side) = stated {
+            return Ok(self.with_side(side));
+        }
+        let for_black = self.with_side(Side::Black);
+        match (for_black.can_place(Side::Black), for_black.can_place(Side::White)) {
+            _ if for_black == Position::START => Ok(for_black),
+            (true, false) => Ok(for_black),
+            (false, true) => Ok(self.with_side(Side::White)),
+            _ => Err(Cause::SideMissing(advice)),
+        }
+    }
+}
+
+/// The square characters at the start of a line. The last of them may turn out to be the side.
+#[derive(Default)]
+struct Cells {
+    discs: Discs,
+    count: usize,
+    /// Runs of characters between separators.
+    groups: usize,
+    last: Option<Side>,
+    /// Whether a blank or a comma sets the last character off from the others.
+    last_stands_alone: bool,
+}
+
+impl Cells {
+    /// Takes groups of squares until there are enough for a board and a side.
+    fn read(mut input: &str) -> (&str, Cells) {
+        // A board is in digits or in letters: a 0 among letters is more likely an O than Black.
+        let first_disc = input.chars().find(|&character| disc(character).is_some());
+        let in_digits = first_disc.is_some_and(|character| character.is_ascii_digit());
+        let mut cells = Cells::default();
+        while cells.count <= SQUARES
+            && let Ok((rest, (separator, group))) = separated_group(input, in_digits)
+            && !group.is_empty()
+        {
+            let count_before = cells.count;
+            group.chars().for_each(|character| cells.push(disc(character)));
+            cells.groups += 1;
+            cells.last_stands_alone = cells.count == count_before + 1 && separator.contains(is_gap);
+            input = rest;
+        }
+        (input, cells)
+    }
+
+    fn push(&mut self, disc: Option<Side>) {
+        if let Some(square) = Square::from_index(self.count) {
+            self.discs.set(square, disc);
+        }
+        self.count += 1;
+        self.last = disc;
+    }
+
+    /// Whether the last character stands where the side would, even after too few squares.
+    fn end_with_side(&self) -> bool {
+        self.count == SQUARES + 1 || self.last_stands_alone && self.groups < self.count
+    }
+}
+
+/// A separator, and the square characters that follow it.
+fn separated_group(input: &str, in_digits: bool) -> Parsed<'_, (&str, &str)> {
+    let (input, separator) = take_while(|c| c == '/' || is_gap(c) && c != ';').parse(input)?;
+    let (_, mut group) = take_while(|character| {
+        let disc = if in_digits { digit_disc(character) } else { letter_disc(character) };
+        disc.is_some() || is_empty_square(character)
+    })
+    .parse(input)?;
+    // The `b` of `black` or of `b3` is no disc.
+    if let Some((last, _)) = group.char_indices().next_back()
+        && (colour_word::<()>(&input[last..]).is_ok()
+            || last == 0 && parse_square::<()>(input).is_ok())
+    {
+        group = &group[..last];
+    }
+    Ok((&input[group.len()..], (separator, group)))
+}
+
+fn field_end(input: &str) -> Parsed<'_, &str> {
+    peek(alt((eof, recognize(satisfy(is_gap))))).parse(input)
+}
+
+/// Reads the board and side that begin a line, and returns the rest of the line too.
+pub(super) fn read(line: &str) -> Result<(Position, &str), Cause> {
+    let (rest, mut cells) = Cells::read(line);
+    if cells.groups > SQUARES / 2 && line.split(is_gap).any(|word| word == "-1") {
+        return Err(Cause::NegativeSquare);
+    }
+    let (rest, side) = match delimited(gap, parse_side, field_end).parse(rest) {
+        Ok((rest, side)) => (rest, Some(side)),
+        _ if cells.end_with_side() && cells.last.is_some() && field_end(rest).is_ok() => {
+            cells.count -= 1;
+            (rest, cells.last)
+        }
+        _ => (rest, None),
+    };
+    let rest = opt(to_move).parse(rest).map_or(rest, |(rest, _)| rest);
+    if cells.count != SQUARES || side.is_none() {
+        check_squares(&cells, side, rest)?;
+    }
+    Ok((cells.discs.position(side, HOW_TO_GIVE_THE_SIDE)?, rest))
+}
+
+/// Finds the fault, if there is one, in a board that did not end in 64 squares and a side.
+fn check_squares(cells: &Cells, side: Option<Side>, rest: &str) -> Result<(), Cause> {
+    let rest = rest.trim_start_matches(is_gap).trim_start_matches('/');
+    let stray = rest.chars().next().filter(|_| side.is_none() && parse_move::<()>(rest).is_err());
+    match stray {
+        Some(_) if cells.count == SQUARES => Err(Cause::expected("the side to move, X or O", rest)),
+        Some(character) if cells.count < SQUARES => Err(Cause::SquareCharacter(character)),
+        _ if cells.count == SQUARES => Ok(()),
+        _ if cells.count == SQUARES + 1 && cells.last_stands_alone && side.is_none() => {
+            Err(Cause::SideMissing(HOW_TO_GIVE_THE_SIDE))
+        }
+        _ => Err(Cause::SquareCount { found: cells.count, expected: SQUARES }),
+    }
+}
+
+/// Reads text that is a board and nothing else.
+pub(super) fn parse(text: &str) -> Result<Position, Cause> {
+    let (position, rest) = read(text)?;
+    match rest.trim_matches(is_gap) {
+        "" => Ok(position),
+        rest => Err(Cause::expected("nothing after the side to move", rest)),
+    }
+}
+
+/// Whether a line has too many square characters to be a row of a diagram or prose.
+pub(super) fn is_board(line: &str) -> bool {
+    line.chars().filter(|&character| is_square(character)).nth(SQUARES / 2).is_some()
+}
+
+/// The 64 squares from a1 to h8, as `X`, `O` and `-`.
+pub(crate) fn board_string(position: &Position) -> String {
+    let mut text = String::with_capacity(SQUARES + " X".len());
+    text.extend(Square::all().map(|square| square_character(position.disc(square))));
+    text
+}
+
+/// Reads a one-line board in any of its spellings.
+impl FromStr for Position {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Position, ParseError> {
+        Ok(parse(&folded(text))?)
+    }
+}
+
+/// Writes the 64 squares as `X`, `O` and `-`, a blank, and the side to move.
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", board_string(self), self.side_to_move())
+    }
+}

@@ -1,0 +1,146 @@
+//! Why a record could not be read, and where it stands.
+
+use std::{fmt, io};
+
+use crate::board::{Move, Side};
+use crate::game::IllegalMove;
+
+/// The most characters of the user's text that a message repeats.
+const EXCERPT_LENGTH: usize = 24;
+
+/// Where a record stands in its file. Both kinds count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// For boards, diagrams and transcripts.
+    Line(u64),
+    /// For GGF, PGN, SGF and WTHOR.
+    Game(u64),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Line(number) => write!(formatter, "line {number}"),
+            Place::Game(number) => write!(formatter, "game {number}"),
+        }
+    }
+}
+
+/// Text that does not spell what was asked for.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct ParseError(#[from] Cause);
+
+/// A record or a file that could not be read. Displays as `line N: cause` or `game N: cause`, or as
+/// the cause alone if it concerns the whole file.
+#[derive(Debug, thiserror::Error)]
+pub struct ReadError {
+    place: Option<Place>,
+    cause: Cause,
+}
+
+impl ReadError {
+    /// Where the fault is, unless it concerns the whole file.
+    pub fn place(&self) -> Option<Place> {
+        self.place
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some(place) => write!(formatter, "{place}: {}", self.cause),
+            None => self.cause.fmt(formatter),
+        }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> ReadError {
+        Cause::Io(error).in_file()
+    }
+}
+
+/// Every fault that reading can find.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Io(io::Error),
+    #[error("expected {0}, found {1}")]
+    Expected(&'static str, Excerpt),
+    #[error("{0} is longer than the limit of {1} MiB")]
+    TooLong(&'static str, usize),
+    #[error("more than the limit of {0} tags")]
+    TooManyTags(usize),
+    #[error("{0} is never closed")]
+    Unclosed(&'static str),
+    #[error("no position or game: {0} is taken for a title or a comment")]
+    NoRecord(Excerpt),
+
+    #[error("{found} squares instead of {expected}")]
+    SquareCount { found: usize, expected: usize },
+    #[error("{0} rows instead of 8")]
+    RowCount(usize),
+    #[error("unknown square character {}; write X for Black, O for White and - for empty", .0.escape_debug())]
+    SquareCharacter(char),
+    #[error("unknown square value -1; write X for Black, O for White and - for empty")]
+    NegativeSquare,
+    #[error("side to move missing; {0}")]
+    SideMissing(&'static str),
+    #[error("{0}")]
+    Inconsistent(&'static str),
+
+    #[error("illegal move {turn} at ply {ply}: {reason}")]
+    Illegal { turn: Move, ply: usize, reason: IllegalMove },
+    #[error("illegal move {turn} at ply {ply}: it is {}'s turn", super::names::colour(*.mover))]
+    OutOfTurn { turn: Move, ply: usize, mover: Side },
+    #[error("unreadable move {text} at ply {ply}")]
+    UnreadableMove { text: Excerpt, ply: usize },
+    #[error("illegal move {0} in the list of scores: {1}")]
+    IllegalScoredMove(Move, IllegalMove),
+
+    #[error("board size {0} not supported, only 8")]
+    BoardSize(String),
+    #[error("anti game not supported: its aim is the fewest discs")]
+    AntiGame,
+    #[error("game type {0} not supported, only GM[Othello] and GM[2]")]
+    GameType(Excerpt),
+    #[error("truncated file: {0}")]
+    Truncated(String),
+}
+
+impl Cause {
+    pub fn expected(what: &'static str, found: &str) -> Cause {
+        Cause::Expected(what, Excerpt::of(found))
+    }
+
+    pub fn at(self, place: Place) -> ReadError {
+        ReadError { place: Some(place), cause: self }
+    }
+
+    pub fn in_file(self) -> ReadError {
+        ReadError { place: None, cause: self }
+    }
+}
+
+/// The start of some text, quoted and safe to print on a terminal.
+#[derive(Debug)]
+pub(super) struct Excerpt(String);
+
+impl Excerpt {
+    pub fn of(text: &str) -> Excerpt {
+        let mut characters = text.trim().chars();
+        let start: String = characters.by_ref().take(EXCERPT_LENGTH).collect();
+        Excerpt(if characters.next().is_some() { start + "..." } else { start })
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.as_str() {
+            "" => formatter.write_str("nothing"),
+            text => write!(formatter, "{text:?}"),
+        }
+    }
+}

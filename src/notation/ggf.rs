@@ -1,0 +1,240 @@
+//! GGF, the notation of the GGS archives, NBoard and NTest: `(;GM[Othello]BO[8 ...]B[F5];)`.
+
+use std::time::Duration;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_until};
+use nom::character::complete::{alphanumeric1, char, digit1, multispace0};
+use nom::combinator::{opt, peek, recognize};
+use nom::multi::many_till;
+use nom::sequence::{preceded, terminated};
+
+use super::board::{self, board_string};
+use super::characters::{Parsed, folded, whole};
+use super::error::{Cause, Excerpt, ParseError};
+use super::names::{capitals, parse_move};
+use super::record::{Ending, Metadata, MoveNote, Outcome, Record, TimeControl};
+use super::replay;
+use super::tags::{Dialect, check_size, decimal};
+use crate::board::{Move, Position, Side};
+use crate::game::Game;
+
+/// Longer times are taken for garbage, which also keeps sums of them from overflowing.
+const MAX_SECONDS: f64 = 1e9;
+/// The margin that GGS records for a win without a score.
+const FORFEIT_MARGIN: f64 = 64.0;
+/// The suffixes of `RE`.
+const ENDINGS: [(&str, Ending); 3] =
+    [("r", Ending::Resignation), ("t", Ending::Timeout), ("s", Ending::Agreement)];
+
+/// Reads text that is one GGF game.
+pub(crate) fn parse_ggf(text: &str) -> Result<Record, ParseError> {
+    Ok(read(text)?)
+}
+
+/// Reads `move[/evaluation[/seconds]]`. An evaluation or a time that makes no sense is left out.
+pub(crate) fn parse_ggf_move(text: &str) -> Option<(Move, MoveNote)> {
+    let text = folded(text);
+    let mut fields = text.split('/');
+    let turn = whole(parse_move, fields.next()?)?;
+    let evaluation = fields.next().and_then(decimal);
+    Some((turn, MoveNote { evaluation, time: fields.next().and_then(duration) }))
+}
+
+pub(super) fn read(text: &str) -> Result<Record, Cause> {
+    let opening = (multispace0::<_, ()>, char('('), multispace0, char(';')).parse(text);
+    let (mut rest, _) = opening.map_err(|_| Cause::expected("a GGF game: (;...;)", text))?;
+    let mut properties = Vec::new();
+    while whole(closing, rest).is_none() {
+        let (after, pair) = property(rest).map_err(|_| match rest.trim_end().ends_with(')') {
+            true => Cause::expected("a property such as B[f5], or the closing ;)", rest),
+            false => Cause::Unclosed("the game"),
+        })?;
+        properties.push(pair);
+        rest = after;
+    }
+    interpret(&properties)
+}
+
+fn closing(input: &str) -> Parsed<'_, char> {
+    preceded((opt(char(';')), multispace0), char(')')).parse(input)
+}
+
+fn key(input: &str) -> Parsed<'_, &str> {
+    preceded(multispace0, terminated(alphanumeric1, (multispace0, char('[')))).parse(input)
+}
+
+/// `KEY[value]`. Programs write names unescaped, so a `]` closes the value only if another
+/// property or the end of the game follows.
+fn property(input: &str) -> Parsed<'_, (&str, &str)> {
+    let (input, name) = key(input)?;
+    let follower = peek(alt((key, preceded(multispace0, recognize(closing)))));
+    let pieces = terminated(take_until("]"), tag("]"));
+    let (rest, _) = take_until("]").and(tag("]")).parse(input)?;
+    let (rest, _) = many_till(pieces.map(drop), follower).parse(rest)?;
+    Ok((rest, (name, &input[..input.len() - rest.len() - "]".len()])))
+}
+
+fn interpret(properties: &[(&str, &str)]) -> Result<Record, Cause> {
+    let mut metadata = Metadata::default();
+    let mut start = None;
+    let mut moves = Vec::new();
+    for &(key, value) in properties {
+        match key.to_ascii_uppercase().as_str() {
+            "B" => moves.push((Side::Black, value)),
+            "W" => moves.push((Side::White, value)),
+            "BO" if start.is_some() => return Err(Cause::Inconsistent("BO is given twice")),
+            "BO" => start = Some(start_position(&folded(value))?),
+            key => read_tag(&mut metadata, key, value)?,
+        }
+    }
+    let is_random_start = metadata.tag("TY").is_some_and(|kind| kind.contains('r'));
+    if start.is_none() && is_random_start {
+        return Err(Cause::Inconsistent("a game with a random start has no BO"));
+    }
+    let mut game = Game::new(start.unwrap_or(Position::START));
+    for (side, text) in moves {
+        let (turn, note) =
+            parse_ggf_move(text).ok_or_else(|| replay::unreadable_move(&game, text))?;
+        let length_before = game.moves().len();
+        replay::play_as(&mut game, side, turn)?;
+        if game.moves().len() > length_before {
+            metadata.notes.resize(game.moves().len() - 1, MoveNote::default());
+            metadata.notes.push(note);
+        }
+    }
+    Ok(Record { metadata, ..game.into() })
+}
+
+fn read_tag(metadata: &mut Metadata, key: &str, value: &str) -> Result<(), Cause> {
+    let plain = folded(value);
+    match (key, plain.trim()) {
+        ("GM", game) if is_othello(game) => {}
+        ("GM", game) => return Err(Cause::GameType(Excerpt::of(game))),
+        ("TY", "8" | "") => {}
+        ("TY", kind) => {
+            check_type(kind)?;
+            Dialect::Ggf.keep(metadata, key, kind)?;
+        }
+        ("RE", result) => {
+            let (margin, suffix) = result.split_once(':').unwrap_or((result, ""));
+            metadata.result = decimal(margin).map(Outcome::Margin);
+            metadata.ending = ENDINGS.iter().find(|ending| ending.0 == suffix).map(|found| found.1);
+        }
+        ("TI", clock) => {
+            metadata.black_clock = metadata.black_clock.or(time_control(clock));
+            metadata.white_clock = metadata.white_clock.or(time_control(clock));
+        }
+        ("TB", clock) => metadata.black_clock = time_control(clock),
+        ("TW", clock) => metadata.white_clock = time_control(clock),
+        _ => Dialect::Ggf.keep(metadata, key, &value.replace("\\]", "]"))?,
+    }
+    Ok(())
+}
+
+/// Whether this value of `GM` marks GGF.
+pub(super) fn is_othello(game: &str) -> bool {
+    ["othello", "reversi"].iter().any(|name| game.trim().eq_ignore_ascii_case(name))
+}
+
+/// `TY` is a size and letters in any order. The number after `r` counts discs.
+fn check_type(kind: &str) -> Result<(), Cause> {
+    let kind = kind.to_ascii_lowercase();
+    let mut rest = kind.as_str();
+    while let Some(first) = rest.chars().next() {
+        if let Ok((after, (random, number))) = (opt(char::<_, ()>('r')), digit1).parse(rest) {
+            random.map_or_else(|| check_size(number), |_| Ok(()))?;
+            rest = after;
+        } else {
+            rest = &rest[first.len_utf8()..];
+        }
+    }
+    if kind.contains('a') { Err(Cause::AntiGame) } else { Ok(()) }
+}
+
+fn start_position(value: &str) -> Result<Position, Cause> {
+    let (squares, size) = preceded(multispace0::<_, ()>, digit1)
+        .parse(value)
+        .map_err(|_| Cause::expected("the board size in BO", value))?;
+    check_size(size)?;
+    // Here, unlike in a one-line board, NBoard reads the digit 0 as the letter O.
+    board::parse(&squares.replace('0', "O"))
+}
+
+/// `main[/increment[/grace]]`. A clock of no time at all means that there is none.
+fn time_control(text: &str) -> Option<TimeControl> {
+    // GGS may add a comma and a number of moves to each part.
+    let mut parts = text.split('/').map(|part| duration(part.split(',').next()?));
+    let main = parts.next()??;
+    let increment = parts.next().flatten().unwrap_or_default();
+    let clock = TimeControl { main, increment, grace: parts.next().flatten() };
+    (!main.is_zero() || !increment.is_zero()).then_some(clock)
+}
+
+/// `[[h:]m:]s`.
+fn duration(text: &str) -> Option<Duration> {
+    let add_part = |total: f64, part| Some(total * 60.0 + decimal(part)?);
+    let seconds = text.split(':').try_fold(0.0, add_part)?;
+    (0.0..=MAX_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds.abs()))
+}
+
+/// The record on one line.
+pub(super) fn write(record: &Record) -> String {
+    let Record { game, metadata, .. } = record;
+    let mut properties = vec![("GM", "Othello".to_owned())];
+    properties.extend(Dialect::Ggf.tags_to_write(metadata));
+    properties.push(("RE", result_text(record)));
+    if metadata.black_clock == metadata.white_clock {
+        properties.extend(metadata.black_clock.map(|clock| ("TI", clock_text(clock))));
+    } else {
+        properties.push(("TB", clock_text(metadata.black_clock.unwrap_or_default())));
+        properties.push(("TW", clock_text(metadata.white_clock.unwrap_or_default())));
+    }
+    let kind = metadata.tag("TY").filter(|kind| check_type(kind).is_ok());
+    properties.push(("TY", Dialect::Ggf.escape(kind.unwrap_or("8"))));
+    let start = format!("8 {} {}", board_string(&game.start()), game.start().side_to_move());
+    properties.push(("BO", start.replace('X', "*")));
+    for (index, (side, turn)) in replay::moves_with_sides(game).enumerate() {
+        let note = metadata.notes.get(index).copied().unwrap_or_default();
+        properties.push((super::names::initial(side), move_text(turn, note)));
+    }
+    let text: String = properties.iter().map(|(key, value)| format!("{key}[{value}]")).collect();
+    format!("(;{text};)")
+}
+
+fn result_text(record: &Record) -> String {
+    let ending = ENDINGS.iter().find(|ending| Some(ending.1) == record.metadata.ending);
+    let margin = match (record.outcome(), record.game.result()) {
+        (Some(Outcome::Margin(margin)), _) => margin,
+        (Some(Outcome::Win(Side::Black)), _) if ending.is_some() => FORFEIT_MARGIN,
+        (Some(Outcome::Win(Side::White)), _) if ending.is_some() => -FORFEIT_MARGIN,
+        // GGF cannot name a winner without a margin, so the board must supply one.
+        (Some(win), Some(margin)) if win.winner() == Outcome::Margin(margin.into()).winner() => {
+            margin.into()
+        }
+        _ => return "?".to_owned(),
+    };
+    format!("{margin:+.3}{}", ending.map_or(String::new(), |ending| format!(":{}", ending.0)))
+}
+
+fn clock_text(clock: TimeControl) -> String {
+    let time_text = |time: Duration| {
+        let minutes = time.as_secs() / 60;
+        let seconds = (time - Duration::from_secs(minutes * 60)).as_millis() as f64 / 1000.0;
+        format!("{minutes}:{}{seconds}", if seconds < 10.0 { "0" } else { "" })
+    };
+    let increment = (!clock.increment.is_zero()).then_some(clock.increment);
+    let parts = [Some(clock.main), increment, clock.grace];
+    slashed(parts.map(|part| part.map(time_text)))
+}
+
+fn move_text(turn: Move, note: MoveNote) -> String {
+    let evaluation = note.evaluation.map(|discs| format!("{discs:.2}"));
+    let seconds = note.time.map(|time| format!("{:.3}", time.as_secs_f64()));
+    slashed([Some(capitals(turn)), evaluation, seconds])
+}
+
+fn slashed(parts: [Option<String>; 3]) -> String {
+    parts.map(Option::unwrap_or_default).join("/").trim_end_matches('/').to_owned()
+}

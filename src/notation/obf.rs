@@ -1,0 +1,58 @@
+//! OBF: a one-line board, then either moves with their exact scores or the moves of a game.
+
+use nom::Parser;
+use nom::character::complete::{char, i32, space0};
+use nom::sequence::{separated_pair, terminated};
+
+use super::characters::{Parsed, gap, is_gap, word_end};
+use super::error::Cause;
+use super::names::parse_move;
+use super::record::Record;
+use super::{board, transcript};
+use crate::board::{Move, Position};
+use crate::game::Game;
+
+/// The entry that ends the list in some files. It is neither a pass nor a score.
+const PADDING: (Move, i32) = (Move::Pass, -127);
+
+/// Reads a line that begins with a board.
+pub(super) fn read(line: &str) -> Result<Record, Cause> {
+    let (position, rest) = board::read(line)?;
+    let rest = rest.trim_start_matches(is_gap);
+    let mut record = Record::from(position);
+    if (parse_move::<()>, space0, char(':')).parse(rest).is_ok() {
+        record.scores = scores(position, rest)?;
+    } else {
+        transcript::play_line(&mut record.game, rest)?;
+    }
+    Ok(record)
+}
+
+fn scores(position: Position, mut list: &str) -> Result<Vec<(Move, i32)>, Cause> {
+    let mut scores = Vec::new();
+    while !list.is_empty() {
+        let fault = || Cause::expected("a move and a score from -64 to +64, as in G8:+18", list);
+        let (rest, (turn, score)) = entry(list).map_err(|_| fault())?;
+        if (turn, score) != PADDING {
+            if !(-64..=64).contains(&score) {
+                return Err(fault());
+            }
+            Game::new(position).play(turn).map_err(|why| Cause::IllegalScoredMove(turn, why))?;
+            scores.push((turn, score));
+        }
+        list = rest;
+    }
+    Ok(scores)
+}
+
+fn entry(input: &str) -> Parsed<'_, (Move, i32)> {
+    let colon = (space0, char(':'), space0);
+    terminated(separated_pair(parse_move, colon, i32), (word_end, gap)).parse(input)
+}
+
+/// The record's last position, with its scores.
+pub(super) fn write(record: &Record) -> String {
+    let entry = |&(turn, score)| format!(" {}:{score:+};", super::names::capitals(turn));
+    let list: String = record.scores.iter().map(entry).collect();
+    format!("{};{list}", record.game.position())
+}

@@ -1,0 +1,148 @@
+//! A game or a position, with what its file says about it.
+
+use std::time::Duration;
+
+use super::error::Place;
+use crate::board::{Move, Position, Side};
+use crate::game::Game;
+
+/// One entry of a file. A lone position is a game without moves.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The start and the moves, with every pass that a later move implies.
+    pub game: Game,
+    /// An OBF list: moves in the game's last position, with the mover's exact margin in discs.
+    pub scores: Vec<(Move, i32)>,
+    /// Names, result, clocks and other tags.
+    pub metadata: Metadata,
+    /// Where the record begins, if it was read from a file.
+    pub place: Option<Place>,
+}
+
+impl Record {
+    /// The recorded result, or else that of the board if the game is over.
+    pub(super) fn outcome(&self) -> Option<Outcome> {
+        self.metadata.result.or_else(|| Some(Outcome::Margin(self.game.result()?.into())))
+    }
+}
+
+impl From<Game> for Record {
+    fn from(game: Game) -> Record {
+        Record { game, scores: Vec::new(), metadata: Metadata::default(), place: None }
+    }
+}
+
+impl From<Position> for Record {
+    fn from(position: Position) -> Record {
+        Game::new(position).into()
+    }
+}
+
+/// What a file says about a game. None of it is checked against the moves.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The name of the player with Black.
+    pub black: Option<String>,
+    /// The name of the player with White.
+    pub white: Option<String>,
+    /// The tournament or other occasion.
+    pub event: Option<String>,
+    /// The date, spelled as in the file.
+    pub date: Option<String>,
+    /// The recorded result.
+    pub result: Option<Outcome>,
+    /// Why the game ended, if not on the board.
+    pub ending: Option<Ending>,
+    /// WTHOR's theoretical score.
+    pub perfect_play: Option<PerfectPlay>,
+    /// Black's clock as the game begins.
+    pub black_clock: Option<TimeControl>,
+    /// White's clock as the game begins.
+    pub white_clock: Option<TimeControl>,
+    /// A note for each of [`Game::moves`], passes included. Missing ones at the end are empty.
+    pub notes: Vec<MoveNote>,
+    /// The other tags as keys and values, in order. GGF and SGF take only keys of capital letters.
+    pub tags: Vec<(String, String)>,
+}
+
+impl Metadata {
+    /// The value of the first of the other tags that has this key.
+    pub fn tag(&self, key: &str) -> Option<&str> {
+        self.tags.iter().find(|(other, _)| other == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The clock of one side as the game begins.
+    pub fn clock(&self, side: Side) -> Option<TimeControl> {
+        match side {
+            Side::Black => self.black_clock,
+            Side::White => self.white_clock,
+        }
+    }
+}
+
+/// The result of a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Black's margin in discs. Komi can make it fractional.
+    Margin(f64),
+    /// A win whose margin is not recorded.
+    Win(Side),
+}
+
+impl Outcome {
+    /// The winner, or `None` for a draw.
+    pub fn winner(self) -> Option<Side> {
+        match self {
+            Outcome::Win(side) => Some(side),
+            Outcome::Margin(margin) if margin > 0.0 => Some(Side::Black),
+            Outcome::Margin(margin) => (margin < 0.0).then_some(Side::White),
+        }
+    }
+}
+
+/// A way for a game to end off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The loser resigned.
+    Resignation,
+    /// The loser ran out of time.
+    Timeout,
+    /// The players agreed on the score.
+    Agreement,
+}
+
+/// The result had both sides played perfectly from some point on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PerfectPlay {
+    /// The number of empty squares at that point.
+    pub empties: u32,
+    /// Black's margin in discs.
+    pub margin: i32,
+}
+
+/// A GGF clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TimeControl {
+    /// The time for the whole game.
+    pub main: Duration,
+    /// Added after each move.
+    pub increment: Duration,
+    /// Extra time to finish a game that is already lost on time, if stated.
+    pub grace: Option<Duration>,
+}
+
+/// What GGF records beside a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MoveNote {
+    /// The margin that the mover expected, in discs.
+    pub evaluation: Option<f64>,
+    /// How long the mover thought.
+    pub time: Option<Duration>,
+}
