@@ -1,8 +1,27 @@
-//! `outflank solve`.
+//! `outflank solve`: `analyze` with the duty to prove each result.
+
+use std::process::ExitCode;
+
+use super::analyze;
+use crate::search::{Goal, Limits};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+#[command(
+    mut_arg("depth", |depth| depth.help("Has no effect: a solve always reaches the end of the game")),
+    after_help = "A position that --time, --nodes or Ctrl-C leaves unproven is marked so, and fails."
+)]
+#[group(id = "solve")]
+pub(super) struct Arguments {
+    /// Prove only who wins, which is faster than by how much
+    #[arg(long)]
+    wld: bool,
 
-pub(super) fn run(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not implemented")
+    #[command(flatten)]
+    search: analyze::Arguments,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let goal = if arguments.wld { Goal::WinLossDraw } else { Goal::Exact };
+    let limits = Limits { goal, ..arguments.search.limits.limits().unwrap_or_default() };
+    analyze::search_records(&arguments.search, limits)
 }

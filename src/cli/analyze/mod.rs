@@ -1,0 +1,63 @@
+//! `outflank analyze`, and all that `solve` has in common with it.
+
+mod check;
+pub(super) mod pipeline;
+pub(super) mod render;
+mod summary;
+mod task;
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use super::options::{LimitArguments, OutputFormat};
+use crate::search::Limits;
+use pipeline::{Ending, PipelineArguments, complain};
+use task::Search;
+
+/// The depth when no limit is given: repeatable, and mostly well under a second.
+const DEFAULT_DEPTH: u8 = 16;
+
+#[derive(clap::Args)]
+#[command(after_help = format!("With no limit, each position is searched to depth {DEFAULT_DEPTH}."))]
+pub(super) struct Arguments {
+    /// How many of the best moves get a score and a line: a number, or `all`
+    #[arg(long, value_name = "N|all", value_parser = move_count)]
+    multipv: Option<NonZeroUsize>,
+
+    /// Compare with the exact scores that the file lists for each position (OBF)
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    pipeline: PipelineArguments,
+
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let limits = arguments.limits.limits().unwrap_or(Limits::depth(DEFAULT_DEPTH));
+    search_records(&arguments, limits)
+}
+
+/// Searches every record within `limits`, whose goal tells `analyze` from `solve`.
+pub(super) fn search_records(arguments: &Arguments, limits: Limits) -> anyhow::Result<ExitCode> {
+    let limits = Limits { multipv: arguments.multipv, ..limits };
+    let outcome = pipeline::run(&arguments.pipeline, Search { limits, check: arguments.check })?;
+
+    let for_a_person =
+        arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
+    let is_useful = arguments.check || for_a_person && outcome.records > 1;
+    if is_useful && outcome.ending != Ending::OutputClosed {
+        complain(&summary::describe(&outcome, limits.goal));
+    }
+    Ok(outcome.exit_code())
+}
+
+fn move_count(text: &str) -> Result<NonZeroUsize, &'static str> {
+    match text {
+        "all" => Ok(NonZeroUsize::MAX),
+        _ => text.parse().map_err(|_| "expected a whole number from 1, or `all`"),
+    }
+}

@@ -1,0 +1,6 @@
+//! `analyze`, `solve` and `review`, run as a user runs them.
+
+mod analyze;
+mod check;
+mod harness;
+mod streaming;
