@@ -1,16 +1,62 @@
-//! `outflank serve`.
+//! `outflank`, `outflank gtp` and `outflank nboard`: a protocol on stdin and stdout.
+
+use std::io::{self, BufReader};
+use std::process::ExitCode;
+
+use super::options::{EngineArguments, LimitArguments, all_cores};
+use crate::engine::Engine;
+use crate::protocol::{self, Interrupter, Player, Protocol};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    #[command(flatten)]
+    limits: LimitArguments,
 
-pub(super) fn detect(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not implemented")
+    #[command(flatten)]
+    engine: EngineArguments,
 }
 
-pub(super) fn gtp(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not implemented")
+pub(super) fn detect(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    serve(None, &arguments)
 }
 
-pub(super) fn nboard(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not implemented")
+pub(super) fn gtp(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    serve(Some(Protocol::Gtp), &arguments)
+}
+
+pub(super) fn nboard(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    serve(Some(Protocol::NBoard), &arguments)
+}
+
+fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let engine = Engine::new(arguments.engine.options(all_cores())?)?;
+    let player = Player::new(engine, arguments.limits.limits().unwrap_or_default());
+    let interrupter = Interrupter::default();
+    let watcher = interrupter.clone();
+    // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.
+    std::thread::Builder::new().name("output".into()).spawn(move || {
+        if wait_for_stdout_to_close() {
+            watcher.abandon();
+        }
+    })?;
+    let input = BufReader::new(io::stdin());
+    protocol::serve(protocol, player, input, &mut io::stdout().lock(), interrupter)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Returns `true` once nobody can read stdout any more, or `false` if there is no telling.
+#[cfg(unix)]
+fn wait_for_stdout_to_close() -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+/// Here a closed stdout is noticed only when the next line is written.
+#[cfg(not(unix))]
+fn wait_for_stdout_to_close() -> bool {
+    false
 }

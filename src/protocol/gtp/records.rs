@@ -1,0 +1,59 @@
+//! Games from text and files, and games into files.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use super::refusal::Refusal;
+use crate::game::Game;
+use crate::notation::{self, Format, Reader};
+use crate::storage::write_atomically;
+
+/// The notations that hold a whole game, by file extension.
+const FORMATS: [(&str, Format); 4] =
+    [("ggf", Format::Ggf), ("pgn", Format::Pgn), ("sgf", Format::Sgf), ("txt", Format::Transcript)];
+
+/// The one game or position that a line spells, in any notation.
+pub(super) fn from_text(text: &str) -> Result<Game, Refusal> {
+    let mut records = Reader::new(text.as_bytes());
+    match (records.next(), records.next()) {
+        (Some(Ok(record)), None) => Ok(record.game),
+        (Some(Err(error)), _) | (_, Some(Err(error))) => Err(Refusal::Position(error.to_string())),
+        _ => Err(Refusal::Position("expected one board or game".to_owned())),
+    }
+}
+
+/// The game with this number in a file of any notation.
+pub(super) fn load(path: &Path, number: NonZeroUsize) -> Result<Game, Refusal> {
+    let refusal = |cause: &dyn Display| Refusal::Load(format!("{}: {cause}", path.display()));
+    // Reading a pipe or a device might never end, or eat the commands that follow.
+    if !path.metadata().map_err(|error| refusal(&error))?.is_file() {
+        return Err(refusal(&"not a regular file"));
+    }
+    let mut records = notation::open(path).map_err(|error| refusal(&error))?;
+    let record = records.nth(number.get() - 1);
+    let record = record.ok_or_else(|| refusal(&format!("there is no game {number}")))?;
+    Ok(record.map_err(|error| refusal(&error))?.game)
+}
+
+/// The first game of a file, up to just before its `move_number`th disc is placed.
+pub(super) fn load_until(path: &Path, move_number: Option<NonZeroUsize>) -> Result<Game, Refusal> {
+    let mut game = load(path, NonZeroUsize::MIN)?;
+    let placed = |game: &Game| (game.start().empties() - game.position().empties()) as usize;
+    while move_number.is_some_and(|number| placed(&game) >= number.get()) {
+        game.undo();
+    }
+    Ok(game)
+}
+
+/// Writes the game in the notation that the file's extension names.
+pub(super) fn save(path: &Path, game: &Game) -> Result<(), Refusal> {
+    let refusal = |cause: &dyn Display| Refusal::Save(format!("{}: {cause}", path.display()));
+    let extension = path.extension().unwrap_or_default();
+    let (_, format) = FORMATS
+        .into_iter()
+        .find(|(name, _)| extension.eq_ignore_ascii_case(name))
+        .ok_or_else(|| refusal(&"the name must end in .ggf, .pgn, .sgf or .txt"))?;
+    let text = format.write(&game.clone().into()) + "\n";
+    write_atomically(path, text.as_bytes()).map_err(|error| refusal(&error))
+}

@@ -1,0 +1,129 @@
+//! The NBoard protocol, version 2.
+
+mod clock;
+mod command;
+mod reply;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::conversation::{Handler, send};
+use super::lines::Line;
+use super::player::Player;
+use crate::board::{Move, Side};
+use crate::notation::{MoveNote, Record};
+use crate::search::{Analysis, Goal, Stop};
+pub(super) use command::is_greeting;
+use command::{Command, Refusal};
+
+/// The state of an NBoard conversation.
+pub(super) struct NBoard {
+    player: Player,
+    /// The game, with its clocks and the time of each move.
+    record: Record,
+}
+
+impl Handler for NBoard {
+    type Request = Result<Command, Refusal>;
+
+    fn parse(line: &Line) -> Option<Self::Request> {
+        command::parse(line)
+    }
+
+    fn interrupts(request: &Self::Request) -> bool {
+        matches!(request, Ok(Command::Ping(_)))
+    }
+
+    fn answer(
+        &mut self,
+        request: Self::Request,
+        stop: &Stop,
+        output: &mut impl Write,
+    ) -> io::Result<ControlFlow<()>> {
+        match request {
+            Ok(Command::Greeting) => send(output, concat!("set myname ", env!("CARGO_PKG_NAME")))?,
+            Ok(Command::SetGame(record)) => self.start(*record),
+            Ok(Command::SetDepth(plies)) => self.player.limits.depth = Some(plies),
+            Ok(Command::Move(turn, note)) => {
+                self.play(turn, note).or_else(|refusal| send(output, &reply::error(&refusal)))?;
+            }
+            Ok(Command::Ping(number)) => send(output, &format!("pong {number}"))?,
+            Ok(Command::Go) => self.go(stop, output)?,
+            Ok(Command::Hint(moves)) => self.hint(moves, stop, output)?,
+            Ok(Command::Analyze) => self.analyze(stop, output)?,
+            Ok(Command::Learn) => send(output, "learned")?,
+            Ok(Command::Quit) => return Ok(ControlFlow::Break(())),
+            Err(refusal) => send(output, &reply::error(&refusal))?,
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+impl NBoard {
+    pub fn new(player: Player) -> NBoard {
+        NBoard { player, record: Record::default() }
+    }
+
+    fn start(&mut self, record: Record) {
+        self.record = record;
+        self.player.start_game();
+    }
+
+    fn play(&mut self, turn: Move, note: MoveNote) -> Result<(), Refusal> {
+        let Record { game, metadata, .. } = &mut self.record;
+        game.play_after_forced_pass(turn).map_err(|cause| Refusal::IllegalMove(turn, cause))?;
+        metadata.notes.resize(game.moves().len() - 1, MoveNote::default());
+        metadata.notes.push(note);
+        Ok(())
+    }
+
+    fn go(&mut self, stop: &Stop, output: &mut impl Write) -> io::Result<()> {
+        let started = Instant::now();
+        let position = self.record.game.position();
+        let choice = self.player.choose(&position, clock::of_mover(&self.record), stop);
+        let time = started.elapsed();
+        send(output, &reply::node_statistics(choice.nodes, time))?;
+        send(output, &reply::chosen(&choice, time))
+    }
+
+    fn hint(
+        &mut self,
+        moves: NonZeroUsize,
+        stop: &Stop,
+        output: &mut impl Write,
+    ) -> io::Result<()> {
+        let mut shown = Vec::new();
+        let mut outcome = Ok(());
+        let mut show = |analysis: &Analysis| {
+            let hints = reply::hints(analysis);
+            if outcome.is_ok() && hints != shown {
+                outcome = hints.iter().try_for_each(|line| send(output, line));
+                shown = hints;
+            }
+            if outcome.is_err() {
+                stop.raise();
+            }
+        };
+        let position = self.record.game.position();
+        let analysis = self.player.analyze(&position, Goal::BestMove, moves, stop, &mut show);
+        show(&analysis);
+        outcome?;
+        send(output, &reply::node_statistics(analysis.nodes, analysis.elapsed))
+    }
+
+    /// Goes from the end of the game to its start, so that each search profits from the last.
+    fn analyze(&mut self, stop: &Stop, output: &mut impl Write) -> io::Result<()> {
+        for (ply, position) in self.record.game.positions().iter().enumerate().rev() {
+            let Analysis { score, .. } =
+                self.player.analyze(position, Goal::BestMove, NonZeroUsize::MIN, stop, |_| {});
+            if stop.is_raised() {
+                break;
+            }
+            let for_black = if position.side_to_move() == Side::Black { score } else { -score };
+            send(output, &reply::position_value(ply, for_black))?;
+        }
+        Ok(())
+    }
+}

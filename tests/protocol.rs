@@ -1,0 +1,107 @@
+//! The real program on real pipes: the dialogues in `protocol.md`, and the ways a client leaves.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+const REFERENCE: &str = include_str!("../protocol.md");
+
+fn start(arguments: &str, folder: &tempfile::TempDir) -> Child {
+    Command::new(env!("CARGO_BIN_EXE_outflank"))
+        .args(arguments.split_whitespace())
+        .args(["--threads", "1", "--hash", "1"])
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .env_remove("RUST_LOG")
+        .spawn()
+        .unwrap()
+}
+
+fn assert_ends_quietly(engine: Child) {
+    let output = engine.wait_with_output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+}
+
+/// In a pattern, `*` stands for any text.
+fn matches(pattern: &str, text: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == text };
+    text.strip_prefix(head)
+        .is_some_and(|rest| (0..=rest.len()).any(|skipped| matches(tail, &rest[skipped..])))
+}
+
+/// Sends each `>` line once the `<` lines before it have come.
+fn replay(dialogue: &str) {
+    let (arguments, script) = dialogue.split_once('\n').unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = start(arguments, &folder);
+    let mut input = engine.stdin.take().unwrap();
+    let output = BufReader::new(engine.stdout.take().unwrap());
+    let mut output = output.lines().map(Result::unwrap).filter(|line| !line.is_empty());
+    let mut may_skip = false;
+    for line in script.lines() {
+        match line.split_at(2) {
+            ("> ", command) => writeln!(input, "{command}").unwrap(),
+            ("< ", "...") => may_skip = true,
+            ("< ", pattern) => {
+                let fits = |reply: &String| matches(pattern, reply.trim_end());
+                let reply = if may_skip { output.find(fits) } else { output.next() };
+                assert!(reply.as_ref().is_some_and(fits), "expected {pattern:?}, got {reply:?}");
+                may_skip = false;
+            }
+            _ => panic!("not a line of dialogue: {line}"),
+        }
+    }
+    drop(input);
+    assert_eq!(output.next(), None);
+    assert_ends_quietly(engine);
+}
+
+#[test]
+#[ignore = "needs a search that can be stopped"]
+fn the_dialogues_in_the_reference_are_true() {
+    let blocks = REFERENCE.split("```").skip(1).step_by(2);
+    let dialogues: Vec<_> =
+        blocks.filter_map(|block| block.trim_start().strip_prefix("$ outflank")).collect();
+    assert!(!dialogues.is_empty());
+    dialogues.into_iter().for_each(replay);
+}
+
+#[test]
+fn the_reference_has_a_row_for_every_gtp_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = start("gtp", &folder);
+    writeln!(engine.stdin.take().unwrap(), "list_commands").unwrap();
+    let listed = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();
+    for name in listed.strip_prefix("= ").unwrap().split_whitespace() {
+        let has_row = |end| REFERENCE.contains(&format!("\n| `{name}{end}"));
+        assert!(has_row('`') || has_row(' '), "{name}");
+    }
+}
+
+#[test]
+fn quit_does_not_wait_for_the_input_to_close() {
+    let folder = tempfile::tempdir().unwrap();
+    for protocol in ["gtp", "nboard"] {
+        let mut engine = start(protocol, &folder);
+        let mut input = engine.stdin.take().unwrap();
+        writeln!(input, "quit").unwrap();
+        assert_ends_quietly(engine);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs a search that can be stopped"]
+fn a_closed_output_ends_an_endless_search() {
+    let folder = tempfile::tempdir().unwrap();
+    for commands in ["name\noutflank-solve", "nboard 2\nset depth 60\ngo"] {
+        let mut engine = start("", &folder);
+        writeln!(engine.stdin.take().unwrap(), "{commands}").unwrap();
+        let mut output = BufReader::new(engine.stdout.take().unwrap());
+        output.read_line(&mut String::new()).unwrap();
+        drop(output);
+        assert_ends_quietly(engine);
+    }
+}
