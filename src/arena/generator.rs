@@ -1,0 +1,106 @@
+//! Making openings: random lines that our own engine finds about even.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+use std::thread;
+
+use rand::seq::IteratorRandom;
+
+use crate::board::{Move, Square};
+use crate::engine::{Engine, EngineError, Options};
+use crate::eval::DISC;
+use crate::game::Game;
+use crate::random::{Random, stream};
+use crate::search::Limits;
+
+/// The length of an opening, as in the XOT lists that tournaments use.
+const PLIES: usize = 8;
+/// The four first moves are mirror images, so every opening begins with f5.
+const FIRST_MOVE: Move = Move::Place(Square::new(5, 4).unwrap());
+/// The largest advantage that an opening may give.
+const BALANCE: i32 = 2 * DISC;
+/// Most random lines are lopsided. A shallow search rejects those beyond this margin cheaply.
+const SCREEN_DEPTH: u8 = 4;
+const SCREEN_BALANCE: i32 = 6 * DISC;
+/// Random lines drawn before the jobs meet again.
+const BATCH: usize = 256;
+/// After this many lines, nearly every position of eight plies has come up.
+const MAX_LINES: usize = 2_000_000;
+
+/// Up to `count` openings that are balanced at `depth` and distinct up to symmetry; fewer if no more
+/// are found. The result depends on the seed and the evaluator, but not on `jobs`.
+pub(crate) fn generate_openings(
+    count: usize,
+    depth: u8,
+    seed: u64,
+    jobs: NonZeroUsize,
+    mut progress: impl FnMut(usize),
+) -> Result<Vec<Game>, EngineError> {
+    let engines = (0..jobs.get()).map(|_| Engine::new(Options::default()));
+    let mut engines = engines.collect::<Result<Vec<Engine>, _>>()?;
+    let mut random = stream(seed, 0);
+    let mut seen = HashSet::new();
+    let mut openings = Vec::new();
+    for _ in 0..MAX_LINES / BATCH {
+        let mut batch: Vec<Game> = (0..BATCH).filter_map(|_| random_line(&mut random)).collect();
+        batch.retain(|line| seen.insert(line.position().board().canonical()));
+        openings.extend(balanced_among(&batch, &mut engines, depth));
+        openings.truncate(count);
+        progress(openings.len());
+        if openings.len() == count {
+            break;
+        }
+    }
+    Ok(openings)
+}
+
+fn random_line(random: &mut Random) -> Option<Game> {
+    let mut line = Game::default();
+    line.play(FIRST_MOVE).ok()?;
+    while line.moves().len() < PLIES {
+        line.play(line.position().legal_moves().choose(random)?).ok()?;
+    }
+    Some(line)
+}
+
+fn balanced_among(lines: &[Game], engines: &mut [Engine], depth: u8) -> Vec<Game> {
+    let shares = lines.chunks(lines.len().div_ceil(engines.len()).max(1));
+    let mut kept = vec![Vec::new(); engines.len()];
+    thread::scope(|scope| {
+        for ((share, engine), kept) in shares.zip(engines).zip(&mut kept) {
+            let balanced = share.iter().filter(move |line| is_balanced(line, engine, depth));
+            scope.spawn(|| kept.extend(balanced.cloned()));
+        }
+    });
+    kept.concat()
+}
+
+fn is_balanced(line: &Game, engine: &mut Engine, depth: u8) -> bool {
+    let stages = [(SCREEN_DEPTH.min(depth), SCREEN_BALANCE), (depth, BALANCE)];
+    stages.into_iter().all(|(depth, margin)| {
+        engine.clear();
+        engine.search(&line.position(), &Limits::depth(depth)).score.hundredths().abs() <= margin
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn openings_are_even_distinct_and_the_same_for_any_number_of_jobs() {
+        let generate = |jobs| generate_openings(60, 2, 1, jobs, |_| {}).unwrap();
+        let openings = generate(NonZeroUsize::MIN);
+        assert_eq!(openings, generate(NonZeroUsize::new(3).unwrap()));
+
+        let boards = openings.iter().map(|opening| opening.position().board().canonical());
+        assert_eq!(boards.collect::<HashSet<_>>().len(), 60);
+        let mut engine = Engine::new(Options::default()).unwrap();
+        for opening in openings {
+            engine.clear();
+            let score = engine.search(&opening.position(), &Limits::depth(2)).score;
+            assert!(score.hundredths().abs() <= BALANCE);
+            assert_eq!(opening.moves().len(), PLIES);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the standard library alone can do for processes and pipes, on systems other than Unix.
+//!
+//! An engine is killed when it is dropped, but its own children are not, and if we are killed
+//! it is only told so by the end of its input.
+
+use std::io::{self, Read};
+use std::process::{Child, ChildStdin, ChildStdout, Command};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+use super::CHUNK_BYTES;
+
+pub struct Group;
+
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<(Group, Child)> {
+        Ok((Group, command.spawn()?))
+    }
+
+    pub fn kill(&mut self) {}
+}
+
+/// An engine's stdout, read by a thread so that a wait for it can time out.
+pub struct Output(Receiver<Vec<u8>>);
+
+impl Output {
+    pub fn new(mut pipe: ChildStdout) -> io::Result<Output> {
+        let (sender, receiver) = sync_channel(1);
+        thread::Builder::new().spawn(move || {
+            let mut chunk = [0; CHUNK_BYTES];
+            while let Ok(length @ 1..) = pipe.read(&mut chunk)
+                && sender.send(chunk[..length].to_vec()).is_ok()
+            {}
+        })?;
+        Ok(Output(receiver))
+    }
+
+    /// Appends what arrives and returns its length: 0 at the end, `WouldBlock` if nothing comes.
+    pub fn read_into(&mut self, bytes: &mut Vec<u8>, patience: Duration) -> io::Result<usize> {
+        match self.0.recv_timeout(patience) {
+            Ok(chunk) => chunk.as_slice().read_to_end(bytes),
+            Err(RecvTimeoutError::Timeout) => Err(io::ErrorKind::WouldBlock.into()),
+            Err(RecvTimeoutError::Disconnected) => Ok(0),
+        }
+    }
+}
+
+/// A game's commands fit in a pipe's buffer, so in practice a write does not block.
+pub fn never_block(_: &ChildStdin) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn processor_time() -> Option<Duration> {
+    None
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    use super::*;
+
+    #[test]
+    fn output_tells_silence_from_text_and_from_the_end() {
+        let mut command = Command::new("cat");
+        let (mut group, mut child) =
+            Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped())).unwrap();
+        let mut input = child.stdin.take().unwrap();
+        never_block(&input).unwrap();
+        let mut output = Output::new(child.stdout.take().unwrap()).unwrap();
+        let mut bytes = Vec::new();
+
+        let silence = output.read_into(&mut bytes, Duration::ZERO).unwrap_err();
+        assert_eq!(silence.kind(), io::ErrorKind::WouldBlock);
+        input.write_all(b"f5\n").unwrap();
+        drop(input);
+        while output.read_into(&mut bytes, Duration::from_secs(60)).unwrap() > 0 {}
+        assert_eq!(bytes, b"f5\n");
+
+        group.kill();
+        child.wait().unwrap();
+        assert_eq!(processor_time(), None);
+    }
+}

@@ -1,0 +1,184 @@
+//! Everything that decides which games a match plays, and how.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::statistics::Sprt;
+
+/// The most games in one match: months of play, yet a tally that fits in memory.
+pub(crate) const MAX_GAMES: u32 = 10_000_000;
+
+/// Games belong to the same match if their settings are equal. Result files store these fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub first: EngineSettings,
+    pub second: EngineSettings,
+    /// An even number: the most games that are played.
+    pub games: u32,
+    pub seed: u64,
+    /// The fingerprint of the openings, which stays the same wherever their file is kept.
+    pub openings: String,
+    pub sprt: Option<Sprt>,
+    /// How long an engine whose clock is not running may take to answer.
+    #[serde(with = "as_seconds")]
+    pub stall_timeout: Duration,
+    /// How far a move may overrun the clock.
+    #[serde(with = "as_seconds")]
+    pub time_margin: Duration,
+}
+
+impl Settings {
+    pub fn engine(&self, seat: Seat) -> &EngineSettings {
+        match seat {
+            Seat::First => &self.first,
+            Seat::Second => &self.second,
+        }
+    }
+
+    /// What `other` changes, as in "seed is 2, not 1". Empty if they are equal.
+    pub fn changes_in(&self, other: &Settings) -> String {
+        let json = |settings| serde_json::to_value(settings).unwrap_or_default();
+        changes("", &json(self), &json(other)).join("; ")
+    }
+}
+
+fn changes(path: &str, old: &serde_json::Value, new: &serde_json::Value) -> Vec<String> {
+    match (old.as_object(), new.is_object()) {
+        _ if old == new => Vec::new(),
+        (Some(fields), true) => {
+            let of_field = |(key, old)| changes(&format!("{path}{key} "), old, &new[key]);
+            fields.iter().flat_map(of_field).collect()
+        }
+        _ => vec![format!("{path}is {new}, not {old}")],
+    }
+}
+
+/// One of the two engines, in the order of the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Seat {
+    First,
+    Second,
+}
+
+impl Seat {
+    pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
+
+    pub fn other(self) -> Seat {
+        match self {
+            Seat::First => Seat::Second,
+            Seat::Second => Seat::First,
+        }
+    }
+
+    /// The place in an array of two.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Seat::First => "first",
+            Seat::Second => "second",
+        })
+    }
+}
+
+/// How one engine is started and what it plays under.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct EngineSettings {
+    pub name: String,
+    /// Split into words as a shell would, but not run by one.
+    pub command: String,
+    pub protocol: Protocol,
+    pub dir: Option<PathBuf>,
+    pub depth: Option<u8>,
+    pub clock: Option<TimeControl>,
+    /// Lines sent each time the engine has started.
+    pub init: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    Gtp,
+    Nboard,
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Protocol::Gtp => "GTP",
+            Protocol::Nboard => "the NBoard protocol",
+        })
+    }
+}
+
+/// One engine's time for a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TimeControl {
+    #[serde(with = "as_seconds")]
+    pub main: Duration,
+    /// Added after each disc that the engine places.
+    #[serde(with = "as_seconds")]
+    pub increment: Duration,
+}
+
+impl TimeControl {
+    /// The main time for engines that count in whole seconds, to whom 0 would mean no clock.
+    pub fn main_rounded_up(self) -> Duration {
+        Duration::from_secs(self.main.as_secs() + u64::from(self.main.subsec_nanos() > 0))
+    }
+}
+
+/// One of several parts of a schedule: every `count`th pair, from pair `number` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shard {
+    number: NonZeroU32,
+    count: NonZeroU32,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { number: NonZeroU32::MIN, count: NonZeroU32::MIN };
+
+    /// Part `number` of `count`, from 1.
+    pub fn new(number: u32, count: u32) -> Option<Shard> {
+        let shard = Shard { number: NonZeroU32::new(number)?, count: NonZeroU32::new(count)? };
+        (number <= count).then_some(shard)
+    }
+
+    pub fn holds_pair(self, index: u32) -> bool {
+        index % self.count == self.number.get() - 1
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.number, self.count)
+    }
+}
+
+/// Stores a duration as a decimal number of seconds.
+pub(super) mod as_seconds {
+    use std::time::Duration;
+
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(time.as_secs_f64())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+        Duration::try_from_secs_f64(f64::deserialize(deserializer)?).map_err(Error::custom)
+    }
+}
