@@ -107,7 +107,7 @@ pub(super) enum Cause {
     #[error("game type {0} not supported, only GM[Othello] and GM[2]")]
     GameType(Excerpt),
     #[error("truncated file: {0}")]
-    Truncated(String),
+    Truncated(&'static str),
 }
 
 impl Cause {

@@ -31,10 +31,12 @@ mod obf;
 mod pgn;
 mod sgf;
 mod transcript;
+mod wthor;
 
 // From bytes to records, and back.
 mod format;
 mod lines;
+mod plain;
 mod reader;
 mod text;
 mod tree;

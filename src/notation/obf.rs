@@ -4,11 +4,12 @@ use nom::Parser;
 use nom::character::complete::{char, i32, space0};
 use nom::sequence::{separated_pair, terminated};
 
+use super::board;
 use super::characters::{Parsed, gap, is_gap, word_end};
 use super::error::Cause;
-use super::names::parse_move;
+use super::names::{capitals, parse_move};
 use super::record::Record;
-use super::{board, transcript};
+use super::transcript::{self, Sequel};
 use crate::board::{Move, Position};
 use crate::game::Game;
 
@@ -16,16 +17,16 @@ use crate::game::Game;
 const PADDING: (Move, i32) = (Move::Pass, -127);
 
 /// Reads a line that begins with a board.
-pub(super) fn read(line: &str) -> Result<Record, Cause> {
+pub(super) fn read(line: &str) -> Result<(Record, Sequel), Cause> {
     let (position, rest) = board::read(line)?;
     let rest = rest.trim_start_matches(is_gap);
     let mut record = Record::from(position);
     if (parse_move::<()>, space0, char(':')).parse(rest).is_ok() {
         record.scores = scores(position, rest)?;
-    } else {
-        transcript::play_line(&mut record.game, rest)?;
+        return Ok((record, Sequel::Impossible));
     }
-    Ok(record)
+    let sequel = transcript::play_line(&mut record.game, rest)?;
+    Ok((record, sequel))
 }
 
 fn scores(position: Position, mut list: &str) -> Result<Vec<(Move, i32)>, Cause> {
@@ -52,7 +53,7 @@ fn entry(input: &str) -> Parsed<'_, (Move, i32)> {
 
 /// The record's last position, with its scores.
 pub(super) fn write(record: &Record) -> String {
-    let entry = |&(turn, score)| format!(" {}:{score:+};", super::names::capitals(turn));
+    let entry = |&(turn, score)| format!(" {}:{score:+};", capitals(turn));
     let list: String = record.scores.iter().map(entry).collect();
     format!("{};{list}", record.game.position())
 }

@@ -1,31 +1,59 @@
 //! The one reader of every notation.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
+use std::path::{Path, PathBuf};
 
 use super::error::ReadError;
-use super::lines::{Encoding, Lines};
+use super::lines::{Encoding, Lines, read_up_to};
 use super::record::Record;
 use super::text::TextReader;
+use super::wthor::{self, Names, WthorReader};
 
 /// The records of a file or a stream, in whichever notations it holds.
 ///
 /// A bad record is an `Err` item, and the records after it still follow. Memory does not grow with
 /// the input, and a record is returned as soon as its end is known, so a pipe can be held open.
 pub struct Reader<R> {
-    text: TextReader<R>,
+    state: State<R>,
 }
 
-/// Opens a file of records.
+enum State<R> {
+    Unread { input: R, path: Option<PathBuf> },
+    Text(TextReader<Rewound<R>>),
+    Wthor(WthorReader<Rewound<R>>),
+    Ended,
+}
+
+/// The input with the bytes put back that were taken to tell its kind.
+type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
+
+/// Opens a file of records. Unlike [`Reader::new`], this finds the name files beside WTHOR games.
 pub fn open(path: impl AsRef<Path>) -> io::Result<Reader<BufReader<File>>> {
-    Ok(Reader::new(BufReader::new(File::open(path)?)))
+    let input = BufReader::new(File::open(&path)?);
+    Ok(Reader { state: State::Unread { input, path: Some(path.as_ref().to_owned()) } })
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads nothing until the first record is asked for.
     pub fn new(input: R) -> Reader<R> {
-        Reader { text: TextReader::new(Lines::new(input, Encoding::Utf8)) }
+        Reader { state: State::Unread { input, path: None } }
+    }
+
+    fn read(&mut self) -> Result<Option<Record>, ReadError> {
+        match &mut self.state {
+            State::Text(reader) => reader.read(),
+            State::Wthor(reader) => reader.read(),
+            State::Ended => Ok(None),
+            State::Unread { .. } => {
+                if let State::Unread { input, path } =
+                    std::mem::replace(&mut self.state, State::Ended)
+                {
+                    self.state = begin(input, path.as_deref())?;
+                }
+                self.read()
+            }
+        }
     }
 }
 
@@ -33,6 +61,33 @@ impl<R: BufRead> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.text.read().transpose()
+        self.read().transpose()
     }
+}
+
+/// Tells the kind of input from its first bytes. It asks for more than two only if those two begin
+/// no plain text, so it never waits for more than the first line of a pipe.
+fn begin<R: BufRead>(mut input: R, path: Option<&Path>) -> io::Result<State<R>> {
+    let mut start = Vec::new();
+    match *read_up_to(&mut input, 2, &mut start)? {
+        [] => return Ok(State::Ended),
+        [first, second] if wthor::may_begin_with(first) || second == 0 => {
+            let is_undated = first == 0 && second == 0;
+            read_up_to(&mut input, if is_undated { wthor::HEADER_LENGTH } else { 4 }, &mut start)?;
+        }
+        _ => {}
+    }
+    let is_wthor = wthor::is_header(&start);
+    // A byte order mark can stay: it is folded to a blank like any other invisible character.
+    let encoding = match *start {
+        [0xff, 0xfe] | [1..=0x7f, 0, 1..=0x7f, 0] => Encoding::Utf16LittleEndian,
+        [0xfe, 0xff] | [0, 1..=0x7f, 0, 1..=0x7f] => Encoding::Utf16BigEndian,
+        _ => Encoding::Utf8,
+    };
+    let input = Cursor::new(start).chain(input);
+    Ok(if is_wthor {
+        State::Wthor(WthorReader::new(input, path.map(Names::beside).unwrap_or_default()))
+    } else {
+        State::Text(TextReader::new(Lines::new(input, encoding)))
+    })
 }

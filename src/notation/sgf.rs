@@ -1,10 +1,211 @@
 //! SGF: `(;GM[2]SZ[8];B[f5];W[d6])`, a tree of which the first branch is the game.
 
-use super::names::{capitals, initial};
-use super::record::{Ending, Outcome, Record};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::is_not;
+use nom::character::complete::{alpha1, anychar, char, multispace0, one_of, satisfy};
+use nom::combinator::{opt, peek, recognize, value};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, preceded, terminated};
+
+use super::board::Discs;
+use super::characters::{Parsed, folded, whole};
+use super::error::{Cause, Excerpt};
+use super::names::{capitals, colour_word, initial, parse_move, parse_square};
+use super::record::{Ending, Metadata, Outcome, Record};
 use super::replay;
-use super::tags::Dialect;
-use crate::board::{Move, Position, Side, squares};
+use super::tags::{Dialect, check_size, decimal, without_backslashes};
+use crate::board::{Bitboard, Move, Position, Side, Square, squares};
+use crate::game::Game;
+
+#[derive(Clone, Copy)]
+enum Token<'a> {
+    Node,
+    Key(&'a str),
+    Value(&'a str),
+    Open,
+    Close,
+}
+
+fn token(input: &str) -> Parsed<'_, Token<'_>> {
+    let text = many0_count(alt((is_not("\\]"), recognize((char('\\'), anychar)))));
+    let any = alt((
+        value(Token::Node, char(';')),
+        value(Token::Open, char('(')),
+        value(Token::Close, char(')')),
+        terminated(alpha1, (multispace0, peek(char('[')))).map(Token::Key),
+        delimited(char('['), recognize(text), char(']')).map(Token::Value),
+    ));
+    preceded(multispace0, any).parse(input)
+}
+
+struct Property<'a> {
+    /// Counts from 1, which is the root.
+    node: usize,
+    key: &'a str,
+    value: &'a str,
+}
+
+/// The properties along the first branch at every fork: all that precede the first `)`.
+fn main_line(mut text: &str) -> impl Iterator<Item = Result<Property<'_>, Cause>> {
+    let (mut node, mut key) = (0, None);
+    std::iter::from_fn(move || {
+        loop {
+            let fault = |text| Some(Err(Cause::expected("a property such as B[f5]", text)));
+            let before = std::mem::replace(&mut text, ")");
+            let Ok((rest, token)) = token(before) else { return fault(before) };
+            match (token, key) {
+                (Token::Close, _) => return None,
+                (Token::Value(_), None) => return fault(before),
+                (Token::Value(value), Some(key)) => {
+                    text = rest;
+                    return Some(Ok(Property { node, key, value }));
+                }
+                (Token::Key(name), _) => key = Some(name),
+                (Token::Node, _) => (node, key) = (node + 1, None),
+                (Token::Open, _) => key = None,
+            }
+            text = rest;
+        }
+    })
+}
+
+/// Whether a game in parentheses is SGF rather than GGF: by `GM`, or else by having SGF's own keys.
+pub(super) fn is_sgf(text: &str) -> bool {
+    let properties = || main_line(text).map_while(Result::ok);
+    match properties().find(|property| property.key.eq_ignore_ascii_case("GM")) {
+        Some(game) => folded(game.value).trim().parse::<u32>().is_ok(),
+        None => properties().any(|p| p.node > 1 || matches!(p.key, "FF" | "SZ" | "AB" | "AW")),
+    }
+}
+
+/// What the properties of the main line add up to.
+#[derive(Default)]
+struct Contents<'a> {
+    is_othello: bool,
+    metadata: Metadata,
+    /// The discs of `AB` and `AW`, once there is either.
+    discs: Option<Discs>,
+    cleared: Bitboard,
+    first_mover: Option<Side>,
+    moves: Vec<(Side, &'a str)>,
+    node_of_first_move: Option<usize>,
+}
+
+pub(super) fn read(text: &str) -> Result<Record, Cause> {
+    let mut contents = Contents::default();
+    for property in main_line(text) {
+        contents.add(&property?)?;
+    }
+    if !contents.is_othello {
+        return Err(Cause::Inconsistent("GM[2] is missing, and SGF without it is a game of Go"));
+    }
+    let mut game = Game::new(contents.start()?);
+    for (side, text) in contents.moves {
+        let turn = turn(&folded(text)).ok_or_else(|| replay::unreadable_move(&game, text))?;
+        replay::play_as(&mut game, side, turn)?;
+    }
+    Ok(Record { metadata: contents.metadata, ..game.into() })
+}
+
+impl<'a> Contents<'a> {
+    fn add(&mut self, &Property { node, key, value }: &Property<'a>) -> Result<(), Cause> {
+        let key = key.to_ascii_uppercase();
+        let plain = folded(value);
+        let is_after_moves = self.node_of_first_move.is_some_and(|first| first < node);
+        match (key.as_str(), plain.trim()) {
+            ("B" | "W", _) => {
+                self.node_of_first_move.get_or_insert(node);
+                self.moves.push((side(&key)?, value));
+            }
+            ("AB" | "AW" | "AE", _) if is_after_moves => {
+                return Err(Cause::Inconsistent("discs are set up after the first move"));
+            }
+            ("AB" | "AW", points) => self.set_up(points, side(&key[1..])?)?,
+            ("AE", points) => self.cleared |= rectangle(points)?,
+            ("PL", mover) if !is_after_moves => self.first_mover = Some(side(mover)?),
+            ("GM", "2") => self.is_othello = true,
+            ("GM", game) => return Err(Cause::GameType(Excerpt::of(game))),
+            ("SZ", size) => check_size(size)?,
+            ("RE", result) => (self.metadata.result, self.metadata.ending) = outcome(result),
+            // The first two describe the file, and later nodes hold comments and marks.
+            ("FF" | "CA" | "PL", _) => {}
+            _ if node > 1 && !matches!(key.as_str(), "PB" | "PW" | "EV" | "DT") => {}
+            _ => Dialect::Sgf.keep(&mut self.metadata, &key, &without_backslashes(value))?,
+        }
+        Ok(())
+    }
+
+    fn set_up(&mut self, points: &str, side: Side) -> Result<(), Cause> {
+        let discs = self.discs.get_or_insert_default();
+        for square in squares(rectangle(points)?) {
+            if discs.with_side(side).disc(square) == Some(side.opponent()) {
+                return Err(Cause::Inconsistent("a square is in both AB and AW"));
+            }
+            discs.set(square, Some(side));
+        }
+        Ok(())
+    }
+
+    fn start(&self) -> Result<Position, Cause> {
+        let mut discs = self.discs.unwrap_or(Discs::of(Position::START));
+        if self.discs.is_none() {
+            squares(self.cleared).for_each(|square| discs.set(square, None));
+        }
+        let implied = self.discs.and(self.moves.first()).map(|&(side, _)| side);
+        discs.position(self.first_mover.or(implied), "add PL[B] or PL[W]")
+    }
+}
+
+fn side(text: &str) -> Result<Side, Cause> {
+    let letter = alt((value(Side::Black, one_of("Bb")), value(Side::White, one_of("Ww"))));
+    whole(alt((colour_word, letter)), text).ok_or_else(|| Cause::expected("B or W", text))
+}
+
+/// `f5`, or `fe` as in Go.
+fn point(input: &str) -> Parsed<'_, Square> {
+    let letter = || satisfy(|c| c.is_ascii_lowercase()).map(|c| c as usize - 'a' as usize);
+    let letters = (letter(), letter()).map_opt(|(column, row)| Square::new(column, row));
+    alt((parse_square, letters)).parse(input)
+}
+
+/// The squares of one point, of two corners such as `aa:hh`, or of an empty list.
+fn rectangle(text: &str) -> Result<Bitboard, Cause> {
+    let corners = whole(opt((point, opt(preceded(char(':'), point)))), text);
+    let corners = corners.ok_or_else(|| Cause::expected("a square such as f5 or fe", text))?;
+    let Some((first, second)) = corners else { return Ok(0) };
+    let is_between = |square, along: fn(Square) -> usize| {
+        let (one, other) = (along(first), along(second.unwrap_or(first)));
+        (one.min(other)..=one.max(other)).contains(&along(square))
+    };
+    let is_inside =
+        |&square: &Square| is_between(square, Square::column) && is_between(square, Square::row);
+    Ok(Square::all().filter(is_inside).map(Square::bit).sum())
+}
+
+fn turn(text: &str) -> Option<Move> {
+    match text.trim() {
+        "" | "tt" | "@@" | "@@@@" => Some(Move::Pass),
+        text => whole(alt((point.map(Move::Place), parse_move)), text),
+    }
+}
+
+fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
+    if text == "0" || text.eq_ignore_ascii_case("draw") {
+        return (Some(Outcome::Margin(0.0)), None);
+    }
+    let Some((Ok(winner), manner)) = text.split_once('+').map(|(won, how)| (side(won), how)) else {
+        return (None, None);
+    };
+    let sign = if winner == Side::Black { 1.0 } else { -1.0 };
+    let margin = decimal(manner).map(|discs| Outcome::Margin(sign * discs));
+    let ending = match manner.chars().next() {
+        Some('R' | 'r') => Some(Ending::Resignation),
+        Some('T' | 't') => Some(Ending::Timeout),
+        _ => None,
+    };
+    (margin.or(Some(Outcome::Win(winner))), ending)
+}
 
 /// The record on one line, with squares and passes as Edax spells them.
 pub(super) fn write(record: &Record) -> String {

@@ -141,6 +141,19 @@ fn decode(mut value: &str) -> String {
     text
 }
 
+/// Undoes the escapes of PGN and SGF. An escaped line end only wraps the value, and goes too.
+pub(super) fn without_backslashes(value: &str) -> String {
+    let mut text = String::new();
+    let mut characters = value.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => text.extend(characters.next().filter(|&escaped| escaped != '\n')),
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
 /// Refuses every board size but 8.
 pub(super) fn check_size(size: &str) -> Result<(), Cause> {
     match folded(size).trim() {

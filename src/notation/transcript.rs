@@ -1,5 +1,7 @@
 //! Transcripts: the moves of a game, joined or separated, with or without move numbers.
 
+use std::io::BufRead;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag};
@@ -9,14 +11,17 @@ use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 
 use super::characters::{Parsed, gap, is_gap};
-use super::error::Cause;
+use super::error::{Cause, Place, ReadError};
+use super::lines::Lines;
 use super::names::{parse_move, parse_square};
+use super::plain::{Kind, kind, peek_content};
+use super::record::Record;
 use super::replay;
 use crate::board::{Move, Position};
 use crate::game::Game;
 
 /// `12.`, `12...` or `12)`.
-pub(super) fn move_number(input: &str) -> Parsed<'_, u64> {
+fn move_number(input: &str) -> Parsed<'_, u64> {
     terminated(u64, (space0, is_a(".)…"))).parse(input)
 }
 
@@ -31,10 +36,9 @@ pub(super) fn is_result(text: &str) -> bool {
     (gap, result, gap, eof).parse(text).is_ok()
 }
 
-/// Whether a line begins with a square name, after any move numbers and passes.
+/// Whether a line begins with a square name, after at most one pass and its move numbers.
 pub(super) fn is_transcript(line: &str) -> bool {
     let pass = preceded(not(parse_square), parse_move);
-    // A bound, because the empty squares that begin a board look like passes.
     let lead_in = (opt(move_number), gap, opt(pass), gap, opt(move_number), gap);
     (lead_in, parse_square).parse(line).is_ok()
 }
@@ -47,30 +51,81 @@ pub(super) fn first_number(line: &str) -> Option<u64> {
     (has_no_squares || is_transcript(line)).then_some(number)
 }
 
-/// A move, or `None` for a move number or the dash in `f5-d6`.
-fn item(input: &str) -> Parsed<'_, Option<Move>> {
-    let dash = (char('-'), space0, peek(parse_square));
-    alt((parse_move.map(Some), value(None, move_number), value(None, dash))).parse(input)
+#[derive(Clone, Copy)]
+enum Item {
+    Move(Move),
+    Number,
+    /// As in `f5-d6`.
+    Dash,
 }
 
-/// Plays the moves of a line. Returns whether a result closed it.
-pub(super) fn play_line(game: &mut Game, line: &str) -> Result<bool, Cause> {
+fn item(input: &str) -> Parsed<'_, Item> {
+    let dash = value(Item::Dash, (char('-'), space0, peek(parse_square)));
+    alt((parse_move.map(Item::Move), value(Item::Number, move_number), dash)).parse(input)
+}
+
+/// Whether a game may go on in the next line. Only numbered moves do, until a result closes them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sequel {
+    Possible,
+    Impossible,
+}
+
+/// Reads the first line of a game from the usual start.
+pub(super) fn read(line: &str) -> Result<(Record, Sequel), Cause> {
+    if first_number(line).is_some_and(|number| number > 1) {
+        return Err(Cause::expected("move 1, as no numbered game comes before this line", line));
+    }
+    let mut game = Game::default();
+    let sequel = play_line(&mut game, line)?;
+    if game.moves().is_empty() {
+        return Err(Cause::expected("a move", line));
+    }
+    Ok((game.into(), sequel))
+}
+
+pub(super) fn play_line(game: &mut Game, line: &str) -> Result<Sequel, Cause> {
+    let mut sequel = Sequel::Impossible;
     let mut rest = line.trim_start_matches(is_gap);
     while !rest.is_empty() {
         if is_result(rest) {
-            return Ok(true);
+            return Ok(Sequel::Impossible);
         }
-        let (after, turn) = item(rest).map_err(|_| unreadable_word(game, rest))?;
-        if let Some(turn) = turn {
-            replay::play(game, turn)?;
+        let (after, item) = item(rest).map_err(|_| unreadable_word(game, rest))?;
+        match item {
+            Item::Move(turn) => replay::play(game, turn)?,
+            Item::Number => sequel = Sequel::Possible,
+            Item::Dash => {}
         }
         rest = after.trim_start_matches(is_gap);
     }
-    Ok(false)
+    Ok(sequel)
+}
+
+/// Whether a line begins with a move number above 1, and so belongs to the game before it.
+pub(super) fn is_continuation(line: &str) -> bool {
+    matches!(kind(line), Kind::Transcript) && first_number(line).is_some_and(|number| number > 1)
+}
+
+/// Plays the lines that continue a numbered game.
+pub(super) fn play_continuations(
+    game: &mut Game,
+    lines: &mut Lines<impl BufRead>,
+) -> Result<(), ReadError> {
+    while let Some((number, line)) = peek_content(lines)?
+        && is_continuation(&line)
+    {
+        lines.advance();
+        let sequel = play_line(game, &line).map_err(|cause| cause.at(Place::Line(number)))?;
+        if sequel == Sequel::Impossible {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// The fault of finding the first word of `text` in place of a move.
-pub(super) fn unreadable_word(game: &Game, text: &str) -> Cause {
+fn unreadable_word(game: &Game, text: &str) -> Cause {
     replay::unreadable_move(game, text.split(is_gap).find(|word| !word.is_empty()).unwrap_or(text))
 }
 

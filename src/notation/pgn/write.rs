@@ -1,15 +1,15 @@
-//! PGN: tag lines such as `[Black "Name"]`, then numbered moves.
+//! Writing PGN.
 
-use super::fen;
-use super::record::{Outcome, Record};
-use super::tags::Dialect;
 use crate::board::{Move, Position, Side};
+use crate::notation::fen;
+use crate::notation::record::{Outcome, Record};
+use crate::notation::tags::Dialect;
 
 /// Pairs of moves on a written line, which keeps it within 80 columns.
 const PAIRS_PER_LINE: usize = 6;
 
 /// Passes are written `pass`, because a closing `--` would be read as padding.
-pub(super) fn write(record: &Record) -> String {
+pub(in crate::notation) fn write(record: &Record) -> String {
     let result = result_text(record.outcome());
     let mut tags = Dialect::Pgn.tags_to_write(&record.metadata);
     tags.push(("Result", result.clone()));

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# The sample inputs read as expected.tsv says, and every WTHOR game loads and survives each notation.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+  echo "notation: $*" >&2
+  exit 1
+}
+
+# Each record's last board and the side that really moves next, or "-" once the game is over.
+# A pass is ignored after the end, legal when forced and refused otherwise, which tells them apart.
+readings() {
+  "$OUTFLANK" convert --to board "$1" | while read -r board side; do
+    if ! passed=$("$OUTFLANK" convert --to board <<<"$board $side pass" 2>/dev/null); then
+      echo "$board $side"
+    elif [ "$passed" = "$board $side" ]; then
+      echo "$board -"
+    else
+      echo "$passed"
+    fi
+  done | paste -sd '|'
+}
+
+check_refusal() {
+  local file=$1 facts=$2 status=0 fact
+  "$OUTFLANK" convert --to board - <"$file" >/dev/null 2>"$scratch/message" || status=$?
+  [ "$status" = 1 ] || fail "$file: exit status $status instead of 1"
+  while read -r fact; do
+    grep -qwF "$fact" "$scratch/message" || fail "$file: no '$fact' in: $(cat "$scratch/message")"
+  done <<<"${facts//; /$'\n'}"
+}
+
+files=0
+while IFS=$'\t' read -r name outcome expected; do
+  file=$SHARED/inputs/$name
+  if [ "$outcome" = ok ]; then
+    found=$(readings "$file") || fail "$name is refused"
+    [ "$found" = "$expected" ] || fail "$name reads as $found instead of $expected"
+  else
+    check_refusal "$file" "$expected"
+  fi
+  files=$((files + 1))
+done < <(tail -n +2 "$SHARED/inputs/expected.tsv")
+[ "$files" -ge 36 ] || fail "only $files sample inputs"
+
+"$OUTFLANK" convert --to transcript "$SHARED"/data/games/*.wtb >"$scratch/games"
+games=$(wc -l <"$scratch/games")
+[ "$games" -eq 5811 ] || fail "$games WTHOR games instead of 5811"
+for format in ggf pgn sgf; do
+  "$OUTFLANK" convert --to "$format" "$SHARED"/data/games/*.wtb |
+    "$OUTFLANK" convert --to transcript | cmp - "$scratch/games"
+done
+echo "$files sample inputs and $games games read as expected"

@@ -1,0 +1,191 @@
+//! Diagrams: a board drawn as eight rows, with the side to move near it.
+
+mod parts;
+
+use std::io::{self, BufRead};
+
+use parts::Row;
+pub(super) use parts::{Part, is_rule, part};
+
+use super::board::{Discs, board_string};
+use super::characters::disc;
+use super::error::{Cause, Place, ReadError};
+use super::lines::Lines;
+use super::names::colour;
+use super::plain::{Kind, kind, peek_content};
+use super::record::Record;
+use crate::board::{Position, Side, Square};
+
+const HOW_TO_GIVE_THE_SIDE: &str = "add a line such as \"Black to move\" below the diagram";
+const TWO_SIDES: Cause = Cause::Inconsistent("both Black and White are said to move");
+
+/// What the record before says about the lines that follow it.
+///
+/// A diagram is answered as soon as its side is known, so its lower rule, its lower header and a
+/// repeat of its side are met only when the next record is looked for.
+#[derive(Clone, Copy)]
+pub(super) enum Before {
+    NoDiagram,
+    Diagram(Side),
+    FaultyDiagram,
+}
+
+/// The lines of one diagram, as far as they have been read.
+struct Drawing {
+    before: Before,
+    first_line: u64,
+    /// A row that could not be read is `None`.
+    rows: Vec<Option<Row>>,
+    side: Option<Side>,
+    /// Whether `side` may only be the diagram before repeating itself.
+    side_may_be_repeat: bool,
+    fault: Option<ReadError>,
+}
+
+/// Takes the diagram that begins at the current line. `None` if there was only the end of the
+/// diagram before.
+pub(super) fn take(
+    lines: &mut Lines<impl BufRead>,
+    before: Before,
+) -> Result<Option<Record>, ReadError> {
+    let mut drawing = Drawing {
+        before,
+        first_line: lines.peek()?.map_or(0, |line| line.number),
+        rows: Vec::new(),
+        side: None,
+        side_may_be_repeat: false,
+        fault: None,
+    };
+    drawing.read(lines)?;
+    drawing.finish()
+}
+
+impl Drawing {
+    fn read(&mut self, lines: &mut Lines<impl BufRead>) -> io::Result<()> {
+        while (self.rows.len() < 8 || self.side.is_none())
+            && let Some((number, line)) = peek_content(lines)?
+            && let Kind::Diagram(part) = kind(&line)
+            && self.belongs(&part)
+        {
+            if let Err(cause) = self.add(part, number) {
+                self.fault.get_or_insert(cause.at(Place::Line(number)));
+            }
+            lines.advance();
+        }
+        Ok(())
+    }
+
+    /// Whether a line is of this diagram, even if rows are missing, rather than of the next.
+    fn belongs(&self, part: &Part) -> bool {
+        match part {
+            Part::Header => self.rows.is_empty() || self.rows.len() == 8,
+            Part::Rule => true,
+            Part::Row(_) if self.rows.len() == 8 => false,
+            Part::Row(Ok(Row { left: left @ Some(_), .. })) => {
+                !matches!(self.rows.first(), Some(Some(first)) if first.left == *left)
+            }
+            Part::Row(_) => true,
+            Part::Statement(_) | Part::LoneSide(_) => self.rows.is_empty() || self.side.is_none(),
+        }
+    }
+
+    fn add(&mut self, part: Part, number: u64) -> Result<(), Cause> {
+        let repeats = |side| match self.before {
+            _ if !self.rows.is_empty() || self.side.is_some() => false,
+            Before::Diagram(previous) => side == previous,
+            Before::FaultyDiagram => true,
+            Before::NoDiagram => false,
+        };
+        match part {
+            Part::Header | Part::Rule => Ok(()),
+            Part::LoneSide(side) if repeats(side) => Ok(()),
+            Part::Statement(side) if repeats(side) => {
+                (self.side, self.side_may_be_repeat) = (Some(side), true);
+                Ok(())
+            }
+            Part::Statement(side) | Part::LoneSide(side) => {
+                if self.rows.is_empty() {
+                    self.first_line = number;
+                }
+                self.state_side(side)
+            }
+            Part::Row(row) => {
+                if self.rows.is_empty() {
+                    self.first_line = number;
+                }
+                self.rows.push(row.as_ref().ok().copied());
+                row?.side.map_or(Ok(()), |side| self.state_side(side))
+            }
+        }
+    }
+
+    fn state_side(&mut self, side: Side) -> Result<(), Cause> {
+        let may_change = std::mem::take(&mut self.side_may_be_repeat);
+        match self.side.replace(side) {
+            Some(earlier) if earlier != side && !may_change => Err(TWO_SIDES),
+            _ => Ok(()),
+        }
+    }
+
+    fn finish(self) -> Result<Option<Record>, ReadError> {
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        }
+        let says_nothing_new = self.side.is_none() || self.side_may_be_repeat;
+        if self.rows.is_empty() && says_nothing_new && !matches!(self.before, Before::NoDiagram) {
+            return Ok(None);
+        }
+        let place = Place::Line(self.first_line);
+        let rows: Vec<Row> = self.rows.into_iter().flatten().collect();
+        let position = discs(&rows).and_then(|all| all.position(self.side, HOW_TO_GIVE_THE_SIDE));
+        Ok(Some(Record { place: Some(place), ..position.map_err(|cause| cause.at(place))?.into() }))
+    }
+}
+
+fn discs(rows: &[Row]) -> Result<Discs, Cause> {
+    match rows.len() {
+        0 => return Err(Cause::Inconsistent("part of a diagram, but no rows follow")),
+        8 => {}
+        count => return Err(Cause::RowCount(count)),
+    }
+    let characters = || rows.iter().flat_map(|row| row.squares).filter(|&c| disc(c).is_some());
+    if characters().any(|character| !character.is_ascii_digit())
+        && let Some(digit) = characters().find(char::is_ascii_digit)
+    {
+        return Err(Cause::SquareCharacter(digit));
+    }
+    let mut discs = Discs::default();
+    for (row, number) in rows.iter().zip(row_order(rows)?) {
+        for (square, character) in Square::all().skip(number * 8).zip(row.squares) {
+            discs.set(square, disc(character));
+        }
+    }
+    Ok(discs)
+}
+
+/// Which row of the board each line is. A number right of only some rows is text, not an order.
+fn row_order(rows: &[Row]) -> Result<Vec<usize>, Cause> {
+    let left: Vec<usize> = rows.iter().filter_map(|row| row.left).collect();
+    let right: Option<Vec<usize>> = rows.iter().map(|row| row.right).collect();
+    let order = match right {
+        Some(right) if left.is_empty() => right,
+        None if left.is_empty() => (0..8).collect(),
+        Some(right) if right != left => Vec::new(),
+        _ => left,
+    };
+    let has_every_row = (0..8).all(|number| order.contains(&number));
+    let fault = "the row numbers are not 1 to 8, each once and the same on both sides";
+    if has_every_row { Ok(order) } else { Err(Cause::Inconsistent(fault)) }
+}
+
+/// A column header, eight numbered rows and the side to move, with no line end after the last.
+pub(crate) fn diagram(position: &Position) -> String {
+    let mut text = "  a b c d e f g h".to_owned();
+    for (index, square) in board_string(position).chars().enumerate() {
+        if index % 8 == 0 {
+            text += &format!("\n{}", index / 8 + 1);
+        }
+        text.extend([' ', square]);
+    }
+    format!("{text}\n{} to move", colour(position.side_to_move()))
+}

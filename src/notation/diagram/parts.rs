@@ -1,0 +1,193 @@
+//! The lines that a diagram is drawn with.
+
+use arrayvec::ArrayVec;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::take_while;
+use nom::character::complete::{one_of, satisfy, space0};
+use nom::combinator::{eof, not, peek, recognize, value};
+use nom::sequence::{delimited, preceded, terminated};
+
+use crate::board::Side;
+use crate::notation::characters::{Parsed, disc, is_empty_square, is_gap, is_square, whole};
+use crate::notation::error::Cause;
+use crate::notation::names::{colour_word, parse_side, side_statement};
+
+/// A line of only dashes is a rule if it is too long for a row and too short for a board.
+const RULE_DASHES: std::ops::RangeInclusive<usize> = 12..=56;
+/// A line is taken for a faulty row if this many of its first eight characters are squares.
+const SQUARES_OF_FAULTY_ROW: usize = 6;
+
+pub(in crate::notation) enum Part {
+    /// The column letters.
+    Header,
+    /// `+---+` and the like.
+    Rule,
+    Row(Result<Row, Cause>),
+    /// `Black to move`.
+    Statement(Side),
+    /// `X` or `Black`.
+    LoneSide(Side),
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::notation) struct Row {
+    pub squares: [char; 8],
+    /// The row numbers on each side, counted from 0.
+    pub left: Option<usize>,
+    pub right: Option<usize>,
+    /// A statement of the side to move, right of the row.
+    pub side: Option<Side>,
+}
+
+pub(in crate::notation) fn part(line: &str) -> Option<Part> {
+    let packed: String = line.chars().filter(|&character| !is_divider(character)).collect();
+    if packed.eq_ignore_ascii_case("abcdefgh") {
+        return Some(Part::Header);
+    }
+    if packed.eq_ignore_ascii_case("hgfedcba") {
+        return Some(Part::Row(Err(Cause::expected("columns from a to h", line))));
+    }
+    if is_rule(line) {
+        return Some(Part::Rule);
+    }
+    let start = packed.strip_prefix(|digit| matches!(digit, '1'..='8')).unwrap_or(&packed);
+    let squares = start.chars().take(8).filter(|&character| is_square(character)).count();
+    match row(line) {
+        Ok(row) => Some(Part::Row(Ok(row))),
+        Err(cause) if squares >= SQUARES_OF_FAULTY_ROW => Some(Part::Row(Err(cause))),
+        Err(_) => {
+            statement_in(line).map(Part::Statement).or(whole(parse_side, line).map(Part::LoneSide))
+        }
+    }
+}
+
+pub(in crate::notation) fn is_rule(line: &str) -> bool {
+    let is_joint = |c| matches!(c, '+' | '=') || is_box_drawing(c) && !is_bar(c);
+    line.chars().all(|c| matches!(c, '-' | '_' | ':') || is_divider(c) || is_joint(c))
+        && (line.contains(is_joint) || RULE_DASHES.contains(&line.matches(['-', '_']).count()))
+}
+
+fn is_box_drawing(character: char) -> bool {
+    matches!(character, '\u{2500}'..='\u{257f}')
+}
+
+fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '│' | '┃' | '║')
+}
+
+fn is_divider(character: char) -> bool {
+    is_gap(character) || is_bar(character)
+}
+
+fn dividers(input: &str) -> Parsed<'_, &str> {
+    take_while(is_divider).parse(input)
+}
+
+/// The first `<side> to move` that begins a word of the text.
+fn statement_in(text: &str) -> Option<Side> {
+    let mut starts = text.char_indices().map(|(index, _)| text.split_at(index));
+    starts.find_map(|(before, rest)| {
+        let (_, side) = side_statement(rest).ok()?;
+        (!before.ends_with(char::is_alphanumeric)).then_some(side)
+    })
+}
+
+fn row_number(input: &str) -> Parsed<'_, usize> {
+    preceded(dividers, one_of("12345678")).map(|digit| digit as usize - '1' as usize).parse(input)
+}
+
+/// A leading `1` may be a number or a white disc, and a dot after it a mark or an empty square.
+/// The reading that leaves eight squares is the right one.
+fn row(line: &str) -> Result<Row, Cause> {
+    let Ok((after_number, number)) = row_number(line) else { return squares_from(line, None) };
+    squares_from(after_number, Some(number)).or_else(|fault| {
+        let after_mark = after_number.strip_prefix(['.', ':', ')']);
+        let marked = after_mark.and_then(|rest| squares_from(rest, Some(number)).ok());
+        let in_digits = !line.contains(|c: char| disc(c).is_some() && !c.is_ascii_digit());
+        marked.or_else(|| squares_from(line, None).ok().filter(|_| in_digits)).ok_or(fault)
+    })
+}
+
+fn squares_from(text: &str, left: Option<usize>) -> Result<Row, Cause> {
+    let (rest, squares) = match boxed_squares(text) {
+        Some(found) => found,
+        None => listed_squares(text, left)?,
+    };
+    let number_end = alt((eof, recognize(satisfy(is_divider))));
+    let right = terminated(row_number, number_end).parse(rest).ok().map(|(_, number)| number);
+    Ok(Row { squares, left, right, side: statement_in(rest) })
+}
+
+/// Eight squares that each stand between bars, where a blank is an empty square.
+fn boxed_squares(text: &str) -> Option<(&str, [char; 8])> {
+    let bar = || satisfy::<_, _, ()>(is_bar);
+    let content = alt((satisfy(is_square), value('-', peek(bar()))));
+    let mut square = delimited(space0, content, (space0, bar()));
+    let (mut rest, _) = (space0, bar()).parse(text).ok()?;
+    let mut squares = ['-'; 8];
+    for slot in &mut squares {
+        (rest, *slot) = square.parse(rest).ok()?;
+    }
+    square.parse(rest).is_err().then_some((rest, squares))
+}
+
+/// The dividers before a square, and the square. The `O` of `O to move` or `O: 12` is none.
+fn listed_square(input: &str) -> Parsed<'_, (&str, char)> {
+    let label = (satisfy(is_square), space0, one_of(":="));
+    let text = alt((recognize(side_statement), recognize(colour_word), recognize(label)));
+    (dividers, preceded(not(text), satisfy(is_square))).parse(input)
+}
+
+fn listed_squares(text: &str, left: Option<usize>) -> Result<(&str, [char; 8]), Cause> {
+    let mut squares = ArrayVec::<char, 8>::new();
+    let (mut rest, mut spacing) = (text, "");
+    while !squares.is_full()
+        && let Ok((after, (before, square))) = listed_square(rest)
+        && !mixes_digits_and_letters(&squares, square)
+    {
+        squares.push(square);
+        (rest, spacing) = (after, before);
+    }
+    let found = squares.len() + surplus(rest, spacing);
+    let wrong_count = Cause::SquareCount { found, expected: 8 };
+    match squares.into_inner() {
+        Ok(squares) if found == 8 => Ok((rest, squares)),
+        Ok(_) => Err(wrong_count),
+        Err(_) => match dividers(rest).ok().and_then(|(rest, _)| rest.chars().next()) {
+            Some(stray) if !is_text_beside_row(rest, left) => Err(Cause::SquareCharacter(stray)),
+            _ => Err(wrong_count),
+        },
+    }
+}
+
+/// A `0` among letters is more likely an `O` than a black disc.
+fn mixes_digits_and_letters(squares: &[char], next: char) -> bool {
+    let differs = |&other: &char| other.is_ascii_digit() != next.is_ascii_digit();
+    !is_empty_square(next) && squares.iter().filter(|&&c| !is_empty_square(c)).any(differs)
+}
+
+/// Whether what follows too few squares is the row's number or a remark, and so not to blame.
+fn is_text_beside_row(rest: &str, left: Option<usize>) -> bool {
+    statement_in(rest).is_some() || row_number(rest).is_ok_and(|(_, right)| Some(right) == left)
+}
+
+/// How many more squares follow, spaced like those before. A disc before a count, as in `X 12`, or
+/// at the start of a word is text beside the row; so is a `1`, which numbers the first row.
+fn surplus(mut rest: &str, spacing: &str) -> usize {
+    let mut count = 0;
+    while let Ok((after, (before, square))) = listed_square(rest)
+        && before == spacing
+        && !square.is_ascii_digit()
+    {
+        let is_word = after.starts_with(|next: char| next.is_alphanumeric() && !is_square(next));
+        let number = after.trim_start().split(is_divider).next().unwrap_or("");
+        let is_count = number.parse::<u8>().is_ok_and(|count| count > 8);
+        if !spacing.is_empty() && !is_empty_square(square) && (is_word || is_count) {
+            break;
+        }
+        count += 1;
+        rest = after;
+    }
+    count
+}

@@ -1,0 +1,94 @@
+//! The lines of files of boards, diagrams, FEN and transcripts: what each one is.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead};
+
+use super::characters::{folded, is_gap, is_square};
+use super::diagram::{self, Part};
+use super::lines::Lines;
+use super::names::parse_square;
+use super::{board, fen, transcript};
+
+/// What a line is meant to be. It may still turn out to be a bad one of its kind.
+pub(super) enum Kind {
+    Board,
+    Fen,
+    Transcript,
+    Diagram(Part),
+    Other,
+}
+
+pub(super) fn kind(line: &str) -> Kind {
+    if fen::is_fen(line) {
+        Kind::Fen
+    } else if transcript::is_transcript(line) {
+        Kind::Transcript
+    } else if board::is_board(line) && !diagram::is_rule(line) {
+        Kind::Board
+    } else {
+        match diagram::part(line) {
+            Some(row @ Part::Row(Ok(_))) => Kind::Diagram(row),
+            _ if transcript::first_number(line).is_some() => Kind::Transcript,
+            Some(part) => Kind::Diagram(part),
+            None => Kind::Other,
+        }
+    }
+}
+
+/// A line in plain characters, without its comment and surrounding blanks.
+pub(super) fn content(line: &str) -> Cow<'_, str> {
+    fn trim(text: &str) -> &str {
+        let end = text.bytes().position(|byte| matches!(byte, b'%' | b'#')).unwrap_or(text.len());
+        // Some DOS programs end a file with Ctrl-Z.
+        text[..end].trim_matches(|character| is_gap(character) || character == '\x1a')
+    }
+    match folded(line) {
+        Cow::Borrowed(text) => trim(text).into(),
+        Cow::Owned(text) => trim(&text).to_owned().into(),
+    }
+}
+
+/// Moves on to the next line with any content, and returns its number and that content. A line
+/// that is too long continues no record, so it counts as the end.
+pub(super) fn peek_content(lines: &mut Lines<impl BufRead>) -> io::Result<Option<(u64, String)>> {
+    while let Some(line) = lines.peek()?.filter(|line| !line.is_cut) {
+        let text = content(line.text);
+        if !text.is_empty() {
+            return Ok(Some((line.number, text.into_owned())));
+        }
+        lines.advance();
+    }
+    Ok(None)
+}
+
+/// Whether a first line can be skipped: it holds no square name, board row or side statement.
+pub(super) fn is_title(line: &str) -> bool {
+    let is_prose = match kind(line) {
+        Kind::Diagram(Part::Row(row)) => row.is_err(),
+        Kind::Diagram(part) => matches!(part, Part::Header | Part::Rule),
+        Kind::Other => true,
+        Kind::Board | Kind::Fen | Kind::Transcript => false,
+    };
+    is_prose && !holds_square_name(line) && !holds_board_row(line)
+}
+
+/// One square name counts if it stands apart, unlike the `e1` of `Game1`. Two in a row always do.
+pub(super) fn holds_square_name(line: &str) -> bool {
+    line.char_indices().any(|(index, _)| {
+        parse_square::<()>(&line[index..]).is_ok_and(|(rest, _)| {
+            let stands_apart = !line[..index].ends_with(char::is_alphabetic)
+                && !rest.starts_with(|next: char| next.is_ascii_digit());
+            stands_apart || parse_square::<()>(rest).is_ok()
+        })
+    })
+}
+
+/// Eight square characters in a row, or three rows of digits, since fewer may be a date.
+fn holds_board_row(line: &str) -> bool {
+    let packed: Vec<char> = line.chars().filter(|&character| !is_gap(character)).collect();
+    let is_row = |row: &[char]| {
+        row.iter().all(|&square| is_square(square)) && !row.iter().all(char::is_ascii_digit)
+    };
+    let are_digit_rows = |rows: &[char]| rows.iter().all(|digit| matches!(digit, '0'..='2' | '-'));
+    packed.windows(8).any(is_row) || packed.windows(24).any(are_digit_rows)
+}

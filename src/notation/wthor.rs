@@ -1,0 +1,190 @@
+//! WTHOR, the binary database of the French federation: games in `.wtb`, names in `.jou` and `.trn`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use super::error::{Cause, Place, ReadError};
+use super::lines::read_up_to;
+use super::record::{Metadata, Outcome, PerfectPlay, Record};
+use super::replay;
+use crate::board::{Move, Square};
+use crate::game::Game;
+
+pub(super) const HEADER_LENGTH: usize = 16;
+const GAME_LENGTH: usize = 68;
+const PLAYER_LENGTH: usize = 20;
+const TOURNAMENT_LENGTH: usize = 26;
+
+/// A file begins with the century it was written in, or 0 if undated. No text begins like that.
+pub(super) fn may_begin_with(byte: u8) -> bool {
+    matches!(byte, 0 | 19..=21)
+}
+
+/// Whether these first bytes, of which there may be fewer than a header, hold a date.
+pub(super) fn is_header(bytes: &[u8]) -> bool {
+    match *bytes {
+        [19..=21, _, 0..=12, 0..=31, ..] => true,
+        [0, 0, 0, 0, ..] => bytes.iter().take(HEADER_LENGTH).any(|&byte| byte != 0),
+        _ => false,
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Header {
+    games: u32,
+    year: u16,
+    /// From how many empty squares the theoretical score was computed.
+    empties: u8,
+}
+
+impl Header {
+    fn read(bytes: &[u8]) -> Result<Header, Cause> {
+        if bytes.len() < HEADER_LENGTH {
+            return Err(Cause::Truncated("the WTHOR header is incomplete"));
+        }
+        let games = u32::from_le_bytes([bytes[4], bytes[5], bytes[6], bytes[7]]);
+        let (names, year) = (number_at(bytes, 8), number_at(bytes, 10));
+        match (bytes[12], bytes[13]) {
+            _ if games == 0 && names > 0 => {
+                Err(Cause::Inconsistent("a WTHOR file of names; give the .wtb file beside it"))
+            }
+            (0 | 8, 0) => Ok(Header { games, year, empties: bytes[14] }),
+            (0 | 8, _) => Err(Cause::Inconsistent("WTHOR solitaire puzzles are not supported")),
+            (size, _) => Err(Cause::BoardSize(size.to_string())),
+        }
+    }
+}
+
+fn number_at(bytes: &[u8], offset: usize) -> u16 {
+    u16::from_le_bytes([bytes[offset], bytes[offset + 1]])
+}
+
+/// The contents of the name files. Games load without them.
+#[derive(Default)]
+pub(super) struct Names {
+    players: Vec<String>,
+    tournaments: Vec<String>,
+}
+
+impl Names {
+    /// The names that lie beside a file of games.
+    pub fn beside(games: &Path) -> Names {
+        let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let read = |extension, length| {
+            read_names(folder.unwrap_or(Path::new(".")), extension, length).unwrap_or_else(
+                |error| {
+                    log::warn!("no .{extension} names for {}: {error}", games.display());
+                    Vec::new()
+                },
+            )
+        };
+        Names { players: read("jou", PLAYER_LENGTH), tournaments: read("trn", TOURNAMENT_LENGTH) }
+    }
+}
+
+fn read_names(folder: &Path, extension: &str, length: usize) -> io::Result<Vec<String>> {
+    let paths: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
+    let path = ["wthor", "wth"].iter().find_map(|stem| {
+        let wanted = format!("{stem}.{extension}");
+        let is_wanted =
+            |path: &Path| path.file_name().is_some_and(|n| n.eq_ignore_ascii_case(&wanted));
+        paths.iter().find(|path| is_wanted(path) && path.is_file())
+    });
+    let mut file = BufReader::new(File::open(path.ok_or(io::ErrorKind::NotFound)?)?);
+    let mut bytes = Vec::new();
+    // Games refer to names by 16 bits, so there is no use for more.
+    read_up_to(&mut file, HEADER_LENGTH + (length << u16::BITS), &mut bytes)?;
+    let name = |record: &[u8]| {
+        let latin1 = record.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte));
+        latin1.collect::<String>().trim_end().to_owned()
+    };
+    Ok(bytes.get(HEADER_LENGTH..).unwrap_or_default().chunks_exact(length).map(name).collect())
+}
+
+pub(super) struct WthorReader<R> {
+    input: R,
+    names: Names,
+    header: Header,
+    games_left: u32,
+    games_read: u64,
+    /// Set by a fault after which no further game can be found.
+    has_ended: bool,
+}
+
+impl<R: BufRead> WthorReader<R> {
+    pub fn new(input: R, names: Names) -> WthorReader<R> {
+        let header = Header::default();
+        WthorReader { input, names, header, games_left: 0, games_read: 0, has_ended: false }
+    }
+
+    pub fn read(&mut self) -> Result<Option<Record>, ReadError> {
+        if self.has_ended {
+            return Ok(None);
+        }
+        let bytes = self.next_game();
+        self.has_ended = !matches!(bytes, Ok(Some(_)));
+        let Some(bytes) = bytes? else { return Ok(None) };
+        let place = Place::Game(self.games_read);
+        let game = replay_moves(&bytes[8..]).map_err(|cause| cause.at(place))?;
+        Ok(Some(Record { metadata: self.metadata(&bytes), place: Some(place), ..game.into() }))
+    }
+
+    fn next_game(&mut self) -> Result<Option<Vec<u8>>, ReadError> {
+        let mut bytes = Vec::new();
+        // Another header may follow the last game, as after `cat *.wtb`.
+        while self.games_left == 0 {
+            if read_up_to(&mut self.input, HEADER_LENGTH, &mut bytes)?.is_empty() {
+                return Ok(None);
+            }
+            if !is_header(&bytes) {
+                let cause =
+                    Cause::Inconsistent("more data follows the games that the header counts");
+                return Err(cause.at(Place::Game(self.games_read + 1)));
+            }
+            self.header = Header::read(&bytes).map_err(Cause::in_file)?;
+            self.games_left = self.header.games;
+            bytes.clear();
+        }
+        self.games_left -= 1;
+        self.games_read += 1;
+        if read_up_to(&mut self.input, GAME_LENGTH, &mut bytes)?.len() < GAME_LENGTH {
+            let cause = Cause::Truncated("it ends before the games that its header counts");
+            return Err(cause.at(Place::Game(self.games_read)));
+        }
+        Ok(Some(bytes))
+    }
+
+    fn metadata(&self, game: &[u8]) -> Metadata {
+        let name = |names: &[String], offset| {
+            names.get(usize::from(number_at(game, offset))).filter(|name| !name.is_empty()).cloned()
+        };
+        let margin = |black_discs: u8| (black_discs <= 64).then(|| 2 * i32::from(black_discs) - 64);
+        let empties = self.header.empties.into();
+        Metadata {
+            event: name(&self.names.tournaments, 0),
+            black: name(&self.names.players, 2),
+            white: name(&self.names.players, 4),
+            date: (self.header.year > 0).then(|| self.header.year.to_string()),
+            result: margin(game[6]).map(|margin| Outcome::Margin(margin.into())),
+            perfect_play: margin(game[7])
+                .filter(|_| empties > 0)
+                .map(|margin| PerfectPlay { empties, margin }),
+            ..Metadata::default()
+        }
+    }
+}
+
+/// A move is ten times its row plus its column, both from 1. Zeros pad a short game.
+fn replay_moves(codes: &[u8]) -> Result<Game, Cause> {
+    let length = codes.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
+    let mut game = Game::default();
+    for &code in &codes[..length] {
+        let from_zero = |digit: u8| usize::from(digit.wrapping_sub(1));
+        let square = Square::new(from_zero(code % 10), from_zero(code / 10));
+        let square =
+            square.ok_or_else(|| replay::unreadable_move(&game, &format!("byte {code}")))?;
+        replay::play(&mut game, Move::Place(square))?;
+    }
+    Ok(game)
+}
