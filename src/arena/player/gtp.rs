@@ -18,7 +18,7 @@ use crate::game::Game;
 
 /// GTP has no standard command for a set-up position or for a depth; these are our engine's.
 const SET_POSITION: &str = "outflank-set_position";
-const SET_DEPTH: &str = "outflank-limits depth";
+const SET_DEPTH: &str = "outflank-set_limits depth";
 
 /// The text of a success (`=`) or of a refusal (`?`).
 type Response = Result<String, String>;
