@@ -127,8 +127,13 @@ impl Table {
             players => players?,
         };
         let played = referee::play(&schedule.settings, players, slot, schedule.opening(slot));
-        if let Some(Played { ending: Ending::Forfeited { loser, .. }, .. }) = played {
-            self.0[loser.index()] = None;
+        match played {
+            Some(Played { ending: Ending::Forfeited { loser, .. }, .. }) => {
+                self.0[loser.index()] = None;
+            }
+            Some(_) => {}
+            // An engine in the middle of a search may not listen to `quit`.
+            None => *self = Table::default(),
         }
         Ok(played)
     }

@@ -40,18 +40,18 @@ fn a_crash_is_noticed_although_a_child_holds_the_pipes() {
 
 #[test]
 fn silence_without_a_clock_is_a_stall() {
-    assert_forfeit("silent", "gtp", "--stall-timeout 2", "stall", "did not answer for 2 s");
+    assert_forfeit("silent", "gtp", "--stall-timeout 1", "stall", "did not answer for 1 s");
 }
 
 #[test]
 fn endless_output_is_no_answer() {
-    assert_forfeit("babble", "nboard", "--stall-timeout 2", "stall", "did not answer for 2 s");
+    assert_forfeit("babble", "nboard", "--stall-timeout 1", "stall", "did not answer for 1 s");
 }
 
 #[test]
 fn silence_on_the_clock_is_a_loss_on_time() {
     // The margin keeps the cured engine safe on a busy machine.
-    let options = "--first clock=0.3 --time-margin 1";
+    let options = "--first clock=0.3 --time-margin 0.7";
     for protocol in PROTOCOLS {
         assert_forfeit("silent", protocol, options, "time", "in the 0.300 s it had");
     }

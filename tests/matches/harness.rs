@@ -10,7 +10,6 @@ use tempfile::TempDir;
 const OUTFLANK: &str = env!("CARGO_BIN_EXE_outflank");
 const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/matches/mock_engine.sh");
 
-/// Openings so long that a game is quick. The second has a pass.
 pub const OPENINGS: &str = "f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6c7\nf5f6d3g5h5h4f7h6\nf5f4e3f6d3\n\
                             f5d6c5f4e3c6d3f6e6d7\nf5f6e6f4g5e7d7d6\nf5d6c4d3c3f4\n";
 

@@ -20,7 +20,7 @@ case $fault in
   flood)
     yes 'a line that nobody asked for' | head -c 4000000 >&2
     head -c 1000000 /dev/zero
-    printf '\n\377\376 a banner\n'
+    printf '\n\377\376 a banner\n=====\n'
     exec "$@" ;;
   hang-in-game-7)
     games=-1 # The greeting clears the board too.

@@ -63,7 +63,7 @@ fn a_match_that_is_stopped_and_resumed_equals_the_uninterrupted_one() {
 #[test]
 fn a_stalled_engine_is_killed_with_its_children() {
     let folder = Folder::new();
-    let stuck = Stuck::start(&folder, &mock("hang", "gtp"), "--games 2 --stall-timeout 2");
+    let stuck = Stuck::start(&folder, &mock("hang", "gtp"), "--games 2 --stall-timeout 1");
     assert_eq!(stuck.end(None).succeeded().summary["forfeits"]["stall"], 1);
 }
 
@@ -75,4 +75,17 @@ fn an_engine_in_a_process_group_of_its_own_does_not_outlive_the_runner() {
         let first = format!("timeout 100 {}", mock("hang", "gtp"));
         assert!(Stuck::start(&folder, &first, "").end(Some(signal)).games.is_empty());
     }
+}
+
+#[test]
+fn a_match_under_nohup_survives_a_hang_up() {
+    let folder = Folder::new();
+    let plain = folder.command(&[&engine("gtp", 1), &engine("gtp", 1)], "--games 20");
+    let mut command = Command::new("nohup");
+    command.arg(plain.get_program()).args(plain.get_args());
+    let mut runner = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The first output comes after the signal handlers are in place.
+    runner.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    kill_process(Pid::from_child(&runner), Signal::HUP).unwrap();
+    assert!(runner.wait_with_output().unwrap().status.success());
 }

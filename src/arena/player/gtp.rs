@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use nom::Parser;
 use nom::character::complete::{char, space0};
-use nom::combinator::rest;
+use nom::combinator::{not, rest};
 use nom::sequence::preceded;
 
 use super::{Player, Reply, moves_from};
@@ -195,7 +195,9 @@ fn colour(side: Side) -> &'static str {
 }
 
 fn parse_response(line: &str) -> Option<Response> {
-    let after = |sign| preceded((char::<_, ()>(sign), space0), rest).map(str::to_owned);
+    // A banner may be ruled off with a row of equals signs.
+    let after =
+        |sign| preceded((char::<_, ()>(sign), not(char(sign)), space0), rest).map(str::to_owned);
     let (_, response) = after('=').map(Ok).or(after('?').map(Err)).parse(line).ok()?;
     Some(response)
 }

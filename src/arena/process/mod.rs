@@ -135,7 +135,7 @@ impl Process {
 
     fn wait_for_exit(&mut self) -> Option<ExitStatus> {
         let deadline = Instant::now() + EXIT_GRACE;
-        while self.exit_status().is_none() && self.patience(deadline).is_ok() {
+        while self.exit_status().is_none() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
         self.exit_status()

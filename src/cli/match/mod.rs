@@ -2,6 +2,7 @@
 
 mod arguments;
 mod engines;
+mod interrupt;
 mod play;
 mod printer;
 mod summary;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use super::arguments::PlayArguments;
+use super::interrupt::stop_on_interrupt;
 use super::printer::Printer;
 use super::summary::{Status, Summary};
 use super::{Arguments, engines, usage_error};
@@ -15,7 +16,6 @@ use crate::arena::{
     processor_time,
 };
 use crate::random::fresh_seed;
-use crate::search::Stop;
 
 /// The length of a match without `--games` or `--sprt`.
 const DEFAULT_GAMES: u32 = 100;
@@ -31,7 +31,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         return Err(usage_error(format!("shard {shard} gets none of the {games} games")));
     }
 
-    let stop = stop_on_interrupt()?;
+    let stop = stop_on_interrupt().context("cannot catch Ctrl-C")?;
     let jobs = arguments.jobs.unwrap_or(NonZeroUsize::MIN);
     let mut runner = Runner::start(&schedule, jobs, play.start_timeout, &stop)?;
     // Only now, so that an engine that cannot start leaves no file behind and destroys none.
@@ -94,8 +94,12 @@ fn prepare(
     let schedule = Schedule::new(settings, play.shard.unwrap_or(Shard::WHOLE), openings);
     if let (Some(path), Some(file)) = (resumed, &file) {
         check_resumable(path, &archive, &schedule)?;
-        let torn = if file.ends_torn() { ", and one that was cut short" } else { "" };
-        printer.note(&format!("{} holds {} games{torn}", path.display(), archive.tally.games()));
+        if file.ends_torn() {
+            printer.note(&format!(
+                "{}: the last game is cut short and will be played again",
+                path.display()
+            ));
+        }
     }
     let tally = if archive.settings().is_some() { archive.tally } else { Tally::new(play.sprt) };
     Ok((schedule, tally, file))
@@ -116,11 +120,4 @@ fn check_resumable(path: &Path, archive: &Archive, schedule: &Schedule) -> anyho
         anyhow::bail!("{refusal}: shard is {shard}, not {earlier}");
     }
     Ok(())
-}
-
-fn stop_on_interrupt() -> anyhow::Result<Stop> {
-    let stop = Stop::default();
-    let handler = stop.clone();
-    ctrlc::set_handler(move || handler.raise()).context("cannot catch Ctrl-C")?;
-    Ok(stop)
 }

@@ -79,6 +79,9 @@ impl Printer {
     pub fn begin(&mut self, settings: &Settings, tally: &Tally, scheduled: u32) -> io::Result<()> {
         let Settings { first, second, seed, .. } = settings;
         self.note(&format!("{} against {}, seed {seed}", first.name, second.name));
+        if tally.games() > 0 {
+            self.note(&format!("resuming after {} games", tally.games()));
+        }
         self.header()?;
         self.bar = progress_bar(scheduled.into());
         self.progress(tally);

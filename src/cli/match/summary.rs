@@ -157,14 +157,18 @@ impl Summary<'_> {
 /// The state of a match in one line.
 pub(super) fn standing(tally: &Tally) -> String {
     let score = format!("+{} ={} -{}", tally.wins, tally.draws, tally.losses);
-    let elo = tally.pairs.elo().map(|elo| format!("Elo {:+.1} ± {:.1}", elo.estimate, elo.error()));
+    let elo = tally.pairs.elo().map(|elo| format!("Elo {}", estimate_text(elo)));
     let parts = [Some(score), elo, tally.sprt.map(llr_text)];
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
 }
 
 fn elo_text(elo: Elo) -> String {
-    let Elo { estimate, low, high } = elo;
-    format!("{estimate:+.1} ± {:.1} (95%: {low:+.1} to {high:+.1})", elo.error())
+    format!("{} (95%: {:+.1} to {:+.1})", estimate_text(elo), elo.low, elo.high)
+}
+
+fn estimate_text(elo: Elo) -> String {
+    let error = elo.error().is_finite().then(|| format!(" ± {:.1}", elo.error()));
+    format!("{:+.1}{}", elo.estimate, error.unwrap_or_default())
 }
 
 fn llr_text(sprt: SprtState) -> String {
