@@ -4,12 +4,14 @@ mod board;
 mod engine;
 mod eval;
 mod game;
+mod memory;
 pub mod notation;
 mod random;
 mod search;
 mod storage;
 
 mod arena;
+mod learn;
 mod protocol;
 mod review;
 
@@ -22,6 +24,6 @@ mod testing;
 
 pub use board::{Move, Position, Side, Square};
 pub use engine::{Engine, EngineError, Options};
-pub use eval::Score;
+pub use eval::{Evaluator, Score, WeightsError};
 pub use game::{Game, IllegalMove};
 pub use search::{Analysis, Certainty, Clock, Goal, Limits, Line, Stop};

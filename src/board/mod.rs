@@ -1,10 +1,13 @@
 //! The rules of Othello: squares, boards, positions, symmetry and stability.
 
 pub(crate) mod kernel;
+mod perft;
 mod position;
 mod square;
+mod stability;
 mod symmetry;
 
+pub(crate) use perft::perft;
 pub use position::{Move, Position, Side};
 pub use square::Square;
 pub(crate) use square::{
@@ -49,5 +52,14 @@ impl Board {
     pub const fn final_margin(self) -> i32 {
         let lead = count(self.mover) - count(self.opponent);
         lead + lead.signum() * self.empties()
+    }
+
+    /// A hash whose bits are all usable as a table index.
+    #[inline(always)]
+    pub const fn key(self) -> u64 {
+        // Any two odd numbers with well-mixed bits serve; these come from the golden ratio and pi.
+        let mixed = self.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ self.opponent;
+        let wide = mixed as u128 * 0x243f_6a88_85a3_08d3;
+        (wide >> 64) as u64 ^ wide as u64
     }
 }

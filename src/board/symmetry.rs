@@ -15,13 +15,21 @@ impl Symmetry {
         (0..8).map(Symmetry)
     }
 
+    pub const fn is_mirrored(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    pub const fn quarter_turns(self) -> usize {
+        (self.0 & 3) as usize
+    }
+
     pub const fn square(self, square: Square) -> Square {
         Square::first_of(self.set(square.bit()))
     }
 
     pub const fn set(self, set: Bitboard) -> Bitboard {
-        let set = if self.0 & 4 != 0 { transpose(set) } else { set };
-        match self.0 & 3 {
+        let set = if self.is_mirrored() { transpose(set) } else { set };
+        match self.quarter_turns() {
             0 => set,
             1 => transpose(set.swap_bytes()),
             2 => set.reverse_bits(),

@@ -1,13 +1,17 @@
 //! The command line: a file for each subcommand.
 
 mod analyze;
+mod bench;
 mod convert;
 mod input;
 mod r#match;
 mod options;
+mod perft;
 mod review;
+mod selfplay;
 mod serve;
 mod solve;
+mod train;
 
 use std::io;
 use std::process::ExitCode;
@@ -44,6 +48,14 @@ enum Command {
     Convert(convert::Arguments),
     /// Play two engines against each other
     Match(r#match::Arguments),
+    /// Play games to train a network on
+    Selfplay(selfplay::Arguments),
+    /// Learn a network from self-play games
+    Train(train::Arguments),
+    /// Count the game tree, to check move generation
+    Perft(perft::Arguments),
+    /// Run a fixed search whose node count is the build's signature
+    Bench(bench::Arguments),
 }
 
 /// Runs the command line. The status is 0 if all is well, 1 if something failed, 2 on wrong usage.
@@ -59,6 +71,10 @@ pub fn main() -> ExitCode {
         Some(Command::Review(arguments)) => review::run(arguments),
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(arguments),
+        Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
+        Some(Command::Train(arguments)) => train::run(arguments),
+        Some(Command::Perft(arguments)) => perft::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments),
     };
     outcome.unwrap_or_else(report)
 }

@@ -1,11 +1,15 @@
 //! The options that several subcommands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Options;
+use crate::eval::Evaluator;
 use crate::search::Limits;
 
 /// A year, which is more than any search needs and far from overflowing a clock.
@@ -24,6 +28,29 @@ pub(super) struct EngineArguments {
     /// Size of the transposition table, for each job
     #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u32).range(1..=65536))]
     pub hash: u32,
+
+    #[command(flatten)]
+    pub evaluator: EvaluatorArguments,
+}
+
+/// The choice of evaluator.
+#[derive(Args, Clone, Debug)]
+pub(super) struct EvaluatorArguments {
+    /// The evaluator [default: network, or the kind that --weights holds]
+    #[arg(long, value_name = "KIND")]
+    pub eval: Option<EvaluatorKind>,
+
+    /// Weights to use in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum EvaluatorKind {
+    /// A pattern network learned from self-play
+    Network,
+    /// Weighted mobility, corners, edges and stability
+    Classic,
 }
 
 impl EngineArguments {
@@ -32,7 +59,28 @@ impl EngineArguments {
         Ok(Options {
             hash_megabytes: self.hash as usize,
             threads: self.threads.unwrap_or(default_threads),
+            evaluator: self.evaluator.evaluator()?,
         })
+    }
+}
+
+impl EvaluatorArguments {
+    pub fn evaluator(&self) -> anyhow::Result<Evaluator> {
+        let wants_classic = self.eval.map(|kind| kind == EvaluatorKind::Classic);
+        let Some(path) = &self.weights else {
+            return Ok(if wants_classic == Some(true) {
+                Evaluator::classic()
+            } else {
+                Evaluator::network()
+            });
+        };
+        let evaluator = Evaluator::load(path).with_context(|| path.display().to_string())?;
+        ensure!(
+            wants_classic.is_none_or(|classic| classic == evaluator.is_classic()),
+            "{}: holds {evaluator:?} weights, but --eval asks for the other kind",
+            path.display()
+        );
+        Ok(evaluator)
     }
 }
 
@@ -90,4 +138,17 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
     let expected = || format!("expected seconds above 0 and up to {MAX_SECONDS}");
     seconds.map(Duration::from_secs_f64).ok_or_else(expected)
+}
+
+/// Parses a number from 0 to 1.
+pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("expected a number from 0 to 1")
+}
+
+/// A progress bar on stderr, hidden unless that is a terminal.
+pub(super) fn counting_bar(total: u64, unit: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(unit)
 }

@@ -1,6 +1,139 @@
 //! Position in, score out.
 
+pub(crate) mod classic;
+mod classic_file;
+pub(crate) mod network;
 mod score;
 
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::board::{Bitboard, Board};
+use classic::Classic;
+use network::Network;
+pub(crate) use network::NetworkKernel;
 pub use score::Score;
 pub(crate) use score::{DISC, MAX_SCORE};
+
+/// Several times our largest weights file; keeps a wrong path from filling the memory.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Why a weights file was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WeightsError {
+    /// The file could not be read.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// It is some other kind of file.
+    #[error("not an outflank weights file")]
+    Foreign,
+    /// It was written by a later release.
+    #[error("weights format version {0} is unknown to this release")]
+    Version(u32),
+    /// It is one of ours, with the fault described.
+    #[error("damaged weights: {0}")]
+    Damaged(String),
+}
+
+/// The engine's judgement of unfinished positions. Clones share their weights.
+#[derive(Clone, Default)]
+pub struct Evaluator(Kind);
+
+#[derive(Clone, Default)]
+enum Kind {
+    /// Unpacked on first use, so that commands which never search start at once.
+    #[default]
+    BuiltInNetwork,
+    Network(Arc<Network>),
+    Classic(Classic),
+}
+
+impl Evaluator {
+    /// The built-in pattern network, which is the default and by far the stronger.
+    pub fn network() -> Evaluator {
+        Evaluator(Kind::BuiltInNetwork)
+    }
+
+    /// Weighted mobility, corners, edges and stability, with the built-in weights.
+    pub fn classic() -> Evaluator {
+        Classic::built_in().into()
+    }
+
+    /// A network or classic weights from a file, told apart by content.
+    pub fn load(path: &Path) -> Result<Evaluator, WeightsError> {
+        let bytes = read_weights(path)?;
+        if bytes.starts_with(network::MAGIC) {
+            return Ok(Network::from_bytes(&bytes)?.into());
+        }
+        Ok(Classic::from_text(&String::from_utf8_lossy(&bytes))?.into())
+    }
+
+    pub(crate) fn is_classic(&self) -> bool {
+        matches!(self.0, Kind::Classic(_))
+    }
+
+    /// Tells one set of weights from another.
+    pub(crate) fn checksum(&self) -> u32 {
+        match self.weights() {
+            Weights::Network(network) => network.checksum,
+            Weights::Classic(classic) => {
+                crc32fast::hash(&classic.weights.map(i16::to_le_bytes).concat())
+            }
+        }
+    }
+
+    pub(crate) fn weights(&self) -> Weights<'_> {
+        match &self.0 {
+            Kind::BuiltInNetwork => Weights::Network(Network::built_in()),
+            Kind::Network(network) => Weights::Network(network),
+            Kind::Classic(classic) => Weights::Classic(classic),
+        }
+    }
+}
+
+pub(crate) fn read_weights(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl From<Classic> for Evaluator {
+    fn from(classic: Classic) -> Evaluator {
+        Evaluator(Kind::Classic(classic))
+    }
+}
+
+impl From<Network> for Evaluator {
+    fn from(network: Network) -> Evaluator {
+        Evaluator(Kind::Network(Arc::new(network)))
+    }
+}
+
+impl fmt::Debug for Evaluator {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.is_classic() { "classic" } else { "network" })
+    }
+}
+
+/// An [`Evaluator`] that is ready for the search.
+#[derive(Clone, Copy)]
+pub(crate) enum Weights<'a> {
+    Network(&'a Network),
+    Classic(&'a Classic),
+}
+
+impl Weights<'_> {
+    /// The expected margin of a mover whose legal moves are `moves`. It is never as good or as
+    /// bad as a real wipe-out.
+    #[inline(always)]
+    pub fn evaluate(self, kernel: impl NetworkKernel, board: Board, moves: Bitboard) -> i32 {
+        let score = match self {
+            Weights::Network(network) => network.evaluate(kernel, board, moves),
+            Weights::Classic(classic) => classic.evaluate(kernel, board),
+        };
+        score.clamp(1 - MAX_SCORE, MAX_SCORE - 1)
+    }
+}

@@ -1,0 +1,75 @@
+//! The network's weights file. `docs/training.md` describes the layout.
+
+use std::borrow::Cow;
+
+use bytemuck::Zeroable;
+
+use super::{GROUP_WIDTH, GROUPS, HEADS, Head, MOBILITIES, Tied, folds};
+use crate::eval::WeightsError;
+
+pub(crate) const MAGIC: &[u8; 16] = b"outflank-network";
+const VERSION: u32 = 1;
+
+pub(crate) type StoredRow = [[i8; GROUP_WIDTH]; GROUPS];
+
+/// Everything in a weights file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Parameters<'a> {
+    /// How many passes over the data the training run had finished.
+    pub passes: u32,
+    /// Added to the channels, by the mover's and by the opponent's number of legal moves.
+    pub mobility: [[Tied<i16>; MOBILITIES]; 2],
+    pub heads: [Head; HEADS],
+    /// One for each of [`folds`].
+    pub rows: Cow<'a, [StoredRow]>,
+}
+
+impl Parameters<'_> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(self.passes.to_le_bytes());
+        let words: [&[i16]; 2] =
+            [bytemuck::cast_slice(&self.mobility), bytemuck::cast_slice(&self.heads)];
+        bytes.extend(words.concat().into_iter().flat_map(i16::to_le_bytes));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.rows));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Parameters<'_>, WeightsError> {
+        let mut rest = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
+        let version = u32::from_le_bytes(take(&mut rest)?);
+        if version != VERSION {
+            return Err(WeightsError::Version(version));
+        }
+        let passes = u32::from_le_bytes(take(&mut rest)?);
+        let mut mobility: [[Tied<i16>; MOBILITIES]; 2] = Zeroable::zeroed();
+        let mut heads: [Head; HEADS] = Zeroable::zeroed();
+        let words: [&mut [i16]; 2] =
+            [bytemuck::cast_slice_mut(&mut mobility), bytemuck::cast_slice_mut(&mut heads)];
+        for word in words.into_iter().flatten() {
+            *word = i16::from_le_bytes(take(&mut rest)?);
+        }
+        let rows =
+            rest.split_off(..folds().count() * size_of::<StoredRow>()).ok_or_else(cut_short)?;
+        let covered = &bytes[..bytes.len() - rest.len()];
+        if u32::from_le_bytes(take(&mut rest)?) != crc32fast::hash(covered) {
+            return Err(WeightsError::Damaged("the checksum does not match".to_owned()));
+        }
+        if !rest.is_empty() {
+            return Err(WeightsError::Damaged("more bytes follow the checksum".to_owned()));
+        }
+        Ok(Parameters { passes, mobility, heads, rows: Cow::Borrowed(bytemuck::cast_slice(rows)) })
+    }
+}
+
+fn take<const BYTES: usize>(rest: &mut &[u8]) -> Result<[u8; BYTES], WeightsError> {
+    let (first, tail) = rest.split_first_chunk().ok_or_else(cut_short)?;
+    *rest = tail;
+    Ok(*first)
+}
+
+fn cut_short() -> WeightsError {
+    WeightsError::Damaged("the file is cut short".to_owned())
+}

@@ -1,0 +1,44 @@
+//! The network's arithmetic in plain Rust.
+
+use super::*;
+use crate::board::kernel::Portable;
+
+impl NetworkKernel for Portable {
+    #[inline]
+    fn infer(
+        self,
+        rows: &[Row; PADDED_ROWS],
+        inputs: &Inputs,
+        bias: &Tied<i16>,
+        head: &Head,
+    ) -> i32 {
+        let mut channels: [[i16; GROUP_WIDTH]; GROUPS] =
+            std::array::from_fn(|group| bias[group / 4]);
+        for turns in 0..ROTATIONS {
+            let mut sums = [[0; GROUP_WIDTH]; GROUPS];
+            for (patterns, first_row) in inputs.patterns.iter().zip(FIRST_ROWS) {
+                let Row(row) = &rows[first_row + usize::from(patterns[turns])];
+                for (sum, &weight) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
+                    *sum += i16::from(weight) - i16::from(ROW_OFFSET);
+                }
+            }
+            for (group, sums) in sums.into_iter().enumerate() {
+                let target = &mut channels[moved_group(Symmetry::new(false, turns), group)];
+                for (channel, sum) in target.iter_mut().zip(sums) {
+                    *channel = channel.wrapping_add(sum);
+                }
+            }
+        }
+
+        let mut output = 0_i32;
+        for (group, channels) in channels.into_iter().enumerate() {
+            for (lane, channel) in channels.into_iter().enumerate() {
+                let square = i32::from(channel.clamp(0, CHANNEL_CEILING)).pow(2) >> SQUARE_SHIFT;
+                output = output
+                    .wrapping_add(i32::from(channel) * i32::from(head.linear[group / 4][lane]))
+                    .wrapping_add(square * i32::from(head.square[group / 4][lane]));
+            }
+        }
+        output
+    }
+}

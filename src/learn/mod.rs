@@ -1,0 +1,7 @@
+//! Learning: self-play, and training the network on its games.
+
+pub(crate) mod games_file;
+mod model;
+pub(crate) mod samples;
+pub(crate) mod selfplay;
+pub(crate) mod train;

@@ -1,0 +1,82 @@
+//! A small table of one thread's own for the solver's lower tiers: no locks, always replacing.
+
+use std::io;
+
+use bytemuck::Zeroable;
+
+use crate::board::Board;
+use crate::board::kernel::Kernel;
+use crate::memory::LargeArray;
+
+const SLOTS: usize = 1 << 17;
+
+#[derive(Clone, Copy, Zeroable)]
+struct Slot {
+    mover: u64,
+    opponent: u64,
+    /// The slot counts as empty unless this is the cache's.
+    epoch: u32,
+    lower: i8,
+    upper: i8,
+}
+
+pub(in crate::search) struct LeafCache {
+    slots: LargeArray<Slot>,
+    epoch: u32,
+}
+
+impl LeafCache {
+    pub fn new() -> io::Result<LeafCache> {
+        Ok(LeafCache { slots: LargeArray::zeroed(SLOTS)?, epoch: 1 })
+    }
+
+    /// Forgets everything, almost always without touching the memory.
+    pub fn clear(&mut self) {
+        if self.epoch == u32::MAX {
+            self.slots.fill(Slot::zeroed());
+            self.epoch = 0;
+        }
+        self.epoch += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, kernel: impl Kernel, board: Board) {
+        kernel.prefetch(&self.slots[index(board)]);
+    }
+
+    /// A bound that answers whether the score is above `bar`.
+    #[inline(always)]
+    pub(super) fn get(&self, board: Board, bar: i32) -> Option<i32> {
+        let slot = &self.slots[index(board)];
+        let (lower, upper) = (i32::from(slot.lower), i32::from(slot.upper));
+        if !slot.holds(board, self.epoch) {
+            None
+        } else if lower > bar {
+            Some(lower)
+        } else {
+            (upper < bar).then_some(upper)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, board: Board, bar: i32, score: i32) {
+        let (Board { mover, opponent }, epoch) = (board, self.epoch);
+        let slot = &mut self.slots[index(board)];
+        if !slot.holds(board, epoch) {
+            *slot = Slot { mover, opponent, epoch, lower: -64, upper: 64 };
+        }
+        *if score > bar { &mut slot.lower } else { &mut slot.upper } = score as i8;
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn holds(&self, board: Board, epoch: u32) -> bool {
+        (self.mover == board.mover) & (self.opponent == board.opponent) & (self.epoch == epoch)
+    }
+}
+
+#[inline(always)]
+fn index(board: Board) -> usize {
+    board.key() as usize & ((1 << knob!(LCB, 16)) - 1)
+}

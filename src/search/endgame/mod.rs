@@ -1,0 +1,68 @@
+//! The solver for small endgames, where nearly all nodes of a proof are.
+//!
+//! It comes in tiers, each leaner than the one above:
+//!
+//! | Empties | File | Move order | Remembers |
+//! |---|---|---|---|
+//! | 7 and up | `ranked` | fewest replies first | in a private cache |
+//! | 5 and 6 | `shallow` | odd quadrants first | nothing |
+//! | 1 to 4 | `last` | lone squares first, with no move generation | nothing |
+//!
+//! Scores here are whole discs. Every search asks one question: is the score above `bar`? Final
+//! margins are even and the bar is odd, so there are no ties and the opponent's bar is `-bar`.
+//! A result above the bar is a lower bound, and one below it an upper bound.
+
+mod cache;
+mod last;
+mod ranked;
+mod shallow;
+
+pub(super) use cache::LeafCache;
+pub(super) use ranked::square_value;
+
+use super::worker::Worker;
+use crate::board::{Bitboard, Board, count};
+use crate::eval::NetworkKernel;
+
+/// The largest endgame solved here. It takes so little time that it never checks for a stop.
+pub(super) const MAX_LEAF_EMPTIES: i32 = 15;
+const MAX_SHALLOW_EMPTIES: i32 = 6;
+/// Below every score.
+const NO_MOVE: i32 = -65;
+
+const QUADRANTS: [Bitboard; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+
+impl<K: NetworkKernel> Worker<'_, K> {
+    /// Whether the mover, whose legal moves are `moves`, scores above `bar`.
+    #[inline(always)]
+    pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
+        if board.empties() > MAX_SHALLOW_EMPTIES {
+            self.solve_ranked(board, moves, bar)
+        } else {
+            self.solve_shallow(board, moves, bar)
+        }
+    }
+}
+
+/// The quadrants with an odd number of empties. Whoever moves in one can also move last there.
+#[inline(always)]
+fn odd_quadrants(board: Board) -> Bitboard {
+    let mut odd = 0;
+    for quadrant in QUADRANTS {
+        odd |= quadrant * (count(board.empty_squares() & quadrant) as u64 & 1);
+    }
+    odd
+}
+
+/// An upper bound below `bar`, if the opponent's stable discs prove one.
+#[inline(always)]
+pub(super) fn stability_cut(board: Board, bar: i32) -> Option<i32> {
+    // Counting is wasted unless the bar is high and the opponent has discs to spare.
+    if bar < knob!(STABK, 2) * board.empties() + knob!(STAB0, -2)
+        || 64 - 2 * (count(board.opponent) - knob!(SPARE, 6)) > bar
+    {
+        return None;
+    }
+    let bound = 64 - 2 * count(board.stable_opponent_discs());
+    (bound < bar).then_some(bound)
+}

@@ -1,0 +1,74 @@
+//! From 7 empties: moves are ranked by the replies that they leave, and results are cached.
+
+use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, odd_quadrants, stability_cut};
+use crate::board::{Bitboard, Board, CORNERS, Square, count, squares, with_neighbours};
+use crate::eval::NetworkKernel;
+use crate::search::worker::Worker;
+
+#[inline(always)]
+pub(in crate::search) fn square_value(square: Square) -> i32 {
+    i32::from(CORNERS >> square.index() & 1 != 0)
+}
+
+impl<K: NetworkKernel> Worker<'_, K> {
+    pub(super) fn solve_ranked(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                self.nodes += 1;
+                if moves == 0 {
+                    let replies = self.kernel.moves(board.passed());
+                    return if replies == 0 {
+                        board.final_margin()
+                    } else {
+                        -self.solve_ranked(board.passed(), replies, -bar)
+                    };
+                }
+                if let Some(bound) = self.caches.leaves.get(board, bar) {
+                    return bound;
+                }
+                if let Some(bound) = stability_cut(board, bar) {
+                    return bound;
+                }
+                let score = self.best_ranked_move(board, moves, bar);
+                self.caches.leaves.put(board, bar, score);
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn best_ranked_move(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
+        const SLOTS: usize = MAX_LEAF_EMPTIES as usize + 1;
+        let odd = odd_quadrants(board);
+        let children_are_cached = board.empties() > MAX_SHALLOW_EMPTIES + 1;
+        let mut children = [(board, 0); SLOTS];
+        let mut costs = [i16::MAX; SLOTS];
+        for (index, square) in squares(moves).enumerate() {
+            let child = self.kernel.play(board, square);
+            if children_are_cached {
+                self.caches.leaves.prefetch(self.kernel, child);
+            }
+            let replies = self.kernel.moves(child);
+            let cost = 32 * count(replies)
+                + knob!(LCOR, 32) * count(replies & CORNERS)
+                + knob!(LPOT, 4) * count(with_neighbours(child.opponent) & child.empty_squares())
+                - knob!(LSQ, 4) * square_value(square) / 4
+                - knob!(LPAR, 16) * i32::from(odd & square.bit() != 0);
+            children[index % SLOTS] = (child, replies);
+            costs[index % SLOTS] = (cost * SLOTS as i32 + index as i32) as i16;
+        }
+
+        let mut best = NO_MOVE;
+        for _ in 0..count(moves) {
+            let index = costs.into_iter().fold(i16::MAX, i16::min) as usize % SLOTS;
+            let (child, replies) = children[index];
+            best = best.max(-self.solve_leaf(child, replies, -bar));
+            if best > bar {
+                break;
+            }
+            costs[index] = i16::MAX;
+        }
+        best
+    }
+}

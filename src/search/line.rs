@@ -1,0 +1,66 @@
+//! The line of play behind a score.
+
+use super::draft::Draft;
+use super::table::Entry;
+use super::window::Window;
+use super::worker::{Aborted, Worker};
+use crate::board::{Board, Move, Square, count, squares};
+use crate::eval::NetworkKernel;
+
+impl<K: NetworkKernel> Worker<'_, K> {
+    /// The table's best moves from `board`, for at most `plies` discs.
+    pub fn remembered_line(&self, mut board: Board, plies: i32) -> Vec<Move> {
+        let mut line = Vec::new();
+        for _ in 0..plies {
+            let must_pass = self.kernel.moves(board) == 0;
+            if must_pass {
+                board = board.passed();
+            }
+            let Some(square) = self.remembered_move(board) else { break };
+            line.extend(must_pass.then_some(Move::Pass));
+            line.push(Move::Place(square));
+            board = self.kernel.play(board, square);
+        }
+        line
+    }
+
+    /// Perfect play from a board whose exact score is `score`, to the end of the game. Every move
+    /// is proven, so the line is right whatever the table has lost.
+    pub fn proven_line(&mut self, mut board: Board, mut score: i32) -> Result<Vec<Move>, Aborted> {
+        let mut line = Vec::new();
+        loop {
+            if self.kernel.moves(board) != 0 {
+                let square = self.move_that_reaches(board, score)?;
+                line.push(Move::Place(square));
+                board = self.kernel.play(board, square);
+            } else if self.kernel.moves(board.passed()) != 0 {
+                line.push(Move::Pass);
+                board = board.passed();
+            } else {
+                return Ok(line);
+            }
+            score = -score;
+        }
+    }
+
+    fn move_that_reaches(&mut self, board: Board, score: i32) -> Result<Square, Aborted> {
+        let (kernel, remembered) = (self.kernel, self.remembered_move(board));
+        let mut candidates: Vec<Square> = squares(kernel.moves(board)).collect();
+        candidates.sort_by_cached_key(|&square| {
+            (Some(square) != remembered, count(kernel.moves(kernel.play(board, square))))
+        });
+        let window = Window::reaching(score, Draft::Exact).flipped();
+        let (&last, others) = candidates.split_last().expect("the mover has a move");
+        for &square in others {
+            if -self.search(kernel.play(board, square), Draft::Exact, window)? >= score {
+                return Ok(square);
+            }
+        }
+        // Some move reaches an exact score, so the last one needs no search.
+        Ok(last)
+    }
+
+    fn remembered_move(&self, board: Board) -> Option<Square> {
+        self.shared.table.get(board).and_then(Entry::best_move)
+    }
+}

@@ -1,0 +1,243 @@
+//! The search of one position, for the midgame and for the upper part of the endgame.
+//!
+//! This is principal variation search: the first move gets the whole window, and the others only
+//! have to show that they are no better. Scores are fail-soft.
+
+use super::draft::Draft;
+use super::endgame::{self, MAX_LEAF_EMPTIES};
+use super::ordering::{Child, Children};
+use super::probcut;
+use super::table::Entry;
+use super::window::{INFINITY, Window};
+use super::worker::{Aborted, Worker};
+use crate::board::{Bitboard, Board, Square};
+use crate::eval::{DISC, NetworkKernel};
+
+/// The question that a search asks of one position.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub board: Board,
+    pub draft: Draft,
+    pub window: Window,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn depth(&self) -> i32 {
+        self.draft.depth(self.board.empties())
+    }
+
+    #[inline(always)]
+    pub fn is_null_window(&self) -> bool {
+        self.window.is_null(self.draft)
+    }
+}
+
+/// How far the search of a node's moves has come.
+#[derive(Clone, Copy)]
+pub(super) struct Tally {
+    /// The node's window, with `alpha` raised to the best score.
+    pub window: Window,
+    pub best_score: i32,
+    pub best_move: Square,
+    /// Moves whose search has begun.
+    pub started: usize,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub fn record(&mut self, square: Square, score: i32) {
+        if score > self.best_score {
+            (self.best_score, self.best_move) = (score, square);
+            self.window.alpha = self.window.alpha.max(score);
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_cut_off(&self) -> bool {
+        self.best_score >= self.window.beta
+    }
+}
+
+impl<K: NetworkKernel> Worker<'_, K> {
+    /// The mover's score, or a bound on it if it lies outside the window.
+    pub fn search(&mut self, board: Board, draft: Draft, window: Window) -> Result<i32, Aborted> {
+        self.kernel.enter(
+            #[inline(always)]
+            move || self.search_node(Node { board, draft, window }),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node(&mut self, mut node: Node) -> Result<i32, Aborted> {
+        let Node { board, window, .. } = node;
+        if node.draft == Draft::Plies(0) {
+            self.nodes += 1;
+            return Ok(self.estimate(board));
+        }
+        if node.draft.reaches_the_end() && board.empties() < knob!(PCMIN, 10) {
+            node.draft = Draft::Exact;
+        }
+        self.check_abort()?;
+
+        // Step 1: small endgames have a leaner solver.
+        let moves = self.kernel.moves(board);
+        if node.draft == Draft::Exact
+            && board.empties() <= knob!(LEAF, 12).min(MAX_LEAF_EMPTIES)
+            && node.is_null_window()
+        {
+            return Ok(self.solve_leaf(board, moves, window.middle() / DISC) * DISC);
+        }
+
+        // Step 2: pass, or score the finished game.
+        self.nodes += 1;
+        if moves == 0 {
+            return self.pass(node);
+        }
+
+        // Step 3: an earlier search may have settled it.
+        let is_last_ply = node.draft == Draft::Plies(1);
+        let known = if is_last_ply { None } else { self.shared.table.get(board) };
+        if let Some(score) = known.and_then(|entry| entry.settles(node.draft, window)) {
+            return Ok(score);
+        }
+
+        // Step 4: the opponent's stable discs may put the window out of reach.
+        if node.draft.reaches_the_end()
+            && let Some(bound) = endgame::stability_cut(board, window.alpha / DISC + 1)
+        {
+            return Ok(bound * DISC);
+        }
+
+        // Step 5: a shallow search may predict the answer well enough.
+        if probcut::applies(&node)
+            && let Some(score) = self.probcut(node)?
+        {
+            return Ok(score);
+        }
+
+        // Step 6: search the moves, and remember the result.
+        if is_last_ply {
+            return Ok(self.search_last_ply(board, moves, window));
+        }
+        let nodes_before = self.nodes;
+        let Tally { best_score, best_move, .. } =
+            self.search_moves(node, moves, known.and_then(Entry::best_move))?;
+        let entry =
+            Entry::new(node.draft, window, best_score, best_move, self.nodes - nodes_before);
+        self.shared.table.put(board, entry);
+        Ok(best_score)
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, node: Node) -> Result<i32, Aborted> {
+        let passed = node.board.passed();
+        if self.kernel.moves(passed) == 0 {
+            return Ok(node.board.final_margin() * DISC);
+        }
+        Ok(-self.search(passed, node.draft, node.window.flipped())?)
+    }
+
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: Node,
+        mut moves: Bitboard,
+        table_move: Option<Square>,
+    ) -> Result<Tally, Aborted> {
+        let mut tally = Tally {
+            window: node.window,
+            best_score: -INFINITY,
+            best_move: Square::first_of(moves),
+            started: 0,
+        };
+        let mut children = Children::new();
+        self.expand(&node, moves, &mut children);
+
+        // A child that the table already knows to be good enough ends the node at once.
+        if let Some((square, score)) = self.transposition_cut(&node, &children) {
+            tally.record(square, score);
+            return Ok(tally);
+        }
+
+        // The table's move usually cuts, which spares ranking the others.
+        if let Some(index) = children.iter().position(|child| Some(child.square) == table_move) {
+            let child = children.swap_remove(index);
+            moves ^= child.square.bit();
+            tally.record(child.square, self.search_child(&node, &child, &tally)?);
+            tally.started += 1;
+            if tally.is_cut_off() || moves == 0 {
+                return Ok(tally);
+            }
+        }
+
+        self.rank(&Node { window: tally.window, ..node }, &mut children)?;
+        for (index, child) in children.iter().enumerate() {
+            if self.is_worth_splitting(&node, &tally, children.len() - index) {
+                return self.split(node, tally, &children[index..]);
+            }
+            tally.record(child.square, self.search_child(&node, child, &tally)?);
+            tally.started += 1;
+            if tally.is_cut_off() {
+                break;
+            }
+        }
+        Ok(tally)
+    }
+
+    /// The score of one move, given the moves before it. Split points call this too.
+    #[inline(always)]
+    pub fn search_child(
+        &mut self,
+        node: &Node,
+        child: &Child,
+        tally: &Tally,
+    ) -> Result<i32, Aborted> {
+        let (draft, window) = (node.draft.less(1), tally.window);
+        if tally.started > 0 {
+            let scout = Window::above(window.alpha, draft);
+            let reduction = late_move_reduction(node, tally.started);
+            if reduction > 0 {
+                let score = -self.search(child.board, draft.less(reduction), scout.flipped())?;
+                if score <= window.alpha {
+                    return Ok(score);
+                }
+            }
+            let score = -self.search(child.board, draft, scout.flipped())?;
+            if score <= window.alpha || score >= window.beta {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search(child.board, draft, window.flipped())?)
+    }
+
+    #[inline(always)]
+    fn transposition_cut(&self, node: &Node, children: &[Child]) -> Option<(Square, i32)> {
+        let min_depth = if node.draft.reaches_the_end() { knob!(ETC, 14) } else { knob!(METC, 5) };
+        if node.depth() < min_depth {
+            return None;
+        }
+        let (draft, window) = (node.draft.less(1), node.window.flipped());
+        children.iter().find_map(|child| {
+            let score = -self.shared.table.get(child.board)?.settles(draft, window)?;
+            (score >= node.window.beta).then_some((child.square, score))
+        })
+    }
+}
+
+/// Plies by which a move that ranks low is first searched less deeply.
+#[inline(always)]
+fn late_move_reduction(node: &Node, earlier_moves: usize) -> u8 {
+    match node.draft {
+        Draft::Plies(depth)
+            if i32::from(depth) >= knob!(LMRD, 4) && earlier_moves as i32 >= knob!(LMRM, 99) =>
+        {
+            if i32::from(depth) >= knob!(LMRD2, 7) && earlier_moves as i32 >= knob!(LMRM2, 99) {
+                2
+            } else {
+                1
+            }
+        }
+        _ => 0,
+    }
+}

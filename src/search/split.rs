@@ -1,0 +1,187 @@
+//! Threads inside one search: young brothers wait.
+//!
+//! Once a large node's first move has failed to cut, its owner offers the other moves as a split
+//! point and goes on searching them. Idle threads take moves from the largest point on offer.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::node::{Node, Tally};
+use super::ordering::Child;
+use super::worker::{Aborted, Worker};
+use crate::eval::NetworkKernel;
+
+/// A thread that has found no work this many times in a row starts to take naps.
+const EAGER_ATTEMPTS: u32 = 2000;
+const NAP: Duration = Duration::from_micros(100);
+
+/// The rest of a node's moves, open to any thread.
+pub(super) struct SplitPoint {
+    node: Node,
+    children: Vec<Child>,
+    /// The node's moves that were searched before it split.
+    moves_before: usize,
+    tally: Mutex<Tally>,
+    /// Moves that no thread has taken yet; a hint that needs no lock.
+    moves_left: AtomicUsize,
+    cut_off: AtomicBool,
+    /// Threads at work here, besides the owner.
+    helpers: AtomicUsize,
+    parent: Option<Arc<SplitPoint>>,
+}
+
+impl SplitPoint {
+    fn with_ancestors(&self) -> impl Iterator<Item = &SplitPoint> {
+        std::iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
+    /// Whether this node or one above it has its answer, so that work here is wasted.
+    #[inline(always)]
+    pub fn is_cut_off(&self) -> bool {
+        self.with_ancestors().any(|split| split.cut_off.load(Relaxed))
+    }
+
+    /// The next move to search, with the tally as it stood before.
+    fn take(&self) -> Option<(&Child, Tally)> {
+        let mut tally = lock(&self.tally);
+        let index = tally.started - self.moves_before;
+        let task = (self.children.get(index).filter(|_| !tally.is_cut_off())?, *tally);
+        tally.started += 1;
+        self.moves_left.store(self.children.len() - index - 1, Relaxed);
+        Some(task)
+    }
+
+    fn record(&self, child: &Child, score: i32) {
+        let mut tally = lock(&self.tally);
+        tally.record(child.square, score);
+        self.cut_off.store(tally.is_cut_off(), Relaxed);
+    }
+
+    /// Large nodes keep a helper busy for long. The more moves have failed to cut, the likelier
+    /// it is that all the others must be searched too.
+    fn appeal(&self) -> i32 {
+        let started = self.moves_before + self.children.len() - self.moves_left.load(Relaxed);
+        self.node.depth() + knob!(APPEAL, 2) * started.min(knob!(APPEALN, 4) as usize) as i32
+    }
+}
+
+/// The split points on offer, in one list for each thread so that owners do not contend.
+pub(super) struct Team {
+    offers: Vec<Offers>,
+    dismissed: AtomicBool,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Offers(Mutex<Vec<Arc<SplitPoint>>>);
+
+impl Team {
+    pub fn new(threads: usize) -> Team {
+        let seats = if threads > 1 { threads } else { 0 };
+        Team { offers: (0..seats).map(|_| Offers::default()).collect(), dismissed: false.into() }
+    }
+
+    /// Sends the helpers home.
+    pub fn dismiss(&self) {
+        self.dismissed.store(true, Relaxed);
+    }
+
+    /// The most appealing split point with moves left, anywhere or only below `within`.
+    fn best_offer(&self, within: Option<&SplitPoint>) -> Option<Arc<SplitPoint>> {
+        let is_open = |split: &&Arc<SplitPoint>| {
+            split.moves_left.load(Relaxed) > 0
+                && !split.is_cut_off()
+                && within
+                    .is_none_or(|top| split.with_ancestors().any(|above| std::ptr::eq(above, top)))
+        };
+        let best_of = |offers: &Offers| {
+            let offers = offers.0.try_lock().ok()?;
+            offers.iter().filter(is_open).max_by_key(|split| split.appeal()).cloned()
+        };
+        self.offers.iter().filter_map(best_of).max_by_key(|split| split.appeal())
+    }
+}
+
+/// A poisoned lock means that another thread panicked, which the thread scope will report.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<K: NetworkKernel> Worker<'_, K> {
+    #[inline(always)]
+    pub fn is_worth_splitting(&self, node: &Node, tally: &Tally, moves_left: usize) -> bool {
+        let min_depth =
+            if node.draft.reaches_the_end() { knob!(ESPLIT, 14) } else { knob!(MSPLIT, 5) };
+        !self.shared.team.offers.is_empty()
+            && tally.started > 0
+            && moves_left > 1
+            && node.depth() >= min_depth
+    }
+
+    /// Searches the remaining children together with any threads that join.
+    pub fn split(
+        &mut self,
+        node: Node,
+        tally: Tally,
+        children: &[Child],
+    ) -> Result<Tally, Aborted> {
+        let split = Arc::new(SplitPoint {
+            node,
+            children: children.to_vec(),
+            moves_before: tally.started,
+            tally: Mutex::new(tally),
+            moves_left: children.len().into(),
+            cut_off: false.into(),
+            helpers: 0.into(),
+            parent: self.split.clone(),
+        });
+        let offers = &self.shared.team.offers[self.seat].0;
+        lock(offers).push(Arc::clone(&split));
+        self.work_at(&split);
+        lock(offers).pop();
+
+        // Work found below this point ends before its helpers do, so it cannot delay the result.
+        self.help_while(Some(&split), || split.helpers.load(Acquire) > 0);
+
+        // Whatever made a thread drop a move here, other than this node's own cut-off, still holds.
+        self.check_abort()?;
+        Ok(*lock(&split.tally))
+    }
+
+    /// The life of a helper thread.
+    pub fn help_until_dismissed(&mut self) {
+        let team = &self.shared.team;
+        self.help_while(None, || !team.dismissed.load(Relaxed));
+        self.poll();
+    }
+
+    fn help_while(&mut self, within: Option<&SplitPoint>, is_needed: impl Fn() -> bool) {
+        let mut attempts = 0;
+        while is_needed() {
+            if let Some(split) = self.shared.team.best_offer(within) {
+                // Counted before a move is taken, so that the owner waits for every move's result.
+                split.helpers.fetch_add(1, Relaxed);
+                self.work_at(&split);
+                split.helpers.fetch_sub(1, Release);
+                attempts = 0;
+            } else if attempts < EAGER_ATTEMPTS {
+                attempts += 1;
+                std::thread::yield_now();
+            } else {
+                std::thread::sleep(NAP);
+            }
+        }
+    }
+
+    fn work_at(&mut self, split: &Arc<SplitPoint>) {
+        let outer = self.split.replace(Arc::clone(split));
+        while let Some((child, tally)) = split.take()
+            && let Ok(score) = self.search_child(&split.node, child, &tally)
+        {
+            split.record(child, score);
+        }
+        self.split = outer;
+    }
+}

@@ -1,0 +1,137 @@
+//! One thread's share of a search, and the checks that end it.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
+
+use super::Stop;
+use super::endgame::LeafCache;
+use super::estimate::EvaluationCache;
+use super::ordering::History;
+use super::split::{SplitPoint, Team};
+use super::table::Table;
+use crate::eval::{NetworkKernel, Weights};
+
+/// Nodes between looks at the clock: well under a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// The search was ended from outside. Nothing that it was working on may be stored or reported.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Aborted;
+
+/// What all threads of one search have in common.
+pub(super) struct Shared<'a> {
+    pub table: &'a Table,
+    pub weights: Weights<'a>,
+    pub team: Team,
+    pub alarm: Alarm<'a>,
+}
+
+/// Decides when the whole search must end. Once it has rung, it stays so.
+pub(super) struct Alarm<'a> {
+    stop: &'a Stop,
+    deadline: Option<Instant>,
+    node_limit: u64,
+    nodes: AtomicU64,
+    /// Off until there is a result to return.
+    armed: AtomicBool,
+    rung: AtomicBool,
+}
+
+impl Alarm<'_> {
+    pub fn new(stop: &Stop, deadline: Option<Instant>, node_limit: Option<u64>) -> Alarm<'_> {
+        let node_limit = node_limit.unwrap_or(u64::MAX);
+        Alarm {
+            stop,
+            deadline,
+            node_limit,
+            nodes: 0.into(),
+            armed: false.into(),
+            rung: false.into(),
+        }
+    }
+
+    pub fn arm(&self) {
+        self.armed.store(true, Relaxed);
+    }
+
+    /// The nodes of all threads, as far as they have reported them.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Counts new nodes, and returns how many more may pass before the next call.
+    fn check(&self, new_nodes: u64) -> u64 {
+        let nodes = self.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
+        let is_due = nodes >= self.node_limit
+            || self.stop.is_raised()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_due && self.armed.load(Relaxed) {
+            self.rung.store(true, Relaxed);
+        }
+        self.node_limit.saturating_sub(nodes).min(POLL_INTERVAL)
+    }
+}
+
+/// A thread's private caches, which outlive the search.
+pub(super) struct Caches {
+    pub leaves: LeafCache,
+    pub evaluations: EvaluationCache,
+}
+
+impl Caches {
+    pub fn new() -> io::Result<Caches> {
+        Ok(Caches { leaves: LeafCache::new()?, evaluations: EvaluationCache::new()? })
+    }
+}
+
+/// The state of one thread. The search's steps are its methods, in the files beside this one.
+pub(super) struct Worker<'a, K> {
+    pub kernel: K,
+    pub shared: &'a Shared<'a>,
+    pub caches: &'a mut Caches,
+    pub history: History,
+    /// This thread's place in the team.
+    pub seat: usize,
+    /// The innermost split point that this thread is working for.
+    pub split: Option<Arc<SplitPoint>>,
+    pub nodes: u64,
+    reported_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a, K: NetworkKernel> Worker<'a, K> {
+    pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches, seat: usize) -> Self {
+        let history = History::default();
+        Worker {
+            kernel,
+            shared,
+            caches,
+            history,
+            seat,
+            split: None,
+            nodes: 0,
+            reported_nodes: 0,
+            next_poll: 0,
+        }
+    }
+
+    /// Fails if the search is over, or if another thread has made this one's work needless.
+    #[inline(always)]
+    pub fn check_abort(&mut self) -> Result<(), Aborted> {
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        let is_needless = self.split.as_deref().is_some_and(SplitPoint::is_cut_off);
+        if is_needless || self.shared.alarm.rung.load(Relaxed) { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Reports this thread's nodes and looks at the limits.
+    #[cold]
+    pub fn poll(&mut self) {
+        self.next_poll = self.nodes + self.shared.alarm.check(self.nodes - self.reported_nodes);
+        self.reported_nodes = self.nodes;
+    }
+}
