@@ -1,6 +1,6 @@
 //! `outflank convert`: rewriting games and positions in another notation.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -29,19 +29,25 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let mut output = io::stdout().lock();
+    let mut output = BufWriter::new(io::stdout().lock());
     let mut status = ExitCode::SUCCESS;
+    // The writer of a pipe may wait for each answer. Files are faster without a write a record.
+    let answers_at_once = input::may_wait(&arguments.files);
     for entry in input::entries(&arguments.files) {
         match entry.record {
-            // One write for each record read, which stdout passes on at once: it ends a line.
             Ok(record) => output.write_all(arguments.text_of(&record).as_bytes())?,
             Err(error) => {
+                output.flush()?;
                 // A closed stderr is no reason to stop converting.
                 let _ = io::stderr().write_all(format!("{error}\n").as_bytes());
                 status = ExitCode::FAILURE;
             }
         }
+        if answers_at_once {
+            output.flush()?;
+        }
     }
+    output.flush()?;
     Ok(status)
 }
 

@@ -42,6 +42,12 @@ pub(super) fn entries(files: &[PathBuf]) -> impl Iterator<Item = Entry> + Send +
     })
 }
 
+/// Whether reading may have to wait for whoever writes the input, as with a pipe or a terminal.
+pub(super) fn may_wait(files: &[PathBuf]) -> bool {
+    files.is_empty()
+        || files.iter().any(|path| path.as_os_str() == STDIN_ARGUMENT || !path.is_file())
+}
+
 type Records = Box<dyn Iterator<Item = Result<Record, ReadError>> + Send>;
 
 fn open(path: &Path) -> (Arc<str>, Records) {

@@ -68,7 +68,8 @@ struct Cells {
     /// Runs of characters between separators.
     groups: usize,
     last: Option<Side>,
-    /// Whether a blank or a comma sets the last character off from the others.
+    /// Whether a blank or a comma sets the first character off from the others, and the last.
+    first_stands_alone: bool,
     last_stands_alone: bool,
 }
 
@@ -86,6 +87,7 @@ impl Cells {
             let count_before = cells.count;
             group.chars().for_each(|character| cells.push(disc(character)));
             cells.groups += 1;
+            cells.first_stands_alone |= count_before == 1 && separator.contains(is_gap);
             cells.last_stands_alone = cells.count == count_before + 1 && separator.contains(is_gap);
             input = rest;
         }
@@ -98,6 +100,11 @@ impl Cells {
         }
         self.count += 1;
         self.last = disc;
+    }
+
+    /// `X,<64 squares>` must not pass for squares with the side attached.
+    fn begin_with_side(&self) -> bool {
+        self.count == SQUARES + 1 && self.first_stands_alone && !self.last_stands_alone
     }
 
     /// Whether the last character stands where the side would, even after too few squares.
@@ -131,11 +138,14 @@ fn field_end(input: &str) -> Parsed<'_, &str> {
 /// Reads the board and side that begin a line, and returns the rest of the line too.
 pub(super) fn read(line: &str) -> Result<(Position, &str), Cause> {
     let (rest, mut cells) = Cells::read(line);
-    if cells.groups > SQUARES / 2 && line.split(is_gap).any(|word| word == "-1") {
+    if has_negative_squares(line, &cells) {
         return Err(Cause::NegativeSquare);
     }
     let (rest, side) = match delimited(gap, parse_side, field_end).parse(rest) {
         Ok((rest, side)) => (rest, Some(side)),
+        _ if cells.begin_with_side() => {
+            return Err(Cause::expected("the 64 squares first, and then the side to move", line));
+        }
         _ if cells.end_with_side() && cells.last.is_some() && field_end(rest).is_ok() => {
             cells.count -= 1;
             (rest, cells.last)
@@ -147,6 +157,17 @@ pub(super) fn read(line: &str) -> Result<(Position, &str), Cause> {
         check_squares(&cells, side, rest)?;
     }
     Ok((cells.discs.position(side, HOW_TO_GIVE_THE_SIDE)?, rest))
+}
+
+/// In a board of -1, 0 and 1, each -1 would pass for an empty square and a white one.
+fn has_negative_squares(line: &str, cells: &Cells) -> bool {
+    let is_too_long = cells.count > SQUARES + 1;
+    cells.groups > SQUARES / 2 && holds_minus_one(line)
+        || is_too_long && line.contains("-1") && line.split('-').skip(1).all(|s| s.starts_with('1'))
+}
+
+pub(super) fn holds_minus_one(line: &str) -> bool {
+    line.split(is_gap).any(|word| word == "-1")
 }
 
 /// Finds the fault, if there is one, in a board that did not end in 64 squares and a side.

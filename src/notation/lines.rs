@@ -81,9 +81,9 @@ impl<R: BufRead> Lines<R> {
     pub fn peek(&mut self) -> io::Result<Option<Line<'_>>> {
         while self.state == State::Abandoned {
             self.text.clear();
-            if self.read_piece()? != Stop::Limit {
-                self.state = State::BetweenLines;
-            }
+            self.offset = 0;
+            self.extend()?;
+            self.advance();
         }
         if self.state == State::BetweenLines {
             self.text.clear();

@@ -41,6 +41,9 @@ mod reader;
 mod text;
 mod tree;
 
+#[cfg(test)]
+mod tests;
+
 pub use error::{ParseError, Place, ReadError};
 pub use format::Format;
 pub use reader::{Reader, open};

@@ -107,7 +107,7 @@ impl Dialect {
                 (Dialect::Ggf, '[' | ']' | '\\' | ';') => true,
                 (Dialect::Pgn, '?') => text == "?",
                 (_, '%') => percent_code(&text[index..]).is_ok(),
-                _ => character.is_ascii_control(),
+                _ => matches!(character, '\t' | '\n' | '\r'),
             };
             match (self, character) {
                 _ if needs_code => escaped += &format!("%{:02X}", u32::from(character)),
@@ -125,8 +125,7 @@ impl Dialect {
 fn percent_code(input: &str) -> Parsed<'_, char> {
     let character = |code: &str| {
         let character = char::from(u8::from_str_radix(code, 16).ok()?);
-        let is_ours = character.is_ascii_control() || "[]\\;?%".contains(character);
-        (is_ours && !code.starts_with('+')).then_some(character)
+        ("\t\n\r[]\\;?%".contains(character) && !code.starts_with('+')).then_some(character)
     };
     preceded(char('%'), take(2_usize).map_opt(character)).parse(input)
 }

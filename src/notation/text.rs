@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use super::characters::{fold, is_gap, is_square};
+use super::characters::{fold, folded, is_gap, is_square};
 use super::diagram::{self, Before};
 use super::error::{Cause, Excerpt, Place, ReadError};
 use super::lines::{LINE_TOO_LONG, Lines};
@@ -50,7 +50,8 @@ impl<R: BufRead> TextReader<R> {
         while let Some(line) = self.lines.peek()? {
             let is_blank = || line.text.chars().all(|character| is_gap(fold(character)));
             if !self.has_items && self.unexplained.is_none() && !is_blank() {
-                self.unexplained = Some((Place::Line(line.number), Excerpt::of(line.text)));
+                self.unexplained =
+                    Some((Place::Line(line.number), Excerpt::of(&folded(line.text))));
             }
             if let Some(item) = self.step().transpose() {
                 (self.has_items, self.unexplained) = (true, None);
@@ -92,7 +93,7 @@ impl<R: BufRead> TextReader<R> {
         }
         let text = plain::content(line.text).into_owned();
         let is_pgn_comment = may_be_pgn
-            && line.text.starts_with(';')
+            && line.text.trim_start().starts_with([';', '；'])
             && (matches!(self.last, Last::Pgn) || plain::is_title(&text));
         if is_pgn_comment || self.skips(&text) {
             self.lines.advance();

@@ -99,6 +99,9 @@ impl Drawing {
         match part {
             Part::Header | Part::Rule => Ok(()),
             Part::LoneSide(side) if repeats(side) => Ok(()),
+            Part::LoneSide(_) if self.rows.is_empty() => {
+                Err(Cause::Inconsistent("a lone side belongs on the line after a diagram's rows"))
+            }
             Part::Statement(side) if repeats(side) => {
                 (self.side, self.side_may_be_repeat) = (Some(side), true);
                 Ok(())

@@ -3,12 +3,13 @@
 use arrayvec::ArrayVec;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::take_while;
+use nom::bytes::complete::{tag_no_case, take_while};
 use nom::character::complete::{one_of, satisfy, space0};
 use nom::combinator::{eof, not, peek, recognize, value};
 use nom::sequence::{delimited, preceded, terminated};
 
 use crate::board::Side;
+use crate::notation::board::holds_minus_one;
 use crate::notation::characters::{Parsed, disc, is_empty_square, is_gap, is_square, whole};
 use crate::notation::error::Cause;
 use crate::notation::names::{colour_word, parse_side, side_statement};
@@ -42,10 +43,11 @@ pub(in crate::notation) struct Row {
 
 pub(in crate::notation) fn part(line: &str) -> Option<Part> {
     let packed: String = line.chars().filter(|&character| !is_divider(character)).collect();
-    if packed.eq_ignore_ascii_case("abcdefgh") {
-        return Some(Part::Header);
+    let begins_with = |columns| tag_no_case::<_, _, ()>(columns).parse(packed.as_str()).is_ok();
+    if begins_with("abcdefgh") {
+        return Some(statement_in(line).map_or(Part::Header, Part::Statement));
     }
-    if packed.eq_ignore_ascii_case("hgfedcba") {
+    if begins_with("hgfedcba") {
         return Some(Part::Row(Err(Cause::expected("columns from a to h", line))));
     }
     if is_rule(line) {
@@ -149,7 +151,11 @@ fn listed_squares(text: &str, left: Option<usize>) -> Result<(&str, [char; 8]), 
         squares.push(square);
         (rest, spacing) = (after, before);
     }
-    let found = squares.len() + surplus(rest, spacing);
+    let in_digits = squares.iter().any(char::is_ascii_digit);
+    if in_digits && holds_minus_one(text) {
+        return Err(Cause::NegativeSquare);
+    }
+    let found = squares.len() + surplus(rest, spacing, left, in_digits);
     let wrong_count = Cause::SquareCount { found, expected: 8 };
     match squares.into_inner() {
         Ok(squares) if found == 8 => Ok((rest, squares)),
@@ -172,20 +178,25 @@ fn is_text_beside_row(rest: &str, left: Option<usize>) -> bool {
     statement_in(rest).is_some() || row_number(rest).is_ok_and(|(_, right)| Some(right) == left)
 }
 
-/// How many more squares follow, spaced like those before. A disc before a count, as in `X 12`, or
-/// at the start of a word is text beside the row; so is a `1`, which numbers the first row.
-fn surplus(mut rest: &str, spacing: &str) -> usize {
+/// How many more squares follow, spaced like those before. A `1` there may number the first row.
+fn surplus(mut rest: &str, spacing: &str, left: Option<usize>, in_digits: bool) -> usize {
+    let begins_remark = |after: &str| match after.strip_prefix(spacing) {
+        Some(next) => {
+            let is_row_end = next.starts_with(is_divider)
+                || side_statement(next).is_ok()
+                || whole(row_number, next).is_some()
+                || row_number(next).is_ok_and(|(_, right)| Some(right) == left);
+            !is_row_end && listed_square(next).is_err()
+        }
+        None => after.starts_with(|next| !is_divider(next)),
+    };
     let mut count = 0;
     while let Ok((after, (before, square))) = listed_square(rest)
         && before == spacing
-        && !square.is_ascii_digit()
+        && (!square.is_ascii_digit() || in_digits && (square == '0' || left > Some(0)))
+        // As in `X 12` or `Bob`.
+        && (spacing.is_empty() || is_empty_square(square) || !begins_remark(after))
     {
-        let is_word = after.starts_with(|next: char| next.is_alphanumeric() && !is_square(next));
-        let number = after.trim_start().split(is_divider).next().unwrap_or("");
-        let is_count = number.parse::<u8>().is_ok_and(|count| count > 8);
-        if !spacing.is_empty() && !is_empty_square(square) && (is_word || is_count) {
-            break;
-        }
         count += 1;
         rest = after;
     }

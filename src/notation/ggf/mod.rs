@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_until};
+use nom::bytes::complete::take_until;
 use nom::character::complete::{alphanumeric1, char, digit1, multispace0};
-use nom::combinator::{opt, peek, recognize};
+use nom::combinator::{opt, peek, recognize, verify};
 use nom::multi::many_till;
 use nom::sequence::{preceded, terminated};
 
@@ -68,14 +68,17 @@ fn key(input: &str) -> Parsed<'_, &str> {
 }
 
 /// `KEY[value]`. Programs write names unescaped, so a `]` closes the value only if another
-/// property or the end of the game follows.
+/// property or the end of the game follows. But a value never runs on over another property.
 fn property(input: &str) -> Parsed<'_, (&str, &str)> {
     let (input, name) = key(input)?;
+    let piece = || terminated(take_until("]"), char(']'));
+    let has_no_key = |text: &str| {
+        text.match_indices('[').all(|(index, _)| !text[..index].ends_with(char::is_alphabetic))
+    };
     let follower = peek(alt((key, preceded(multispace0, recognize(closing)))));
-    let pieces = terminated(take_until("]"), tag("]"));
-    let (rest, _) = take_until("]").and(tag("]")).parse(input)?;
-    let (rest, _) = many_till(pieces.map(drop), follower).parse(rest)?;
-    Ok((rest, (name, &input[..input.len() - rest.len() - "]".len()])))
+    let run_on = many_till(verify(piece(), has_no_key).map(drop), follower);
+    let (rest, value) = recognize((piece(), run_on)).parse(input)?;
+    Ok((rest, (name, &value[..value.len() - "]".len()])))
 }
 
 fn interpret(properties: &[(&str, &str)]) -> Result<Record, Cause> {

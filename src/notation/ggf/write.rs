@@ -25,8 +25,8 @@ pub(in crate::notation) fn write(record: &Record) -> String {
         properties.push(("TB", clock_text(metadata.black_clock.unwrap_or_default())));
         properties.push(("TW", clock_text(metadata.white_clock.unwrap_or_default())));
     }
-    let kind = metadata.tag("TY").filter(|kind| check_type(kind).is_ok());
-    properties.push(("TY", Dialect::Ggf.escape(kind.unwrap_or("8"))));
+    let kind = metadata.tag("TY").filter(|kind| is_type_of_standard_game(kind));
+    properties.push(("TY", kind.unwrap_or("8").to_owned()));
     let start = format!("8 {} {}", board_string(&game.start()), game.start().side_to_move());
     properties.push(("BO", start.replace('X', "*")));
     for (index, (side, turn)) in replay::moves_with_sides(game).enumerate() {
@@ -35,6 +35,10 @@ pub(in crate::notation) fn write(record: &Record) -> String {
     }
     let text: String = properties.iter().map(|(key, value)| format!("{key}[{value}]")).collect();
     format!("(;{text};)")
+}
+
+fn is_type_of_standard_game(kind: &str) -> bool {
+    kind.chars().all(|character| character.is_ascii_alphanumeric()) && check_type(kind).is_ok()
 }
 
 fn result_text(record: &Record) -> String {

@@ -9,7 +9,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{anychar, char, space0};
-use nom::combinator::{not, recognize};
+use nom::combinator::{consumed, not, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -25,7 +25,9 @@ use super::{board, fen};
 use crate::game::Game;
 
 /// Enough characters to hold the key of a tag.
-const OPENING_LENGTH: usize = 256;
+const OPENING_LENGTH: usize = 64;
+/// Enough characters to hold a tag that is typed in full-width characters.
+const FULL_WIDTH_TAG_LENGTH: usize = 1024;
 
 /// `[Key "`, which is all it takes to tell PGN.
 fn tag_start(input: &str) -> Parsed<'_, &str> {
@@ -56,12 +58,6 @@ pub(super) fn opens_game(line: &str) -> bool {
     opening_key(line).is_some()
 }
 
-/// The byte at which `part`, the end of `line` after folding, begins in `line` as typed.
-fn offset_of(part: &str, line: &str) -> usize {
-    let kept = line.chars().rev().take(part.chars().count());
-    line.len() - kept.map(char::len_utf8).sum::<usize>()
-}
-
 #[derive(Default)]
 struct GameText {
     metadata: Metadata,
@@ -69,6 +65,7 @@ struct GameText {
     first_key: Option<String>,
     has_start: bool,
     after_blank_line: bool,
+    is_mid_line: bool,
     length: usize,
     /// The first fault. Reading goes on after it, to find the end of the game.
     fault: Option<Cause>,
@@ -81,7 +78,9 @@ pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<Re
         && let Some(line) = lines.peek()?
         && !game.ends_before(line.text)
     {
-        match game.read(line) {
+        let taken = game.read(line);
+        game.is_mid_line = taken.is_some();
+        match taken {
             Some(length) => lines.consume(length),
             None => lines.advance(),
         }
@@ -95,7 +94,7 @@ impl GameText {
         let starts_over = self.first_key.as_ref() == Some(&key);
         if self.movetext.is_in_comment() {
             // A comment may quote a tag, but one that is never closed must not hide other games.
-            starts_over || self.after_blank_line
+            !self.is_mid_line && (starts_over || self.after_blank_line)
         } else {
             self.movetext.has_begun || starts_over && self.after_blank_line
         }
@@ -124,10 +123,13 @@ impl GameText {
         taken
     }
 
+    /// Stops before a `[`, since it may begin the next game.
     fn read_moves(&mut self, line: &str) -> Option<usize> {
-        let plain = folded(line);
-        let rest = self.movetext.read(&plain, &mut self.fault);
-        (!rest.is_empty()).then(|| offset_of(rest, line))
+        let indent = line.len() - without_leading_blanks(line).len();
+        let end = line.char_indices().find(|&(index, c)| index > indent && fold(c) == '[');
+        let end = end.map(|(index, _)| index);
+        let plain = folded(&line[..end.unwrap_or(line.len())]);
+        self.movetext.read(&plain, &mut self.fault).continue_value().and(end)
     }
 
     /// Reads one tag, and returns the rest of the line if there is any. A value is kept as typed,
@@ -137,11 +139,11 @@ impl GameText {
             self.add_tag(key, value)?;
             rest
         } else {
-            let plain = folded(line);
+            let plain: String = line.chars().take(FULL_WIDTH_TAG_LENGTH).map(fold).collect();
             let fault = |_| Cause::expected("a tag such as [Black \"Name\"]", line);
-            let (rest, (key, value)) = tag(&plain).map_err(fault)?;
+            let (_, (taken, (key, value))) = consumed(tag).parse(&plain).map_err(fault)?;
             self.add_tag(key, value)?;
-            &line[offset_of(rest, line)..]
+            line.char_indices().nth(taken.chars().count()).map_or("", |(end, _)| &line[end..])
         };
         Ok(Some(rest).filter(|rest| !without_leading_blanks(rest).is_empty()))
     }

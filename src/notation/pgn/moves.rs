@@ -1,5 +1,7 @@
 //! The moves of a PGN game, among comments, side lines and annotations.
 
+use std::ops::ControlFlow;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag, take_till1, take_while1};
@@ -82,25 +84,23 @@ impl Movetext {
         (self.side_line_depth > 0).then_some(Cause::Unclosed("a (side line)"))
     }
 
-    /// Reads a line, noting the first fault. Returns its rest if the next game's tags begin in it.
-    pub fn read<'a>(&mut self, mut line: &'a str, fault: &mut Option<Cause>) -> &'a str {
+    /// Reads part of a line, noting the first fault. Breaks off if the rest is a `;` comment.
+    pub fn read(&mut self, mut text: &str, fault: &mut Option<Cause>) -> ControlFlow<()> {
         loop {
             if self.in_comment {
-                let Some((_, rest)) = line.split_once('}') else { return "" };
-                (line, self.in_comment) = (rest, false);
+                let Some((_, rest)) = text.split_once('}') else { break };
+                (text, self.in_comment) = (rest, false);
             }
-            if self.has_begun && super::opens_game(line) {
-                return line;
-            }
-            let Ok((rest, token)) = token(line) else { return "" };
+            let Ok((rest, token)) = token(text) else { break };
             if matches!(token, Token::LineComment) {
-                return "";
+                return ControlFlow::Break(());
             }
             if let Err(cause) = self.apply(token) {
                 fault.get_or_insert(cause);
             }
-            line = rest;
+            text = rest;
         }
+        ControlFlow::Continue(())
     }
 
     fn apply(&mut self, token: Token<'_>) -> Result<(), Cause> {
