@@ -106,6 +106,8 @@ pub(super) enum Cause {
     AntiGame,
     #[error("game type {0} not supported, only GM[Othello] and GM[2]")]
     GameType(Excerpt),
+    #[error("a compressed file; unpack it first")]
+    Compressed,
     #[error("truncated file: {0}")]
     Truncated(&'static str),
 }

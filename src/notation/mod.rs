@@ -52,5 +52,4 @@ pub use record::{Ending, Metadata, MoveNote, Outcome, PerfectPlay, Record, TimeC
 pub(crate) use board::board_string;
 pub(crate) use diagram::diagram;
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
-pub(crate) use names::{parse_move, parse_side, parse_square};
 pub(crate) use transcript::transcript;

@@ -16,7 +16,7 @@ use super::error::{Cause, ParseError};
 use crate::board::{Move, Side, Square};
 
 /// A square name in either case.
-pub(crate) fn parse_square<'a, E: NomError<&'a str>>(
+pub(super) fn parse_square<'a, E: NomError<&'a str>>(
     input: &'a str,
 ) -> IResult<&'a str, Square, E> {
     let column = satisfy(|letter| matches!(letter, 'a'..='h' | 'A'..='H'));
@@ -29,13 +29,13 @@ pub(crate) fn parse_square<'a, E: NomError<&'a str>>(
 }
 
 /// A square name, or a pass: `pass`, `pa`, `ps` or `--`, in any case.
-pub(crate) fn parse_move<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Move, E> {
+pub(super) fn parse_move<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Move, E> {
     let pass = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps"), tag("--")));
     alt((parse_square.map(Move::Place), value(Move::Pass, pass))).parse(input)
 }
 
 /// `black` or `white` in any case, or a disc character.
-pub(crate) fn parse_side<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Side, E> {
+pub(super) fn parse_side<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Side, E> {
     alt((colour_word, anychar.map_opt(disc))).parse(input)
 }
 

@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use super::error::ReadError;
+use super::error::{Cause, ReadError};
 use super::lines::{Encoding, Lines, read_up_to};
 use super::record::Record;
 use super::text::TextReader;
 use super::wthor::{self, Names, WthorReader};
+
+/// How zip, gzip, bzip2 and xz files begin. Game collections are published in these.
+const ARCHIVES: [&[u8]; 4] = [b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zX"];
 
 /// The records of a file or a stream, in whichever notations it holds.
 ///
@@ -66,8 +69,8 @@ impl<R: BufRead> Iterator for Reader<R> {
 }
 
 /// Tells the kind of input from its first bytes. It asks for more than two only if those two begin
-/// no plain text, so it never waits for more than the first line of a pipe.
-fn begin<R: BufRead>(mut input: R, path: Option<&Path>) -> io::Result<State<R>> {
+/// no record in UTF-8, so it never keeps an answer waiting on a pipe.
+fn begin<R: BufRead>(mut input: R, path: Option<&Path>) -> Result<State<R>, ReadError> {
     let mut start = Vec::new();
     match *read_up_to(&mut input, 2, &mut start)? {
         [] => return Ok(State::Ended),
@@ -75,7 +78,13 @@ fn begin<R: BufRead>(mut input: R, path: Option<&Path>) -> io::Result<State<R>> 
             let is_undated = first == 0 && second == 0;
             read_up_to(&mut input, if is_undated { wthor::HEADER_LENGTH } else { 4 }, &mut start)?;
         }
+        [first, second] if ARCHIVES.iter().any(|mark| mark.starts_with(&[first, second])) => {
+            read_up_to(&mut input, 4, &mut start)?;
+        }
         _ => {}
+    }
+    if ARCHIVES.iter().any(|mark| start.starts_with(mark)) {
+        return Err(Cause::Compressed.in_file());
     }
     let is_wthor = wthor::is_header(&start);
     // A byte order mark can stay: it is folded to a blank like any other invisible character.

@@ -50,6 +50,12 @@ fn other_bytes_are_latin_1() {
 }
 
 #[test]
+fn a_compressed_file_is_refused_as_a_whole() {
+    assert_refused(b"PK\x03\x04\n\x01\n\x02", "a compressed file");
+    assert_reads_as("PK's games\nf5", &game("f5"));
+}
+
+#[test]
 fn a_record_is_returned_without_waiting_for_more_input() {
     let record = Record::from(game("f5"));
     let written = Format::ALL.map(|format| format.write(&record));

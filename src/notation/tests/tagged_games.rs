@@ -123,6 +123,7 @@ fn pgn_gives_its_start_and_a_result_with_black_first() {
         ("*", None),
     ] {
         assert_eq!(only_record(format!("[Result \"{text}\"]\nf5")).metadata.result, outcome);
+        assert_eq!(only_record(format!("[Event \"\"]\nf5 {text}")).metadata.result, outcome);
     }
 }
 
