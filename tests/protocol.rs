@@ -59,7 +59,6 @@ fn replay(dialogue: &str) {
 }
 
 #[test]
-#[ignore = "needs a search that can be stopped"]
 fn the_dialogues_in_the_reference_are_true() {
     let blocks = REFERENCE.split("```").skip(1).step_by(2);
     let dialogues: Vec<_> =
@@ -93,7 +92,6 @@ fn quit_does_not_wait_for_the_input_to_close() {
 
 #[cfg(unix)]
 #[test]
-#[ignore = "needs a search that can be stopped"]
 fn a_closed_output_ends_an_endless_search() {
     let folder = tempfile::tempdir().unwrap();
     for commands in ["name\noutflank-solve", "nboard 2\nset depth 60\ngo"] {

@@ -102,7 +102,6 @@ fn a_game_against_itself_is_legal_scored_and_repeats() {
 }
 
 #[test]
-#[ignore = "needs the PGN and SGF readers"]
 fn a_saved_game_loads_back_in_every_format() {
     let folder = tempfile::tempdir().unwrap();
     let game = games_with_passes().next().unwrap();
