@@ -109,3 +109,27 @@ fn wrong_usage_has_status_two() {
         assert_eq!(run(arguments, "").status, Some(2), "{arguments}");
     }
 }
+
+#[test]
+fn a_solve_that_runs_out_is_not_exact_and_fails() {
+    for limit in ["--nodes 1000", "--time 0.01", "--wld --nodes 1000"] {
+        let solved = run(&format!("solve {limit} --format jsonl"), "f5d6\n");
+        let object = &solved.objects()[0];
+        assert_eq!((solved.status, &object["exact"]), (Some(1), &json!(false)), "{limit}");
+        assert!(object["move"].is_string());
+        assert!(solved.stderr.starts_with("stdin: line 1: not solved"), "{}", solved.stderr);
+    }
+}
+
+#[test]
+fn win_loss_draw_proves_a_bound_and_says_so() {
+    let line = board_line(random_game(3, 14).position());
+    let exact = run("solve --format jsonl", &line).objects()[0]["score"].as_i64().unwrap();
+    let solved = run("solve --wld --format jsonl", &line);
+    let object = &solved.objects()[0];
+    assert_eq!((solved.status, &object["certainty"]), (Some(0), &json!("win/loss/draw")));
+    assert_eq!(object["exact"], false);
+    assert_eq!(object["score"].as_i64().unwrap().signum(), exact.signum());
+    let [lowest, highest] = [0, 1].map(|end| object["bounds"][end].as_i64().unwrap());
+    assert!((lowest..=highest).contains(&exact));
+}

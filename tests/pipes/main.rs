@@ -3,4 +3,5 @@
 mod analyze;
 mod check;
 mod harness;
+mod review;
 mod streaming;

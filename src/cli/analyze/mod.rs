@@ -13,6 +13,7 @@ use std::process::ExitCode;
 use super::options::{LimitArguments, OutputFormat};
 use crate::search::Limits;
 use pipeline::{Ending, PipelineArguments, complain};
+pub(super) use task::LONG_SOLVE_EMPTIES;
 use task::Search;
 
 /// The depth when no limit is given: repeatable, and mostly well under a second.

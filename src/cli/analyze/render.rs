@@ -1,7 +1,6 @@
 //! The result of one search as text, TSV or JSON.
 
 use std::cmp::Ordering;
-use std::fmt::Write;
 
 use serde::Serialize;
 use serde_json::Number;
@@ -216,12 +215,8 @@ pub(super) fn win_loss_draw(score: Score) -> &'static str {
 /// The state of a running search, for the progress line.
 pub(super) fn progress(step: &Analysis) -> String {
     let turn = step.best_move().map(|turn| turn.to_string()).unwrap_or_default();
-    let mut text = format!("{turn} {} ({})", step.score, step.certainty);
     let (lowest, highest) = step.bounds;
-    if !matches!(step.certainty, Certainty::Depth(_)) {
-        let _ = write!(text, ", proven from {lowest} to {highest}");
-    }
-    text
+    format!("{turn} {} ({}), proven from {lowest} to {highest}", step.score, step.certainty)
 }
 
 /// Hundredths of a disc as a number of discs, which has no decimals if it is whole.

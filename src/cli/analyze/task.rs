@@ -7,6 +7,7 @@ use super::pipeline::{Answer, Request, Status, Task};
 use super::render::{self, Report};
 use super::summary::Totals;
 use crate::board::Position;
+use crate::eval::MAX_SCORE;
 use crate::notation::Record;
 use crate::search::{Analysis, Certainty, Goal, Limits};
 
@@ -68,7 +69,12 @@ impl Search {
             Goal::Exact | Goal::WinLossDraw => "not solved within the limits",
         };
         let (lowest, highest) = analysis.bounds;
-        Some(format!("{cause}; the score is proven to lie from {lowest} to {highest}"))
+        let is_open = highest.hundredths() - lowest.hundredths() == 2 * MAX_SCORE;
+        Some(if is_open {
+            cause.into()
+        } else {
+            format!("{cause}; the score is proven to lie from {lowest} to {highest}")
+        })
     }
 }
 

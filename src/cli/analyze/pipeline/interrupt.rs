@@ -26,6 +26,21 @@ pub(super) fn stop_on_ctrl_c() -> anyhow::Result<Stop> {
             process::exit(EXIT_STATUS.into());
         });
     };
-    ctrlc::set_handler(handler).context("cannot watch for Ctrl-C")?;
+    on_each_interrupt(handler).context("cannot watch for Ctrl-C")?;
     Ok(stop)
+}
+
+/// Unlike `ctrlc`, this leaves SIGHUP alone, so that a long solve survives under `nohup`.
+#[cfg(unix)]
+fn on_each_interrupt(handler: impl Fn() + Send + 'static) -> anyhow::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    thread::Builder::new().spawn(move || signals.forever().for_each(|_| handler()))?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn on_each_interrupt(handler: impl Fn() + Send + 'static) -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(handler)?)
 }

@@ -1,8 +1,0 @@
-//! `outflank review`.
-
-#[derive(clap::Args)]
-pub(super) struct Arguments {}
-
-pub(super) fn run(_: Arguments) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not implemented")
-}

@@ -1,0 +1,110 @@
+//! A review for people: a table of the moves, the graph and the verdict.
+
+use super::{graph, player};
+use crate::board::Side;
+use crate::cli::analyze::pipeline::printable;
+use crate::cli::analyze::render::spaced;
+use crate::eval::DISC;
+use crate::notation::Record;
+use crate::review::{Review, ReviewedMove, Standing, TurningPoint};
+
+/// So much of a line fits in 80 columns.
+const MOVES_OF_A_LINE: usize = 8;
+
+pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
+    let mut lines = vec![title(number, record), String::new()];
+    lines.push(row([
+        "ply",
+        "",
+        "move",
+        "score",
+        "best",
+        "score",
+        "loss",
+        "certainty",
+        "best line",
+    ]));
+    lines.extend(review.moves.iter().map(move_row));
+    lines.push(String::new());
+    lines.extend(graph::draw(&review.moves));
+    lines.push(String::new());
+    lines.extend([Side::Black, Side::White].map(|side| losses(review, side)));
+    lines.push(review.turning_point().map_or("No single move changed the result.".into(), verdict));
+    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
+}
+
+fn title(number: u64, record: &Record) -> String {
+    let [black, white] = [Side::Black, Side::White]
+        .map(|side| printable(player(record, side).unwrap_or(colour(side))).collect::<String>());
+    let result = match record.game.result() {
+        Some(margin) => format!("{}-{}", 32 + margin / 2, 32 - margin / 2),
+        None => "unfinished".into(),
+    };
+    format!("Game {number}: {black} (X) against {white} (O), {result}")
+}
+
+fn row([ply, side, turn, score, best, best_score, loss, certainty, line]: [&str; 9]) -> String {
+    format!(
+        "{ply:>3} {side:1} {turn:<4} {score:>6}  {best:<4} {best_score:>6} {loss:>6}  {certainty:<13} {line}"
+    )
+}
+
+fn move_row(turn: &ReviewedMove) -> String {
+    let if_better = |cell: String| if turn.loss() > 0 { cell } else { String::new() };
+    let line = &turn.best.moves;
+    row([
+        &turn.ply.map(|ply| ply.to_string()).unwrap_or_default(),
+        &turn.side().to_string(),
+        &turn.played.first_move.to_string(),
+        &turn.played.score.to_string(),
+        &if_better(turn.best.first_move.to_string()),
+        &if_better(turn.best.score.to_string()),
+        &if_better(discs(turn.loss())),
+        &turn.certainty().to_string(),
+        &spaced(&line[..line.len().min(MOVES_OF_A_LINE)]),
+    ])
+}
+
+fn losses(review: &Review, side: Side) -> String {
+    let (all, exact) = (discs(review.loss(side)), discs(review.exact_loss(side)));
+    let mut text = format!("{} lost {all} discs, {exact} of them proven.", colour(side));
+    let describe = |turn: &ReviewedMove| format!("{} ({})", numbered(turn), discs(turn.loss()));
+    let worst: Vec<_> = review.worst_moves(side).into_iter().map(describe).collect();
+    if !worst.is_empty() {
+        text += &format!(" Worst: {}.", worst.join(", "));
+    }
+    text
+}
+
+fn verdict(TurningPoint { mistake, from, to }: TurningPoint<'_>) -> String {
+    let (ahead, even, basis) = match mistake.is_exact() {
+        true => ("a win", "a draw", "proven"),
+        false => ("a lead", "an even game", "estimate"),
+    };
+    let [from, to] = [from, to].map(|standing| match standing {
+        Standing::BlackAhead => format!("{ahead} for Black"),
+        Standing::Even => even.into(),
+        Standing::WhiteAhead => format!("{ahead} for White"),
+    });
+    let (side, turn) = (colour(mistake.side()), numbered(mistake));
+    format!("{side}'s {turn} turned {from} into {to} ({basis}).")
+}
+
+/// Like a score, with two decimals unless it is whole; but a loss has no sign and no ceiling.
+fn discs(hundredths: i32) -> String {
+    match (hundredths / DISC, hundredths % DISC) {
+        (whole, 0) => whole.to_string(),
+        (whole, fraction) => format!("{whole}.{fraction:02}"),
+    }
+}
+
+fn numbered(turn: &ReviewedMove) -> String {
+    format!("{}. {}", turn.ply.unwrap_or_default(), turn.played.first_move)
+}
+
+fn colour(side: Side) -> &'static str {
+    match side {
+        Side::Black => "Black",
+        Side::White => "White",
+    }
+}

@@ -1,0 +1,169 @@
+use super::*;
+use crate::board::Square;
+use crate::engine::Options;
+use crate::eval::DISC;
+use crate::testing::{minimax, random_game, seeded};
+
+fn engine() -> Engine {
+    Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap()
+}
+
+fn review_with(game: &Game, limits: Limits, solve_from: u32) -> Review {
+    review(&mut engine(), game, Settings { limits, solve_from }, &Stop::default(), |_, _| {})
+}
+
+/// The part of a game from `empties` on.
+fn ending(game: &Game, empties: u32) -> Game {
+    let first = game.positions().iter().position(|position| position.empties() <= empties).unwrap();
+    let mut ending = Game::new(game.positions()[first]);
+    game.moves()[first..].iter().for_each(|&turn| ending.play(turn).unwrap());
+    ending
+}
+
+#[test]
+fn exact_losses_agree_with_minimax_in_finished_and_unfinished_games() {
+    let mut random = seeded(1);
+    let mut passes = 0;
+    for last_empties in [0, 0, 0, 3].repeat(8) {
+        let game = ending(&random_game(&mut random, last_empties), 8);
+        let review = review_with(&game, Limits::depth(1), 8);
+        assert!(review.is_complete);
+        for turn in &review.moves {
+            let next = turn.position.play(turn.played.first_move).unwrap();
+            assert_eq!(turn.played.score, Score::from_discs(-minimax(next)));
+            assert_eq!(turn.best.score, Score::from_discs(minimax(turn.position)));
+            assert!(turn.is_exact());
+            assert_eq!(turn.loss() == 0, turn.best == turn.played);
+
+            let end =
+                turn.best.moves.iter().fold(turn.position, |at, &turn| at.play(turn).unwrap());
+            assert_eq!(end.final_margin(turn.side()).map(Score::from_discs), Some(turn.best.score));
+            passes += usize::from(turn.ply.is_none());
+        }
+    }
+    assert!(passes > 0);
+}
+
+#[test]
+fn the_result_corrected_by_both_losses_is_that_of_perfect_play() {
+    let game = ending(&random_game(&mut seeded(2), 0), 14);
+    let review = review_with(&game, Limits::depth(1), 14);
+    let corrected =
+        game.result().unwrap() * DISC + review.loss(Side::Black) - review.loss(Side::White);
+    let solved = engine().search(&game.start(), &Limits::solve());
+    assert_eq!(corrected, review.moves[0].for_black(solved.score).hundredths());
+    assert_eq!(review.loss(Side::Black), review.exact_loss(Side::Black));
+}
+
+#[test]
+fn an_estimate_owes_nothing_to_the_rest_of_the_game() {
+    let mut game = ending(&random_game(&mut seeded(3), 0), 22);
+    let whole = review_with(&game, Limits::depth(3), 14);
+    while game.position().empties() < 14 {
+        game.undo();
+    }
+    for in_hindsight in whole.moves[..game.moves().len()].iter().rev() {
+        if in_hindsight.ply.is_some() {
+            let so_far = review_with(&game, Limits::depth(3), 14);
+            assert_eq!(so_far.moves.last(), Some(in_hindsight));
+        }
+        game.undo();
+    }
+}
+
+#[test]
+fn the_same_side_is_to_move_at_every_horizon() {
+    let game = random_game(&mut seeded(4), 48);
+    let by_nodes = Limits { nodes: Some(5_000), ..Limits::default() };
+    for limits in [Limits::depth(1), Limits::depth(3), Limits::depth(4), by_nodes] {
+        let horizon = |turn: &ReviewedMove| match (turn.played.certainty, turn.best.certainty) {
+            (Certainty::Depth(played), Certainty::Depth(best)) if played == best => {
+                (turn.position.empties() - u32::from(best)) % 2
+            }
+            other => panic!("{other:?} do not compare"),
+        };
+        let horizons: Vec<_> = review_with(&game, limits, 0).moves.iter().map(horizon).collect();
+        assert_eq!(horizons, [horizons[0]; 12], "{limits:?}");
+    }
+}
+
+#[test]
+fn a_pass_in_the_midgame_costs_nothing_and_keeps_the_score() {
+    let mut random = seeded(5);
+    let mut game = std::iter::repeat_with(|| random_game(&mut random, 30))
+        .find(|game| game.position().must_pass())
+        .unwrap();
+    game.play(Move::Pass).unwrap();
+    assert_eq!(review_with(&game, Limits::depth(2), 0).moves.last().unwrap().loss(), 0);
+
+    game.play(game.position().legal_moves().next().unwrap()).unwrap();
+    let review = review_with(&game, Limits::depth(2), 0);
+    let [.., before, pass, after] = &review.moves[..] else { panic!("too few moves") };
+    assert_eq!([before.ply, pass.ply, after.ply], [Some(30), None, Some(31)]);
+    assert_eq!((pass.loss(), pass.played.score), (0, -after.best.score));
+}
+
+#[test]
+fn a_stopped_review_keeps_the_moves_it_has_finished() {
+    let game = random_game(&mut seeded(6), 50);
+    let settings = Settings { limits: Limits::depth(2), solve_from: 0 };
+    let stop = Stop::default();
+    let stop_after_four = |done, _: &Position| {
+        if done == 4 {
+            stop.raise();
+        }
+    };
+    let stopped = review(&mut engine(), &game, settings, &stop, stop_after_four);
+    assert!(!stopped.is_complete);
+    assert_eq!(stopped.moves, review_with(&game, settings.limits, 0).moves[6..]);
+}
+
+/// A review in which Black and White take turns, from Black's view of the best and the played move.
+fn made_up(scores: &[(i32, i32)]) -> Review {
+    let turn = Move::Place(Square::from_index(0).unwrap());
+    let moves = scores.iter().zip(1..).map(|(&(best, played), ply)| {
+        let (side, sign) = if ply % 2 == 1 { (Side::Black, 1) } else { (Side::White, -1) };
+        let [best, played] = [best, played].map(|discs| Line {
+            first_move: turn,
+            score: Score::from_discs(sign * discs),
+            certainty: Certainty::Depth(1),
+            moves: vec![turn],
+        });
+        ReviewedMove { position: Position::new([None; 64], side), ply: Some(ply), played, best }
+    });
+    Review { moves: moves.collect(), is_complete: true, nodes: 0 }
+}
+
+#[test]
+fn the_turning_point_is_the_last_mistake_that_changed_the_result() {
+    use Standing::{BlackAhead, Even, WhiteAhead};
+    let turning_point = |scores: &[(i32, i32)]| {
+        made_up(scores)
+            .turning_point()
+            .map(|point| (point.mistake.ply.unwrap(), point.from, point.to))
+    };
+    // The larger loss of the last move changes nothing.
+    assert_eq!(
+        turning_point(&[(0, -4), (-4, 6), (6, -2), (-2, -2), (-2, -40)]),
+        Some((3, BlackAhead, WhiteAhead))
+    );
+    assert_eq!(turning_point(&[(-4, -4), (-4, 0), (0, 0)]), Some((2, WhiteAhead, Even)));
+    // The estimate wavers afterwards, and White's last mistake comes when the game is lost.
+    assert_eq!(
+        turning_point(&[(0, 0), (0, 6), (6, 6), (6, 11), (1, 1), (8, 8)]),
+        Some((2, Even, BlackAhead))
+    );
+    // No move takes away White's lead, so the early mistake did not decide the game.
+    assert_eq!(turning_point(&[(0, 0), (0, 6), (6, -6), (8, 8)]), None);
+    assert_eq!(turning_point(&[(0, 0), (0, 0), (8, 8)]), None);
+    assert_eq!(turning_point(&[(20, 4), (4, 10)]), None);
+}
+
+#[test]
+fn the_worst_moves_are_the_largest_mistakes_of_that_side() {
+    let review = made_up(&[(0, -2), (0, 0), (0, -8), (0, 30), (0, -1), (0, 0), (0, -4)]);
+    let plies =
+        |side| review.worst_moves(side).iter().flat_map(|turn| turn.ply).collect::<Vec<_>>();
+    assert_eq!((plies(Side::Black), plies(Side::White)), (vec![3, 7, 1], vec![4]));
+    assert_eq!((review.loss(Side::Black), review.exact_loss(Side::Black)), (15 * DISC, 0));
+}
