@@ -11,8 +11,7 @@ use nom::combinator::{eof, opt, peek, recognize};
 use nom::sequence::delimited;
 
 use super::characters::{
-    Parsed, digit_disc, disc, folded, gap, is_empty_square, is_gap, is_square, letter_disc,
-    square_character,
+    Parsed, disc, folded, gap, is_empty_square, is_gap, is_square, square_character,
 };
 use super::error::{Cause, ParseError};
 use super::names::{colour_word, parse_move, parse_side, parse_square, to_move};
@@ -116,11 +115,12 @@ impl Cells {
 /// A separator, and the square characters that follow it.
 fn separated_group(input: &str, in_digits: bool) -> Parsed<'_, (&str, &str)> {
     let (input, separator) = take_while(|c| c == '/' || is_gap(c) && c != ';').parse(input)?;
-    let (_, mut group) = take_while(|character| {
-        let disc = if in_digits { digit_disc(character) } else { letter_disc(character) };
-        disc.is_some() || is_empty_square(character)
-    })
-    .parse(input)?;
+    let fits_digits = |c: char| is_square(c) && (c.is_ascii_digit() || is_empty_square(c));
+    let fits_letters = |c: char| is_square(c) && !c.is_ascii_digit();
+    let (_, mut group) = match in_digits {
+        true => take_while(fits_digits).parse(input)?,
+        false => take_while(fits_letters).parse(input)?,
+    };
     // The `b` of `black` or of `b3` is no disc.
     if let Some((last, _)) = group.char_indices().next_back()
         && (colour_word::<()>(&input[last..]).is_ok()
@@ -201,8 +201,11 @@ pub(super) fn is_board(line: &str) -> bool {
 
 /// The 64 squares from a1 to h8, as `X`, `O` and `-`.
 pub(crate) fn board_string(position: &Position) -> String {
-    let mut text = String::with_capacity(SQUARES + " X".len());
-    text.extend(Square::all().map(|square| square_character(position.disc(square))));
+    let Discs { black, white } = Discs::of(*position);
+    let spellings = [None, Some(Side::Black), Some(Side::White)].map(square_character);
+    let spell = |index| spellings[((black >> index & 1) + 2 * (white >> index & 1)) as usize];
+    let mut text = String::with_capacity(SQUARES);
+    text.extend((0..SQUARES).map(spell));
     text
 }
 

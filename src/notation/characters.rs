@@ -36,34 +36,50 @@ pub(super) fn folded(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(fold).collect() }
 }
 
-/// The side that a letter or symbol stands for.
-pub(super) const fn letter_disc(character: char) -> Option<Side> {
-    match character {
-        'X' | 'x' | '*' | 'B' | 'b' | '●' => Some(Side::Black),
-        'O' | 'o' | 'W' | 'w' | '○' => Some(Side::White),
-        _ => None,
+/// What a character stands for on a board.
+#[derive(Clone, Copy)]
+struct Meaning {
+    is_square: bool,
+    disc: Option<Side>,
+}
+
+impl Meaning {
+    /// The digits follow Egaroucid, so that 0 is the opposite of the letter O.
+    const fn of(character: char) -> Meaning {
+        let disc = match character {
+            'X' | 'x' | '*' | 'B' | 'b' | '●' | '0' => Some(Side::Black),
+            'O' | 'o' | 'W' | 'w' | '○' | '1' => Some(Side::White),
+            _ => None,
+        };
+        Meaning { is_square: disc.is_some() || matches!(character, '-' | '.' | '_' | '·'), disc }
     }
 }
 
-/// The side that a digit stands for, after Egaroucid.
-pub(super) const fn digit_disc(character: char) -> Option<Side> {
-    match character {
-        '0' => Some(Side::Black),
-        '1' => Some(Side::White),
-        _ => None,
+/// The squares of a board come in no predictable order, so a table is faster than branches.
+static ASCII_MEANINGS: [Meaning; 128] = {
+    let mut table = [Meaning::of('\0'); 128];
+    let mut code = 0;
+    while code < table.len() {
+        table[code] = Meaning::of(code as u8 as char);
+        code += 1;
     }
+    table
+};
+
+fn meaning(character: char) -> Meaning {
+    ASCII_MEANINGS.get(character as usize).copied().unwrap_or_else(|| Meaning::of(character))
 }
 
 pub(super) fn disc(character: char) -> Option<Side> {
-    letter_disc(character).or(digit_disc(character))
-}
-
-pub(super) const fn is_empty_square(character: char) -> bool {
-    matches!(character, '-' | '.' | '_' | '·')
+    meaning(character).disc
 }
 
 pub(super) fn is_square(character: char) -> bool {
-    is_empty_square(character) || disc(character).is_some()
+    meaning(character).is_square
+}
+
+pub(super) fn is_empty_square(character: char) -> bool {
+    is_square(character) && disc(character).is_none()
 }
 
 /// How we write a square.

@@ -5,7 +5,7 @@ use nom::combinator::opt;
 use nom::sequence::delimited;
 
 use super::board::Discs;
-use super::characters::{gap, is_gap, letter_disc, word_end};
+use super::characters::{disc, gap, is_gap, word_end};
 use super::error::Cause;
 use super::names::{initial, parse_side};
 use crate::board::{Position, Side, Square};
@@ -53,15 +53,15 @@ pub(super) fn read(line: &str) -> Result<Position, Cause> {
 fn read_row(discs: &mut Discs, row: usize, text: &str, has_pawns: bool) -> Result<(), Cause> {
     let mut column = 0;
     for character in text.chars() {
-        let (disc, width) = match character {
+        let (content, width) = match character {
             '1'..='9' => (None, character as usize - '0' as usize),
             'p' => (Some(Side::Black), 1),
             'P' => (Some(Side::White), 1),
-            'b' | 'B' | 'w' | 'W' if !has_pawns => (letter_disc(character), 1),
+            'b' | 'B' | 'w' | 'W' if !has_pawns => (disc(character), 1),
             _ => return Err(Cause::expected("a FEN row in p and P, or all in b and w", text)),
         };
         if let Some(square) = Square::new(column, row) {
-            discs.set(square, disc);
+            discs.set(square, content);
         }
         column += width;
     }
