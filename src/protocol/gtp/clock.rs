@@ -12,6 +12,10 @@ const ROUNDING: Duration = Duration::from_millis(500);
 const LAST_MOMENTS: Duration = Duration::from_millis(250);
 /// What a move costs on the client's clock beyond our thinking: two trips through a pipe.
 const TRANSIT: Duration = Duration::from_millis(2);
+/// A client that never reports the time may count more than we do. Until one reports, we keep
+/// back one part in this many of the main time, but no more than [`MAX_DRIFT`].
+const DRIFT_DIVISOR: u32 = 10;
+const MAX_DRIFT: Duration = Duration::from_secs(1);
 
 /// The time in a `time_left` command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +70,8 @@ impl TimeSettings {
         // In standard GTP a period without stones means no limit. Clients that mean an increment
         // or a time for each move show it by sending `time_left`, which starts the clock.
         let is_timed = if self.period.is_zero() { !self.main.is_zero() } else { self.stones > 0 };
-        let remaining = if self.main.is_zero() { self.period } else { self.main };
+        let drift = (self.main / DRIFT_DIVISOR).min(MAX_DRIFT);
+        let remaining = if self.main.is_zero() { self.period } else { self.main - drift };
         is_timed.then(|| self.reading(remaining, None))
     }
 
@@ -193,18 +198,18 @@ mod tests {
     fn sudden_death_runs_without_reports_and_restarts_with_the_game() {
         let mut clocks = clocks(300_000, 0, 0);
         spend(&mut clocks, 7000);
-        assert_eq!(shown(&clocks), Some((293_000, 0, None)));
-        assert_eq!(clocks.of(Side::White).unwrap().remaining, millis(300_000));
+        assert_eq!(shown(&clocks), Some((292_000, 0, None)));
+        assert_eq!(clocks.of(Side::White).unwrap().remaining, millis(299_000));
         spend(&mut clocks, 400_000);
         assert_eq!(shown(&clocks), Some((0, 0, None)));
         clocks.restart();
-        assert_eq!(shown(&clocks), Some((300_000, 0, None)));
+        assert_eq!(shown(&clocks), Some((299_000, 0, None)));
     }
 
     #[test]
     fn only_whole_seconds_get_an_allowance_for_rounding() {
         let mut clocks = clocks(300, 0, 0);
-        assert_eq!(shown(&clocks), Some((300, 0, None)));
+        assert_eq!(shown(&clocks), Some((270, 0, None)));
         clocks.correct(Side::Black, Reported::Precise(millis(280)), 0);
         assert_eq!(shown(&clocks), Some((280, 0, None)));
         report(&mut clocks, 3, 0);
@@ -238,7 +243,7 @@ mod tests {
 
     #[test]
     fn overtime_follows_main_time_and_is_refilled() {
-        let mut clocks = clocks(20_000, 30_000, 3);
+        let mut clocks = clocks(21_000, 30_000, 3);
         assert_eq!(shown(&clocks), Some((30_000, 10_000, None)));
         spend(&mut clocks, 24_000);
         assert_eq!(shown(&clocks), Some((26_000, 0, Some(2))));
