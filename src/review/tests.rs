@@ -1,3 +1,4 @@
+use super::Standing::{BlackAhead, Even, WhiteAhead};
 use super::*;
 use crate::board::Square;
 use crate::engine::Options;
@@ -119,14 +120,14 @@ fn a_stopped_review_keeps_the_moves_it_has_finished() {
 }
 
 /// A review in which Black and White take turns, from Black's view of the best and the played move.
-fn made_up(scores: &[(i32, i32)]) -> Review {
+fn made_up(certainty: Certainty, scores: &[(i32, i32)]) -> Review {
     let turn = Move::Place(Square::from_index(0).unwrap());
     let moves = scores.iter().zip(1..).map(|(&(best, played), ply)| {
         let (side, sign) = if ply % 2 == 1 { (Side::Black, 1) } else { (Side::White, -1) };
         let [best, played] = [best, played].map(|discs| Line {
             first_move: turn,
             score: Score::from_discs(sign * discs),
-            certainty: Certainty::Depth(1),
+            certainty,
             moves: vec![turn],
         });
         ReviewedMove { position: Position::new([None; 64], side), ply: Some(ply), played, best }
@@ -134,34 +135,37 @@ fn made_up(scores: &[(i32, i32)]) -> Review {
     Review { moves: moves.collect(), is_complete: true, nodes: 0 }
 }
 
+fn turning_point(certainty: Certainty, scores: &[(i32, i32)]) -> Option<(u32, Standing, Standing)> {
+    let review = made_up(certainty, scores);
+    review.turning_point().map(|point| (point.mistake.ply.unwrap(), point.from, point.to))
+}
+
 #[test]
-fn the_turning_point_is_the_last_mistake_that_changed_the_result() {
-    use Standing::{BlackAhead, Even, WhiteAhead};
-    let turning_point = |scores: &[(i32, i32)]| {
-        made_up(scores)
-            .turning_point()
-            .map(|point| (point.mistake.ply.unwrap(), point.from, point.to))
-    };
-    // The larger loss of the last move changes nothing.
-    assert_eq!(
-        turning_point(&[(0, -4), (-4, 6), (6, -2), (-2, -2), (-2, -40)]),
-        Some((3, BlackAhead, WhiteAhead))
-    );
-    assert_eq!(turning_point(&[(-4, -4), (-4, 0), (0, 0)]), Some((2, WhiteAhead, Even)));
-    // The estimate wavers afterwards, and White's last mistake comes when the game is lost.
-    assert_eq!(
-        turning_point(&[(0, 0), (0, 6), (6, 6), (6, 11), (1, 1), (8, 8)]),
-        Some((2, Even, BlackAhead))
-    );
+fn a_proven_turning_point_is_the_last_move_that_changed_the_result() {
+    let proven = |scores| turning_point(Certainty::Exact, scores);
+    let back_and_forth = [(0, -4), (-4, 6), (6, -2), (-2, -2), (-2, -40)];
+    assert_eq!(proven(&back_and_forth), Some((3, BlackAhead, WhiteAhead)));
+    assert_eq!(proven(&[(-2, -2), (-2, 0), (0, 0)]), Some((2, WhiteAhead, Even)));
+    assert_eq!(proven(&[(20, 2), (2, 10)]), None);
+}
+
+#[test]
+fn drifting_estimates_make_no_turning_point() {
+    let estimated = |scores| turning_point(Certainty::Depth(1), scores);
+    // White's last mistake comes when the game is already lost.
+    let wavering = [(0, 0), (2, 6), (6, 6), (6, 11), (1, 1), (8, 8)];
+    assert_eq!(estimated(&wavering), Some((2, Even, BlackAhead)));
     // No move takes away White's lead, so the early mistake did not decide the game.
-    assert_eq!(turning_point(&[(0, 0), (0, 6), (6, -6), (8, 8)]), None);
-    assert_eq!(turning_point(&[(0, 0), (0, 0), (8, 8)]), None);
-    assert_eq!(turning_point(&[(20, 4), (4, 10)]), None);
+    assert_eq!(estimated(&[(0, 0), (0, 6), (6, -6), (8, 8)]), None);
+    assert_eq!(estimated(&[(0, 0), (0, 0), (8, 8)]), None);
 }
 
 #[test]
 fn the_worst_moves_are_the_largest_mistakes_of_that_side() {
-    let review = made_up(&[(0, -2), (0, 0), (0, -8), (0, 30), (0, -1), (0, 0), (0, -4)]);
+    let review = made_up(
+        Certainty::Depth(1),
+        &[(0, -2), (0, 0), (0, -8), (0, 30), (0, -1), (0, 0), (0, -4)],
+    );
     let plies =
         |side| review.worst_moves(side).iter().flat_map(|turn| turn.ply).collect::<Vec<_>>();
     assert_eq!((plies(Side::Black), plies(Side::White)), (vec![3, 7, 1], vec![4]));

@@ -8,8 +8,8 @@ use crate::eval::{DISC, Score};
 
 /// A smaller loss is within the noise of an estimate, and is not held up as a mistake.
 const MISTAKE: i32 = DISC;
-/// The smallest margin that wins a game. An estimate below it favours nobody.
-const WINNING_MARGIN: i32 = 2 * DISC;
+/// An estimate is often off by this much, so a smaller one favours nobody.
+const ESTIMATED_LEAD: i32 = 4 * DISC;
 /// How many of a side's mistakes count as its worst.
 const WORST_MOVES: usize = 3;
 
@@ -22,10 +22,11 @@ pub(crate) enum Standing {
 }
 
 impl Standing {
-    fn of(score_for_black: Score) -> Standing {
+    fn of(score_for_black: Score, is_exact: bool) -> Standing {
+        let lead = if is_exact { DISC } else { ESTIMATED_LEAD };
         match score_for_black.hundredths() {
-            hundredths if hundredths >= WINNING_MARGIN => Standing::BlackAhead,
-            hundredths if hundredths <= -WINNING_MARGIN => Standing::WhiteAhead,
+            hundredths if hundredths >= lead => Standing::BlackAhead,
+            hundredths if hundredths <= -lead => Standing::WhiteAhead,
             _ => Standing::Even,
         }
     }
@@ -90,8 +91,8 @@ impl ReviewedMove {
 
     /// The standings before and after the move, both by the move's own search.
     fn change(&self) -> TurningPoint<'_> {
-        let [from, to] =
-            [self.best.score, self.played.score].map(|score| Standing::of(self.for_black(score)));
+        let [from, to] = [self.best.score, self.played.score]
+            .map(|score| Standing::of(self.for_black(score), self.is_exact()));
         TurningPoint { mistake: self, from, to }
     }
 }

@@ -30,6 +30,9 @@ pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
     lines.push(String::new());
     lines.extend([Side::Black, Side::White].map(|side| losses(review, side)));
     lines.push(review.turning_point().map_or("No single move changed the result.".into(), verdict));
+    if !review.is_complete {
+        lines.push("The review was interrupted, and covers only the last moves.".into());
+    }
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
 }
 

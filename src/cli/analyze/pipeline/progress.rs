@@ -12,7 +12,9 @@ use super::lock;
 /// Work that is over sooner than this shows no progress.
 const DELAY: Duration = Duration::from_millis(300);
 const WITH_SPINNER: &str = "{spinner} {wide_msg}";
-const WITH_BAR: &str = "{bar:24} {wide_msg}";
+const WITH_BAR: &str = "[{bar:24}] {wide_msg}";
+/// ASCII, because `wide_msg` gets the room that is left after the bar's bytes.
+const BAR_CHARACTERS: &str = "=> ";
 
 /// How far the work on one record has come.
 #[derive(Clone, Default)]
@@ -97,14 +99,15 @@ impl Display {
         }
         let bar = self.bar.get_or_insert_with(ProgressBar::no_length);
         let template = if status.steps.is_some() { WITH_BAR } else { WITH_SPINNER };
-        bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        bar.set_style(style.progress_chars(BAR_CHARACTERS));
+        bar.set_message(format!("{} s  record {number}  {}", busy.as_secs(), status.text));
         if let Some((done, all)) = status.steps {
             bar.update(|state| {
                 state.set_len(all);
                 state.set_pos(done);
             });
         }
-        bar.set_message(format!("{} s  record {number}  {}", busy.as_secs(), status.text));
         bar.tick();
     }
 

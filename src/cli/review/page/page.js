@@ -28,6 +28,8 @@ const svg = (tag, attributes, ...children) =>
 
 const discs = (value) => (Number.isInteger(value) ? String(value) : value.toFixed(2));
 const signed = (value) => (value < 0 ? "\u2212" : "+") + discs(Math.abs(value));
+// Short enough for a square: one decimal, and none from 10 discs on.
+const brief = (value) => (value < 0 ? "\u2212" : "+") + Number(Math.abs(value).toFixed(Math.abs(value) < 10 ? 1 : 0));
 const forBlack = (move, score) => (move.side === "X" ? score : -score);
 const playerName = (review, side) => review.totals[side].name ?? COLOURS[side];
 const discIcon = (side) => html("span", { class: `disc ${side}` });
@@ -59,7 +61,7 @@ function moveMarks(move) {
   const ring = (kind, square) => svg("circle", { class: kind, "data-square": square, ...centre(square), r: 0.41 });
   const label = (square, score, kind) => {
     const { cx, cy } = centre(square);
-    return svg("text", { class: kind, x: cx, y: cy }, signed(Math.round(score * 10) / 10).replace(/(\.\d)0$/, "$1"));
+    return svg("text", { class: kind, x: cx, y: cy }, brief(score));
   };
   const marks = [ring(`played ${move.side}`, move.move), ring("best", move.best)];
   if (move.mistake) marks.push(ring("wrong", move.move));
