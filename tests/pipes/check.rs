@@ -86,6 +86,11 @@ fn a_record_without_scores_does_not_pass() {
 }
 
 #[test]
+fn an_empty_input_does_not_pass() {
+    assert_eq!((run("solve --check", "").status, run("solve", "").status), (Some(1), Some(0)));
+}
+
+#[test]
 fn estimates_are_measured_but_do_not_fail() {
     let answer =
         &run("analyze --depth 2 --format jsonl", &board_line(Position::START)).objects()[0];

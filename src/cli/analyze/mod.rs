@@ -46,6 +46,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 pub(super) fn search_records(arguments: &Arguments, limits: Limits) -> anyhow::Result<ExitCode> {
     let limits = Limits { multipv: arguments.multipv, ..limits };
     let outcome = pipeline::run(&arguments.pipeline, Search { limits, check: arguments.check })?;
+    let was_empty = outcome.records == 0 && outcome.ending == Ending::EndOfInput;
+    anyhow::ensure!(!(arguments.check && was_empty), "the input holds no record to check");
 
     let for_a_person =
         arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
