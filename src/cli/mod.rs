@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod calibrate;
 mod convert;
 mod input;
 mod r#match;
@@ -52,6 +53,8 @@ enum Command {
     Selfplay(selfplay::Arguments),
     /// Learn a network from self-play games
     Train(train::Arguments),
+    /// Fit the search's margins and move ordering, for a new build
+    Calibrate(calibrate::Arguments),
     /// Count the game tree, to check move generation
     Perft(perft::Arguments),
     /// Run a fixed search whose node count is the build's signature
@@ -73,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Match(arguments)) => r#match::run(arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
+        Some(Command::Calibrate(arguments)) => calibrate::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
     };

@@ -99,7 +99,7 @@ fn load(path: &Path) -> Result<Parameters<'static>> {
     Ok(Parameters { passes, mobility, heads, rows: rows.into_owned().into() })
 }
 
-fn read_samples(files: &[PathBuf], hindsight: f32) -> Result<Samples> {
+pub(super) fn read_samples(files: &[PathBuf], hindsight: f32) -> Result<Samples> {
     let mut samples = Samples::default();
     for path in files {
         let name = || path.display().to_string();

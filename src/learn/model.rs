@@ -171,8 +171,7 @@ impl Model {
         let mut lookups = [Lookup::zeroed(); LOOKUPS];
         for (index, lookup) in lookups.iter_mut().enumerate() {
             let (shape, turns) = (index / ROTATIONS, index % ROTATIONS);
-            let folded =
-                self.folded[FIRST_ROWS[shape] + usize::from(inputs.patterns[shape][turns])];
+            let folded = self.folded[FIRST_ROWS[shape] + inputs.pattern(shape, turns)];
             *lookup = Lookup {
                 row: folded / 2,
                 sources: self.sources[shape][folded as usize % 2][turns],

@@ -63,12 +63,16 @@ impl Trainer {
             None => Model::untrained(&mut stream(plan.seed, u64::MAX))?,
         };
         let mut trainer = Trainer { model, reader: PatternReader::new(), samples, plan };
-        with_kernel!(Cpu::detect(), |kernel| trainer.slow_down_common_rows(kernel));
+        with_kernel!(Cpu::detect(), |kernel| kernel.enter(
+            #[inline(always)]
+            || trainer.slow_down_common_rows(kernel)
+        ));
         Ok(trainer)
     }
 
     /// A common row is corrected so often that at the full rate it would mostly add noise.
-    fn slow_down_common_rows(&mut self, kernel: impl Kernel) {
+    #[inline(always)]
+    fn slow_down_common_rows(&mut self, kernel: impl NetworkKernel) {
         let mut uses = vec![0_u32; self.model.row_rates.len()];
         let surveyed =
             self.samples.training.iter().step_by(self.samples.training.len() / 500_000 + 1);
@@ -105,7 +109,13 @@ impl Trainer {
     }
 
     #[inline(always)]
-    fn learn_batch(&mut self, kernel: impl Kernel, batch: &[Sample], rate: f32, loss: &mut Loss) {
+    fn learn_batch(
+        &mut self,
+        kernel: impl NetworkKernel,
+        batch: &[Sample],
+        rate: f32,
+        loss: &mut Loss,
+    ) {
         // The next position's rows load from memory while this one is learned.
         let mut upcoming = self.resolve(kernel, batch[0], 0);
         for (index, sample) in batch.iter().enumerate() {
@@ -120,7 +130,7 @@ impl Trainer {
 
     /// Every other position is mirrored, so that rows which are their own image learn to be so.
     #[inline(always)]
-    fn resolve(&self, kernel: impl Kernel, sample: Sample, index: usize) -> Resolved {
+    fn resolve(&self, kernel: impl NetworkKernel, sample: Sample, index: usize) -> Resolved {
         let board = Symmetry::new(index % 2 == 1, 0).board(sample.board);
         self.model.resolve(kernel, &self.reader.read(kernel, board, kernel.moves(board)))
     }

@@ -27,12 +27,18 @@ impl<K: NetworkKernel> Worker<'_, K> {
     pub fn deepen(&mut self, request: &Request, mut report: impl FnMut(&Analysis)) -> Analysis {
         let wanted =
             request.limits.multipv.filter(|_| !request.after_pass).map_or(1, NonZeroUsize::get);
-        let mut root = Root::new(self.kernel, request.board, wanted);
+        let mut root = Root::new(request.board, wanted, request.limits.also);
         let mut latest: Option<Analysis> = None;
 
         for draft in schedule::iterations(request.board.empties(), request.limits) {
             let previous_best = root.moves[0].square;
-            let Ok(analysis) = self.iterate(request, &mut root, draft) else {
+            let on_proof = |worker: &Self, root: &Root| {
+                if let Some(latest) = &mut latest {
+                    worker.salvage(request, root, latest);
+                    report(latest);
+                }
+            };
+            let Ok(analysis) = self.iterate(request, &mut root, draft, on_proof) else {
                 let latest = latest.as_mut().expect("the alarm is off during the first iteration");
                 self.salvage(request, &root, latest);
                 break;
@@ -55,14 +61,12 @@ impl<K: NetworkKernel> Worker<'_, K> {
         request: &Request,
         root: &mut Root,
         draft: Draft,
+        on_proof: impl FnMut(&Self, &Root),
     ) -> Result<Analysis, Aborted> {
         self.poll();
         let only_outcome = request.limits.goal == Goal::WinLossDraw && draft.reaches_the_end();
-        self.search_root(
-            root,
-            draft,
-            if only_outcome { Window::AROUND_DRAW } else { Window::FULL },
-        )?;
+        let range = if only_outcome { Window::AROUND_DRAW } else { Window::FULL };
+        self.search_root(root, draft, range, on_proof)?;
 
         let certainty = match draft {
             Draft::Exact if only_outcome => Certainty::WinLossDraw,
@@ -70,7 +74,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         };
         let depth = draft.depth(request.board.empties());
         let mut lines = Vec::new();
-        for root_move in &root.moves[..root.wanted] {
+        for root_move in root.scored_moves() {
             let replies = match certainty {
                 Certainty::Exact => self.proven_line(root_move.child, -root_move.score)?,
                 Certainty::WinLossDraw => Vec::new(),
@@ -98,11 +102,12 @@ impl<K: NetworkKernel> Worker<'_, K> {
         })
     }
 
-    /// Adds what a broken-off iteration has found. It claims no more certainty than the last
+    /// Adds what an unfinished iteration has found. It claims no more certainty than the last
     /// whole one, and a list of several moves stays as it was, so that its scores compare.
     fn salvage(&self, request: &Request, root: &Root, latest: &mut Analysis) {
         latest.bounds = request.bounds((root.proven, MAX_SCORE));
-        if root.wanted == 1 {
+        (latest.nodes, latest.elapsed) = (self.shared.alarm.nodes(), request.started.elapsed());
+        if root.wanted == 1 && root.also.is_none() {
             let best = &root.moves[0];
             let replies = self.remembered_line(best.child, i32::from(latest.depth) - 1);
             latest.lines = vec![request.line(best, replies, latest.certainty)];

@@ -1,9 +1,12 @@
 //! The line of play behind a score.
+//!
+//! Outside [`Kernel::enter`] the portable kernel is the faster one, so cold code like this uses it.
 
 use super::draft::Draft;
 use super::table::Entry;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
+use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, Square, count, squares};
 use crate::eval::NetworkKernel;
 
@@ -12,14 +15,14 @@ impl<K: NetworkKernel> Worker<'_, K> {
     pub fn remembered_line(&self, mut board: Board, plies: i32) -> Vec<Move> {
         let mut line = Vec::new();
         for _ in 0..plies {
-            let must_pass = self.kernel.moves(board) == 0;
+            let must_pass = Portable.moves(board) == 0;
             if must_pass {
                 board = board.passed();
             }
             let Some(square) = self.remembered_move(board) else { break };
             line.extend(must_pass.then_some(Move::Pass));
             line.push(Move::Place(square));
-            board = self.kernel.play(board, square);
+            board = Portable.play(board, square);
         }
         line
     }
@@ -29,11 +32,11 @@ impl<K: NetworkKernel> Worker<'_, K> {
     pub fn proven_line(&mut self, mut board: Board, mut score: i32) -> Result<Vec<Move>, Aborted> {
         let mut line = Vec::new();
         loop {
-            if self.kernel.moves(board) != 0 {
+            if Portable.moves(board) != 0 {
                 let square = self.move_that_reaches(board, score)?;
                 line.push(Move::Place(square));
-                board = self.kernel.play(board, square);
-            } else if self.kernel.moves(board.passed()) != 0 {
+                board = Portable.play(board, square);
+            } else if Portable.moves(board.passed()) != 0 {
                 line.push(Move::Pass);
                 board = board.passed();
             } else {
@@ -44,15 +47,15 @@ impl<K: NetworkKernel> Worker<'_, K> {
     }
 
     fn move_that_reaches(&mut self, board: Board, score: i32) -> Result<Square, Aborted> {
-        let (kernel, remembered) = (self.kernel, self.remembered_move(board));
-        let mut candidates: Vec<Square> = squares(kernel.moves(board)).collect();
+        let remembered = self.remembered_move(board);
+        let mut candidates: Vec<Square> = squares(Portable.moves(board)).collect();
         candidates.sort_by_cached_key(|&square| {
-            (Some(square) != remembered, count(kernel.moves(kernel.play(board, square))))
+            (Some(square) != remembered, count(Portable.moves(Portable.play(board, square))))
         });
         let window = Window::reaching(score, Draft::Exact).flipped();
         let (&last, others) = candidates.split_last().expect("the mover has a move");
         for &square in others {
-            if -self.search(kernel.play(board, square), Draft::Exact, window)? >= score {
+            if -self.search(Portable.play(board, square), Draft::Exact, window)? >= score {
                 return Ok(square);
             }
         }

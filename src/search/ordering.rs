@@ -79,7 +79,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             let replies = self.kernel.moves(child.board);
             let replies = count(replies) + count(replies & CORNERS);
             child.cost = if node.draft.reaches_the_end() {
-                self.endgame_cost(node, child.board, replies)?
+                self.endgame_cost(node, child, replies)?
             } else if node.depth() < knob!(NETORD, 2) {
                 replies * knob!(CHEAPM, 1000) - self.history.of(node.board, child.square)
             } else {
@@ -92,22 +92,31 @@ impl<K: NetworkKernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn endgame_cost(&mut self, node: &Node, child: Board, replies: i32) -> Result<i32, Aborted> {
+    fn endgame_cost(&mut self, node: &Node, child: &Child, replies: i32) -> Result<i32, Aborted> {
+        use super::{Candidate, Tier};
         let empties = node.board.empties();
-        if empties < knob!(ENET, 10) {
-            return Ok(replies);
-        }
+        let tier = Tier::of(empties);
         let lookahead = (empties - knob!(EOD0, 15)).max(0) / knob!(EODD, 3);
-        let score = self.preview(node, child, lookahead)?;
-        if !node.is_null_window() {
+        let score =
+            if tier == Tier::Evaluated { self.preview(node, child.board, lookahead)? } else { 0 };
+        if !node.is_null_window() && tier == Tier::Evaluated {
             return Ok(replies * knob!(PVMOB, 50) - score);
         }
-        let margin = score - node.window.middle();
+        let bar = node.window.middle();
+        let margin = score - bar;
+        if empties <= knob!(LEARNED, 60) {
+            let candidate = Candidate {
+                square: child.square,
+                child: child.board,
+                replies: self.kernel.moves(child.board),
+                margin,
+            };
+            return Ok(candidate.cost(self.kernel, self.ranks, tier, bar / DISC) * 100
+                - margin * (knob!(EXTRA, 0) + knob!(EXTRAL, 0) * lookahead));
+        }
         let knee = knob!(KNEE, 0);
         let gain = margin.min(knee) + (margin - knee).max(0) * knob!(SLOPE, 100) / 100;
-        Ok(replies * knob!(EMOB, 200)
-            + ((replies + 1) as f32).ln().mul_add(knob!(ELOG, 0) as f32, 0.0) as i32
-            - gain)
+        Ok(replies * knob!(EMOB, 200) - gain)
     }
 
     /// A move's score by a shallow search, which need not be precise far from the window.

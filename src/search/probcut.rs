@@ -1,6 +1,7 @@
 //! ProbCut: a shallow search far outside the window predicts that the deep one would be too.
 
 use super::draft::Draft;
+use super::margins::{BY_EMPTIES, BY_GAP, BY_SHALLOW_DEPTH, ODD_DEPTH_GAIN};
 use super::node::Node;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
@@ -28,9 +29,8 @@ pub(super) fn probe_depth(depth: i32, reaches_the_end: bool) -> i32 {
 /// The standard deviation, in hundredths of a disc, of a deep score from a shallow one.
 #[inline(always)]
 fn deviation(empties: i32, depth: i32, probe: i32) -> i32 {
-    let phase = 100 - (empties - 20).abs() * 3 / 2;
-    let spread = 170 + 20 * (depth - probe).min(12) - 10 * probe;
-    (spread * phase / 100).max(60)
+    let factors = BY_SHALLOW_DEPTH[probe as usize] * BY_GAP[(depth - probe) as usize];
+    BY_EMPTIES[empties as usize] * factors / 10_000
 }
 
 impl<K: NetworkKernel> Worker<'_, K> {
@@ -41,18 +41,23 @@ impl<K: NetworkKernel> Worker<'_, K> {
         let (empties, depth) = (board.empties(), node.depth());
         let mut sigmas = match node.draft {
             Draft::Selective(rung) => rung.sigmas(),
-            _ => knob!(SIG, 140),
+            _ => self.shared.midgame_sigmas,
         };
         if matches!(self.shared.weights, Weights::Classic(_)) {
             sigmas *= 2;
         }
-        let lead = self.estimate(board) - window.middle();
+        let tempo = if node.draft.reaches_the_end() {
+            0
+        } else {
+            depth % 2 * ODD_DEPTH_GAIN * knob!(TEMPO, 100) / 100
+        };
+        let lead = self.estimate(board) + tempo - window.middle();
         let bound = if lead > 0 { window.beta } else { window.alpha };
 
         let probe = probe_depth(depth, node.draft.reaches_the_end());
         let static_margin = deviation(empties, depth, 0) * sigmas / 100;
         if lead.abs()
-            >= if probe == 0 { static_margin } else { static_margin * knob!(STATX, 200) / 100 }
+            >= if probe == 0 { static_margin } else { static_margin * knob!(STATX, 150) / 100 }
         {
             return Ok((bound.abs() < MAX_SCORE).then_some(bound));
         }

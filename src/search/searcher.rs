@@ -58,6 +58,7 @@ impl Searcher {
         let shared = &Shared {
             table: &self.table,
             weights,
+            midgame_sigmas: knob!(SIG, 110),
             team: Team::new(self.caches.len()),
             alarm: Alarm::new(stop, deadline, limits.nodes),
         };

@@ -132,6 +132,19 @@ impl Table {
         self.first_valid_search = self.search;
     }
 
+    pub fn boards_with_best_moves(&self) -> impl Iterator<Item = Board> {
+        let slots = self.buckets.iter().flat_map(|bucket| &bucket.0);
+        let boards =
+            slots.filter(|slot| slot.search.load(Relaxed) >= self.first_valid_search).map(|slot| {
+                Board { mover: slot.mover.load(Relaxed), opponent: slot.opponent.load(Relaxed) }
+            });
+        boards.filter(|&board| {
+            self.get(board).is_some_and(|entry| {
+                entry.rank == Draft::Exact.rank() && entry.best_move().is_some()
+            })
+        })
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, kernel: impl Kernel, board: Board) {
         kernel.prefetch(self.bucket(board));

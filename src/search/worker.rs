@@ -25,6 +25,8 @@ pub(super) struct Aborted;
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
     pub weights: Weights<'a>,
+    /// ProbCut's caution in the midgame, in hundredths of a standard deviation.
+    pub midgame_sigmas: i32,
     pub team: Team,
     pub alarm: Alarm<'a>,
 }
@@ -93,6 +95,7 @@ pub(super) struct Worker<'a, K> {
     pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
     pub history: History,
+    pub ranks: &'static [[i8; super::TABLE_SIZE]; 3],
     /// This thread's place in the team.
     pub seat: usize,
     /// The innermost split point that this thread is working for.
@@ -110,6 +113,7 @@ impl<'a, K: NetworkKernel> Worker<'a, K> {
             shared,
             caches,
             history,
+            ranks: super::endgame::ranker::tables(),
             seat,
             split: None,
             nodes: 0,

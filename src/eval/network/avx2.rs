@@ -14,6 +14,14 @@ use super::*;
 use crate::board::kernel::Avx2;
 
 impl NetworkKernel for Avx2 {
+    type Lanes = __m256i;
+
+    #[inline(always)]
+    fn add(self, left: __m256i, right: __m256i) -> __m256i {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe { _mm256_add_epi16(left, right) }
+    }
+
     #[inline(always)]
     fn infer(
         self,
@@ -28,13 +36,14 @@ impl NetworkKernel for Avx2 {
             let mut pairs = [_mm256_setzero_si256(); 2];
             let mut odd = [_mm256_setzero_si256(); 2];
             // Turning the running sums before each rotation leaves the last one added unturned.
-            for turns in (0..ROTATIONS).rev() {
+            // Were this loop unrolled, the compiler would load all rows first and spill them.
+            for turns in (0..std::hint::black_box(ROTATIONS)).rev() {
                 for half in 0..2 {
                     pairs[half] = _mm256_permute4x64_epi64::<0b10_01_00_11>(pairs[half]);
                     odd[half] = _mm256_permute4x64_epi64::<0b10_01_00_11>(odd[half]);
                 }
                 for shape in 0..SHAPE_COUNT {
-                    let pattern = usize::from(inputs.patterns[shape][turns]);
+                    let pattern = inputs.pattern(shape, turns);
                     let row: [__m256i; 2] = cast(rows[FIRST_ROWS[shape] + pattern]);
                     for half in 0..2 {
                         pairs[half] = _mm256_add_epi16(pairs[half], row[half]);

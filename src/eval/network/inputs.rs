@@ -3,94 +3,100 @@
 //! A pattern's number is a sum over squares, so it can be added up row by row from a table, for
 //! all shapes at once in vector lanes. That is cheap enough to keep no state between moves.
 
-use super::shapes::{ACCESS_SHAPES, DISC_SHAPES, ROTATIONS, SHAPE_COUNT, Shape};
-use crate::board::kernel::Kernel;
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::NetworkKernel;
+use super::shapes::{ACCESS_SHAPES, DISC_SHAPES, ROTATIONS};
 use crate::board::{Bitboard, Board, Symmetry};
 
 /// Counts of legal moves are told apart up to one below this.
 pub(crate) const MOBILITIES: usize = 24;
 
-const DISC_LANES: usize = ROTATIONS * DISC_SHAPES.len();
-const ACCESS_LANES: usize = ROTATIONS * ACCESS_SHAPES.len();
+/// The patterns of four shapes, each in its four rotations. Fills one vector register.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Block(pub [[u16; ROTATIONS]; 4]);
+
+/// The disc shapes and then the access shapes fill this many blocks.
+const BLOCKS: usize = (DISC_SHAPES.len() + ACCESS_SHAPES.len()) / 4;
+const _: () =
+    assert!(DISC_SHAPES.len() % 4 + ACCESS_SHAPES.len() == 4, "access ends the last block");
 
 /// All that the network knows of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Inputs {
-    /// The pattern in each rotation of each shape.
-    pub patterns: [[u16; ROTATIONS]; SHAPE_COUNT],
+    /// The blocks as read for discs, then the last one again for each side's access.
+    blocks: [Block; BLOCKS + 2],
     /// The number of legal moves of the mover and of the opponent, below [`MOBILITIES`].
     pub mobility: [usize; 2],
     /// Below 64.
     pub empties: usize,
 }
 
-/// The tables that turn boards into [`Inputs`].
-pub(crate) struct PatternReader {
-    discs: DigitSums<DISC_LANES>,
-    access: DigitSums<ACCESS_LANES>,
-}
-
-impl PatternReader {
-    pub fn new() -> PatternReader {
-        PatternReader {
-            discs: DigitSums::new(&DISC_SHAPES),
-            access: DigitSums::new(&ACCESS_SHAPES),
-        }
-    }
-
+impl Inputs {
+    /// The pattern in one of [`super::SHAPES`], turned by so many quarter turns.
     #[inline(always)]
-    pub fn read(&self, kernel: impl Kernel, board: Board, moves: Bitboard) -> Inputs {
-        let replies = kernel.moves(board.passed());
-        let taken = self.access.of(!board.empty_squares());
-
-        let mut patterns = [[0; ROTATIONS]; SHAPE_COUNT];
-        let (discs, access) = patterns.as_flattened_mut().split_at_mut(DISC_LANES);
-        let (mover_access, opponent_access) = access.split_at_mut(ACCESS_LANES);
-        combine(discs, self.discs.of(board.mover), self.discs.of(board.opponent));
-        combine(mover_access, self.access.of(moves), taken);
-        combine(opponent_access, self.access.of(replies), taken);
-
-        let mobility = |moves: Bitboard| (moves.count_ones() as usize).min(MOBILITIES - 1);
-        let empties = board.empties() as usize % 64;
-        Inputs { patterns, mobility: [mobility(moves), mobility(replies)], empties }
-    }
-}
-
-/// Joins the squares whose digit is 1 with those whose digit is 2.
-#[inline(always)]
-fn combine<const LANES: usize>(patterns: &mut [u16], ones: [u16; LANES], twos: [u16; LANES]) {
-    for lane in 0..LANES {
-        patterns[lane] = ones[lane] + 2 * twos[lane];
+    pub fn pattern(&self, shape: usize, turns: usize) -> usize {
+        let (block, place) = match shape.checked_sub(DISC_SHAPES.len()) {
+            None => (shape / 4, shape % 4),
+            Some(access) => (
+                BLOCKS + access / ACCESS_SHAPES.len(),
+                DISC_SHAPES.len() % 4 + access % ACCESS_SHAPES.len(),
+            ),
+        };
+        self.blocks[block].0[place][turns % ROTATIONS].into()
     }
 }
 
 /// For each row of the board and each set of squares in it, the digit values that they add to
 /// each rotation of each shape.
-struct DigitSums<const LANES: usize>(Box<[[[u16; LANES]; 256]; 8]>);
+pub(crate) struct PatternReader(Box<[[[Block; BLOCKS]; 256]; 8]>);
 
-impl<const LANES: usize> DigitSums<LANES> {
-    fn new(shapes: &[Shape]) -> DigitSums<LANES> {
-        let mut table = vec![[[0; LANES]; 256]; 8];
-        for lane in 0..LANES {
-            let rotation = Symmetry::new(false, lane % ROTATIONS);
-            for (square, value) in shapes[lane / ROTATIONS].digits() {
-                let square = rotation.square(square);
-                for set in (0..256).filter(|set| set >> square.column() & 1 == 1) {
-                    table[square.row()][set][lane] += value;
+impl PatternReader {
+    pub fn new() -> PatternReader {
+        let mut table = vec![[[Block::zeroed(); BLOCKS]; 256]; 8];
+        for (index, shape) in DISC_SHAPES.iter().chain(&ACCESS_SHAPES).enumerate() {
+            for (square, value) in shape.digits() {
+                for turns in 0..ROTATIONS {
+                    let square = Symmetry::new(false, turns).square(square);
+                    for set in (0..256).filter(|set| set >> square.column() & 1 == 1) {
+                        table[square.row()][set][index / 4].0[index % 4][turns] += value;
+                    }
                 }
             }
         }
-        DigitSums(table.try_into().expect("the board has eight rows"))
+        PatternReader(table.try_into().ok().expect("the board has eight rows"))
     }
 
     #[inline(always)]
-    fn of(&self, set: Bitboard) -> [u16; LANES] {
-        let mut sums = [0_u16; LANES];
-        for row in 0..8 {
-            let values = &self.0[row][usize::from((set >> (8 * row)) as u8)];
-            for lane in 0..LANES {
-                sums[lane] = sums[lane].wrapping_add(values[lane]);
-            }
+    pub fn read<K: NetworkKernel>(&self, kernel: K, board: Board, moves: Bitboard) -> Inputs {
+        let replies = kernel.moves(board.passed());
+        let mut blocks = [Block::zeroed(); BLOCKS + 2];
+        let mut taken = K::Lanes::zeroed();
+        for (index, block) in blocks[..BLOCKS].iter_mut().enumerate() {
+            let theirs = self.digits(kernel, board.opponent, index);
+            taken = kernel.add(self.digits(kernel, board.mover, index), theirs);
+            *block = cast(kernel.add(taken, theirs));
+        }
+        let twice_taken = kernel.add(taken, taken);
+        blocks[BLOCKS] = cast(kernel.add(twice_taken, self.digits(kernel, moves, BLOCKS - 1)));
+        blocks[BLOCKS + 1] =
+            cast(kernel.add(twice_taken, self.digits(kernel, replies, BLOCKS - 1)));
+
+        let mobility = |moves: Bitboard| (moves.count_ones() as usize).min(MOBILITIES - 1);
+        Inputs {
+            blocks,
+            mobility: [mobility(moves), mobility(replies)],
+            empties: board.empties() as usize % 64,
+        }
+    }
+
+    /// One block's patterns, with the digit 1 on the squares of `set` and 0 elsewhere.
+    #[inline(always)]
+    fn digits<K: NetworkKernel>(&self, kernel: K, set: Bitboard, block: usize) -> K::Lanes {
+        let mut sums = K::Lanes::zeroed();
+        for (row, table) in self.0.iter().enumerate() {
+            sums = kernel.add(sums, cast(table[usize::from((set >> (8 * row)) as u8)][block]));
         }
         sums
     }
@@ -100,7 +106,7 @@ impl<const LANES: usize> DigitSums<LANES> {
 mod tests {
     use super::super::shapes::SHAPES;
     use super::*;
-    use crate::board::kernel::Portable;
+    use crate::board::kernel::{Kernel, Portable};
     use crate::testing::{random_board, seeded};
 
     #[test]
@@ -121,7 +127,7 @@ mod tests {
                         let bit = Symmetry::new(false, turns).square(square).bit();
                         value * (u16::from(ones & bit != 0) + 2 * u16::from(twos & bit != 0))
                     });
-                    assert_eq!(inputs.patterns[index][turns], digits.sum::<u16>());
+                    assert_eq!(inputs.pattern(index, turns), digits.sum::<u16>().into());
                 }
             }
         }

@@ -69,6 +69,12 @@ pub(crate) struct Head {
 
 /// The arithmetic of the network, once for each instruction set. All kernels agree to the bit.
 pub(crate) trait NetworkKernel: Kernel {
+    /// Sixteen 16-bit numbers.
+    type Lanes: Pod;
+
+    /// Lane by lane; sums wrap.
+    fn add(self, left: Self::Lanes, right: Self::Lanes) -> Self::Lanes;
+
     /// Adds the rows of all patterns to `bias`, and applies the head's weights. Sums wrap.
     fn infer(
         self,
@@ -121,15 +127,12 @@ impl Network {
     pub fn evaluate(&self, kernel: impl NetworkKernel, board: Board, moves: Bitboard) -> i32 {
         let inputs = self.reader.read(kernel, board, moves);
         let head = &self.heads[inputs.empties];
-        let mut bias = head.bias;
+        let mut bias = bytemuck::cast(head.bias);
         for side in 0..2 {
-            let mobility = self.mobility[side][inputs.mobility[side]].as_flattened();
-            for (bias, &mobility) in bias.as_flattened_mut().iter_mut().zip(mobility) {
-                *bias = bias.wrapping_add(mobility);
-            }
+            bias = kernel.add(bias, bytemuck::cast(self.mobility[side][inputs.mobility[side]]));
         }
         let rows = self.rows.first_chunk().expect("the table has its padded size");
-        let output = i64::from(kernel.infer(rows, &inputs, &bias, head));
+        let output = i64::from(kernel.infer(rows, &inputs, &bytemuck::cast(bias), head));
         ((output * i64::from(OUTPUT_DISCS * DISC)) >> OUTPUT_SHIFT) as i32
     }
 }

@@ -4,6 +4,13 @@ use super::*;
 use crate::board::kernel::Portable;
 
 impl NetworkKernel for Portable {
+    type Lanes = [u16; 16];
+
+    #[inline(always)]
+    fn add(self, left: [u16; 16], right: [u16; 16]) -> [u16; 16] {
+        std::array::from_fn(|lane| left[lane].wrapping_add(right[lane]))
+    }
+
     #[inline]
     fn infer(
         self,
@@ -16,8 +23,8 @@ impl NetworkKernel for Portable {
             std::array::from_fn(|group| bias[group / 4]);
         for turns in 0..ROTATIONS {
             let mut sums = [[0; GROUP_WIDTH]; GROUPS];
-            for (patterns, first_row) in inputs.patterns.iter().zip(FIRST_ROWS) {
-                let Row(row) = &rows[first_row + usize::from(patterns[turns])];
+            for shape in 0..SHAPE_COUNT {
+                let Row(row) = &rows[FIRST_ROWS[shape] + inputs.pattern(shape, turns)];
                 for (sum, &weight) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
                     *sum += i16::from(weight) - i16::from(ROW_OFFSET);
                 }

@@ -39,6 +39,11 @@ impl LeafCache {
         self.epoch += 1;
     }
 
+    pub fn boards_with_lower_bounds(&self) -> impl Iterator<Item = Board> {
+        let slots = self.slots.iter().filter(|slot| slot.epoch == self.epoch && slot.lower > -64);
+        slots.map(|slot| Board { mover: slot.mover, opponent: slot.opponent })
+    }
+
     #[inline(always)]
     pub(super) fn prefetch(&self, kernel: impl Kernel, board: Board) {
         kernel.prefetch(&self.slots[index(board)]);

@@ -15,6 +15,7 @@
 mod cache;
 mod last;
 mod ranked;
+pub(super) mod ranker;
 mod shallow;
 
 pub(super) use cache::LeafCache;

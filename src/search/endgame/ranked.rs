@@ -1,8 +1,9 @@
 //! From 7 empties: moves are ranked by the replies that they leave, and results are cached.
 
+use super::ranker::{Candidate, Tier};
 use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, odd_quadrants, stability_cut};
 use crate::board::{Bitboard, Board, CORNERS, Square, count, squares, with_neighbours};
-use crate::eval::NetworkKernel;
+use crate::eval::{DISC, NetworkKernel};
 use crate::search::worker::Worker;
 
 #[inline(always)]
@@ -40,8 +41,12 @@ impl<K: NetworkKernel> Worker<'_, K> {
     #[inline(always)]
     fn best_ranked_move(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
         const SLOTS: usize = MAX_LEAF_EMPTIES as usize + 1;
-        let odd = odd_quadrants(board);
+        let tier = Tier::of(board.empties());
         let children_are_cached = board.empties() > MAX_SHALLOW_EMPTIES + 1;
+        if moves & (moves - 1) == 0 {
+            let child = self.kernel.play(board, Square::first_of(moves));
+            return -self.solve_leaf(child, self.kernel.moves(child), -bar);
+        }
         let mut children = [(board, 0); SLOTS];
         let mut costs = [i16::MAX; SLOTS];
         for (index, square) in squares(moves).enumerate() {
@@ -50,11 +55,18 @@ impl<K: NetworkKernel> Worker<'_, K> {
                 self.caches.leaves.prefetch(self.kernel, child);
             }
             let replies = self.kernel.moves(child);
-            let cost = 32 * count(replies)
-                + knob!(LCOR, 32) * count(replies & CORNERS)
-                + knob!(LPOT, 4) * count(with_neighbours(child.opponent) & child.empty_squares())
-                - knob!(LSQ, 4) * square_value(square) / 4
-                - knob!(LPAR, 16) * i32::from(odd & square.bit() != 0);
+            let margin = if tier == Tier::Evaluated {
+                self.nodes += 1;
+                -self.estimate(child) - bar * DISC
+            } else {
+                0
+            };
+            let cost = Candidate { square, child, replies, margin }.cost(
+                self.kernel,
+                self.ranks,
+                tier,
+                bar,
+            );
             children[index % SLOTS] = (child, replies);
             costs[index % SLOTS] = (cost * SLOTS as i32 + index as i32) as i16;
         }

@@ -1,0 +1,196 @@
+//! A learned guess at which move proves a bound most cheaply.
+//!
+//! The best move to try is not the best move: any move above the bar will do, and the one with
+//! the smallest proof is wanted. A move's cost is a sum of table entries, one for each feature
+//! below, which `outflank calibrate ordering` learns from the solver's own subtree sizes. Larger
+//! endgames can afford more features, so there is a set of tables for each [`Tier`].
+
+use std::sync::LazyLock;
+
+use super::QUADRANTS;
+use crate::board::kernel::Kernel;
+use crate::board::{Bitboard, Board, COLUMN_A, CORNERS, Square, count, with_neighbours};
+use crate::eval::DISC;
+
+/// How much is spent on ranking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tier {
+    /// The replies, and the empties around the move.
+    Light,
+    /// Also the edges and the mover's next moves.
+    Full,
+    /// Also how far the evaluator puts the move from the bar.
+    Evaluated,
+}
+
+impl Tier {
+    pub const ALL: [Tier; 3] = [Tier::Light, Tier::Full, Tier::Evaluated];
+
+    #[inline(always)]
+    pub fn of(empties: i32) -> Tier {
+        if empties < knob!(TFULL, 9) {
+            Tier::Light
+        } else if empties < knob!(TEVAL, 12) {
+            Tier::Full
+        } else {
+            Tier::Evaluated
+        }
+    }
+}
+
+/// Where each feature's entries start in a tier's table.
+const REPLIES: usize = 0;
+const CORNER_REPLIES: usize = REPLIES + 2 * 32;
+const REGION: usize = CORNER_REPLIES + 8;
+const EMPTIES_AROUND: usize = REGION + 2 * 16 * 8;
+const DISC_LEAD: usize = EMPTIES_AROUND + 64 * 256;
+const REPLIES_AROUND: usize = DISC_LEAD + 32;
+const FOLLOW_UPS: usize = REPLIES_AROUND + 64 * 256;
+const FRONTIER: usize = FOLLOW_UPS + 16 * 16;
+const EDGES: usize = FRONTIER + 32;
+const MARGIN: usize = EDGES + 6561;
+pub(crate) const TABLE_SIZE: usize = MARGIN + 2 * MARGIN_REACH as usize + 1;
+
+/// Margins are told apart up to this many discs on either side of the bar.
+const MARGIN_REACH: i32 = 40;
+
+/// A table for each tier. They are part of the program, so they need no header.
+static WEIGHTS: LazyLock<Vec<[i8; TABLE_SIZE]>> = LazyLock::new(|| {
+    let mut bytes = std::env::var("ORDER")
+        .map_or(include_bytes!("../../../assets/ordering.weights").to_vec(), |p| {
+            std::fs::read(p).unwrap()
+        });
+    bytes.resize(3 * TABLE_SIZE, 0);
+    bytemuck::cast_slice(&bytes).to_vec()
+});
+
+pub(in crate::search) fn tables() -> &'static [[i8; TABLE_SIZE]; 3] {
+    WEIGHTS.first_chunk().unwrap()
+}
+
+/// A move to be ranked.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub square: Square,
+    /// The board after the move.
+    pub child: Board,
+    pub replies: Bitboard,
+    /// The evaluator's score for the move, less the bar. Only [`Tier::Evaluated`] reads it.
+    pub margin: i32,
+}
+
+impl Candidate {
+    /// Lower is tried earlier.
+    #[inline(always)]
+    pub fn cost(
+        self,
+        kernel: impl Kernel,
+        tables: &[[i8; TABLE_SIZE]; 3],
+        tier: Tier,
+        bar: i32,
+    ) -> i32 {
+        let (table, mut cost) = (&tables[tier as usize], knob!(REPLYC, 16) * count(self.replies));
+        self.features(
+            kernel,
+            tier,
+            bar,
+            #[inline(always)]
+            |feature| cost += i32::from(table[feature]),
+        );
+        cost
+    }
+
+    /// Passes the index of each of the move's table entries to `each`.
+    #[inline(always)]
+    pub fn features(self, kernel: impl Kernel, tier: Tier, bar: i32, mut each: impl FnMut(usize)) {
+        let Candidate { square, child, replies, margin } = self;
+        let below = |set: Bitboard, limit: usize| set.count_ones() as usize % limit;
+        let empty = child.empty_squares();
+        let parity = below(empty, 2);
+        let quadrant = QUADRANTS[square.row() / 4 * 2 + square.column() / 4];
+
+        each(REPLIES + parity * 32 + below(replies, 32));
+        each(CORNER_REPLIES + below(replies & CORNERS, 8));
+        each(
+            REGION + (parity * 16 + below(empty & quadrant, 16)) * 8 + below(replies & quadrant, 8),
+        );
+        each(EMPTIES_AROUND + around(square, empty));
+        if tier == Tier::Light {
+            return;
+        }
+
+        each(DISC_LEAD + ((2 * count(child.opponent) - bar) / 4).clamp(0, 31) as usize);
+        each(REPLIES_AROUND + around(square, replies));
+        let follow_ups = kernel.moves(child.passed());
+        each(FOLLOW_UPS + below(follow_ups & !replies, 16) * 16 + below(follow_ups & replies, 16));
+        each(FRONTIER + below(with_neighbours(child.opponent) & empty, 32));
+        for (own, theirs) in edges(child.opponent).into_iter().zip(edges(child.mover)) {
+            let pattern = BASE_THREE[usize::from(own)] + 2 * BASE_THREE[usize::from(theirs)];
+            each(EDGES + usize::from(pattern));
+        }
+        if tier == Tier::Evaluated {
+            each(
+                MARGIN
+                    + (margin.div_euclid(DISC).clamp(-MARGIN_REACH, MARGIN_REACH) + MARGIN_REACH)
+                        as usize,
+            );
+        }
+    }
+}
+
+/// A number below 64 x 256 for a square and which of its neighbours are in `set`.
+#[inline(always)]
+fn around(square: Square, set: Bitboard) -> usize {
+    static NEIGHBOURS: [Bitboard; 64] = {
+        let (mut table, mut index) = ([0; 64], 0);
+        while index < 64 {
+            table[index] = with_neighbours(1 << index) ^ 1 << index;
+            index += 1;
+        }
+        table
+    };
+    // Rotated so that the neighbours are bits 0-2, 8, 10 and 16-18; one product then packs them.
+    let block =
+        (set & NEIGHBOURS[square.index()]).rotate_right((square.index() as u32).wrapping_sub(9));
+    let nine = (block.wrapping_mul(1 << 16 | 1 << 11 | 1 << 6) >> 16) as usize;
+    // The square's own bit is clear, so the ninth bit can take its place.
+    square.index() * 256 + (nine & 255 | nine >> 4 & 16)
+}
+
+/// The squares of `set` on each edge, in order along the edge.
+#[inline(always)]
+fn edges(set: Bitboard) -> [u8; 4] {
+    let column = |set: Bitboard| ((set & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    [set as u8, (set >> 56) as u8, column(set), column(set >> 7)]
+}
+
+/// Each byte's bits, read as digits in base 3.
+static BASE_THREE: [u16; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1);
+    while byte < 256 {
+        table[byte] = 3 * table[byte / 2] + byte as u16 % 2;
+        byte += 1;
+    }
+    table
+};
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::board::squares;
+
+    #[test]
+    fn every_set_of_neighbours_has_a_number_of_its_own() {
+        let mut seen = HashSet::new();
+        for square in Square::all() {
+            let neighbours: Vec<Square> =
+                squares(with_neighbours(square.bit()) ^ square.bit()).collect();
+            for subset in 0..1_u32 << neighbours.len() {
+                let set = squares(subset.into()).map(|place| neighbours[place.index()].bit()).sum();
+                assert!(seen.insert(around(square, set)), "{square} {set:x}");
+            }
+        }
+    }
+}

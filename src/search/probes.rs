@@ -1,0 +1,103 @@
+//! Measurements of the search itself, from which `outflank calibrate` fits its numbers.
+
+use std::io;
+
+use super::Stop;
+use super::draft::Draft;
+use super::endgame::ranker::{Candidate, Tier};
+use super::split::Team;
+use super::table::Table;
+use super::window::Window;
+use super::worker::{Alarm, Caches, Shared, Worker};
+use crate::board::{Board, squares};
+use crate::eval::{DISC, NetworkKernel, Weights};
+
+/// Wide enough that the margins in use hardly bend the measurements for the next ones.
+const CAUTIOUS_SIGMAS: i32 = 200;
+const TABLE_BYTES: usize = 2 << 20;
+
+/// What it took to find out whether one move is above a bar.
+pub(crate) struct Proof {
+    pub candidate: Candidate,
+    pub is_above: bool,
+    pub nodes: u64,
+}
+
+/// A single-threaded search that starts afresh for every question.
+pub(crate) struct Probe<'a, K> {
+    pub kernel: K,
+    weights: Weights<'a>,
+    table: Table,
+    caches: Caches,
+}
+
+impl<'a, K: NetworkKernel> Probe<'a, K> {
+    pub fn new(kernel: K, weights: Weights<'a>) -> io::Result<Self> {
+        Ok(Probe { kernel, weights, table: Table::new(TABLE_BYTES)?, caches: Caches::new()? })
+    }
+
+    /// The positions in which the mover was shown to be above the bar, during the proof of whether
+    /// the mover of `board` is above `bar`. The bar is an odd number of discs.
+    pub fn cut_nodes(&mut self, board: Board, bar: i32) -> Vec<Board> {
+        self.with_worker(|worker| worker.search(board, Draft::Exact, around(bar)).is_ok());
+        self.caches
+            .leaves
+            .boards_with_lower_bounds()
+            .chain(self.table.boards_with_best_moves())
+            .collect()
+    }
+
+    /// Proves each move to be above or below `bar`.
+    pub fn proofs(&mut self, board: Board, bar: i32) -> Vec<Proof> {
+        let kernel = self.kernel;
+        let prove = |square| {
+            let child = kernel.play(board, square);
+            self.with_worker(|worker| {
+                let is_evaluated = Tier::of(board.empties()) == Tier::Evaluated;
+                let margin = if is_evaluated { -worker.estimate(child) - bar * DISC } else { 0 };
+                let candidate = Candidate { square, child, replies: kernel.moves(child), margin };
+                let reply = worker.search(child, Draft::Exact, around(-bar));
+                Proof {
+                    candidate,
+                    is_above: reply.is_ok_and(|reply| -reply > bar * DISC),
+                    nodes: worker.nodes,
+                }
+            })
+        };
+        squares(kernel.moves(board)).map(prove).collect()
+    }
+
+    /// The scores at depths from 0 to `max_depth`, as far as they stop short of the game's end.
+    pub fn scores_by_depth(&mut self, board: Board, max_depth: u8) -> Vec<i32> {
+        let depths = (0..=max_depth).take_while(|&depth| i32::from(depth) < board.empties());
+        self.with_worker(|worker| {
+            depths
+                .map_while(|depth| worker.search(board, Draft::Plies(depth), Window::FULL).ok())
+                .collect()
+        })
+    }
+
+    pub fn exact_score(&mut self, board: Board) -> i32 {
+        self.with_worker(|worker| worker.search(board, Draft::Exact, Window::FULL))
+            .expect("a probe's alarm is never armed")
+    }
+
+    fn with_worker<R>(&mut self, ask: impl FnOnce(&mut Worker<K>) -> R) -> R {
+        self.table.clear();
+        self.caches.leaves.clear();
+        let stop = Stop::default();
+        let alarm = Alarm::new(&stop, None, None);
+        let shared = Shared {
+            table: &self.table,
+            weights: self.weights,
+            midgame_sigmas: CAUTIOUS_SIGMAS,
+            team: Team::new(1),
+            alarm,
+        };
+        ask(&mut Worker::new(self.kernel, &shared, &mut self.caches, 0))
+    }
+}
+
+fn around(bar: i32) -> Window {
+    Window::above((bar - 1) * DISC, Draft::Exact)
+}
