@@ -8,6 +8,7 @@ mod input;
 mod r#match;
 mod options;
 mod perft;
+mod pipeline;
 mod review;
 mod selfplay;
 mod serve;

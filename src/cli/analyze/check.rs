@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::ops::AddAssign;
 
-use super::pipeline::Request;
 use super::render::win_loss_draw;
 use super::task::is_proven;
 use crate::board::Move;
+use crate::cli::pipeline::Request;
 use crate::eval::Score;
 use crate::notation::Record;
 use crate::search::{Analysis, Goal, Limits};

@@ -1,7 +1,6 @@
 //! `outflank analyze`, and all that `solve` has in common with it.
 
 mod check;
-pub(super) mod pipeline;
 pub(super) mod render;
 mod summary;
 mod task;
@@ -11,8 +10,8 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use super::options::{LimitArguments, OutputFormat};
+use super::pipeline::{self, Ending, PipelineArguments, complain};
 use crate::search::Limits;
-use pipeline::{Ending, PipelineArguments, complain};
 pub(super) use task::LONG_SOLVE_EMPTIES;
 use task::Search;
 

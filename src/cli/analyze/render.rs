@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use serde::Serialize;
 use serde_json::Number;
 
-use super::pipeline::answer_row;
 use crate::board::{Move, Position};
 use crate::cli::options::OutputFormat;
+use crate::cli::pipeline::answer_row;
 use crate::eval::{DISC, Score};
 use crate::notation::board_string;
 use crate::search::{Analysis, Certainty, Line};

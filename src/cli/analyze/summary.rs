@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use super::check::Accuracy;
-use super::pipeline::Outcome;
+use crate::cli::pipeline::Outcome;
 use crate::eval::DISC;
 use crate::search::Goal;
 

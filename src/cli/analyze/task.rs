@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use super::check::{self, Accuracy};
-use super::pipeline::{Answer, Request, Status, Task};
 use super::render::{self, Report};
 use super::summary::Totals;
 use crate::board::Position;
+use crate::cli::pipeline::{Answer, Request, Status, Task};
 use crate::eval::MAX_SCORE;
 use crate::notation::Record;
 use crate::search::{Analysis, Certainty, Goal, Limits};

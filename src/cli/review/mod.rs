@@ -13,10 +13,8 @@ use anyhow::Context;
 use clap::value_parser;
 
 use super::analyze::LONG_SOLVE_EMPTIES;
-use super::analyze::pipeline::{
-    self, Answer, Ending, PipelineArguments, Request, Status, Task, complain,
-};
 use super::options::{LimitArguments, OutputFormat};
+use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task, complain};
 use crate::board::Side;
 use crate::notation::Record;
 use crate::review::{Settings, review};

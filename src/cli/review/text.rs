@@ -2,8 +2,8 @@
 
 use super::{graph, player};
 use crate::board::Side;
-use crate::cli::analyze::pipeline::printable;
 use crate::cli::analyze::render::spaced;
+use crate::cli::pipeline::printable;
 use crate::eval::DISC;
 use crate::notation::Record;
 use crate::review::{Review, ReviewedMove, Standing, TurningPoint};

@@ -23,18 +23,18 @@ use crate::cli::options::OutputFormat;
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::search::Stop;
-pub(in crate::cli) use cores::PipelineArguments;
+pub(super) use cores::PipelineArguments;
 use job::Shared;
 use output::Output;
-pub(in crate::cli) use output::complain;
+pub(super) use output::complain;
 use progress::Progress;
-pub(in crate::cli) use progress::{Status, Watch};
+pub(super) use progress::{Status, Watch};
 
 /// How often the main thread looks for Ctrl-C and a closed output, and redraws the progress.
 const TICK: Duration = Duration::from_millis(50);
 
 /// What a subcommand does with each record.
-pub(in crate::cli) trait Task: Send + Sync + 'static {
+pub(super) trait Task: Send + Sync + 'static {
     /// What is kept of the answers for the end of the run. It is added up in input order.
     type Totals: Default + AddAssign + Send;
 
@@ -54,7 +54,7 @@ pub(in crate::cli) trait Task: Send + Sync + 'static {
 }
 
 /// A record and the means to answer it.
-pub(in crate::cli) struct Request<'a> {
+pub(super) struct Request<'a> {
     /// Counted from 1 over all files.
     pub number: u64,
     pub record: &'a Record,
@@ -66,7 +66,7 @@ pub(in crate::cli) struct Request<'a> {
 }
 
 /// The result for one record.
-pub(in crate::cli) struct Answer<Totals> {
+pub(super) struct Answer<Totals> {
     /// Whole lines for stdout.
     pub text: String,
     /// Why the record counts as failed, although it has a result.
@@ -76,7 +76,7 @@ pub(in crate::cli) struct Answer<Totals> {
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::cli) enum Ending {
+pub(super) enum Ending {
     EndOfInput,
     Interrupted,
     /// Nobody reads stdout any more, as in `outflank solve ... | head`.
@@ -84,7 +84,7 @@ pub(in crate::cli) enum Ending {
 }
 
 /// What a run came to.
-pub(in crate::cli) struct Outcome<Totals> {
+pub(super) struct Outcome<Totals> {
     pub ending: Ending,
     /// Records written, the failed ones included.
     pub records: u64,
@@ -104,7 +104,7 @@ impl<Totals> Outcome<Totals> {
 }
 
 /// Answers every record of the input on stdout.
-pub(in crate::cli) fn run<T: Task>(
+pub(super) fn run<T: Task>(
     arguments: &PipelineArguments,
     task: T,
 ) -> anyhow::Result<Outcome<T::Totals>> {
@@ -162,12 +162,12 @@ fn tsv_row(record: &str, cells: &[impl AsRef<str>], error: &str) -> String {
 }
 
 /// The TSV line of an answer, with a cell for each of [`Task::COLUMNS`].
-pub(in crate::cli) fn answer_row(number: u64, cells: &[String]) -> String {
+pub(super) fn answer_row(number: u64, cells: &[String]) -> String {
     tsv_row(&number.to_string(), cells, "")
 }
 
 /// The text with a blank for each character that would break a line, a table or a terminal.
-pub(in crate::cli) fn printable(text: &str) -> impl Iterator<Item = char> {
+pub(super) fn printable(text: &str) -> impl Iterator<Item = char> {
     text.chars().map(|character| if character.is_control() { ' ' } else { character })
 }
 
