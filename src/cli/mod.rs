@@ -5,6 +5,7 @@ mod bench;
 mod calibrate;
 mod convert;
 mod input;
+mod interrupt;
 mod r#match;
 mod options;
 mod perft;

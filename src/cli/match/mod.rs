@@ -2,7 +2,6 @@
 
 mod arguments;
 mod engines;
-mod interrupt;
 mod play;
 mod printer;
 mod summary;

@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::arguments::PlayArguments;
-use super::interrupt::stop_on_interrupt;
 use super::printer::Printer;
 use super::summary::{Status, Summary};
 use super::{Arguments, engines, usage_error};
@@ -15,10 +15,13 @@ use crate::arena::{
     Archive, MAX_GAMES, Openings, ResultFile, Runner, Schedule, Settings, Shard, Tally,
     processor_time,
 };
+use crate::cli::interrupt::{Repeated, stop_on_ctrl_c};
 use crate::random::fresh_seed;
 
 /// The length of a match without `--games` or `--sprt`.
 const DEFAULT_GAMES: u32 = 100;
+/// How long the engines and the summary may take after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(10);
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let play = &arguments.play;
@@ -31,7 +34,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         return Err(usage_error(format!("shard {shard} gets none of the {games} games")));
     }
 
-    let stop = stop_on_interrupt().context("cannot catch Ctrl-C")?;
+    let stop = stop_on_ctrl_c(GRACE, Repeated::IsIgnored)?;
     let jobs = arguments.jobs.unwrap_or(NonZeroUsize::MIN);
     let mut runner = Runner::start(&schedule, jobs, play.start_timeout, &stop)?;
     // Only now, so that an engine that cannot start leaves no file behind and destroys none.

@@ -5,7 +5,6 @@
 //! or a search, and can end the program at any moment; the jobs are not joined.
 
 mod cores;
-mod interrupt;
 mod job;
 mod output;
 mod progress;
@@ -19,6 +18,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::cli::input;
+use crate::cli::interrupt::{self, Repeated};
 use crate::cli::options::OutputFormat;
 use crate::engine::Engine;
 use crate::notation::Record;
@@ -32,6 +32,8 @@ pub(super) use progress::{Status, Watch};
 
 /// How often the main thread looks for Ctrl-C and a closed output, and redraws the progress.
 const TICK: Duration = Duration::from_millis(50);
+/// How long the results so far may take after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(5);
 
 /// What a subcommand does with each record.
 pub(super) trait Task: Send + Sync + 'static {
@@ -117,7 +119,7 @@ pub(super) fn run<T: Task>(
         OutputFormat::Tsv => Output::new(tsv_row("record", T::COLUMNS, "error"), &progress),
         OutputFormat::Jsonl => Output::new(String::new(), &progress),
     };
-    let stop = interrupt::stop_on_ctrl_c()?;
+    let stop = interrupt::stop_on_ctrl_c(GRACE, Repeated::EndsTheProgram)?;
     let format = arguments.format;
     let shared = Arc::new(Shared { task, format, input, cores, output, progress, stop });
 

@@ -1,4 +1,4 @@
-//! Ctrl-C: the first asks for the results so far, the second ends the program.
+//! Ending in good order on Ctrl-C.
 
 use std::time::Duration;
 use std::{process, thread};
@@ -9,28 +9,35 @@ use crate::search::Stop;
 
 /// What shells report for a program that Ctrl-C has ended.
 pub(super) const EXIT_STATUS: u8 = 130;
-/// How long the results so far may take. They never get out if stdout is full and nobody reads.
-const GRACE: Duration = Duration::from_secs(5);
 
-/// A flag that Ctrl-C, or a request to terminate, raises.
-pub(super) fn stop_on_ctrl_c() -> anyhow::Result<Stop> {
+/// What a second Ctrl-C does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Repeated {
+    EndsTheProgram,
+    IsIgnored,
+}
+
+/// A flag that Ctrl-C, or a request to terminate, raises. The program then has `grace` to write
+/// its results, which never get out if stdout is full and nobody reads.
+pub(super) fn stop_on_ctrl_c(grace: Duration, repeated: Repeated) -> anyhow::Result<Stop> {
     let stop = Stop::default();
     let raised = stop.clone();
     let handler = move || {
-        if raised.is_raised() {
+        if !raised.is_raised() {
+            raised.raise();
+            thread::spawn(move || {
+                thread::sleep(grace);
+                process::exit(EXIT_STATUS.into());
+            });
+        } else if repeated == Repeated::EndsTheProgram {
             process::exit(EXIT_STATUS.into());
         }
-        raised.raise();
-        thread::spawn(|| {
-            thread::sleep(GRACE);
-            process::exit(EXIT_STATUS.into());
-        });
     };
     on_each_interrupt(handler).context("cannot watch for Ctrl-C")?;
     Ok(stop)
 }
 
-/// Unlike `ctrlc`, this leaves SIGHUP alone, so that a long solve survives under `nohup`.
+/// Unlike `ctrlc`, this leaves SIGHUP alone, so that a long run survives under `nohup`.
 #[cfg(unix)]
 fn on_each_interrupt(handler: impl Fn() + Send + 'static) -> anyhow::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM};
