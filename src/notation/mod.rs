@@ -52,4 +52,5 @@ pub use record::{Ending, Metadata, MoveNote, Outcome, PerfectPlay, Record, TimeC
 pub(crate) use board::board_string;
 pub(crate) use diagram::diagram;
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
+pub(crate) use names::colour;
 pub(crate) use transcript::transcript;

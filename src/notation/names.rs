@@ -58,7 +58,7 @@ pub(super) fn side_statement(input: &str) -> Parsed<'_, Side> {
     terminated(parse_side, to_move).parse(input)
 }
 
-pub(super) const fn colour(side: Side) -> &'static str {
+pub(crate) const fn colour(side: Side) -> &'static str {
     match side {
         Side::Black => "Black",
         Side::White => "White",

@@ -5,7 +5,7 @@ use crate::board::Side;
 use crate::cli::analyze::render::spaced;
 use crate::cli::pipeline::printable;
 use crate::eval::DISC;
-use crate::notation::Record;
+use crate::notation::{Record, colour};
 use crate::review::{Review, ReviewedMove, Standing, TurningPoint};
 
 /// So much of a line fits in 80 columns.
@@ -103,11 +103,4 @@ fn discs(hundredths: i32) -> String {
 
 fn numbered(turn: &ReviewedMove) -> String {
     format!("{}. {}", turn.ply.unwrap_or_default(), turn.played.first_move)
-}
-
-fn colour(side: Side) -> &'static str {
-    match side {
-        Side::Black => "Black",
-        Side::White => "White",
-    }
 }
