@@ -1,11 +1,13 @@
 //! An Othello engine and exact solver.
 
 mod board;
+mod chooser;
 mod engine;
 mod eval;
 mod game;
 mod memory;
 pub mod notation;
+mod players;
 mod random;
 mod search;
 mod storage;

@@ -4,17 +4,20 @@ mod analyze;
 mod bench;
 mod calibrate;
 mod convert;
+mod evolve;
 mod input;
 mod interrupt;
 mod r#match;
 mod options;
 mod perft;
 mod pipeline;
+mod player;
 mod review;
 mod selfplay;
 mod serve;
 mod solve;
 mod train;
+mod tune;
 
 use std::io;
 use std::process::ExitCode;
@@ -57,6 +60,10 @@ enum Command {
     Train(train::Arguments),
     /// Fit the search's margins and move ordering, for a new build
     Calibrate(calibrate::Arguments),
+    /// Learn the classic evaluator's weights from self-play
+    Tune(tune::Arguments),
+    /// Breed players by genetic programming
+    Evolve(evolve::Arguments),
     /// Count the game tree, to check move generation
     Perft(perft::Arguments),
     /// Run a fixed search whose node count is the build's signature
@@ -79,6 +86,8 @@ pub fn main() -> ExitCode {
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Calibrate(arguments)) => calibrate::run(arguments),
+        Some(Command::Tune(arguments)) => tune::run(arguments),
+        Some(Command::Evolve(arguments)) => evolve::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
     };

@@ -1,15 +1,17 @@
 //! The options that several subcommands share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use clap::error::ErrorKind;
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Options;
-use crate::eval::Evaluator;
+use crate::eval::classic::Classic;
+use crate::eval::{Evaluator, Weights};
 use crate::search::Limits;
 
 /// A year, which is more than any search needs and far from overflowing a clock.
@@ -82,6 +84,23 @@ impl EvaluatorArguments {
         );
         Ok(evaluator)
     }
+
+    /// The weights for a player that knows only the classic evaluator.
+    pub fn classic(&self) -> anyhow::Result<Classic> {
+        if self.eval == Some(EvaluatorKind::Network) {
+            return Err(usage_error("this player searches on the classic evaluator only"));
+        }
+        classic_weights(self.weights.as_deref())
+    }
+}
+
+/// The classic weights in a file, or else the built-in ones.
+pub(super) fn classic_weights(path: Option<&Path>) -> anyhow::Result<Classic> {
+    let Some(path) = path else { return Ok(Classic::built_in()) };
+    match Evaluator::load(path).with_context(|| path.display().to_string())?.weights() {
+        Weights::Classic(classic) => Ok(*classic),
+        Weights::Network(_) => bail!("{}: holds a network, not classic weights", path.display()),
+    }
 }
 
 /// Limits for one move or position. The first one reached ends the search.
@@ -151,4 +170,17 @@ pub(super) fn counting_bar(total: u64, unit: &'static str) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
     ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(unit)
+}
+
+/// An error that ends the program with the status for wrong usage.
+pub(super) fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{message}\n")).into()
+}
+
+/// Finds the common mistakes in the name of a file to write, before the work rather than after it.
+pub(super) fn check_destination(path: &Path) -> anyhow::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "its folder does not exist");
+    ensure!(!path.is_dir(), "it is a folder");
+    Ok(())
 }

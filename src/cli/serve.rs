@@ -4,6 +4,7 @@ use std::io::{self, BufReader};
 use std::process::ExitCode;
 
 use super::options::{EngineArguments, LimitArguments, all_cores};
+use super::player::PlayerArguments;
 use crate::engine::Engine;
 use crate::protocol::{self, Interrupter, Player, Protocol};
 
@@ -14,6 +15,9 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     engine: EngineArguments,
+
+    #[command(flatten)]
+    player: PlayerArguments,
 }
 
 pub(super) fn detect(arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -29,8 +33,9 @@ pub(super) fn nboard(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let chooser = arguments.player.chooser(&arguments.engine.evaluator)?;
     let engine = Engine::new(arguments.engine.options(all_cores())?)?;
-    let player = Player::new(engine, arguments.limits.limits().unwrap_or_default());
+    let player = Player::new(chooser, engine, arguments.limits.limits().unwrap_or_default());
     let interrupter = Interrupter::default();
     let watcher = interrupter.clone();
     // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::analyze;
+use crate::chooser::Chooser;
 use crate::search::{Goal, Limits};
 
 #[derive(clap::Args)]
@@ -10,18 +11,17 @@ use crate::search::{Goal, Limits};
     mut_arg("depth", |depth| depth.help("Has no effect: a solve always reaches the end of the game")),
     after_help = "A position that --time, --nodes or Ctrl-C leaves unproven is marked so, and fails."
 )]
-#[group(id = "solve")]
 pub(super) struct Arguments {
     /// Prove only who wins, which is faster than by how much
     #[arg(long)]
     wld: bool,
 
     #[command(flatten)]
-    search: analyze::Arguments,
+    search: analyze::SearchArguments,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let goal = if arguments.wld { Goal::WinLossDraw } else { Goal::Exact };
     let limits = Limits { goal, ..arguments.search.limits.limits().unwrap_or_default() };
-    analyze::search_records(&arguments.search, limits)
+    analyze::search_records(&arguments.search, Chooser::default(), limits)
 }

@@ -31,7 +31,7 @@ struct Contents {
 }
 
 impl Classic {
-    /// The weights that `--eval classic` uses by default.
+    /// The weights that `--eval classic` uses by default, as `outflank tune` wrote them.
     pub fn built_in() -> Classic {
         Classic::from_text(include_str!("../../assets/classic.toml"))
             .expect("a test reads the built-in weights")

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use crate::board::{Move, Position};
+use crate::chooser::Chooser;
 use crate::engine::Engine;
 use crate::eval::Score;
 use crate::search::{Analysis, Clock, Goal, Limits, Stop};
@@ -13,8 +14,9 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// With no choice to make, a search serves only to put a rough score beside the move.
 const FORCED_MOVE_DEPTH: u8 = 2;
 
-/// An engine with the limits that the user has set.
+/// The engine or a classic player, with the limits that the user has set.
 pub(crate) struct Player {
+    chooser: Chooser,
     engine: Engine,
     /// Depth, time and nodes only. The other fields belong to single requests.
     pub(super) limits: Limits,
@@ -29,8 +31,8 @@ pub(super) struct Choice {
 }
 
 impl Player {
-    pub fn new(engine: Engine, limits: Limits) -> Player {
-        Player { engine, limits }
+    pub fn new(chooser: Chooser, engine: Engine, limits: Limits) -> Player {
+        Player { chooser, engine, limits }
     }
 
     /// Forgets earlier games, so that a game without time limits repeats.
@@ -45,8 +47,8 @@ impl Player {
         clock: Option<Clock>,
         stop: &Stop,
     ) -> Choice {
-        let limits = move_limits(self.limits, position, clock);
-        let analysis = self.engine.search_with(position, &limits, stop, |_| {});
+        let limits = move_limits(&self.chooser, self.limits, position, clock);
+        let analysis = self.chooser.search(&mut self.engine, position, &limits, stop, |_| {});
         let Analysis { score, certainty, nodes, elapsed, .. } = analysis;
         log::info!("{score} ({certainty}), {nodes} nodes in {elapsed:.3?}, {clock:.3?}");
         Choice { turn: analysis.best_move().unwrap_or(Move::Pass), score, nodes }
@@ -61,15 +63,23 @@ impl Player {
         stop: &Stop,
         progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        let limits =
-            if goal == Goal::BestMove { or_default(self.limits) } else { Limits::default() };
+        let limits = if goal == Goal::BestMove {
+            or_default(&self.chooser, self.limits)
+        } else {
+            Limits::default()
+        };
         let limits = Limits { goal, multipv: Some(moves), ..limits };
-        self.engine.search_with(position, &limits, stop, progress)
+        self.chooser.search(&mut self.engine, position, &limits, stop, progress)
     }
 }
 
-fn move_limits(limits: Limits, position: &Position, clock: Option<Clock>) -> Limits {
-    let limits = or_default(Limits { clock, ..limits });
+fn move_limits(
+    chooser: &Chooser,
+    limits: Limits,
+    position: &Position,
+    clock: Option<Clock>,
+) -> Limits {
+    let limits = or_default(chooser, Limits { clock, ..limits });
     if position.legal_moves().count() > 1 {
         return limits;
     }
@@ -77,8 +87,12 @@ fn move_limits(limits: Limits, position: &Position, clock: Option<Clock>) -> Lim
     Limits { depth: Some(depth), ..limits }
 }
 
-fn or_default(limits: Limits) -> Limits {
-    if limits == Limits::default() { Limits::time(DEFAULT_TIME) } else { limits }
+fn or_default(chooser: &Chooser, limits: Limits) -> Limits {
+    if limits == Limits::default() {
+        chooser.default_limits(Limits::time(DEFAULT_TIME))
+    } else {
+        limits
+    }
 }
 
 #[cfg(test)]
@@ -89,7 +103,7 @@ mod tests {
     #[test]
     fn a_clock_replaces_the_default_time_but_not_the_users_limits() {
         let clock = Some(Clock::new(Duration::from_secs(300), Duration::ZERO));
-        let limits = |set, clock| move_limits(set, &Position::START, clock);
+        let limits = |set, clock| move_limits(&Chooser::default(), set, &Position::START, clock);
         let (none, depth) = (Limits::default(), Limits::depth(9));
         assert_eq!(limits(none, None), Limits::time(DEFAULT_TIME));
         assert_eq!(limits(none, clock), Limits { clock, ..none });
@@ -102,6 +116,7 @@ mod tests {
         let game = random_game(&mut seeded(1), 0);
         let is_forced = |position: &&Position| position.legal_moves().count() == 1;
         let forced = game.positions().iter().find(is_forced).unwrap();
-        assert_eq!(move_limits(Limits::depth(30), forced, None).depth, Some(FORCED_MOVE_DEPTH));
+        let limits = move_limits(&Chooser::default(), Limits::depth(30), forced, None);
+        assert_eq!(limits.depth, Some(FORCED_MOVE_DEPTH));
     }
 }

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use super::lines::MAX_LINE_BYTES;
 use super::*;
 use crate::board::{Move, Position, Side};
+use crate::chooser::Chooser;
 use crate::engine::{Engine, Options};
 use crate::game::Game;
 use crate::notation::Format;
@@ -17,7 +18,8 @@ use crate::testing::{minimax, random_game, seeded};
 
 fn output(protocol: Option<Protocol>, input: impl Into<Vec<u8>>) -> String {
     let engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
-    let (player, input) = (Player::new(engine, Limits::depth(2)), Cursor::new(input.into()));
+    let player = Player::new(Chooser::default(), engine, Limits::depth(2));
+    let input = Cursor::new(input.into());
     let mut output = Vec::new();
     serve(protocol, player, input, &mut output, Interrupter::default()).unwrap();
     String::from_utf8(output).unwrap()

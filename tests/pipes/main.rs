@@ -1,7 +1,9 @@
-//! `analyze`, `solve` and `review`, run as a user runs them.
+//! `analyze`, `solve`, `review`, the classic players and their learning, run as a user runs them.
 
 mod analyze;
 mod check;
 mod harness;
+mod learning;
+mod players;
 mod review;
 mod streaming;

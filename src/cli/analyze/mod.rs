@@ -11,6 +11,8 @@ use std::process::ExitCode;
 
 use super::options::{LimitArguments, OutputFormat};
 use super::pipeline::{self, Ending, PipelineArguments, complain};
+use super::player::PlayerArguments;
+use crate::chooser::Chooser;
 use crate::search::Limits;
 pub(super) use task::LONG_SOLVE_EMPTIES;
 use task::Search;
@@ -19,8 +21,18 @@ use task::Search;
 const DEFAULT_DEPTH: u8 = 16;
 
 #[derive(clap::Args)]
-#[command(after_help = format!("With no limit, each position is searched to depth {DEFAULT_DEPTH}."))]
+#[command(after_help = format!("With no limit, the engine searches each position to depth {DEFAULT_DEPTH}."))]
 pub(super) struct Arguments {
+    #[command(flatten)]
+    search: SearchArguments,
+
+    #[command(flatten)]
+    player: PlayerArguments,
+}
+
+// The options that `solve` has too.
+#[derive(clap::Args)]
+pub(super) struct SearchArguments {
     /// How many of the best moves get a score and a line: a number, or `all`
     #[arg(long, value_name = "N|all", value_parser = move_count)]
     multipv: Option<NonZeroUsize>,
@@ -37,14 +49,21 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let limits = arguments.limits.limits().unwrap_or(Limits::depth(DEFAULT_DEPTH));
-    search_records(&arguments, limits)
+    let Arguments { search, player } = arguments;
+    let chooser = player.chooser(&search.pipeline.engine.evaluator)?;
+    let default = chooser.default_limits(Limits::depth(DEFAULT_DEPTH));
+    search_records(&search, chooser, search.limits.limits().unwrap_or(default))
 }
 
 /// Searches every record within `limits`, whose goal tells `analyze` from `solve`.
-pub(super) fn search_records(arguments: &Arguments, limits: Limits) -> anyhow::Result<ExitCode> {
+pub(super) fn search_records(
+    arguments: &SearchArguments,
+    chooser: Chooser,
+    limits: Limits,
+) -> anyhow::Result<ExitCode> {
     let limits = Limits { multipv: arguments.multipv, ..limits };
-    let outcome = pipeline::run(&arguments.pipeline, Search { limits, check: arguments.check })?;
+    let task = Search { chooser, limits, check: arguments.check };
+    let outcome = pipeline::run(&arguments.pipeline, task)?;
     let was_empty = outcome.records == 0 && outcome.ending == Ending::EndOfInput;
     anyhow::ensure!(!(arguments.check && was_empty), "the input holds no record to check");
 

@@ -6,6 +6,7 @@ use super::check::{self, Accuracy};
 use super::render::{self, Report};
 use super::summary::Totals;
 use crate::board::Position;
+use crate::chooser::Chooser;
 use crate::cli::pipeline::{Answer, Request, Status, Task};
 use crate::eval::MAX_SCORE;
 use crate::notation::Record;
@@ -16,6 +17,7 @@ pub(in crate::cli) const LONG_SOLVE_EMPTIES: u32 = 24;
 
 /// What the user asked of each record.
 pub(super) struct Search {
+    pub chooser: Chooser,
     pub limits: Limits,
     pub check: bool,
 }
@@ -32,14 +34,17 @@ impl Task for Search {
     fn wants_all_cores(&self, record: &Record) -> bool {
         let Limits { depth, nodes, goal, .. } = self.limits;
         let is_repeatable = nodes.is_some() || goal == Goal::BestMove && depth.is_some();
-        !is_repeatable && record.game.position().empties() >= LONG_SOLVE_EMPTIES
+        let is_long = record.game.position().empties() >= LONG_SOLVE_EMPTIES;
+        self.chooser.is_engine() && is_long && !is_repeatable
     }
 
     fn answer(&self, mut request: Request<'_>) -> Result<Answer<Totals>, String> {
         let position = request.record.game.position();
-        let analysis = request.engine.search_with(&position, &self.limits, request.stop, |step| {
-            request.watch.show(|| Status { text: render::progress(step), steps: None });
-        });
+        let mut chooser = self.chooser.for_record(request.number);
+        let analysis =
+            chooser.search(request.engine, &position, &self.limits, request.stop, |step| {
+                request.watch.show(|| Status { text: render::progress(step), steps: None });
+            });
 
         let mut totals = Totals { nodes: analysis.nodes, accuracy: Accuracy::default() };
         let mut failure = self.shortfall(&position, &analysis, request.stop.is_raised());

@@ -12,13 +12,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use clap::error::ErrorKind;
 
 pub(super) use arguments::Arguments;
 use printer::{Printer, progress_bar};
 use summary::{Status, Summary};
 
-use super::options::all_cores;
+use super::options::{all_cores, usage_error};
 use crate::arena::{Archive, generate_openings};
 use crate::notation::transcript;
 use crate::random::fresh_seed;
@@ -66,9 +65,4 @@ fn generate(count: NonZeroUsize, arguments: &Arguments) -> anyhow::Result<()> {
     io::stdout().write_all(lines.as_bytes())?;
     ensure!(openings.len() == count.get(), "only {} balanced openings were found", openings.len());
     Ok(())
-}
-
-/// An error that ends the program with the status for wrong usage.
-fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::ValueValidation, format!("{message}\n")).into()
 }

@@ -24,7 +24,7 @@ pub(in crate::cli) struct PipelineArguments {
     jobs: Option<NonZeroUsize>,
 
     #[command(flatten)]
-    engine: EngineArguments,
+    pub engine: EngineArguments,
 }
 
 impl PipelineArguments {

@@ -13,7 +13,7 @@ use anyhow::Context;
 use clap::value_parser;
 
 use super::analyze::LONG_SOLVE_EMPTIES;
-use super::options::{LimitArguments, OutputFormat};
+use super::options::{LimitArguments, OutputFormat, check_destination};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task, complain};
 use crate::board::Side;
 use crate::notation::Record;
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
-        check_destination(path, &arguments.pipeline.files).with_context(|| cannot_write(path))?;
+        check_page(path, &arguments.pipeline.files).with_context(|| cannot_write(path))?;
     }
     let outcome = pipeline::run(&arguments.pipeline, task)?;
 
@@ -80,10 +80,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// Finds the common mistakes in `--html` before the work rather than after it.
-fn check_destination(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    anyhow::ensure!(folder.is_none_or(Path::is_dir), "its folder does not exist");
-    anyhow::ensure!(!path.is_dir(), "it is a folder");
+fn check_page(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    check_destination(path)?;
     if let Ok(existing) = path.canonicalize() {
         let is_input =
             inputs.iter().flat_map(|input| input.canonicalize()).any(|input| input == existing);

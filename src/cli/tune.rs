@@ -1,0 +1,83 @@
+//! `outflank tune`: learns the classic evaluator's weights from self-play.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::options::{all_cores, check_destination, classic_weights, counting_bar, thread_count};
+use super::pipeline::complain;
+use crate::learn::tune::{Round, Settings, run_round};
+use crate::storage::write_atomically;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  outflank tune --out tuned.toml && outflank gtp --player applet --weights tuned.toml")]
+pub(super) struct Arguments {
+    /// The weights file to write [default: stdout]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Replace --out if it exists
+    #[arg(long, requires = "out")]
+    overwrite: bool,
+
+    /// The classic weights that play the first round [default: the built-in ones]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+
+    /// Rounds of playing and fitting
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10_000))]
+    rounds: u32,
+
+    /// Games in each round
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+
+    /// The depth of `applet`, which plays the games; each ply takes about three times as long
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=12))]
+    depth: u8,
+
+    /// Seed of the openings, and of the choice between equal moves
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Games at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    jobs: Option<NonZeroUsize>,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { ref out, rounds, games, depth, seed, .. } = arguments;
+    let mut classic = classic_weights(arguments.weights.as_deref())?;
+    if let Some(path) = out {
+        check_destination(path).with_context(|| path.display().to_string())?;
+        let may_write = arguments.overwrite || !path.is_file();
+        ensure!(may_write, "{}: exists; remove it, or give --overwrite", path.display());
+    }
+
+    let settings = Settings { games, depth, seed, jobs: arguments.jobs.unwrap_or_else(all_cores) };
+    let bar = counting_bar(u64::from(rounds) * u64::from(games), "games");
+    for number in 1..=rounds {
+        let Round { classic: fitted, positions, error } =
+            run_round(classic, number, settings, || bar.inc(1)).context("cannot start a job")?;
+        classic = fitted;
+        let line = format!(
+            "round {number}/{rounds}  {positions} positions  root mean square error {error:.2} discs"
+        );
+        bar.suspend(|| complain(&line));
+    }
+    bar.finish_and_clear();
+
+    let text = classic.to_text();
+    match out {
+        Some(path) => {
+            write_atomically(path, text.as_bytes()).with_context(|| path.display().to_string())?;
+        }
+        None => io::stdout().write_all(text.as_bytes())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,14 @@
+//! Random openings, without which players that always choose alike would repeat one game.
+
+use rand::seq::IteratorRandom;
+
+use crate::board::Position;
+use crate::random::Random;
+
+/// The position after this many random moves, or at the end of the game if that comes first.
+pub(super) fn random_opening(random: &mut Random, plies: u32) -> Position {
+    (0..plies).fold(Position::START, |position, _| {
+        let turn = position.legal_moves().choose(random);
+        turn.and_then(|turn| position.play(turn)).unwrap_or(position)
+    })
+}
