@@ -62,6 +62,11 @@ impl Engine {
         self.searcher.clear();
     }
 
+    /// Touches all of the table, so that the first search on a clock does not wait for memory.
+    pub(crate) fn claim_memory(&mut self) {
+        self.searcher.claim_memory();
+    }
+
     /// Searches a position until a limit is reached.
     pub fn search(&mut self, position: &Position, limits: &Limits) -> Analysis {
         self.search_with(position, limits, &Stop::default(), |_| {})

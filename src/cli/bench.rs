@@ -16,10 +16,16 @@ const PLAYING_DEPTH: u8 = 3;
 const MIDGAME_EMPTIES: [u32; 3] = [50, 40, 30];
 const MIDGAME_DEPTH: u8 = 14;
 const ENDGAME_EMPTIES: [u32; 2] = [20, 18];
+/// `--quick` takes this much off the depth and off the endgames' empties.
+const QUICK_SAVING: u8 = 4;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  outflank bench\n  OUTFLANK_KERNEL=portable outflank bench")]
 pub(super) struct Arguments {
+    /// Search less deeply, for slow machines and emulators
+    #[arg(long)]
+    quick: bool,
+
     #[command(flatten)]
     evaluator: EvaluatorArguments,
 }
@@ -30,10 +36,12 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let games: Vec<Game> =
         OPENINGS.iter().map(|opening| play(&mut engine, opening)).collect::<anyhow::Result<_>>()?;
 
+    let saving = if arguments.quick { QUICK_SAVING } else { 0 };
+    let endgame_empties = ENDGAME_EMPTIES.map(|empties| empties - u32::from(saving));
     let mut signature = 0;
     for (name, empties, limits) in [
-        ("midgame", &MIDGAME_EMPTIES[..], Limits::depth(MIDGAME_DEPTH)),
-        ("endgame", &ENDGAME_EMPTIES[..], Limits::solve()),
+        ("midgame", &MIDGAME_EMPTIES[..], Limits::depth(MIDGAME_DEPTH - saving)),
+        ("endgame", &endgame_empties[..], Limits::solve()),
     ] {
         let (mut nodes, mut time) = (0, Duration::ZERO);
         let positions = games.iter().flat_map(Game::positions);

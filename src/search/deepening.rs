@@ -108,7 +108,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         latest.bounds = request.bounds((root.proven, MAX_SCORE));
         (latest.nodes, latest.elapsed) = (self.shared.alarm.nodes(), request.started.elapsed());
         if root.wanted == 1 && root.also.is_none() {
-            let best = &root.moves[0];
+            let best = &RootMove { score: root.moves[0].score.max(root.proven), ..root.moves[0] };
             let replies = self.remembered_line(best.child, i32::from(latest.depth) - 1);
             latest.lines = vec![request.line(best, replies, latest.certainty)];
             latest.score = latest.lines[0].score;

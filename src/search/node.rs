@@ -75,7 +75,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             self.nodes += 1;
             return Ok(self.estimate(board));
         }
-        if node.draft.reaches_the_end() && board.empties() < knob!(PCMIN, 10) {
+        if node.draft.reaches_the_end() && board.empties() < knob!(PCMIN, 8) {
             node.draft = Draft::Exact;
         }
         self.check_abort()?;

@@ -112,7 +112,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
                 margin,
             };
             return Ok(candidate.cost(self.kernel, self.ranks, tier, bar / DISC) * 100
-                - margin * (knob!(EXTRA, 0) + knob!(EXTRAL, 0) * lookahead));
+                - margin * (knob!(EXTRA, 3) + knob!(EXTRAL, 0) * lookahead));
         }
         let knee = knob!(KNEE, 0);
         let gain = margin.min(knee) + (margin - knee).max(0) * knob!(SLOPE, 100) / 100;

@@ -28,6 +28,10 @@ impl Searcher {
         Ok(Searcher { table: Table::new(table_bytes)?, caches })
     }
 
+    pub fn claim_memory(&mut self) {
+        self.table.claim_memory();
+    }
+
     /// Forgets everything that could change a later result or its node count.
     pub fn clear(&mut self) {
         self.table.clear();

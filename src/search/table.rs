@@ -117,6 +117,14 @@ impl Table {
         Ok(Table { buckets, search: 1, first_valid_search: 1 })
     }
 
+    /// Has the system provide all of the memory now, which can take it a tenth of a second.
+    pub fn claim_memory(&mut self) {
+        const PAGE_BYTES: usize = 4096;
+        for Bucket([slot, _]) in self.buckets.iter().step_by(PAGE_BYTES / size_of::<Bucket>()) {
+            slot.sequence.store(0, Relaxed);
+        }
+    }
+
     /// Makes the entries so far older, and so the first to be replaced.
     pub fn begin_search(&mut self) {
         if self.search == u32::MAX {

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Kernel;
-use super::lines::{FULL_LINE_FLIPS, RAYS, STEPS};
+use super::lines::{LINES, RAYS, STEPS};
 use crate::board::{Bitboard, Board, SIDE_COLUMNS, Square};
 
 /// Proof that the CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT. Only [`Avx2::detect`] builds one.
@@ -114,24 +114,21 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn last_flip_count(self, mover: Bitboard, square: Square) -> i32 {
-        let rays = &RAYS[square.index()];
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+        let lines = &LINES[square.index()];
         // A column or diagonal has one square in each byte, so one bit a byte packs it by row.
         // SAFETY: `self` proves that the CPU has AVX2.
         let packed = unsafe {
-            let lines = _mm256_or_si256(cast(rays.up), cast(rays.down));
-            let own = _mm256_and_si256(_mm256_set1_epi64x(mover as i64), lines);
+            let own = _mm256_and_si256(_mm256_set1_epi64x(mover as i64), cast(lines.squares));
             !_mm256_movemask_epi8(_mm256_cmpeq_epi8(own, _mm256_setzero_si256()))
         };
         let [_, column, diagonal, antidiagonal] = packed.to_le_bytes();
         let row = (mover >> (8 * square.row())) as u8;
-        let by_row = &FULL_LINE_FLIPS[square.row()];
-        i32::from(
-            FULL_LINE_FLIPS[square.column()][usize::from(row)]
-                + by_row[usize::from(column)]
-                + by_row[usize::from(diagonal)]
-                + by_row[usize::from(antidiagonal)],
-        )
+        let mut both = 0;
+        for (table, line) in lines.tables.into_iter().zip([row, column, diagonal, antidiagonal]) {
+            both += table[usize::from(line)];
+        }
+        both.to_le_bytes().map(i32::from)
     }
 
     #[inline(always)]

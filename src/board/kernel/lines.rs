@@ -39,18 +39,55 @@ const fn ray(square: usize, across: i32, along: i32) -> Bitboard {
     ray
 }
 
-/// Discs turned over in a full line, by the place of the move and the mover's discs in the line.
-pub(super) static FULL_LINE_FLIPS: [[u8; 256]; 8] = {
-    let mut table = [[0; 256]; 8];
+/// What it takes to count the flips of a move on the last empty square. Fills one cache line.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Lines {
+    /// The other squares of each line through it, in the order of [`STEPS`].
+    pub squares: [Bitboard; 4],
+    /// For each line: by the mover's discs in it, as one bit a row (a column, for the row
+    /// itself), the mover's flips plus 256 times the opponent's.
+    pub tables: [&'static [u16; 256]; 4],
+}
+
+pub(super) static LINES: [Lines; 64] = {
+    let mut lines = [Lines { squares: [0; 4], tables: [&FLIP_COUNTS[0][0]; 4] }; 64];
     let mut entry = 0;
-    while entry < 8 * 256 {
-        let (place, mover) = (entry / 256, entry as u32 % 256);
-        let above = mover >> (place + 1);
-        let below = (mover << (8 - place)) as u8;
-        let flips_above = if above == 0 { 0 } else { above.trailing_zeros() };
-        let flips_below = if below == 0 { 0 } else { below.leading_zeros() };
-        table[place][mover as usize] = (flips_above + flips_below) as u8;
+    while entry < 64 * 4 {
+        let (square, direction) = (entry / 4, entry % 4);
+        let (up, down) = (RAYS[square].up[direction], RAYS[square].down[direction]);
+        let place = if direction == 0 { square % 8 } else { square / 8 };
+        // A short diagonal lacks rows at one end only.
+        let missing_below = place - down.count_ones() as usize;
+        let missing_above = 7 - place - up.count_ones() as usize;
+        let extent = if missing_below > 0 { 7 + missing_below } else { missing_above };
+        lines[square].squares[direction] = up | down;
+        lines[square].tables[direction] = &FLIP_COUNTS[extent][place];
         entry += 1;
     }
-    table
+    lines
 };
+
+/// By a line's extent and the empty square's place in it. Extents 0 to 7 lack so many places at
+/// the top, and 8 to 14 lack 1 to 7 at the bottom.
+static FLIP_COUNTS: [[[u16; 256]; 8]; 15] = {
+    let mut tables = [[[0; 256]; 8]; 15];
+    let mut entry = 0;
+    while entry < 15 * 8 * 256 {
+        let (extent, place, mover) = (entry / 2048, entry / 256 % 8, entry as u8);
+        let line = if extent < 8 { u8::MAX >> extent } else { u8::MAX << (extent - 7) };
+        tables[extent][place][mover as usize] =
+            flips_in_line(mover, place) + 256 * flips_in_line(line & !mover, place);
+        entry += 1;
+    }
+    tables
+};
+
+/// The discs between `place` and the nearest of `closers` on either side.
+const fn flips_in_line(closers: u8, place: usize) -> u16 {
+    let above = closers as u32 >> (place + 1);
+    let below = ((closers as u32) << (8 - place)) as u8;
+    let flips_above = if above == 0 { 0 } else { above.trailing_zeros() };
+    let flips_below = if below == 0 { 0 } else { below.leading_zeros() };
+    (flips_above + flips_below) as u16
+}

@@ -29,8 +29,8 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that a move on an empty square turns over; none if it is illegal.
     fn flips(self, board: Board, square: Square) -> Bitboard;
 
-    /// How many discs a move on the last empty square turns over.
-    fn last_flip_count(self, mover: Bitboard, square: Square) -> i32;
+    /// How many discs a move on the last empty square turns over: the mover's, and the opponent's.
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2];
 
     /// Asks the CPU to start loading a value that will be needed soon.
     #[inline(always)]

@@ -43,8 +43,9 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn last_flip_count(self, mover: Bitboard, square: Square) -> i32 {
-        count(self.flips(Board { mover, opponent: !mover ^ square.bit() }, square))
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+        let board = Board { mover, opponent: !mover ^ square.bit() };
+        [count(self.flips(board, square)), count(self.flips(board.passed(), square))]
     }
 }
 

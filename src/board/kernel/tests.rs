@@ -38,10 +38,8 @@ fn check_against_the_rules(kernel: impl Kernel) {
             legal |= if flips == 0 { 0 } else { square.bit() };
 
             let full = Board { mover: board.mover, opponent: !board.mover ^ square.bit() };
-            assert_eq!(
-                kernel.last_flip_count(full.mover, square),
-                count(plain_flips(full, square))
-            );
+            let counts = [full, full.passed()].map(|board| count(plain_flips(board, square)));
+            assert_eq!(kernel.last_flip_counts(full.mover, square), counts);
         }
         assert_eq!(kernel.moves(board), legal, "{board:x?}");
     }

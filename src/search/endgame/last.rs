@@ -1,98 +1,42 @@
-//! The last four empties: the squares are arguments, and trying one is cheaper than listing moves.
+//! The last two empties, solved by arithmetic.
+//!
+//! Whether a move is legal or cuts is close to a coin toss here, and a mispredicted branch costs
+//! more than the work that it would skip. So both orders are played out in full, without branches.
+
+use std::hint::select_unpredictable;
 
 use super::NO_MOVE;
+use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Square, count};
-use crate::eval::NetworkKernel;
-use crate::search::worker::Worker;
 
-impl<K: NetworkKernel> Worker<'_, K> {
-    /// Tries the squares in `odd` quadrants first.
-    #[inline(always)]
-    pub(super) fn solve_four(&mut self, board: Board, bar: i32, odd: Bitboard) -> i32 {
-        let (mut first, mut later) = (board.empty_squares() & odd, board.empty_squares() & !odd);
-        let mut next = || {
-            let square = Square::first_of(if first != 0 { first } else { later });
-            first &= !square.bit();
-            later &= !square.bit();
-            square
-        };
-        let (a, b, c, d) = (next(), next(), next(), next());
-        let choices = [(a, [b, c, d]), (b, [a, c, d]), (c, [d, a, b]), (d, [c, a, b])];
-        self.best_choice(board, bar, choices, Self::solve_three)
-    }
-
-    fn solve_three(&mut self, board: Board, bar: i32, [a, b, c]: [Square; 3]) -> i32 {
-        self.kernel.enter(
-            #[inline(always)]
-            move || {
-                self.best_choice(
-                    board,
-                    bar,
-                    [(a, [b, c]), (b, [a, c]), (c, [a, b])],
-                    #[inline(always)]
-                    |worker, board, bar, rest| worker.solve_two(board, bar, rest),
-                )
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn solve_two(&mut self, board: Board, bar: i32, [a, b]: [Square; 2]) -> i32 {
-        self.best_choice(
-            board,
-            bar,
-            [(a, b), (b, a)],
-            #[inline(always)]
-            |worker, board, bar, rest| worker.solve_one(board, bar, rest),
-        )
-    }
-
-    /// No move is made: the score is a count of discs and a count of flips.
-    #[inline(always)]
-    fn solve_one(&mut self, board: Board, bar: i32, square: Square) -> i32 {
-        self.nodes += 1;
-        let lead = 2 * count(board.mover) - 63;
-        let flips = self.kernel.last_flip_count(board.mover, square);
-        if flips > 0 {
-            return lead + 1 + 2 * flips;
+/// The exact score of a board with two empties.
+#[inline(always)]
+pub(super) fn solve_two(kernel: impl Kernel, mut board: Board) -> i32 {
+    let empty = board.empty_squares();
+    let (first, second) = (Square::first_of(empty), Square::first_of(empty & (empty - 1)));
+    for sign in [1, -1] {
+        let (first_flips, second_flips) = (kernel.flips(board, first), kernel.flips(board, second));
+        if first_flips | second_flips != 0 {
+            let first_score = score_of_move(kernel, board, first_flips, second);
+            return sign * first_score.max(score_of_move(kernel, board, second_flips, first));
         }
-        let if_nobody_moves = lead + lead.signum();
-        if if_nobody_moves < bar {
-            return if_nobody_moves;
-        }
-        match self.kernel.last_flip_count(board.opponent, square) {
-            0 => if_nobody_moves,
-            flips => lead - 1 - 2 * flips,
-        }
+        board = board.passed();
     }
+    board.final_margin()
+}
 
-    /// Searches each square with the rest left to `solve_rest`, passing if none is legal.
-    #[inline(always)]
-    fn best_choice<const COUNT: usize, Rest: Copy>(
-        &mut self,
-        mut board: Board,
-        mut bar: i32,
-        choices: [(Square, Rest); COUNT],
-        solve_rest: impl Fn(&mut Self, Board, i32, Rest) -> i32,
-    ) -> i32 {
-        self.nodes += 1;
-        for sign in [1, -1] {
-            let mut best = NO_MOVE;
-            for index in 0..COUNT {
-                let (square, rest) = choices[index];
-                let flips = self.kernel.flips(board, square);
-                if flips != 0 {
-                    best = best.max(-solve_rest(self, board.played(square, flips), -bar, rest));
-                    if best > bar {
-                        return sign * best;
-                    }
-                }
-            }
-            if best != NO_MOVE {
-                return sign * best;
-            }
-            (board, bar) = (board.passed(), -bar);
-        }
-        board.final_margin()
-    }
+/// The score of the move that turns over `flips` and leaves only `last` empty.
+#[inline(always)]
+fn score_of_move(kernel: impl Kernel, board: Board, flips: Bitboard, last: Square) -> i32 {
+    let score = -solve_one(kernel, board.opponent ^ flips, last);
+    select_unpredictable(flips == 0, NO_MOVE, score)
+}
+
+/// The exact score with one empty square. No move is made: counting its flips is enough.
+#[inline(always)]
+pub(super) fn solve_one(kernel: impl Kernel, mover: Bitboard, square: Square) -> i32 {
+    let lead = 2 * count(mover) - 63;
+    let [own_flips, their_flips] = kernel.last_flip_counts(mover, square);
+    let mover_gets_the_square = (own_flips > 0) | (their_flips == 0) & (lead > 0);
+    lead + select_unpredictable(mover_gets_the_square, 1 + 2 * own_flips, -1 - 2 * their_flips)
 }

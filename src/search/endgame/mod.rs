@@ -31,28 +31,26 @@ const MAX_SHALLOW_EMPTIES: i32 = 6;
 /// Below every score.
 const NO_MOVE: i32 = -65;
 
-const QUADRANTS: [Bitboard; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+/// The quadrant that each square lies in.
+static QUADRANTS: [Bitboard; 64] = {
+    let (mut quadrants, mut square) = ([0; 64], 0);
+    while square < 64 {
+        quadrants[square] = 0x0f0f_0f0f << (square & 0b100_100);
+        square += 1;
+    }
+    quadrants
+};
 
 impl<K: NetworkKernel> Worker<'_, K> {
     /// Whether the mover, whose legal moves are `moves`, scores above `bar`.
     #[inline(always)]
     pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
-        if board.empties() > MAX_SHALLOW_EMPTIES {
+        if board.empties() > knob!(SHALLOW, 6) {
             self.solve_ranked(board, moves, bar)
         } else {
             self.solve_shallow(board, moves, bar)
         }
     }
-}
-
-/// The quadrants with an odd number of empties. Whoever moves in one can also move last there.
-#[inline(always)]
-fn odd_quadrants(board: Board) -> Bitboard {
-    let mut odd = 0;
-    for quadrant in QUADRANTS {
-        odd |= quadrant * (count(board.empty_squares() & quadrant) as u64 & 1);
-    }
-    odd
 }
 
 /// An upper bound below `bar`, if the opponent's stable discs prove one.

@@ -1,7 +1,7 @@
 //! From 7 empties: moves are ranked by the replies that they leave, and results are cached.
 
 use super::ranker::{Candidate, Tier};
-use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, odd_quadrants, stability_cut};
+use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, stability_cut};
 use crate::board::{Bitboard, Board, CORNERS, Square, count, squares, with_neighbours};
 use crate::eval::{DISC, NetworkKernel};
 use crate::search::worker::Worker;
@@ -43,10 +43,6 @@ impl<K: NetworkKernel> Worker<'_, K> {
         const SLOTS: usize = MAX_LEAF_EMPTIES as usize + 1;
         let tier = Tier::of(board.empties());
         let children_are_cached = board.empties() > MAX_SHALLOW_EMPTIES + 1;
-        if moves & (moves - 1) == 0 {
-            let child = self.kernel.play(board, Square::first_of(moves));
-            return -self.solve_leaf(child, self.kernel.moves(child), -bar);
-        }
         let mut children = [(board, 0); SLOTS];
         let mut costs = [i16::MAX; SLOTS];
         for (index, square) in squares(moves).enumerate() {
@@ -70,17 +66,27 @@ impl<K: NetworkKernel> Worker<'_, K> {
             children[index % SLOTS] = (child, replies);
             costs[index % SLOTS] = (cost * SLOTS as i32 + index as i32) as i16;
         }
+        if board.empties() >= knob!(LETC, 99) {
+            for &(child, _) in &children[..count(moves) as usize] {
+                if let Some(reply) = self.caches.leaves.get(child, -bar)
+                    && -reply > bar
+                {
+                    return -reply;
+                }
+            }
+        }
 
         let mut best = NO_MOVE;
-        for _ in 0..count(moves) {
+        let mut left = count(moves);
+        loop {
             let index = costs.into_iter().fold(i16::MAX, i16::min) as usize % SLOTS;
+            costs[index] = i16::MAX;
+            left -= 1;
             let (child, replies) = children[index];
             best = best.max(-self.solve_leaf(child, replies, -bar));
-            if best > bar {
-                break;
+            if (best > bar) | (left == 0) {
+                return best;
             }
-            costs[index] = i16::MAX;
         }
-        best
     }
 }

@@ -107,7 +107,7 @@ impl Candidate {
         let below = |set: Bitboard, limit: usize| set.count_ones() as usize % limit;
         let empty = child.empty_squares();
         let parity = below(empty, 2);
-        let quadrant = QUADRANTS[square.row() / 4 * 2 + square.column() / 4];
+        let quadrant = QUADRANTS[square.index()];
 
         each(REPLIES + parity * 32 + below(replies, 32));
         each(CORNER_REPLIES + below(replies & CORNERS, 8));

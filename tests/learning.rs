@@ -1,0 +1,114 @@
+//! Self-play, training and weights files, from the command line.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+/// Runs the program in `folder`, and returns its exit status with all that it printed.
+fn run(folder: &Path, arguments: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
+    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+fn succeed(folder: &Path, arguments: &str) -> String {
+    let (status, text) = run(folder, arguments);
+    assert_eq!(status, 0, "{text}");
+    text
+}
+
+fn refuse(folder: &Path, arguments: &str, reason: &str) {
+    let (status, text) = run(folder, arguments);
+    assert!(status == 1 && text.contains(reason), "{status}: {text}");
+}
+
+const SELFPLAY: &str = "selfplay --depth 1 --solve-from 12";
+const HEADER_BYTES: usize = 38;
+
+/// The records of a self-play file, cut as `docs/training.md` describes.
+fn games(path: &Path) -> Vec<Vec<u8>> {
+    let bytes = fs::read(path).unwrap();
+    let mut rest = &bytes[HEADER_BYTES..];
+    let records = std::iter::from_fn(|| rest.split_off(..5 + 3 * usize::from(*rest.first()?)));
+    records.map(<[u8]>::to_vec).collect()
+}
+
+#[test]
+fn jobs_shards_and_interruptions_do_not_change_the_games() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    succeed(folder, &format!("{SELFPLAY} --games 7 --jobs 1 --out whole"));
+    let whole = fs::read(folder.join("whole")).unwrap();
+
+    for length in [0, HEADER_BYTES, HEADER_BYTES + 1, whole.len() / 2, whole.len() - 1] {
+        fs::write(folder.join("killed"), &whole[..length]).unwrap();
+        succeed(folder, &format!("{SELFPLAY} --games 7 --jobs 3 --out killed --resume"));
+        assert_eq!(fs::read(folder.join("killed")).unwrap(), whole, "cut at {length}");
+    }
+
+    let all = games(&folder.join("whole"));
+    assert_eq!(all.len(), 7);
+    for shard in 1..=2 {
+        succeed(folder, &format!("{SELFPLAY} --games 7 --shard {shard}/2 --out part{shard}"));
+        let expected: Vec<_> = all.iter().skip(shard - 1).step_by(2).cloned().collect();
+        assert_eq!(games(&folder.join(format!("part{shard}"))), expected);
+    }
+}
+
+#[test]
+fn a_games_file_is_never_overwritten_mixed_or_read_past_damage() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    let command = format!("{SELFPLAY} --games 3 --out games");
+    succeed(folder, &command);
+    let mut bytes = fs::read(folder.join("games")).unwrap();
+
+    refuse(folder, &command, "games: exists");
+    refuse(folder, &format!("{command} --resume --seed 1"), "other settings: --seed 0");
+    refuse(folder, &format!("{command} --resume --eval classic"), "other settings");
+    assert_eq!(fs::read(folder.join("games")).unwrap(), bytes);
+
+    fs::write(folder.join("short"), &bytes[..bytes.len() - 1]).unwrap();
+    refuse(folder, "train short --out weights", "short: game 3: cut short");
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(folder.join("games"), &bytes).unwrap();
+    refuse(folder, "train games --out weights", "games: game 3: the checksum");
+    refuse(folder, &format!("{command} --resume"), "games: game 3: the checksum");
+    assert_eq!(fs::read(folder.join("games")).unwrap(), bytes);
+}
+
+#[test]
+fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    succeed(folder, &format!("{SELFPLAY} --games 300 --out games"));
+    let held_out = |report: String| -> f64 {
+        let (_, figure) = report.rsplit_once("held out ").unwrap();
+        figure.split(' ').next().unwrap().parse().unwrap()
+    };
+    let untrained = held_out(succeed(folder, "train games --out idle --passes 1 --rate 0"));
+    let trained = held_out(succeed(folder, "train games --out weights --passes 2"));
+    assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
+
+    refuse(folder, "train games --out weights", "weights: exists");
+    let resumed = succeed(folder, "train games --out weights --passes 3 --resume");
+    assert!(resumed.contains("pass 3/3") && !resumed.contains("pass 2/3"), "{resumed}");
+
+    fs::write(folder.join("position"), "f5d6\n").unwrap();
+    let analyze = "analyze position --depth 2 --weights";
+    assert!(succeed(folder, &format!("{analyze} weights")).contains("depth 2"));
+    refuse(folder, &format!("{analyze} weights --eval classic"), "holds network weights");
+    refuse(folder, &format!("{analyze} games"), "games: not an outflank weights file");
+}
+
+/// Files as the first version of each format wrote them must open in every later release.
+#[test]
+fn games_of_format_version_1_still_open() {
+    let scratch = tempfile::tempdir().unwrap();
+    fs::write(scratch.path().join("games"), include_bytes!("fixtures/version1.games")).unwrap();
+    let report = succeed(scratch.path(), "train games --out weights --passes 1");
+    assert!(report.starts_with("836 positions, and 52 held out"), "{report}");
+}
