@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use rand::seq::SliceRandom;
 
 use super::options::{EvaluatorArguments, counting_bar};
 use super::train::read_samples;
@@ -65,7 +66,6 @@ fn fit<K: NetworkKernel>(
     arguments: &Arguments,
     mut samples: Vec<Sample>,
 ) -> Result<Vec<u8>> {
-    use rand::seq::SliceRandom;
     let mut random = stream(0, 0);
     samples.retain(|sample| match arguments.subject {
         Subject::Probcut => margins::is_suitable(*sample),

@@ -1,6 +1,7 @@
 //! The network in floating point, and one step of gradient descent on it.
 
 use std::io;
+use std::ops::Range;
 
 use bytemuck::Zeroable;
 use rand::Rng;
@@ -21,9 +22,20 @@ const SQUARE_SCALE: f32 = ((1 << (OUTPUT_SHIFT + SQUARE_SHIFT)) / CHANNEL_SCALE.
 const MAX_ROW_WEIGHT: f32 = i8::MAX as f32 / ROW_SCALE;
 const CEILING: f32 = CHANNEL_CEILING as f32 / ROW_SCALE;
 
-pub(super) fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// The learning rate is multiplied by this for each kind of weight. The head's weights are in
+/// every position, and their slopes are large.
+const ROW_RATE: f32 = 10.0;
+const BIAS_RATE: f32 = 0.2;
+const HEAD_RATE: f32 = 0.001;
+/// Each use of a row shrinks it by this share of its rate.
+const ROW_DECAY: f32 = 0.000_05;
+/// Errors count up to 8 discs, so that a few blunders in the games do not steer the weights.
+const MAX_ERROR: f32 = 8.0 / OUTPUT_DISCS as f32;
+
+/// The ranges from which an untrained head is drawn. The squares' signs alternate.
+const FIRST_BIASES: Range<f32> = 0.0..0.6;
+const FIRST_LINEAR_WEIGHTS: Range<f32> = -0.003..0.003;
+const FIRST_SQUARE_WEIGHTS: Range<f32> = 0.014..0.026;
 
 const LOOKUPS: usize = SHAPE_COUNT * ROTATIONS;
 
@@ -61,11 +73,8 @@ pub(super) struct Model {
     folded: Vec<u32>,
     /// By shape, by whether it is mirrored, and by rotation: a [`Lookup`]'s `sources`.
     sources: [[[[u8; GROUPS]; ROTATIONS]; 2]; SHAPE_COUNT],
+    /// For each stored row, a factor on its rate.
     pub row_rates: Vec<f32>,
-    head_rate: f32,
-    clip: f32,
-    weight_rate: f32,
-    decay: f32,
 }
 
 impl Model {
@@ -73,16 +82,15 @@ impl Model {
     /// in every phase and differ between channels, which lets the channels take on different jobs.
     pub fn untrained(random: &mut Random) -> io::Result<Model> {
         let mut model = Model::zeroed()?;
-        let mut draw = |low: f32, high: f32| -> Tied<f32> {
-            random.random::<Tied<f32>>().map(|group| group.map(|unit| low + unit * (high - low)))
+        let mut draw = |Range { start, end }: Range<f32>| -> Tied<f32> {
+            random.random::<Tied<f32>>().map(|group| group.map(|unit| start + unit * (end - start)))
         };
         let sign = |lane: usize| if lane.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let size = env("INITSQ", 0.02);
-        let square = draw(size * 0.7, size * 1.3)
+        let square = draw(FIRST_SQUARE_WEIGHTS)
             .map(|group| std::array::from_fn(|lane| sign(lane) * group[lane]));
         model.heads.fill(FloatHead {
-            bias: draw(0.0, env("INITB", 0.6)),
-            linear: draw(-env("INITL", 0.003), env("INITL", 0.003)),
+            bias: draw(FIRST_BIASES),
+            linear: draw(FIRST_LINEAR_WEIGHTS),
             square,
         });
         Ok(model)
@@ -153,10 +161,6 @@ impl Model {
         let rows = LargeArray::zeroed(folds().count())?;
         Ok(Model {
             row_rates: vec![1.0; rows.len()],
-            head_rate: env("HEAD", 0.02),
-            weight_rate: env("HEADW", 0.00002),
-            clip: env("CLIP", 0.5),
-            decay: env("DECAY", 0.0),
             rows,
             mobility: Zeroable::zeroed(),
             heads: Zeroable::zeroed(),
@@ -191,7 +195,7 @@ impl Model {
     fn channels(&self, position: &Resolved) -> Channels {
         let mut bias = self.heads[position.empties].bias;
         for (side, &mobility) in self.mobility.iter().zip(&position.mobility) {
-            add_scaled(bias.as_flattened_mut(), side[mobility].as_flattened(), 1.0);
+            add_tied(&mut bias, &side[mobility], 1.0);
         }
         let mut channels: Channels = std::array::from_fn(|group| bias[group / 4]);
         for lookup in &position.lookups {
@@ -227,53 +231,39 @@ impl Model {
             }
         }
         let error = outputs.iter().sum::<f32>() - discs / OUTPUT_DISCS as f32;
-        let step = -rate * error.clamp(-self.clip, self.clip);
+        let step = -rate * error.clamp(-MAX_ERROR, MAX_ERROR);
 
-        let head_step = step * self.head_rate;
-        add_scaled(
-            head.linear.as_flattened_mut(),
-            head_slopes.linear.as_flattened(),
-            step * self.weight_rate,
-        );
-        add_scaled(
-            head.square.as_flattened_mut(),
-            head_slopes.square.as_flattened(),
-            step * self.weight_rate,
-        );
-        add_scaled(head.bias.as_flattened_mut(), head_slopes.bias.as_flattened(), head_step);
+        add_tied(&mut head.linear, &head_slopes.linear, step * HEAD_RATE);
+        add_tied(&mut head.square, &head_slopes.square, step * HEAD_RATE);
+        add_tied(&mut head.bias, &head_slopes.bias, step * BIAS_RATE);
         for (side, &mobility) in self.mobility.iter_mut().zip(&position.mobility) {
-            add_scaled(
-                side[mobility].as_flattened_mut(),
-                head_slopes.bias.as_flattened(),
-                head_step,
-            );
+            add_tied(&mut side[mobility], &head_slopes.bias, step * BIAS_RATE);
         }
         for lookup in &position.lookups {
-            let row_rate = self.row_rates[lookup.row as usize];
-            let (step, keep) = (step * row_rate, 1.0 - self.decay * rate * row_rate);
+            let row_rate = ROW_RATE * self.row_rates[lookup.row as usize];
+            let (step, keep) = (step * row_rate, 1.0 - ROW_DECAY * rate * row_rate);
             let FloatRow(row) = &mut self.rows[lookup.row as usize];
             for (slopes, source) in slopes.iter().zip(lookup.sources) {
                 let weights = &mut row[usize::from(source) % GROUPS];
                 *weights = std::array::from_fn(|lane| {
-                    let w = weights[lane] * keep + step * slopes[lane];
-                    let w = if w < MAX_ROW_WEIGHT { w } else { MAX_ROW_WEIGHT };
-                    if w > -MAX_ROW_WEIGHT { w } else { -MAX_ROW_WEIGHT }
+                    storable(weights[lane] * keep + step * slopes[lane])
                 });
             }
         }
         error * OUTPUT_DISCS as f32
     }
+}
 
-    pub fn dump(&self) {
-        let all: Vec<f32> = self.rows.iter().flat_map(|r| r.0.as_flattened().to_vec()).collect();
-        eprintln!(
-            "rows {} rms {} clipped {}",
-            self.rows.len(),
-            (all.iter().map(|w| w * w).sum::<f32>() / all.len() as f32).sqrt(),
-            all.iter().filter(|w| w.abs() > 1.9).count()
-        );
-        eprintln!("sq {:.3?}\nlin {:.3?}", self.heads[20].square, self.heads[20].linear);
-    }
+/// The nearest weight that fits a row. Unlike `clamp`, this compiles to two vector instructions.
+#[inline(always)]
+fn storable(weight: f32) -> f32 {
+    let weight = if weight < MAX_ROW_WEIGHT { weight } else { MAX_ROW_WEIGHT };
+    if weight > -MAX_ROW_WEIGHT { weight } else { -MAX_ROW_WEIGHT }
+}
+
+#[inline(always)]
+fn add_tied(sums: &mut Tied<f32>, values: &Tied<f32>, factor: f32) {
+    add_scaled(sums.as_flattened_mut(), values.as_flattened(), factor);
 }
 
 #[inline(always)]

@@ -4,23 +4,34 @@
 //! of proving every move. Moves are imagined to be drawn by a softmax of their ranks, and gradient
 //! descent lowers the expected cost of the draw.
 
-use rand::Rng;
+use arrayvec::ArrayVec;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::model::env;
 use super::samples::Sample;
 use crate::board::{Board, Symmetry, count};
 use crate::eval::NetworkKernel;
 use crate::random::Random;
-use crate::search::{Candidate, Probe, Proof, TABLE_SIZE, Tier};
+use crate::search::{Candidate, Probe, Proof, TABLE_SIZE, Tier, UNITS_PER_REPLY};
 
 /// Lessons are taken from the proofs of positions with this many empties.
 pub(crate) const ROOT_EMPTIES: i32 = 18;
 /// The lessons that one proof gives, by their empties. Small ones are cheaper to measure.
 const LESSONS_PER_PROOF: [(i32, usize); 8] =
     [(7, 250), (8, 250), (9, 200), (10, 150), (11, 80), (12, 40), (13, 20), (14, 10)];
-/// A table entry of this size changes the odds of a move by a factor of e.
-const UNITS_PER_LOGIT: f32 = 16.0;
+/// What trying a move costs beyond the nodes below it, in nodes.
+const MOVE_OVERHEAD: f32 = 5.0;
+
+const PASSES: usize = 8;
+/// Steps are AdaGrad's: this rate, over the root of a sum of squared slopes that starts here.
+const RATE: f32 = 0.15;
+const FIRST_SQUARED_SLOPES: f32 = 0.3;
+/// A charge on being sure keeps moves that rank low in the draw, so that they can recover.
+const CERTAINTY_CHARGE: f32 = 0.02;
+/// Weights are in replies, and must fit a byte in the solver's units.
+const MAX_WEIGHT: f32 = i8::MAX as f32 / UNITS_PER_REPLY as f32;
+
+/// Room for the moves of a lesson, or for the features of a move.
+type Few<T> = ArrayVec<T, 16>;
 
 pub(crate) struct Lesson {
     tier: Tier,
@@ -50,18 +61,17 @@ pub(crate) fn lessons<K: NetworkKernel>(
 }
 
 fn lesson(board: Board, bar: i32, proofs: &[Proof]) -> Option<Lesson> {
-    let successes =
-        proofs.iter().filter(|proof| proof.is_above).map(|proof| proof.nodes as f32 + 5.0);
+    let cost = |proof: &Proof| proof.nodes as f32 + MOVE_OVERHEAD;
+    let successes = proofs.iter().filter(|proof| proof.is_above).map(cost);
     let cheapest = successes.clone().reduce(f32::min).filter(|_| proofs.len() > 1)?;
     // After a failure the search goes on, and is unlikely to hit on the very cheapest success.
     let next_try = (cheapest + successes.clone().sum::<f32>() / successes.count() as f32) / 2.0;
-    let total =
-        |proof: &Proof| proof.nodes as f32 + 5.0 + if proof.is_above { 0.0 } else { next_try };
+    let total = |proof: &Proof| cost(proof) + if proof.is_above { 0.0 } else { next_try };
     // Dividing by the node's size would ignore that large nodes matter more; not dividing would
     // let a few of them drown out the rest.
-    let scale = (proofs.iter().map(total).sum::<f32>() / proofs.len() as f32
-        * 2.0_f32.powi(board.empties() - 2))
-    .sqrt();
+    let size = proofs.iter().map(total).sum::<f32>() / proofs.len() as f32;
+    let usual_size = 2.0_f32.powi(board.empties() - 2);
+    let scale = (size * usual_size).sqrt();
     let moves = proofs.iter().map(|proof| (proof.candidate, total(proof) / scale)).collect();
     Some(Lesson { tier: Tier::of(board.empties()), bar, moves })
 }
@@ -72,60 +82,70 @@ pub(crate) fn fit(
     lessons: &mut [Lesson],
     random: &mut Random,
 ) -> Vec<u8> {
-    let mut weights = vec![[0.0_f32; TABLE_SIZE]; Tier::ALL.len()];
-    let mut squared_slopes = vec![[env("OINIT", 0.3); TABLE_SIZE]; Tier::ALL.len()];
+    let mut tables = Tier::ALL.map(|_| Table::new());
     let symmetries: Vec<Symmetry> = Symmetry::all().collect();
-    let (rate, entropy) = (env("ORATE", 0.15), env("OENT", 0.02));
-    for _ in 0..env("OPASS", 8.0) as usize {
+    for _ in 0..PASSES {
         lessons.shuffle(random);
-        let mut sums = [[0.0; 3]; 3];
         for lesson in lessons.iter() {
             let symmetry = *symmetries.choose(random).expect("there are eight");
-            // Every tier can learn from the lessons of the tiers above it, but its own fit best.
-            let (weights, squared_slopes) =
-                (&mut weights[lesson.tier as usize], &mut squared_slopes[lesson.tier as usize]);
-            let mut features = arrayvec::ArrayVec::<arrayvec::ArrayVec<usize, 16>, 16>::new();
-            let mut odds = arrayvec::ArrayVec::<f32, 16>::new();
-            for &(candidate, _) in &lesson.moves {
-                let turned = Candidate {
-                    square: symmetry.square(candidate.square),
-                    child: symmetry.board(candidate.child),
-                    replies: symmetry.set(candidate.replies),
-                    ..candidate
-                };
-                let mut list = arrayvec::ArrayVec::new();
-                turned.features(kernel, lesson.tier, lesson.bar, |feature| list.push(feature));
-                odds.push(
-                    (-(count(candidate.replies) as f32)
-                        - list.iter().map(|&feature| weights[feature]).sum::<f32>())
-                    .exp(),
-                );
-                features.push(list);
-            }
-            let total: f32 = odds.iter().sum();
-            // A charge on being sure keeps moves that rank low in the draw, so they can recover.
-            let charged = |index: usize| {
-                lesson.moves[index].1 + entropy * (odds[index] / total).max(1e-20).ln()
-            };
-            let expected: f32 =
-                (0..odds.len()).map(|index| odds[index] / total * charged(index)).sum();
-            for (index, features) in features.iter().enumerate() {
-                let slope = odds[index] / total * (charged(index) - expected);
-                for &feature in features {
-                    squared_slopes[feature] += slope * slope;
-                    weights[feature] = (weights[feature]
-                        + rate * slope / squared_slopes[feature].sqrt())
-                    .clamp(-7.9, 7.9);
-                }
-            }
-            let pick = (0..odds.len()).max_by(|&a, &b| odds[a].total_cmp(&odds[b])).unwrap();
-            let s = &mut sums[lesson.tier as usize];
-            s[0] += 1.0;
-            s[1] += f64::from(lesson.moves[pick].1);
-            s[2] += f64::from(lesson.moves.iter().map(|m| m.1).fold(f32::MAX, f32::min));
+            tables[lesson.tier as usize].learn(lesson, &lesson.features(kernel, symmetry));
         }
-        eprintln!("{:.3?}", sums.map(|s| (s[0], s[1] / s[2])));
     }
-    let _: u8 = random.random();
-    weights.iter().flatten().map(|weight| (weight * UNITS_PER_LOGIT).round() as i8 as u8).collect()
+    let weights = tables.iter().flat_map(|table| &table.weights);
+    weights.map(|weight| (weight * UNITS_PER_REPLY as f32).round() as i8 as u8).collect()
+}
+
+impl Lesson {
+    /// The table entries of each move, on a turned board.
+    fn features(&self, kernel: impl NetworkKernel, symmetry: Symmetry) -> Few<Few<usize>> {
+        let features_of = |&(candidate, _): &(Candidate, f32)| {
+            let turned = Candidate {
+                square: symmetry.square(candidate.square),
+                child: symmetry.board(candidate.child),
+                replies: symmetry.set(candidate.replies),
+                ..candidate
+            };
+            let mut features = Few::new();
+            turned.features(kernel, self.tier, self.bar, |feature| features.push(feature));
+            features
+        };
+        self.moves.iter().map(features_of).collect()
+    }
+}
+
+/// One tier's table while it is learned.
+struct Table {
+    weights: Vec<f32>,
+    squared_slopes: Vec<f32>,
+}
+
+impl Table {
+    fn new() -> Table {
+        Table {
+            weights: vec![0.0; TABLE_SIZE],
+            squared_slopes: vec![FIRST_SQUARED_SLOPES; TABLE_SIZE],
+        }
+    }
+
+    fn learn(&mut self, lesson: &Lesson, features: &[Few<usize>]) {
+        let odds_of = |((candidate, _), features): (&(Candidate, f32), &Few<usize>)| {
+            let learned: f32 = features.iter().map(|&feature| self.weights[feature]).sum();
+            (-(count(candidate.replies) as f32) - learned).exp()
+        };
+        let odds: Few<f32> = lesson.moves.iter().zip(features).map(odds_of).collect();
+        let total: f32 = odds.iter().sum();
+        let chance = |index: usize| (odds[index] / total).max(f32::MIN_POSITIVE);
+        let cost = |index: usize| lesson.moves[index].1 + CERTAINTY_CHARGE * chance(index).ln();
+        let expected: f32 = (0..odds.len()).map(|index| chance(index) * cost(index)).sum();
+
+        for (index, features) in features.iter().enumerate() {
+            let slope = chance(index) * (cost(index) - expected);
+            for &feature in features {
+                self.squared_slopes[feature] += slope * slope;
+                let step = RATE * slope / self.squared_slopes[feature].sqrt();
+                self.weights[feature] =
+                    (self.weights[feature] + step).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            }
+        }
+    }
 }

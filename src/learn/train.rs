@@ -4,7 +4,7 @@ use std::io;
 
 use rand::seq::SliceRandom;
 
-use super::model::{Model, Resolved, env};
+use super::model::{Model, Resolved};
 use super::samples::{Sample, Samples};
 use crate::board::Symmetry;
 use crate::board::kernel::{Cpu, Kernel, with_kernel};
@@ -14,6 +14,9 @@ use crate::random::stream;
 
 /// The rate is adjusted, and progress reported, after this many positions.
 const BATCH: usize = 1 << 14;
+/// A row counts as common if this share of positions uses it, going by so many positions.
+const COMMON_SHARE: f32 = 0.001;
+const SURVEYED_POSITIONS: usize = 500_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Plan {
@@ -74,15 +77,17 @@ impl Trainer {
     #[inline(always)]
     fn slow_down_common_rows(&mut self, kernel: impl NetworkKernel) {
         let mut uses = vec![0_u32; self.model.row_rates.len()];
-        let surveyed =
-            self.samples.training.iter().step_by(self.samples.training.len() / 500_000 + 1);
+        let surveyed = self
+            .samples
+            .training
+            .iter()
+            .step_by(self.samples.training.len() / SURVEYED_POSITIONS + 1);
         let positions = surveyed.len() as f32;
         for &sample in surveyed {
             Model::rows_of(&self.resolve(kernel, sample, 0)).for_each(|row| uses[row] += 1);
         }
-        let (common, power) = (env("COMMON", 0.001), env("POWER", 0.5));
         for (rate, uses) in self.model.row_rates.iter_mut().zip(uses) {
-            *rate = (1.0 + uses as f32 / positions / common).powf(-power);
+            *rate = (1.0 + uses as f32 / positions / COMMON_SHARE).sqrt().recip();
         }
     }
 
@@ -94,7 +99,7 @@ impl Trainer {
         let (cpu, batches) = (Cpu::detect(), training.len().div_ceil(BATCH));
         for (index, batch) in training.chunks(BATCH).enumerate() {
             let done = (pass as f32 + index as f32 / batches as f32) / self.plan.passes as f32;
-            let rate = env("RATEX", 10.0) * self.plan.rate * (1.0 - done);
+            let rate = self.plan.rate * (1.0 - done);
             with_kernel!(cpu, |kernel| kernel.enter(
                 #[inline(always)]
                 || self.learn_batch(kernel, batch, rate, &mut loss)
@@ -102,9 +107,6 @@ impl Trainer {
             on_positions(batch.len());
         }
         self.samples.training = training;
-        if pass + 1 == self.plan.passes && env("DUMP", 0.0) > 0.0 {
-            self.model.dump();
-        }
         loss
     }
 

@@ -29,7 +29,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         let key = board.key();
         let index = key as usize % CACHE_ENTRIES;
         let entry = self.caches.evaluations.entries[index];
-        if entry >> 16 == key >> 16 && knob!(ECACHE, 1) == 1 {
+        if entry >> 16 == key >> 16 {
             return i32::from(entry as i16);
         }
         let (kernel, weights) = (self.kernel, self.shared.weights);

@@ -3,29 +3,13 @@
 //! From the top down: `deepening` runs the iterations that `schedule` lists, `root` searches the
 //! moves of one iteration, `node` is the recursive search, and `endgame` solves its last empties.
 
-macro_rules! knob {
-    ($name:ident, $default:expr) => {{
-        #[cfg(knobs)]
-        {
-            static VALUE: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
-                std::env::var(stringify!($name)).map_or($default, |v| v.parse().unwrap())
-            });
-            *VALUE
-        }
-        #[cfg(not(knobs))]
-        {
-            let value: i32 = $default;
-            value
-        }
-    }};
-}
-
 mod analysis;
 mod clock;
 mod deepening;
 mod draft;
 mod endgame;
 mod estimate;
+mod history;
 mod limits;
 mod line;
 mod margins;
@@ -44,7 +28,7 @@ mod window;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
-pub(crate) use endgame::ranker::{Candidate, TABLE_SIZE, Tier};
+pub(crate) use endgame::ranker::{Candidate, TABLE_SIZE, Tier, UNITS_PER_REPLY};
 pub use limits::{Clock, Goal, Limits, Stop};
 pub(crate) use probes::{Probe, Proof};
 pub(crate) use searcher::Searcher;

@@ -13,6 +13,16 @@ use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, Board, Square};
 use crate::eval::{DISC, NetworkKernel};
 
+/// With fewer empties a selective search is exact, since guessing would cost more than knowing.
+const MIN_SELECTIVE_EMPTIES: i32 = 8;
+/// From here up, looking for the children in the table saves more than it costs.
+const MIN_TRANSPOSITION_EMPTIES: i32 = 14;
+const MIN_TRANSPOSITION_DEPTH: i32 = 5;
+/// From this depth, moves that follow so many others are first searched one ply less deeply.
+const MIN_REDUCTION_DEPTH: i32 = 4;
+const UNREDUCED_MOVES: i32 = 99;
+const TRUST_DEPTH: i32 = 0;
+
 /// The question that a search asks of one position.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -75,7 +85,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             self.nodes += 1;
             return Ok(self.estimate(board));
         }
-        if node.draft.reaches_the_end() && board.empties() < knob!(PCMIN, 8) {
+        if node.draft.reaches_the_end() && board.empties() < MIN_SELECTIVE_EMPTIES {
             node.draft = Draft::Exact;
         }
         self.check_abort()?;
@@ -83,7 +93,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         // Step 1: small endgames have a leaner solver.
         let moves = self.kernel.moves(board);
         if node.draft == Draft::Exact
-            && board.empties() <= knob!(LEAF, 12).min(MAX_LEAF_EMPTIES)
+            && board.empties() <= MAX_LEAF_EMPTIES
             && node.is_null_window()
         {
             return Ok(self.solve_leaf(board, moves, window.middle() / DISC) * DISC);
@@ -121,8 +131,17 @@ impl<K: NetworkKernel> Worker<'_, K> {
             return Ok(self.search_last_ply(board, moves, window));
         }
         let nodes_before = self.nodes;
-        let Tally { best_score, best_move, .. } =
-            self.search_moves(node, moves, known.and_then(Entry::best_move))?;
+        let Tally { best_score, best_move, .. } = self.search_moves(
+            node,
+            moves,
+            known
+                .filter(|e| {
+                    !node.draft.reaches_the_end()
+                        || !node.is_null_window()
+                        || i32::from(e.rank) >= TRUST_DEPTH
+                })
+                .and_then(Entry::best_move),
+        )?;
         let entry =
             Entry::new(node.draft, window, best_score, best_move, self.nodes - nodes_before);
         self.shared.table.put(board, entry);
@@ -196,9 +215,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
         let (draft, window) = (node.draft.less(1), tally.window);
         if tally.started > 0 {
             let scout = Window::above(window.alpha, draft);
-            let reduction = late_move_reduction(node, tally.started);
-            if reduction > 0 {
-                let score = -self.search(child.board, draft.less(reduction), scout.flipped())?;
+            if is_late_move(node, tally.started) {
+                let score = -self.search(child.board, draft.less(1), scout.flipped())?;
                 if score <= window.alpha {
                     return Ok(score);
                 }
@@ -213,7 +231,11 @@ impl<K: NetworkKernel> Worker<'_, K> {
 
     #[inline(always)]
     fn transposition_cut(&self, node: &Node, children: &[Child]) -> Option<(Square, i32)> {
-        let min_depth = if node.draft.reaches_the_end() { knob!(ETC, 14) } else { knob!(METC, 5) };
+        let min_depth = if node.draft.reaches_the_end() {
+            MIN_TRANSPOSITION_EMPTIES
+        } else {
+            MIN_TRANSPOSITION_DEPTH
+        };
         if node.depth() < min_depth {
             return None;
         }
@@ -225,19 +247,10 @@ impl<K: NetworkKernel> Worker<'_, K> {
     }
 }
 
-/// Plies by which a move that ranks low is first searched less deeply.
+/// Whether a move ranks so low that a shallower search may dismiss it.
 #[inline(always)]
-fn late_move_reduction(node: &Node, earlier_moves: usize) -> u8 {
-    match node.draft {
-        Draft::Plies(depth)
-            if i32::from(depth) >= knob!(LMRD, 4) && earlier_moves as i32 >= knob!(LMRM, 99) =>
-        {
-            if i32::from(depth) >= knob!(LMRD2, 7) && earlier_moves as i32 >= knob!(LMRM2, 99) {
-                2
-            } else {
-                1
-            }
-        }
-        _ => 0,
-    }
+fn is_late_move(node: &Node, earlier_moves: usize) -> bool {
+    !node.draft.reaches_the_end()
+        && node.depth() >= MIN_REDUCTION_DEPTH
+        && earlier_moves as i32 >= UNREDUCED_MOVES
 }

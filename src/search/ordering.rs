@@ -3,12 +3,34 @@
 use arrayvec::ArrayVec;
 
 use super::draft::Draft;
-use super::endgame;
+use super::endgame::MAX_LEAF_EMPTIES;
+use super::endgame::ranker::{Candidate, Tier};
 use super::node::Node;
 use super::window::{INFINITY, Window};
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, Board, CORNERS, Square, count, squares};
 use crate::eval::{DISC, NetworkKernel};
+
+/// What one reply costs a move in the midgame, in hundredths of a disc. A corner counts twice.
+const MIDGAME_REPLY_COST: i32 = 30;
+/// The same on the principal variation of an endgame, where the best move is wanted.
+const ENDGAME_REPLY_COST: i32 = 50;
+/// Moves are ranked by a search that is one ply deeper for each step beyond this depth...
+const PREVIEW_BASE_DEPTH: i32 = 5;
+const DEPTH_PER_PREVIEW_PLY: i32 = 4;
+/// ...and in the endgame for each step beyond this many empties.
+const PREVIEW_BASE_EMPTIES: i32 = 15;
+const EMPTIES_PER_PREVIEW_PLY: i32 = 3;
+/// That search does not tell moves apart that are this many discs below the window.
+const PREVIEW_REACH: i32 = 8;
+/// The ranker learns from small endgames. In larger ones a wrong first move costs more, so each
+/// disc above the bar is worth this many more of its units...
+const MARGIN_BONUS: i32 = 3;
+/// ...and this many more for each ply behind the estimate.
+const MARGIN_BONUS_PER_PLY: i32 = 0;
+const NETORD: i32 = 2;
+const MARGIN_CAP: i32 = 99;
+const REPLY_EXTRA: i32 = 0;
 
 /// A move and the board that it leads to.
 #[derive(Clone, Copy)]
@@ -22,44 +44,12 @@ pub(super) struct Child {
 /// A set-up position may have more moves than any game reaches.
 pub(super) type Children = ArrayVec<Child, 64>;
 
-/// For each side and square, how often a move there has lately been good enough at the horizon.
-pub(super) struct History([[i32; 64]; 2]);
-
-impl Default for History {
-    fn default() -> History {
-        let prior = |index| Square::from_index(index).map_or(0, endgame::square_value);
-        History([std::array::from_fn(|index| prior(index) * 256); 2])
-    }
-}
-
-impl History {
-    #[inline(always)]
-    fn of(&self, board: Board, square: Square) -> i32 {
-        self.0[board.empties() as usize % 2][square.index()]
-    }
-
-    /// The most promising of some moves.
-    #[inline(always)]
-    pub fn favourite(&self, board: Board, moves: Bitboard) -> Square {
-        let mut best = i32::MIN;
-        for square in squares(moves) {
-            best = best.max(self.of(board, square) << 6 | square.index() as i32);
-        }
-        Square::first_of(1 << (best & 63))
-    }
-
-    #[inline(always)]
-    pub fn record(&mut self, board: Board, square: Square, has_cut: bool) {
-        let value = &mut self.0[board.empties() as usize % 2][square.index()];
-        *value += (if has_cut { 1 << 14 } else { 0 } - *value) >> knob!(HSHIFT, 4);
-    }
-}
-
 impl<K: NetworkKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn expand(&self, node: &Node, moves: Bitboard, children: &mut Children) {
+        // The solver's leaves and the midgame's last ply never look at the table.
         let uses_table =
-            node.depth() > if node.draft == Draft::Exact { knob!(LEAF, 12) + 1 } else { 2 };
+            node.depth() - 1 > if node.draft == Draft::Exact { MAX_LEAF_EMPTIES } else { 1 };
         for square in squares(moves) {
             let board = self.kernel.play(node.board, square);
             if uses_table {
@@ -77,59 +67,60 @@ impl<K: NetworkKernel> Worker<'_, K> {
         }
         for child in children.iter_mut() {
             let replies = self.kernel.moves(child.board);
-            let replies = count(replies) + count(replies & CORNERS);
             child.cost = if node.draft.reaches_the_end() {
                 self.endgame_cost(node, child, replies)?
-            } else if node.depth() < knob!(NETORD, 2) {
-                replies * knob!(CHEAPM, 1000) - self.history.of(node.board, child.square)
+            } else if node.depth() < NETORD {
+                weighted(replies)
             } else {
-                let lookahead = (node.depth() - knob!(MOD0, 5)).max(0) / knob!(MODD, 4);
-                replies * knob!(MMOB, 30) - self.preview(node, child.board, lookahead)?
+                let plies = (node.depth() - PREVIEW_BASE_DEPTH).max(0) / DEPTH_PER_PREVIEW_PLY;
+                weighted(replies) * MIDGAME_REPLY_COST - self.preview(node, child.board, plies)?
             };
         }
         children.sort_by_key(|child| child.cost);
         Ok(())
     }
 
+    /// In a null window, the expected cost of a proof by this move; otherwise how bad it looks.
     #[inline(always)]
-    fn endgame_cost(&mut self, node: &Node, child: &Child, replies: i32) -> Result<i32, Aborted> {
-        use super::{Candidate, Tier};
-        let empties = node.board.empties();
-        let tier = Tier::of(empties);
-        let lookahead = (empties - knob!(EOD0, 15)).max(0) / knob!(EODD, 3);
-        let score =
-            if tier == Tier::Evaluated { self.preview(node, child.board, lookahead)? } else { 0 };
-        if !node.is_null_window() && tier == Tier::Evaluated {
-            return Ok(replies * knob!(PVMOB, 50) - score);
-        }
+    fn endgame_cost(
+        &mut self,
+        node: &Node,
+        child: &Child,
+        replies: Bitboard,
+    ) -> Result<i32, Aborted> {
+        let tier = Tier::of(node.board.empties());
+        let plies = (node.board.empties() - PREVIEW_BASE_EMPTIES).max(0) / EMPTIES_PER_PREVIEW_PLY;
         let bar = node.window.middle();
-        let margin = score - bar;
-        if empties <= knob!(LEARNED, 60) {
-            let candidate = Candidate {
-                square: child.square,
-                child: child.board,
-                replies: self.kernel.moves(child.board),
-                margin,
-            };
-            return Ok(candidate.cost(self.kernel, self.ranks, tier, bar / DISC) * 100
-                - margin * (knob!(EXTRA, 3) + knob!(EXTRAL, 0) * lookahead));
+        let mut margin = 0;
+        if tier == Tier::Evaluated {
+            let score = self.preview(node, child.board, plies)?;
+            if !node.is_null_window() {
+                return Ok(weighted(replies) * ENDGAME_REPLY_COST - score);
+            }
+            margin = score - bar;
         }
-        let knee = knob!(KNEE, 0);
-        let gain = margin.min(knee) + (margin - knee).max(0) * knob!(SLOPE, 100) / 100;
-        Ok(replies * knob!(EMOB, 200) - gain)
+        let candidate = Candidate { square: child.square, child: child.board, replies, margin };
+        let bonus = margin.min(MARGIN_CAP * DISC) * (MARGIN_BONUS + MARGIN_BONUS_PER_PLY * plies)
+            - count(replies) * REPLY_EXTRA * DISC;
+        Ok(candidate.cost(self.kernel, tier, bar / DISC) * DISC - bonus)
     }
 
     /// A move's score by a shallow search, which need not be precise far from the window.
     #[inline(always)]
-    fn preview(&mut self, node: &Node, child: Board, lookahead: i32) -> Result<i32, Aborted> {
-        if lookahead == 0 {
+    fn preview(&mut self, node: &Node, child: Board, plies: i32) -> Result<i32, Aborted> {
+        if plies == 0 {
             self.nodes += 1;
             return Ok(-self.estimate(child));
         }
         let window = Window {
-            alpha: (node.window.alpha - knob!(PREV, 8) * DISC).max(-INFINITY),
+            alpha: (node.window.alpha - PREVIEW_REACH * DISC).max(-INFINITY),
             beta: INFINITY,
         };
-        Ok(-self.search(child, Draft::Plies(lookahead as u8), window.flipped())?)
+        Ok(-self.search(child, Draft::Plies(plies as u8), window.flipped())?)
     }
+}
+
+#[inline(always)]
+fn weighted(replies: Bitboard) -> i32 {
+    count(replies) + count(replies & CORNERS)
 }

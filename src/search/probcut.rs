@@ -7,22 +7,39 @@ use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::eval::{MAX_SCORE, NetworkKernel, Weights};
 
+/// How many hundredths of a standard deviation count as far, in the midgame.
+pub(super) const MIDGAME_SIGMAS: i32 = 110;
+/// The margins are fitted to the network; the classic evaluator errs about this many times as much.
+const CLASSIC_CAUTION: i32 = 2;
+/// Below this depth the static score is the only predictor. Above, the probe is two plies deeper
+/// for each step in depth.
+const MIN_PROBED_DEPTH: i32 = 4;
+const DEPTH_PER_PROBE_STEP: i32 = 5;
+/// In the endgame it is two plies deeper for each step beyond this many empties.
+const PROBE_BASE_EMPTIES: i32 = 8;
+const EMPTIES_PER_PROBE_STEP: i32 = 6;
+/// A static score this far out, in percent of its own margin, needs no probe...
+const CERTAIN_PERCENT: i32 = 150;
+/// ...and one this close, in percent of the probe's margin, makes a probe hopeless.
+const HOPELESS_PERCENT: i32 = 30;
+const PCD: i32 = 1;
+
 #[inline(always)]
 pub(super) fn applies(node: &Node) -> bool {
     node.draft != Draft::Exact
         && node.is_null_window()
-        && (node.draft.reaches_the_end() || node.depth() >= knob!(PCD, 1))
+        && (node.draft.reaches_the_end() || node.depth() >= PCD)
 }
 
 /// The depth of the search that predicts one of `depth` plies.
 #[inline(always)]
-pub(super) fn probe_depth(depth: i32, reaches_the_end: bool) -> i32 {
+fn probe_depth(depth: i32, reaches_the_end: bool) -> i32 {
     if reaches_the_end {
-        ((depth - knob!(EP0, 8)).max(0) / knob!(EPD, 6)) * 2
-    } else if depth < knob!(MP0, 4) {
+        ((depth - PROBE_BASE_EMPTIES).max(0) / EMPTIES_PER_PROBE_STEP) * 2
+    } else if depth < MIN_PROBED_DEPTH {
         0
     } else {
-        depth / knob!(MPD, 5) * 2 + depth % 2
+        depth / DEPTH_PER_PROBE_STEP * 2 + depth % 2
     }
 }
 
@@ -44,26 +61,24 @@ impl<K: NetworkKernel> Worker<'_, K> {
             _ => self.shared.midgame_sigmas,
         };
         if matches!(self.shared.weights, Weights::Classic(_)) {
-            sigmas *= 2;
+            sigmas *= CLASSIC_CAUTION;
         }
-        let tempo = if node.draft.reaches_the_end() {
-            0
-        } else {
-            depth % 2 * ODD_DEPTH_GAIN * knob!(TEMPO, 100) / 100
-        };
+        let tempo = if node.draft.reaches_the_end() { 0 } else { depth % 2 * ODD_DEPTH_GAIN };
         let lead = self.estimate(board) + tempo - window.middle();
         let bound = if lead > 0 { window.beta } else { window.alpha };
 
+        // The static score may be enough.
         let probe = probe_depth(depth, node.draft.reaches_the_end());
         let static_margin = deviation(empties, depth, 0) * sigmas / 100;
-        if lead.abs()
-            >= if probe == 0 { static_margin } else { static_margin * knob!(STATX, 150) / 100 }
-        {
+        let percent = if probe == 0 { 100 } else { CERTAIN_PERCENT };
+        if lead.abs() >= static_margin * percent / 100 {
             return Ok((bound.abs() < MAX_SCORE).then_some(bound));
         }
+
+        // Otherwise a shallow search must confirm it.
         let margin = deviation(empties, depth, probe) * sigmas / 100;
         if probe == 0
-            || lead.abs() < margin * knob!(GATE, 30) / 100
+            || lead.abs() < margin * HOPELESS_PERCENT / 100
             || window.middle().abs() + margin >= MAX_SCORE
         {
             return Ok(None);

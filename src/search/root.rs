@@ -7,6 +7,13 @@ use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, Square, count, squares};
 use crate::eval::{MAX_SCORE, NetworkKernel};
 
+/// Shallower scores are too unsteady, and too cheap, to be worth a guess.
+const MIN_ASPIRATION_DEPTH: i32 = 4;
+/// The first midgame window reaches this far to each side of the guess, in hundredths of a disc.
+const ASPIRATION_REACH: i32 = 100;
+/// From this many empties, a proof walks from its guess one score at a time.
+const MIN_WALKING_EMPTIES: i32 = 14;
+
 /// A move at the root, with the latest that is known of it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RootMove {
@@ -108,8 +115,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
         range: Window,
     ) -> Result<i32, Aborted> {
         let mut reach = match draft {
-            Draft::Plies(depth) if i32::from(depth) < knob!(ASPD, 4) => 2 * INFINITY,
-            Draft::Plies(_) => knob!(ASP, 100),
+            Draft::Plies(depth) if i32::from(depth) < MIN_ASPIRATION_DEPTH => 2 * INFINITY,
+            Draft::Plies(_) => ASPIRATION_REACH,
             _ => step(draft),
         };
         let guess = nearest_score(guess, draft).clamp(range.alpha, range.beta);
@@ -126,7 +133,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             } else {
                 return Ok(score);
             }
-            if draft != Draft::Exact || knob!(EDOUBLE, 0) == 1 || child.empties() < 14 {
+            if draft != Draft::Exact || child.empties() < MIN_WALKING_EMPTIES {
                 reach *= 2;
             }
         }

@@ -4,44 +4,60 @@ use super::draft::{Draft, Rung};
 use super::{Goal, Limits};
 
 /// Up to this many empties are solved at once, whatever the limits.
-pub(crate) const ALWAYS_SOLVED_EMPTIES: i32 = 12;
+const ALWAYS_SOLVED_EMPTIES: i32 = 12;
+/// A depth limit that ends this close to the end of the game costs about as much as a proof.
+const SOLVED_BEYOND_DEPTH: i32 = 6;
+
+/// On the way to a proof, the midgame search stops this many plies short of the end...
+const PROOF_GAP: i32 = 12;
+const R0: i32 = 19;
+const R1: i32 = 99;
+const R2: i32 = 24;
+const R3: i32 = 99;
+
+/// In play it stops this many plies short, and the whole ladder follows...
+const LADDER_GAP: i32 = 10;
+/// ...except below this many empties, where the proof is too quick to need a ladder.
+const MIN_LADDER_EMPTIES: i32 = 18;
+const RUNGS: i32 = 15;
 
 /// The iterations for a position, in order. Each leaves best moves and a score for the next.
 pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
+    let depth_limit = limits.depth.map(i32::from);
+    let needs_proof = limits.goal != Goal::BestMove
+        || depth_limit.is_some_and(|depth| empties <= depth + SOLVED_BEYOND_DEPTH);
     if empties <= ALWAYS_SOLVED_EMPTIES {
-        return vec![Draft::Exact];
+        vec![Draft::Exact]
+    } else if needs_proof {
+        toward_a_proof(empties)
+    } else {
+        step_by_step(empties, depth_limit)
     }
-    let plies = |depth: i32| Draft::Plies(depth as u8);
-    let rungs = |mask: i32| {
-        Rung::ALL
-            .into_iter()
-            .enumerate()
-            .filter(move |(index, _)| mask >> index & 1 == 1)
-            .map(|(_, rung)| Draft::Selective(rung))
+}
+
+/// Only the iterations that make the proof quicker.
+fn toward_a_proof(empties: i32) -> Vec<Draft> {
+    let depths = [1].into_iter().chain((2..=empties - PROOF_GAP).step_by(2));
+    let rungs = Rung::ALL.into_iter().zip([R0, R1, R2, R3]);
+    let rungs = rungs.filter(|&(_, from)| empties >= from).map(|(rung, _)| Draft::Selective(rung));
+    depths.map(plies).chain(rungs).chain([Draft::Exact]).collect()
+}
+
+/// Small steps, so that a search has a good move wherever it is broken off. A rung counts as a ply.
+fn step_by_step(empties: i32, depth_limit: Option<i32>) -> Vec<Draft> {
+    let (gap, rungs) = if empties < MIN_LADDER_EMPTIES {
+        (SOLVED_BEYOND_DEPTH + 1, &[][..])
+    } else {
+        (LADDER_GAP, &Rung::ALL[..])
     };
-    let depth_limit = limits.depth.filter(|_| limits.goal == Goal::BestMove).map(i32::from);
-    let mut drafts: Vec<Draft> = Vec::new();
-    if limits.goal != Goal::BestMove || depth_limit.is_some_and(|depth| empties <= depth + 6) {
-        drafts.push(plies(1));
-        drafts.extend((2..=empties - knob!(SPRE, 12)).step_by(2).map(plies));
-        drafts.extend(rungs(if empties < knob!(SR1, 19) {
-            0
-        } else if empties < knob!(SR2, 24) {
-            knob!(SM1, 1)
-        } else {
-            knob!(SM2, 5)
-        }));
-        drafts.push(Draft::Exact);
-        return drafts;
+    let rungs = rungs.iter().enumerate().filter(|(i, _)| RUNGS >> i & 1 == 1).map(|(_, r)| r);
+    let steps = (1..=empties - gap).map(plies).chain(rungs.copied().map(Draft::Selective));
+    match depth_limit {
+        Some(depth) => steps.take(depth.max(1) as usize).collect(),
+        None => steps.chain([Draft::Exact]).collect(),
     }
-    let deepest = if empties < 18 { empties - 7 } else { empties - knob!(PRE, 10) };
-    drafts.extend((1..=deepest.min(depth_limit.unwrap_or(i32::MAX)).max(1)).map(plies));
-    if empties >= 18 {
-        let affordable = depth_limit.map_or(4, |depth| (depth - deepest).max(0));
-        drafts.extend(rungs(knob!(RUNGS, 15)).take(affordable as usize));
-    }
-    if depth_limit.is_none() {
-        drafts.push(Draft::Exact);
-    }
-    drafts
+}
+
+fn plies(depth: i32) -> Draft {
+    Draft::Plies(depth as u8)
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::Budget;
 use super::deepening::Request;
+use super::probcut::MIDGAME_SIGMAS;
 use super::split::Team;
 use super::table::Table;
 use super::worker::{Alarm, Caches, Shared, Worker};
@@ -62,7 +63,7 @@ impl Searcher {
         let shared = &Shared {
             table: &self.table,
             weights,
-            midgame_sigmas: knob!(SIG, 110),
+            midgame_sigmas: MIDGAME_SIGMAS,
             team: Team::new(self.caches.len()),
             alarm: Alarm::new(stop, deadline, limits.nodes),
         };

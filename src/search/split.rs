@@ -13,6 +13,13 @@ use super::ordering::Child;
 use super::worker::{Aborted, Worker};
 use crate::eval::NetworkKernel;
 
+/// Smaller nodes are over before a helper has arrived.
+const MIN_SPLIT_EMPTIES: i32 = 14;
+const MIN_SPLIT_DEPTH: i32 = 5;
+/// Each move that has failed to cut makes a node as appealing as this many more plies would...
+const APPEAL_PER_MOVE: i32 = 2;
+/// ...up to this many moves.
+const MAX_APPEALING_MOVES: i32 = 4;
 /// A thread that has found no work this many times in a row starts to take naps.
 const EAGER_ATTEMPTS: u32 = 2000;
 const NAP: Duration = Duration::from_micros(100);
@@ -63,7 +70,7 @@ impl SplitPoint {
     /// it is that all the others must be searched too.
     fn appeal(&self) -> i32 {
         let started = self.moves_before + self.children.len() - self.moves_left.load(Relaxed);
-        self.node.depth() + knob!(APPEAL, 2) * started.min(knob!(APPEALN, 4) as usize) as i32
+        self.node.depth() + APPEAL_PER_MOVE * (started as i32).min(MAX_APPEALING_MOVES)
     }
 }
 
@@ -113,7 +120,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn is_worth_splitting(&self, node: &Node, tally: &Tally, moves_left: usize) -> bool {
         let min_depth =
-            if node.draft.reaches_the_end() { knob!(ESPLIT, 14) } else { knob!(MSPLIT, 5) };
+            if node.draft.reaches_the_end() { MIN_SPLIT_EMPTIES } else { MIN_SPLIT_DEPTH };
         !self.shared.team.offers.is_empty()
             && tally.started > 0
             && moves_left > 1

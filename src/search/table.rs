@@ -27,7 +27,7 @@ pub(super) struct Entry {
     lower: i16,
     upper: i16,
     /// [`Draft::rank`] of the search that found the bounds.
-    rank: u8,
+    pub rank: u8,
     best_move: u8,
     /// The base-2 logarithm of the nodes that the search took.
     work: u16,

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::Stop;
 use super::endgame::LeafCache;
 use super::estimate::EvaluationCache;
-use super::ordering::History;
+use super::history::History;
 use super::split::{SplitPoint, Team};
 use super::table::Table;
 use crate::eval::{NetworkKernel, Weights};
@@ -95,7 +95,6 @@ pub(super) struct Worker<'a, K> {
     pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
     pub history: History,
-    pub ranks: &'static [[i8; super::TABLE_SIZE]; 3],
     /// This thread's place in the team.
     pub seat: usize,
     /// The innermost split point that this thread is working for.
@@ -107,13 +106,11 @@ pub(super) struct Worker<'a, K> {
 
 impl<'a, K: NetworkKernel> Worker<'a, K> {
     pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches, seat: usize) -> Self {
-        let history = History::default();
         Worker {
             kernel,
             shared,
             caches,
-            history,
-            ranks: super::endgame::ranker::tables(),
+            history: History::new(),
             seat,
             split: None,
             nodes: 0,

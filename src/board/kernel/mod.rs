@@ -78,9 +78,6 @@ macro_rules! with_kernel {
         match $cpu {
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Cpu::Avx2($kernel) => $body,
-            #[cfg(knobs)]
-            _ => unreachable!(),
-            #[cfg(not(knobs))]
             $crate::board::kernel::Cpu::Portable($kernel) => $body,
         }
     };

@@ -8,7 +8,7 @@ use crate::board::Board;
 use crate::board::kernel::Kernel;
 use crate::memory::LargeArray;
 
-const SLOTS: usize = 1 << 17;
+const SLOTS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Zeroable)]
 struct Slot {
@@ -83,5 +83,5 @@ impl Slot {
 
 #[inline(always)]
 fn index(board: Board) -> usize {
-    board.key() as usize & ((1 << knob!(LCB, 16)) - 1)
+    board.key() as usize % SLOTS
 }

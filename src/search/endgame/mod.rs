@@ -4,9 +4,9 @@
 //!
 //! | Empties | File | Move order | Remembers |
 //! |---|---|---|---|
-//! | 7 and up | `ranked` | fewest replies first | in a private cache |
-//! | 5 and 6 | `shallow` | odd quadrants first | nothing |
-//! | 1 to 4 | `last` | lone squares first, with no move generation | nothing |
+//! | 7 to 12 | `ranked` | cheapest proof first, as `ranker` guesses it | in a private `cache` |
+//! | 3 to 6 | `shallow` | odd quadrants first | nothing |
+//! | 1 and 2 | `last` | none: every move is played, without branches | nothing |
 //!
 //! Scores here are whole discs. Every search asks one question: is the score above `bar`? Final
 //! margins are even and the bar is odd, so there are no ties and the opponent's bar is `-bar`.
@@ -19,15 +19,18 @@ pub(super) mod ranker;
 mod shallow;
 
 pub(super) use cache::LeafCache;
-pub(super) use ranked::square_value;
 
 use super::worker::Worker;
 use crate::board::{Bitboard, Board, count};
 use crate::eval::NetworkKernel;
 
 /// The largest endgame solved here. It takes so little time that it never checks for a stop.
-pub(super) const MAX_LEAF_EMPTIES: i32 = 15;
+pub(super) const MAX_LEAF_EMPTIES: i32 = 12;
 const MAX_SHALLOW_EMPTIES: i32 = 6;
+/// Stable discs seldom prove a bar lower than this many discs for each empty square, less one...
+const STABILITY_BAR_PER_EMPTY: i32 = 2;
+/// ...or one that needs all but this many of the opponent's discs to be stable.
+const UNSTABLE_DISCS: i32 = 6;
 /// Below every score.
 const NO_MOVE: i32 = -65;
 
@@ -45,7 +48,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
     /// Whether the mover, whose legal moves are `moves`, scores above `bar`.
     #[inline(always)]
     pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
-        if board.empties() > knob!(SHALLOW, 6) {
+        if board.empties() > MAX_SHALLOW_EMPTIES {
             self.solve_ranked(board, moves, bar)
         } else {
             self.solve_shallow(board, moves, bar)
@@ -56,9 +59,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
 /// An upper bound below `bar`, if the opponent's stable discs prove one.
 #[inline(always)]
 pub(super) fn stability_cut(board: Board, bar: i32) -> Option<i32> {
-    // Counting is wasted unless the bar is high and the opponent has discs to spare.
-    if bar < knob!(STABK, 2) * board.empties() + knob!(STAB0, -2)
-        || 64 - 2 * (count(board.opponent) - knob!(SPARE, 6)) > bar
+    if bar < STABILITY_BAR_PER_EMPTY * (board.empties() - 1)
+        || 64 - 2 * (count(board.opponent) - UNSTABLE_DISCS) > bar
     {
         return None;
     }

@@ -1,15 +1,14 @@
-//! From 7 empties: moves are ranked by the replies that they leave, and results are cached.
+//! From 7 empties: moves are ranked by the likely cost of their proofs, and results are cached.
 
 use super::ranker::{Candidate, Tier};
 use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, stability_cut};
-use crate::board::{Bitboard, Board, CORNERS, Square, count, squares, with_neighbours};
+use crate::board::{Bitboard, Board, count, squares};
 use crate::eval::{DISC, NetworkKernel};
 use crate::search::worker::Worker;
 
-#[inline(always)]
-pub(in crate::search) fn square_value(square: Square) -> i32 {
-    i32::from(CORNERS >> square.index() & 1 != 0)
-}
+/// Room for every move, and as many 16-bit costs as fill a vector register.
+const SLOTS: usize = 16;
+const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 
 impl<K: NetworkKernel> Worker<'_, K> {
     pub(super) fn solve_ranked(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
@@ -40,7 +39,6 @@ impl<K: NetworkKernel> Worker<'_, K> {
 
     #[inline(always)]
     fn best_ranked_move(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
-        const SLOTS: usize = MAX_LEAF_EMPTIES as usize + 1;
         let tier = Tier::of(board.empties());
         let children_are_cached = board.empties() > MAX_SHALLOW_EMPTIES + 1;
         let mut children = [(board, 0); SLOTS];
@@ -57,23 +55,10 @@ impl<K: NetworkKernel> Worker<'_, K> {
             } else {
                 0
             };
-            let cost = Candidate { square, child, replies, margin }.cost(
-                self.kernel,
-                self.ranks,
-                tier,
-                bar,
-            );
+            let cost = Candidate { square, child, replies, margin }.cost(self.kernel, tier, bar);
             children[index % SLOTS] = (child, replies);
+            // With the index in the low bits, the cheapest move is found without a branch.
             costs[index % SLOTS] = (cost * SLOTS as i32 + index as i32) as i16;
-        }
-        if board.empties() >= knob!(LETC, 99) {
-            for &(child, _) in &children[..count(moves) as usize] {
-                if let Some(reply) = self.caches.leaves.get(child, -bar)
-                    && -reply > bar
-                {
-                    return -reply;
-                }
-            }
         }
 
         let mut best = NO_MOVE;

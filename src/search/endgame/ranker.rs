@@ -5,12 +5,16 @@
 //! below, which `outflank calibrate ordering` learns from the solver's own subtree sizes. Larger
 //! endgames can afford more features, so there is a set of tables for each [`Tier`].
 
-use std::sync::LazyLock;
-
 use super::QUADRANTS;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, COLUMN_A, CORNERS, Square, count, with_neighbours};
 use crate::eval::DISC;
+
+/// Where the tiers begin.
+const MIN_FULL_EMPTIES: i32 = 9;
+const MIN_EVALUATED_EMPTIES: i32 = 12;
+/// What each reply costs before anything is learned. The tables hold the corrections.
+pub(crate) const UNITS_PER_REPLY: i32 = 16;
 
 /// How much is spent on ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,9 +32,9 @@ impl Tier {
 
     #[inline(always)]
     pub fn of(empties: i32) -> Tier {
-        if empties < knob!(TFULL, 9) {
+        if empties < MIN_FULL_EMPTIES {
             Tier::Light
-        } else if empties < knob!(TEVAL, 12) {
+        } else if empties < MIN_EVALUATED_EMPTIES {
             Tier::Full
         } else {
             Tier::Evaluated
@@ -55,18 +59,8 @@ pub(crate) const TABLE_SIZE: usize = MARGIN + 2 * MARGIN_REACH as usize + 1;
 const MARGIN_REACH: i32 = 40;
 
 /// A table for each tier. They are part of the program, so they need no header.
-static WEIGHTS: LazyLock<Vec<[i8; TABLE_SIZE]>> = LazyLock::new(|| {
-    let mut bytes = std::env::var("ORDER")
-        .map_or(include_bytes!("../../../assets/ordering.weights").to_vec(), |p| {
-            std::fs::read(p).unwrap()
-        });
-    bytes.resize(3 * TABLE_SIZE, 0);
-    bytemuck::cast_slice(&bytes).to_vec()
-});
-
-pub(in crate::search) fn tables() -> &'static [[i8; TABLE_SIZE]; 3] {
-    WEIGHTS.first_chunk().unwrap()
-}
+static TABLES: &[u8; Tier::ALL.len() * TABLE_SIZE] =
+    include_bytes!("../../../assets/ordering.weights");
 
 /// A move to be ranked.
 #[derive(Clone, Copy)]
@@ -82,20 +76,15 @@ pub(crate) struct Candidate {
 impl Candidate {
     /// Lower is tried earlier.
     #[inline(always)]
-    pub fn cost(
-        self,
-        kernel: impl Kernel,
-        tables: &[[i8; TABLE_SIZE]; 3],
-        tier: Tier,
-        bar: i32,
-    ) -> i32 {
-        let (table, mut cost) = (&tables[tier as usize], knob!(REPLYC, 16) * count(self.replies));
+    pub fn cost(self, kernel: impl Kernel, tier: Tier, bar: i32) -> i32 {
+        let table = &TABLES.as_chunks::<TABLE_SIZE>().0[tier as usize];
+        let mut cost = UNITS_PER_REPLY * count(self.replies);
         self.features(
             kernel,
             tier,
             bar,
             #[inline(always)]
-            |feature| cost += i32::from(table[feature]),
+            |feature| cost += i32::from(table[feature] as i8),
         );
         cost
     }
@@ -111,9 +100,8 @@ impl Candidate {
 
         each(REPLIES + parity * 32 + below(replies, 32));
         each(CORNER_REPLIES + below(replies & CORNERS, 8));
-        each(
-            REGION + (parity * 16 + below(empty & quadrant, 16)) * 8 + below(replies & quadrant, 8),
-        );
+        let region = parity * 16 + below(empty & quadrant, 16);
+        each(REGION + region * 8 + below(replies & quadrant, 8));
         each(EMPTIES_AROUND + around(square, empty));
         if tier == Tier::Light {
             return;
@@ -129,11 +117,8 @@ impl Candidate {
             each(EDGES + usize::from(pattern));
         }
         if tier == Tier::Evaluated {
-            each(
-                MARGIN
-                    + (margin.div_euclid(DISC).clamp(-MARGIN_REACH, MARGIN_REACH) + MARGIN_REACH)
-                        as usize,
-            );
+            let discs = margin.div_euclid(DISC).clamp(-MARGIN_REACH, MARGIN_REACH);
+            each(MARGIN + (discs + MARGIN_REACH) as usize);
         }
     }
 }

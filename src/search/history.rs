@@ -1,0 +1,41 @@
+//! Which squares have lately been good at the horizon, where no other move order pays.
+
+use crate::board::{Bitboard, Board, Square, squares};
+
+/// The value of a square on which every move has cut.
+const ALWAYS_CUTS: i32 = 1 << 14;
+/// Each move shifts its square's value by one part in 2 to this power.
+const MEMORY_SHIFT: i32 = 4;
+
+/// For each side and square, how often a move there has lately been good enough.
+pub(super) struct History([[i32; 64]; 2]);
+
+impl History {
+    pub fn new() -> History {
+        History([[ALWAYS_CUTS / 4; 64]; 2])
+    }
+
+    /// The most promising of some moves.
+    #[inline(always)]
+    pub fn favourite(&self, board: Board, moves: Bitboard) -> Square {
+        let values = &self.0[side(board)];
+        // With the square in the low bits, finding the best needs no branch.
+        let mut best = 0;
+        for square in squares(moves) {
+            best = best.max(values[square.index()] << 6 | square.index() as i32);
+        }
+        Square::first_of(1 << (best & 63))
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, board: Board, square: Square, has_cut: bool) {
+        let value = &mut self.0[side(board)][square.index()];
+        *value += (i32::from(has_cut) * ALWAYS_CUTS - *value) >> MEMORY_SHIFT;
+    }
+}
+
+/// Tells the two players apart, until one of them passes.
+#[inline(always)]
+fn side(board: Board) -> usize {
+    board.empties() as usize % 2
+}
