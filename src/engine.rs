@@ -7,6 +7,9 @@ use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
 use crate::search::{Analysis, Limits, Searcher, Stop};
 
+/// The table of [`Engine::search_repeatably`]: ample for a few million nodes.
+const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
+
 /// How an [`Engine`] is built.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -39,6 +42,8 @@ pub struct Engine {
     cpu: Cpu,
     evaluator: Evaluator,
     searcher: Searcher,
+    /// One thread and a table of fixed size, which take up memory only once they are used.
+    repeatable: Searcher,
 }
 
 impl Engine {
@@ -51,9 +56,10 @@ impl Engine {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
         let searcher =
             Searcher::new(options.hash_megabytes.saturating_mul(1 << 20), options.threads)?;
+        let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES, NonZeroUsize::MIN)?;
         // Unpacks the built-in network now, before any clock runs.
         options.evaluator.weights();
-        Ok(Engine { cpu, evaluator: options.evaluator, searcher })
+        Ok(Engine { cpu, evaluator: options.evaluator, searcher, repeatable })
     }
 
     /// Forgets earlier searches, in constant time. With one thread and no time limit, the next
@@ -83,6 +89,21 @@ impl Engine {
         let (board, weights) = (position.board(), self.evaluator.weights());
         with_kernel!(self.cpu, |kernel| {
             self.searcher.search((kernel, weights), board, limits, stop, &mut progress)
+        })
+    }
+
+    /// A search that owes nothing to earlier ones, to the size of the table or to the number of
+    /// threads. Without a time limit, it is the same on every machine.
+    pub(crate) fn search_repeatably(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Analysis {
+        self.repeatable.clear();
+        let (board, weights) = (position.board(), self.evaluator.weights());
+        with_kernel!(self.cpu, |kernel| {
+            self.repeatable.search((kernel, weights), board, limits, stop, &mut |_| {})
         })
     }
 }

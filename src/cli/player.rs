@@ -1,4 +1,4 @@
-//! `--player`, `--genome` and `--seed`: a classic player in place of the engine.
+//! `--level`, `--player`, `--genome` and `--seed`: who chooses the moves.
 
 use std::path::PathBuf;
 
@@ -6,13 +6,18 @@ use anyhow::Context;
 use clap::{Args, ValueEnum};
 
 use super::options::{EvaluatorArguments, usage_error};
-use crate::chooser::Chooser;
-use crate::players::{AlphaBeta, Applet, AtRandom, Frey, Genome, Greedy, Minimax, Smart};
+use crate::chooser::{Chooser, ClassicName, Level};
+use crate::eval::classic::Classic;
+use crate::players::Genome;
 use crate::random::fresh_seed;
 
 #[derive(Args)]
 #[command(next_help_heading = "Player")]
 pub(super) struct PlayerArguments {
+    /// Hold the engine to a level, from 1 (for a beginner) to 10
+    #[arg(long, value_name = "N")]
+    level: Option<Level>,
+
     /// Who chooses the moves [default: engine, or evolved with --genome]
     #[arg(long, value_name = "NAME")]
     player: Option<Name>,
@@ -52,25 +57,27 @@ impl PlayerArguments {
     pub fn chooser(&self, evaluator: &EvaluatorArguments) -> anyhow::Result<Chooser> {
         let seed = self.seed.unwrap_or_else(fresh_seed);
         log::info!("seed {seed}");
-        Ok(match (self.player, &self.genome) {
-            (None | Some(Name::Evolved), Some(path)) => {
+        let named = |name: ClassicName| {
+            let weights = if name.evaluates() { evaluator.classic()? } else { Classic::built_in() };
+            Ok(Chooser::named(name, weights, seed))
+        };
+        match (self.player, &self.genome, self.level) {
+            (None | Some(Name::Engine), None, None) => Ok(Chooser::engine(seed)),
+            (None | Some(Name::Engine), None, Some(level)) => Ok(Chooser::at_level(level, seed)),
+            (_, _, Some(_)) => Err(usage_error("--level is for the engine, not a classic player")),
+            (None | Some(Name::Evolved), Some(path), _) => {
                 let genome = Genome::load(path).with_context(|| path.display().to_string())?;
-                Chooser::classic(genome, seed)
+                Ok(Chooser::classic(genome, seed))
             }
-            (Some(_), Some(_)) => return Err(usage_error("--genome is for --player evolved only")),
-            (Some(Name::Evolved), None) => {
-                return Err(usage_error("--player evolved needs --genome"));
-            }
-            (None | Some(Name::Engine), None) => Chooser::default(),
-            (Some(Name::Random), None) => Chooser::classic(AtRandom, seed),
-            (Some(Name::Greedy), None) => Chooser::classic(Greedy, seed),
-            (Some(Name::Frey), None) => Chooser::classic(Frey, seed),
-            (Some(Name::Smart), None) => Chooser::classic(Smart, seed),
-            (Some(Name::Minimax), None) => Chooser::classic(Minimax(evaluator.classic()?), seed),
-            (Some(Name::Alphabeta), None) => {
-                Chooser::classic(AlphaBeta(evaluator.classic()?), seed)
-            }
-            (Some(Name::Applet), None) => Chooser::classic(Applet(evaluator.classic()?), seed),
-        })
+            (Some(_), Some(_), _) => Err(usage_error("--genome is for --player evolved only")),
+            (Some(Name::Evolved), ..) => Err(usage_error("--player evolved needs --genome")),
+            (Some(Name::Random), ..) => named(ClassicName::Random),
+            (Some(Name::Greedy), ..) => named(ClassicName::Greedy),
+            (Some(Name::Frey), ..) => named(ClassicName::Frey),
+            (Some(Name::Smart), ..) => named(ClassicName::Smart),
+            (Some(Name::Minimax), ..) => named(ClassicName::Minimax),
+            (Some(Name::Alphabeta), ..) => named(ClassicName::Alphabeta),
+            (Some(Name::Applet), ..) => named(ClassicName::Applet),
+        }
     }
 }

@@ -104,6 +104,16 @@ fn a_game_against_itself_is_legal_scored_and_repeats() {
 }
 
 #[test]
+fn a_level_changes_the_moves_but_not_the_analysis() {
+    let commands = "outflank-analyze all\n".to_owned() + &"genmove b\ngenmove w\n".repeat(10);
+    let after = |levels: &str| gtp(format!("outflank-set_level 1\n{levels}\n{commands}"));
+    let (weak, plain) = (after("outflank-set_level 2"), after("outflank-set_level none"));
+    assert_eq!(weak[2], plain[2]);
+    assert_ne!(weak[3..], plain[3..]);
+    assert_eq!(plain[2..], gtp(commands));
+}
+
+#[test]
 fn a_saved_game_loads_back_in_every_format() {
     let folder = tempfile::tempdir().unwrap();
     let game = games_with_passes().next().unwrap();

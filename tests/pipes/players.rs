@@ -71,6 +71,8 @@ fn weights_reach_the_players_that_search() {
 fn options_that_do_not_fit_are_refused() {
     for (options, status, cause) in [
         ("--player nobody", 2, "frey"),
+        ("--level 11", 2, "from 1 to 10"),
+        ("--level 3 --player frey", 2, "not a classic player"),
         ("--player evolved", 2, "needs --genome"),
         ("--player frey --genome any.txt", 2, "for --player evolved only"),
         ("--player applet --eval network", 2, "classic evaluator only"),

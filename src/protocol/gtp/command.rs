@@ -16,6 +16,7 @@ use self::Command::{Ask, Do};
 use super::clock::{Reported, TimeSettings};
 use super::refusal::Refusal;
 use crate::board::{Move, Side};
+use crate::chooser::Level;
 use crate::protocol::lines::Line;
 use crate::protocol::words::{
     Parsed, argument, depth, keyword, move_count, remainder, whole, word,
@@ -50,6 +51,7 @@ pub(super) enum Action {
     TimeSettings(TimeSettings),
     TimeLeft(Side, Reported, u32),
     SetLimits(Limits),
+    SetLevel(Option<Level>),
     SetPosition(String),
     Load(PathBuf, NonZeroUsize),
     LoadSgf(PathBuf, Option<NonZeroUsize>),
@@ -71,6 +73,7 @@ pub(super) enum Query {
     RulesFinalResult,
     Position,
     Limits,
+    Level,
     Analysis(Goal, NonZeroUsize),
 }
 
@@ -109,6 +112,8 @@ const COMMANDS: &[(&str, Arguments)] = &[
     ("outflank-set_position BOARD|GAME", set_position),
     ("outflank-limits", |input| Ok((input, Ask(Query::Limits)))),
     ("outflank-set_limits none | [depth 1-60] [time SECONDS] [nodes N]", set_limits),
+    ("outflank-level", |input| Ok((input, Ask(Query::Level)))),
+    ("outflank-set_level 1-10|none", set_level),
     ("outflank-analyze [N|all]", |input| analyze(Goal::BestMove, input)),
     ("outflank-solve [wld] [N|all]", solve),
     ("outflank-stop", |input| Ok((input, Do(Action::Stop)))),
@@ -213,6 +218,10 @@ fn set_limits(input: &str) -> Parsed<'_, Command> {
     });
     let none = value(Limits::default(), keyword("none"));
     none.or(several).map(Action::SetLimits).map(Do).parse(input)
+}
+
+fn set_level(input: &str) -> Parsed<'_, Command> {
+    argument.map(Some).or(value(None, keyword("none"))).map(Action::SetLevel).map(Do).parse(input)
 }
 
 fn solve(input: &str) -> Parsed<'_, Command> {

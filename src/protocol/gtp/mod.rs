@@ -80,6 +80,7 @@ impl Gtp {
             Action::TimeSettings(settings) => self.clocks = Clocks::new(settings),
             Action::TimeLeft(side, time, stones) => self.clocks.correct(side, time, stones),
             Action::SetLimits(limits) => self.player.limits = limits,
+            Action::SetLevel(level) => self.player.chooser.set_level(level),
             Action::SetPosition(text) => self.start(records::from_text(&text)?),
             Action::Load(path, number) => self.start(records::load(&path, number)?),
             Action::LoadSgf(path, until) => self.start(records::load_until(&path, until)?),
@@ -104,6 +105,7 @@ impl Gtp {
             Query::RulesFinalResult => reply::gogui_result(&position),
             Query::Position => position.to_string(),
             Query::Limits => reply::limits(&self.player.limits),
+            Query::Level => reply::level(self.player.chooser.level()),
             Query::Analysis(goal, moves) => self.analyze(goal, moves, stop)?,
         })
     }

@@ -2,6 +2,7 @@
 
 use super::refusal::Refusal;
 use crate::board::{Move, Position, Side};
+use crate::chooser::Level;
 use crate::notation::{board_string, diagram};
 use crate::search::{Analysis, Certainty, Limits, Line};
 
@@ -61,6 +62,10 @@ pub(super) fn limits(limits: &Limits) -> String {
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
     if parts.is_empty() { "none".to_owned() } else { parts.join(" ") }
+}
+
+pub(super) fn level(level: Option<Level>) -> String {
+    level.map_or_else(|| "none".to_owned(), |level| level.to_string())
 }
 
 /// A line of keys and values for each move, best first.

@@ -1,0 +1,134 @@
+//! Who answers a request for a move: the engine, the engine held to a level, or a classic player.
+
+mod level;
+mod named;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use crate::board::Position;
+use crate::engine::Engine;
+use crate::eval::classic::Classic;
+use crate::players::{self, Player};
+use crate::random::{Random, stream};
+use crate::search::{Analysis, Goal, Limits, Stop};
+pub(crate) use level::Level;
+pub(crate) use named::ClassicName;
+
+/// With no choice to make, a search serves only to put a rough score beside the move.
+const FORCED_MOVE_DEPTH: u8 = 2;
+
+/// A way to choose moves, whose random choices all follow from one seed.
+#[derive(Clone)]
+pub(crate) struct Chooser {
+    kind: Kind,
+    seed: u64,
+    random: Random,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Engine,
+    Level(Level),
+    Classic(Arc<dyn Player>),
+}
+
+impl Default for Chooser {
+    fn default() -> Chooser {
+        Chooser::engine(0)
+    }
+}
+
+impl Chooser {
+    /// The engine, as strong as its limits allow.
+    pub fn engine(seed: u64) -> Chooser {
+        Chooser::new(Kind::Engine, seed)
+    }
+
+    /// The engine at a level, which needs no other limits.
+    pub fn at_level(level: Level, seed: u64) -> Chooser {
+        Chooser::new(Kind::Level(level), seed)
+    }
+
+    /// A classic player by name. `weights` matter only to those that evaluate.
+    pub fn named(name: ClassicName, weights: Classic, seed: u64) -> Chooser {
+        Chooser::new(Kind::Classic(name.player(weights)), seed)
+    }
+
+    /// Any classic player.
+    pub fn classic(player: impl Player + 'static, seed: u64) -> Chooser {
+        Chooser::new(Kind::Classic(Arc::new(player)), seed)
+    }
+
+    fn new(kind: Kind, seed: u64) -> Chooser {
+        Chooser { kind, seed, random: stream(seed, 0) }
+    }
+
+    /// Whether this is the engine without a level.
+    pub fn is_engine(&self) -> bool {
+        matches!(self.kind, Kind::Engine)
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        match self.kind {
+            Kind::Level(level) => Some(level),
+            Kind::Engine | Kind::Classic(_) => None,
+        }
+    }
+
+    /// Hands the moves to the engine, at a level or at none.
+    pub fn set_level(&mut self, level: Option<Level>) {
+        self.kind = level.map_or(Kind::Engine, Kind::Level);
+    }
+
+    /// The same chooser, with random choices that do not depend on those for any other record.
+    pub fn for_record(&self, number: u64) -> Chooser {
+        Chooser { random: stream(self.seed, number), ..self.clone() }
+    }
+
+    /// The limits if the user has set none. A level or a classic player has its own.
+    pub fn default_limits(&self, for_the_engine: Limits) -> Limits {
+        if self.is_engine() { for_the_engine } else { Limits::default() }
+    }
+
+    /// The move to play in a game. Unlike [`Chooser::search`], it spends no time on a forced move.
+    pub fn choose(
+        &mut self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Analysis {
+        let is_forced = position.legal_moves().count() <= 1;
+        let depth = lower(limits.depth, is_forced.then_some(FORCED_MOVE_DEPTH));
+        self.search(engine, position, &Limits { depth, ..*limits }, stop, |_| {})
+    }
+
+    /// Like [`Engine::search_with`]. A proof is always the plain engine's work, and only that
+    /// reports progress.
+    pub fn search(
+        &mut self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Analysis {
+        let random = &mut self.random;
+        match (&self.kind, limits.goal) {
+            (Kind::Level(level), Goal::BestMove) => {
+                level.search(engine, position, limits, stop, random)
+            }
+            (Kind::Classic(player), Goal::BestMove) => {
+                players::analyze(&**player, position.board(), limits, stop, random)
+            }
+            _ => engine.search_with(position, limits, stop, progress),
+        }
+    }
+}
+
+/// The stricter of two limits.
+fn lower<T: Ord>(first: Option<T>, second: Option<T>) -> Option<T> {
+    first.into_iter().chain(second).min()
+}
