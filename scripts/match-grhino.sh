@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Plays outflank against GRhino (Debian's `grhino`), with GRhino's book off.
+# Plays outflank against GRhino (Debian's `grhino`), with both books off.
 #
 #   scripts/match-grhino.sh GTP_RHINO [MATCH OPTION...]
 #   LEVEL=4 DEPTH=8 scripts/match-grhino.sh /usr/games/gtp-rhino --games 200 --out rhino.ggf
@@ -11,6 +11,6 @@ shift
 outflank=${OUTFLANK:-outflank}
 
 exec "$outflank" match \
-  "$(printf %q "$outflank") gtp --threads 1 --depth ${DEPTH:-6}" \
+  "$(printf %q "$outflank") gtp --no-book --threads 1 --depth ${DEPTH:-6}" \
   "$(printf %q "$rhino") --level=${LEVEL:-3} --book=0" \
   "$@"

@@ -3,7 +3,7 @@
 # Run it again to resume.
 #
 #   scripts/sharded-match.sh SHARDS FOLDER FIRST SECOND [MATCH OPTION...]
-#   scripts/sharded-match.sh 8 results 'outflank --depth 8 --threads 1' ./other --games 4000
+#   scripts/sharded-match.sh 8 results 'outflank --depth 8 --threads 1 --no-book' ./other --games 4000
 #
 # SEED is the seed, and OUTFLANK the program. GNU parallel takes its own options from PARALLEL:
 # for machines that share this folder, PARALLEL='--sshlogin one,two --workdir .'.

@@ -28,7 +28,7 @@ cargo build --release --manifest-path "$root/Cargo.toml" --target-dir "$root/tar
 new=$store/$(git hash-object "$root/target/release/outflank")
 [ -x "$new" ] || cp "$root/target/release/outflank" "$new"
 
-arguments="gtp --threads 1 ${ARGUMENTS:-}"
+arguments="gtp --no-book --threads 1 ${ARGUMENTS:-}"
 "$new" match "$(printf %q "$new") $arguments" "$(printf %q "$base") $arguments" \
   --first "name=working tree" --second "name=${commit:0:12}" \
   --sprt "${BOUNDS:-0,10}" --clock "${CLOCK:-1+0.01}" "$@"

@@ -1,6 +1,7 @@
 //! An Othello engine and exact solver.
 
 mod board;
+mod book;
 mod chooser;
 mod engine;
 mod eval;

@@ -5,17 +5,21 @@ use std::process::{Child, Command, Stdio};
 
 const REFERENCE: &str = include_str!("../protocol.md");
 
-fn start(arguments: &str, folder: &tempfile::TempDir) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_outflank"))
+fn command(arguments: &str, folder: &tempfile::TempDir) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_outflank"));
+    command
         .args(arguments.split_whitespace())
         .args(["--threads", "1", "--hash", "1"])
         .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
-        .env_remove("RUST_LOG")
-        .spawn()
-        .unwrap()
+        .env_remove("RUST_LOG");
+    command
+}
+
+fn start(arguments: &str, folder: &tempfile::TempDir) -> Child {
+    command(arguments, folder).spawn().unwrap()
 }
 
 fn assert_ends_quietly(engine: Child) {
@@ -90,12 +94,39 @@ fn quit_does_not_wait_for_the_input_to_close() {
     }
 }
 
+#[test]
+fn endless_pondering_gives_way_to_any_command_and_to_the_end_of_input() {
+    let folder = tempfile::tempdir().unwrap();
+    for (protocol, request, marker, question, answer) in [
+        ("gtp", "genmove b", "= ", "name", "= outflank"),
+        ("nboard", "go", "=== ", "learn", "learned"),
+    ] {
+        let mut engine = command(&format!("{protocol} --ponder --nodes 100"), &folder);
+        let mut engine = engine.env("RUST_LOG", "info").spawn().unwrap();
+        let mut input = engine.stdin.take().unwrap();
+        let mut output = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut log = BufReader::new(engine.stderr.take().unwrap()).lines().map(Result::unwrap);
+
+        writeln!(input, "{request}").unwrap();
+        let chosen = output.find_map(|line| Some(line.strip_prefix(marker)?.to_owned())).unwrap();
+        if protocol == "nboard" {
+            writeln!(input, "move {chosen}").unwrap();
+        }
+        assert!(log.any(|line| line.ends_with("pondering")));
+        writeln!(input, "{question}").unwrap();
+        assert!(output.any(|line| line == answer));
+        assert!(log.any(|line| line.ends_with("pondering")));
+        drop(input);
+        assert!(engine.wait().unwrap().success());
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_closed_output_ends_an_endless_search() {
     let folder = tempfile::tempdir().unwrap();
     for commands in ["name\noutflank-solve", "nboard 2\nset depth 60\ngo"] {
-        let mut engine = start("", &folder);
+        let mut engine = start("--no-book", &folder);
         writeln!(engine.stdin.take().unwrap(), "{commands}").unwrap();
         let mut output = BufReader::new(engine.stdout.take().unwrap());
         output.read_line(&mut String::new()).unwrap();

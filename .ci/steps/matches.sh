@@ -19,7 +19,7 @@ expect_games() {
 LEVEL=1 DEPTH=2 "$scripts/match-grhino.sh" /usr/games/gtp-rhino --games 20 --clock 60 |
   expect_games 20
 
-engine="$(printf %q "$OUTFLANK") --threads 1"
+engine="$(printf %q "$OUTFLANK") --threads 1 --no-book"
 "$scripts/sharded-match.sh" 3 "the shards" "$engine --depth 2" "$engine --depth 1" --games 20 |
   expect_games 20
 

@@ -9,10 +9,9 @@ use std::str::FromStr;
 
 use rand::Rng;
 
-use super::lower;
+use super::{lower, nothing_proven};
 use crate::board::Position;
 use crate::engine::Engine;
-use crate::eval::{MAX_SCORE, Score};
 use crate::random::Random;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 
@@ -32,6 +31,8 @@ const STYLES: [Style; 10] = [
 
 /// Lower levels misjudge even an ending that they have solved.
 const FIRST_WITH_PERFECT_ENDINGS: Level = Level(6);
+/// Lower levels find their own openings, since the book would be out of character.
+const FIRST_WITH_BOOK: Level = Level(7);
 /// The sum of this many even draws from `-blur..=blur` is bell-shaped, with deviation `blur`.
 const DRAWS_IN_A_BLUR: usize = 3;
 
@@ -58,6 +59,10 @@ enum Sight {
 impl Level {
     pub fn new(number: u8) -> Option<Level> {
         (1..=STYLES.len()).contains(&number.into()).then_some(Level(number))
+    }
+
+    pub(super) fn uses_the_book(self) -> bool {
+        self >= FIRST_WITH_BOOK
     }
 
     /// The moves in the order in which this level likes them, each with the score that its search
@@ -101,11 +106,10 @@ impl Style {
             return;
         }
         analysis.lines.sort_by_cached_key(|line| Reverse(self.appeal(position, line, random)));
-        let (estimate, widest) =
-            (Certainty::Depth(analysis.depth), Score::from_hundredths(MAX_SCORE));
+        let estimate = Certainty::Depth(analysis.depth);
         analysis.lines.iter_mut().for_each(|line| line.certainty = estimate);
         analysis.score = analysis.lines[0].score;
-        (analysis.certainty, analysis.bounds) = (estimate, (-widest, widest));
+        (analysis.certainty, analysis.bounds) = (estimate, nothing_proven());
     }
 
     fn appeal(self, position: &Position, line: &Line, random: &mut Random) -> i32 {

@@ -6,18 +6,23 @@ mod named;
 mod tests;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use crate::board::Position;
+use crate::book::{Book, Contempt};
 use crate::engine::Engine;
 use crate::eval::classic::Classic;
+use crate::eval::{MAX_SCORE, Score};
 use crate::players::{self, Player};
 use crate::random::{Random, stream};
-use crate::search::{Analysis, Goal, Limits, Stop};
+use crate::search::{Analysis, Goal, Limits, Line, Stop};
 pub(crate) use level::Level;
 pub(crate) use named::ClassicName;
 
 /// With no choice to make, a search serves only to put a rough score beside the move.
 const FORCED_MOVE_DEPTH: u8 = 2;
+/// Every search proves an ending this short, while contempt could make the book give it away.
+const MAX_EMPTIES_WITHOUT_BOOK: u32 = 12;
 
 /// A way to choose moves, whose random choices all follow from one seed.
 #[derive(Clone)]
@@ -25,6 +30,9 @@ pub(crate) struct Chooser {
     kind: Kind,
     seed: u64,
     random: Random,
+    /// Only [`Chooser::choose`] plays from it, and only for the engine and its higher levels.
+    pub book: Option<Arc<Book>>,
+    pub contempt: Contempt,
 }
 
 #[derive(Clone)]
@@ -41,14 +49,15 @@ impl Default for Chooser {
 }
 
 impl Chooser {
-    /// The engine, as strong as its limits allow.
+    /// The engine, as strong as its limits allow, and so far without a book.
     pub fn engine(seed: u64) -> Chooser {
         Chooser::new(Kind::Engine, seed)
     }
 
-    /// The engine at a level, which needs no other limits.
+    /// The engine at a level, which needs no other limits. Higher levels have the built-in book.
     pub fn at_level(level: Level, seed: u64) -> Chooser {
-        Chooser::new(Kind::Level(level), seed)
+        let book = level.uses_the_book().then(Book::built_in);
+        Chooser { book, ..Chooser::new(Kind::Level(level), seed) }
     }
 
     /// A classic player by name. `weights` matter only to those that evaluate.
@@ -62,7 +71,7 @@ impl Chooser {
     }
 
     fn new(kind: Kind, seed: u64) -> Chooser {
-        Chooser { kind, seed, random: stream(seed, 0) }
+        Chooser { kind, seed, random: stream(seed, 0), book: None, contempt: Contempt::default() }
     }
 
     /// Whether this is the engine without a level.
@@ -92,7 +101,8 @@ impl Chooser {
         if self.is_engine() { for_the_engine } else { Limits::default() }
     }
 
-    /// The move to play in a game. Unlike [`Chooser::search`], it spends no time on a forced move.
+    /// The move to play in a game. Unlike [`Chooser::search`], it looks in the book, and
+    /// spends no time on a forced move.
     pub fn choose(
         &mut self,
         engine: &mut Engine,
@@ -100,9 +110,37 @@ impl Chooser {
         limits: &Limits,
         stop: &Stop,
     ) -> Analysis {
+        if let Some(analysis) = self.book_move(position) {
+            return analysis;
+        }
         let is_forced = position.legal_moves().count() <= 1;
         let depth = lower(limits.depth, is_forced.then_some(FORCED_MOVE_DEPTH));
         self.search(engine, position, &Limits { depth, ..*limits }, stop, |_| {})
+    }
+
+    /// The moves that the book knows, best first. A classic player has no book.
+    pub fn book_lines(&self, position: &Position) -> Vec<Line> {
+        let book = self.book.as_ref().filter(|_| !matches!(self.kind, Kind::Classic(_)));
+        book.map_or_else(Vec::new, |book| book.lines(position, self.contempt))
+    }
+
+    fn book_move(&mut self, position: &Position) -> Option<Analysis> {
+        let started = Instant::now();
+        let uses_the_book = self.is_engine() || self.level().is_some_and(Level::uses_the_book);
+        let book = self
+            .book
+            .as_ref()
+            .filter(|_| uses_the_book && position.empties() > MAX_EMPTIES_WITHOUT_BOOK)?;
+        let line = book.pick(position, self.contempt, &mut self.random)?;
+        Some(Analysis {
+            score: line.score,
+            certainty: line.certainty,
+            lines: vec![line],
+            bounds: nothing_proven(),
+            depth: book.depth(),
+            nodes: 0,
+            elapsed: started.elapsed(),
+        })
     }
 
     /// Like [`Engine::search_with`]. A proof is always the plain engine's work, and only that
@@ -126,6 +164,11 @@ impl Chooser {
             _ => engine.search_with(position, limits, stop, progress),
         }
     }
+}
+
+/// The bounds of a score that could be anything.
+fn nothing_proven() -> (Score, Score) {
+    (Score::from_hundredths(-MAX_SCORE), Score::from_hundredths(MAX_SCORE))
 }
 
 /// The stricter of two limits.

@@ -82,3 +82,22 @@ fn a_forced_move_gets_a_shallow_search() {
     let analysis = Chooser::default().choose(&mut engine(1, 1), &forced, &limits, &stop);
     assert_eq!(analysis.depth, FORCED_MOVE_DEPTH);
 }
+
+#[test]
+fn only_the_engine_and_its_higher_levels_play_from_the_book_and_a_search_never_does() {
+    let (engine, limits, stop) = (&mut engine(1, 1), Limits::depth(2), Stop::default());
+    let minimax = Chooser::named(ClassicName::Minimax, Classic::built_in(), 1);
+    let choosers = [
+        (Chooser::engine(1), true),
+        (at_level(7, 1), true),
+        (at_level(6, 1), false),
+        (minimax, false),
+    ];
+    for (mut chooser, uses_the_book) in choosers {
+        chooser.book = Some(Book::built_in());
+        let chosen = chooser.choose(engine, &Position::START, &limits, &stop);
+        assert_eq!(chosen.nodes == 0, uses_the_book);
+        assert!(!chosen.is_exact());
+        assert!(chooser.search(engine, &Position::START, &limits, &stop, |_| {}).nodes > 0);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod book;
 mod calibrate;
 mod convert;
 mod evolve;
@@ -64,6 +65,8 @@ enum Command {
     Tune(tune::Arguments),
     /// Breed players by genetic programming
     Evolve(evolve::Arguments),
+    /// Build, extend or show an opening book
+    Book(book::Arguments),
     /// Count the game tree, to check move generation
     Perft(perft::Arguments),
     /// Run a fixed search whose node count is the build's signature
@@ -88,6 +91,7 @@ pub fn main() -> ExitCode {
         Some(Command::Calibrate(arguments)) => calibrate::run(arguments),
         Some(Command::Tune(arguments)) => tune::run(arguments),
         Some(Command::Evolve(arguments)) => evolve::run(arguments),
+        Some(Command::Book(arguments)) => book::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
     };

@@ -1,8 +1,10 @@
 //! `outflank`, `outflank gtp` and `outflank nboard`: a protocol on stdin and stdout.
 
 use std::io::{self, BufReader};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::book;
 use super::options::{EngineArguments, LimitArguments, all_cores};
 use super::player::PlayerArguments;
 use crate::engine::Engine;
@@ -18,6 +20,18 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     player: PlayerArguments,
+
+    /// An opening book in place of the built-in one; NBoard's `learn` adds games to it
+    #[arg(long, value_name = "FILE", help_heading = "Player")]
+    book: Option<PathBuf>,
+
+    /// Search every move
+    #[arg(long, conflicts_with = "book", help_heading = "Player")]
+    no_book: bool,
+
+    /// Think on the opponent's time
+    #[arg(long, help_heading = "Player")]
+    ponder: bool,
 }
 
 pub(super) fn detect(arguments: Arguments) -> anyhow::Result<ExitCode> {
@@ -33,9 +47,12 @@ pub(super) fn nboard(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let chooser = arguments.player.chooser(&arguments.engine.evaluator)?;
+    let mut chooser = arguments.player.chooser(&arguments.engine.evaluator)?;
+    chooser.book =
+        if arguments.no_book { None } else { Some(book::open(arguments.book.as_deref())?) };
     let engine = Engine::new(arguments.engine.options(all_cores())?)?;
-    let player = Player::new(chooser, engine, arguments.limits.limits().unwrap_or_default());
+    let mut player = Player::new(chooser, engine, arguments.limits.limits().unwrap_or_default());
+    (player.book_file, player.ponders) = (arguments.book.clone(), arguments.ponder);
     let interrupter = Interrupter::default();
     let watcher = interrupter.clone();
     // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.

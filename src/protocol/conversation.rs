@@ -4,14 +4,18 @@
 //! Every command travels with a [`Stop`], which it shares with all commands since the last
 //! interruption. An interruption raises that flag and puts a fresh one in its place, so it ends
 //! each search asked for before it, running or queued, and none asked for after it.
+//!
+//! While no command waits, a third thread may ponder. Any command ends that, as does the input's end.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::lines::Line;
+use super::player::Player;
+use crate::board::Position;
 use crate::search::Stop;
 
 /// How far reading runs ahead of answering, so that endless input cannot fill the memory.
@@ -28,6 +32,9 @@ pub(super) trait Handler {
     /// Whether the request ends the searches that were asked for before it.
     fn interrupts(request: &Self::Request) -> bool;
 
+    /// The player, and the position in the game.
+    fn player_at(&mut self) -> (&mut Player, Position);
+
     /// Carries out a request, and breaks if it ends the conversation.
     fn answer(
         &mut self,
@@ -39,22 +46,40 @@ pub(super) trait Handler {
 
 /// Ends the searches of a conversation from any thread. Clones act on the same conversation.
 #[derive(Clone, Default)]
-pub(crate) struct Interrupter(Arc<Mutex<Stop>>);
+pub(crate) struct Interrupter(Arc<Mutex<Flags>>);
+
+#[derive(Default)]
+struct Flags {
+    commands: Stop,
+    pondering: Stop,
+}
 
 impl Interrupter {
     /// Ends the searches asked for so far.
     fn interrupt(&self) {
-        std::mem::take(&mut *self.current()).raise();
+        std::mem::take(&mut self.flags().commands).raise();
     }
 
     /// Ends the searches asked for so far and those that follow, as when nobody listens any more.
     pub fn abandon(&self) {
         // The raised flag stays in place. Only an interrupting command replaces it, and the
         // attempt to answer that command ends the conversation.
-        self.current().raise();
+        let flags = self.flags();
+        flags.commands.raise();
+        flags.pondering.raise();
     }
 
-    fn current(&self) -> MutexGuard<'_, Stop> {
+    /// The flag for one spell of pondering, which is raised already if nobody listens.
+    fn begin_pondering(&self) -> Stop {
+        let mut flags = self.flags();
+        flags.pondering = Stop::default();
+        if flags.commands.is_raised() {
+            flags.pondering.raise();
+        }
+        flags.pondering.clone()
+    }
+
+    fn flags(&self) -> MutexGuard<'_, Flags> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -67,17 +92,42 @@ pub(super) fn converse<H: Handler + 'static>(
     interrupter: Interrupter,
 ) -> io::Result<()> {
     let (sender, queue) = sync_channel(MAX_QUEUED_COMMANDS);
+    let for_the_reader = interrupter.clone();
     // Never joined: after `quit` it may be blocked on an input that stays open.
     thread::Builder::new()
         .name("input".into())
-        .spawn(move || read_ahead::<H>(lines, &sender, &interrupter))?;
-    for received in queue {
+        .spawn(move || read_ahead::<H>(lines, &sender, &for_the_reader))?;
+    while let Some(received) =
+        queue.try_recv().ok().or_else(|| wait(&queue, handler.player_at(), &interrupter))
+    {
         let (request, stop) = received?;
         if handler.answer(request, &stop, output)?.is_break() {
             break;
         }
     }
     Ok(())
+}
+
+/// Waits for the next command, pondering meanwhile if the player wants to.
+fn wait<T>(
+    queue: &Receiver<T>,
+    (player, position): (&mut Player, Position),
+    interrupter: &Interrupter,
+) -> Option<T> {
+    if !player.would_ponder(&position) {
+        return queue.recv().ok();
+    }
+    let stop = interrupter.begin_pondering();
+    thread::scope(|scope| {
+        let ponder = || player.ponder(&position, &stop);
+        if let Err(error) = thread::Builder::new().name("ponder".into()).spawn_scoped(scope, ponder)
+        {
+            log::warn!("cannot ponder: {error}");
+        }
+        let received = queue.recv().ok();
+        stop.raise();
+        received
+    })
 }
 
 fn read_ahead<H: Handler>(
@@ -89,7 +139,7 @@ fn read_ahead<H: Handler>(
         if request.as_ref().is_ok_and(H::interrupts) {
             interrupter.interrupt();
         }
-        let stop = interrupter.current().clone();
+        let stop = interrupter.flags().commands.clone();
         if queue.send(request.map(|request| (request, stop))).is_err() {
             return;
         }

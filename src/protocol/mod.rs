@@ -2,6 +2,7 @@
 
 mod conversation;
 mod gtp;
+mod learning;
 mod lines;
 mod nboard;
 mod player;

@@ -1,12 +1,16 @@
 //! Where moves are chosen and positions are valued, for every protocol.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::learning::{self, Unlearned};
 use crate::board::{Move, Position};
 use crate::chooser::Chooser;
 use crate::engine::Engine;
 use crate::eval::Score;
+use crate::game::Game;
 use crate::search::{Analysis, Clock, Goal, Limits, Stop};
 
 /// The time for a search that has neither a limit nor a clock.
@@ -19,6 +23,12 @@ pub(crate) struct Player {
     has_claimed_memory: bool,
     /// Depth, time and nodes only. The other fields belong to single requests.
     pub(super) limits: Limits,
+    /// Where the chooser's book came from, if that is the user's own.
+    pub book_file: Option<PathBuf>,
+    /// Whether to think on the opponent's time.
+    pub ponders: bool,
+    /// The position after the move that was chosen last.
+    left_to_opponent: Option<Position>,
 }
 
 /// A move to play, and what is known about it.
@@ -31,12 +41,21 @@ pub(super) struct Choice {
 
 impl Player {
     pub fn new(chooser: Chooser, engine: Engine, limits: Limits) -> Player {
-        Player { chooser, engine, has_claimed_memory: false, limits }
+        Player {
+            chooser,
+            engine,
+            has_claimed_memory: false,
+            limits,
+            book_file: None,
+            ponders: false,
+            left_to_opponent: None,
+        }
     }
 
     /// Forgets earlier games, so that a game without time limits repeats.
     pub(super) fn start_game(&mut self) {
         self.engine.clear();
+        self.left_to_opponent = None;
         // Page faults are paid now, while no clock runs. Only the plain engine plays by this table.
         if self.chooser.is_engine() && !std::mem::replace(&mut self.has_claimed_memory, true) {
             self.engine.claim_memory();
@@ -54,7 +73,30 @@ impl Player {
         let analysis = self.chooser.choose(&mut self.engine, position, &limits, stop);
         let Analysis { score, certainty, nodes, elapsed, .. } = analysis;
         log::info!("{score} ({certainty}), {nodes} nodes in {elapsed:.3?}, {clock:.3?}");
-        Choice { turn: analysis.best_move().unwrap_or(Move::Pass), score, nodes }
+        let turn = analysis.best_move().unwrap_or(Move::Pass);
+        self.left_to_opponent = position.play(turn);
+        Choice { turn, score, nodes }
+    }
+
+    /// Whether it is the opponent's time, and thinking could help. Levels and classic players keep
+    /// nothing from one search to the next.
+    pub(super) fn would_ponder(&self, position: &Position) -> bool {
+        self.ponders && self.chooser.is_engine() && self.left_to_opponent == Some(*position)
+    }
+
+    /// Searches for the opponent. That fills the table for every reply, and most for the best.
+    pub(super) fn ponder(&mut self, position: &Position, stop: &Stop) {
+        log::info!("pondering");
+        let depth = self.limits.depth.map(|plies| plies + 1);
+        self.engine.search_with(position, &Limits { depth, ..Limits::default() }, stop, |_| {});
+    }
+
+    /// Adds a game to the user's book, if there is one.
+    pub(super) fn learn(&mut self, game: &Game, stop: &Stop) -> Result<(), Unlearned> {
+        let (Some(book), Some(path)) = (&mut self.chooser.book, &self.book_file) else {
+            return Ok(());
+        };
+        learning::learn((Arc::make_mut(book), path), game, &mut self.engine, stop)
     }
 
     /// Scores the best `moves` moves. No clock applies, and to a proof no limit either.
@@ -91,6 +133,26 @@ fn or_default(chooser: &Chooser, limits: Limits) -> Limits {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Options;
+    use crate::testing::{random_game, seeded};
+
+    #[test]
+    fn pondering_follows_an_own_move_and_saves_work_on_the_next() {
+        let (start, stop) = (random_game(&mut seeded(1), 44).position(), Stop::default());
+        let [without, with] = [false, true].map(|ponders| {
+            let engine = Engine::new(Options { hash_megabytes: 4, ..Options::default() }).unwrap();
+            let mut player = Player::new(Chooser::default(), engine, Limits::depth(8));
+            player.ponders = ponders;
+            let left = start.play(player.choose(&start, None, &stop).turn).unwrap();
+            assert_eq!([start, left].map(|it| player.would_ponder(&it)), [false, ponders]);
+            if ponders {
+                player.ponder(&left, &stop);
+            }
+            let reply = player.engine.search_repeatably(&left, &Limits::depth(9), &stop);
+            player.choose(&left.play(reply.best_move().unwrap()).unwrap(), None, &stop).nodes
+        });
+        assert!(with < without / 2, "{with} nodes against {without}");
+    }
 
     #[test]
     fn a_clock_replaces_the_default_time_but_not_the_users_limits() {

@@ -15,7 +15,7 @@ pub const OPENINGS: &str = "f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6c7\nf5f6d3g5h5h4f7h6\n
 
 /// The command of our own engine, which always chooses alike.
 pub fn engine(protocol: &str, depth: u8) -> String {
-    format!("'{OUTFLANK}' {protocol} --depth {depth} --threads 1 --hash 1")
+    format!("'{OUTFLANK}' {protocol} --depth {depth} --threads 1 --hash 1 --no-book")
 }
 
 /// The command of an engine that shows a fault once after [`Folder::arm`].

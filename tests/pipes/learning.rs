@@ -10,7 +10,7 @@ fn quoted(path: &Path) -> String {
 }
 
 fn assert_plays_with(option: &str, file: &Path) {
-    let played = run(&format!("gtp {option} {}", quoted(file)), "genmove b\n");
+    let played = run(&format!("gtp --no-book {option} {}", quoted(file)), "genmove b\n");
     assert!(played.stdout.starts_with("= "), "{}", played.stderr);
 }
 

@@ -1,6 +1,7 @@
-//! `analyze`, `solve`, `review`, the classic players and their learning, run as a user runs them.
+//! `analyze`, `solve`, `review`, `book`, the classic players and their learning, run as a user runs them.
 
 mod analyze;
+mod book;
 mod check;
 mod harness;
 mod learning;

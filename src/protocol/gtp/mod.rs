@@ -15,7 +15,7 @@ use std::time::Instant;
 use super::conversation::{Handler, send};
 use super::lines::Line;
 use super::player::Player;
-use crate::board::{Move, Side};
+use crate::board::{Move, Position, Side};
 use crate::game::Game;
 use crate::search::{Goal, Stop};
 use clock::Clocks;
@@ -39,6 +39,10 @@ impl Handler for Gtp {
 
     fn interrupts(request: &Request) -> bool {
         matches!(request.command, Ok(Command::Do(Action::Stop)))
+    }
+
+    fn player_at(&mut self) -> (&mut Player, Position) {
+        (&mut self.player, self.referee.game().position())
     }
 
     fn answer(

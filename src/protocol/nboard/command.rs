@@ -6,6 +6,7 @@ use nom::Parser;
 use nom::combinator::{opt, success};
 
 use crate::board::Move;
+use crate::book::Contempt;
 use crate::notation::{MoveNote, ParseError, Record, parse_ggf, parse_ggf_move};
 use crate::protocol::lines::{Line, MAX_LINE_BYTES};
 use crate::protocol::words::{Parsed, argument, depth, keyword, move_count, whole, word};
@@ -14,6 +15,7 @@ pub(in crate::protocol) enum Command {
     Greeting,
     SetGame(Box<Record>),
     SetDepth(u8),
+    SetContempt(Contempt),
     Move(Move, MoveNote),
     Ping(i64),
     Go,
@@ -36,8 +38,7 @@ pub(in crate::protocol) enum Refusal {
     IllegalMove(Move, crate::game::IllegalMove),
 }
 
-/// `None` for a line that the protocol says to ignore. That includes `set contempt`, which
-/// concerns only draws in an opening book.
+/// `None` for a line that the protocol says to ignore.
 pub(super) fn parse(line: &Line) -> Option<Result<Command, Refusal>> {
     let (arguments, name) = name(&line.text).ok()?;
     let expect = |usage, command: Option<Command>| command.ok_or(Refusal::Syntax(usage));
@@ -46,6 +47,10 @@ pub(super) fn parse(line: &Line) -> Option<Result<Command, Refusal>> {
         (Some(_), "game") => game(arguments),
         (Some(_), "depth") => {
             expect("set depth 1-60", whole(depth.map(Command::SetDepth), arguments))
+        }
+        (Some(_), "contempt") => {
+            let contempt = whole(argument.map_opt(Contempt::new), arguments);
+            expect("set contempt N, from -6400 to 6400", contempt.map(Command::SetContempt))
         }
         (None, "move") => expect("move MOVE[/EVAL[/SECONDS]]", noted_move(arguments)),
         (None, "ping") => {

@@ -7,14 +7,14 @@ mod reply;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::conversation::{Handler, send};
 use super::lines::Line;
 use super::player::Player;
-use crate::board::{Move, Side};
+use crate::board::{Move, Position, Side};
 use crate::notation::{MoveNote, Record};
-use crate::search::{Analysis, Goal, Stop};
+use crate::search::{self, Analysis, Goal, Stop};
 pub(super) use command::is_greeting;
 use command::{Command, Refusal};
 
@@ -36,6 +36,10 @@ impl Handler for NBoard {
         matches!(request, Ok(Command::Ping(_)))
     }
 
+    fn player_at(&mut self) -> (&mut Player, Position) {
+        (&mut self.player, self.record.game.position())
+    }
+
     fn answer(
         &mut self,
         request: Self::Request,
@@ -46,6 +50,7 @@ impl Handler for NBoard {
             Ok(Command::Greeting) => send(output, concat!("set myname ", env!("CARGO_PKG_NAME")))?,
             Ok(Command::SetGame(record)) => self.start(*record),
             Ok(Command::SetDepth(plies)) => self.player.limits.depth = Some(plies),
+            Ok(Command::SetContempt(contempt)) => self.player.chooser.contempt = contempt,
             Ok(Command::Move(turn, note)) => {
                 self.play(turn, note).or_else(|refusal| send(output, &reply::error(&refusal)))?;
             }
@@ -53,7 +58,7 @@ impl Handler for NBoard {
             Ok(Command::Go) => self.go(stop, output)?,
             Ok(Command::Hint(moves)) => self.hint(moves, stop, output)?,
             Ok(Command::Analyze) => self.analyze(stop, output)?,
-            Ok(Command::Learn) => send(output, "learned")?,
+            Ok(Command::Learn) => self.learn(stop, output)?,
             Ok(Command::Quit) => return Ok(ControlFlow::Break(())),
             Err(refusal) => send(output, &reply::error(&refusal))?,
         }
@@ -88,16 +93,34 @@ impl NBoard {
         send(output, &reply::chosen(&choice, time))
     }
 
+    /// The book's best moves if it knows enough of them, and else a search for the others.
     fn hint(
         &mut self,
         moves: NonZeroUsize,
         stop: &Stop,
         output: &mut impl Write,
     ) -> io::Result<()> {
+        let position = self.record.game.position();
+        let mut known = self.player.chooser.book_lines(&position);
+        known.truncate(moves.get());
+        known.iter().try_for_each(|line| send(output, &reply::book(line)))?;
+        if !known.is_empty() && known.len() == position.legal_moves().take(moves.get()).count() {
+            return send(output, &reply::node_statistics(0, Duration::ZERO));
+        }
+        self.search_hints(moves, &known, stop, output)
+    }
+
+    fn search_hints(
+        &mut self,
+        moves: NonZeroUsize,
+        known: &[search::Line],
+        stop: &Stop,
+        output: &mut impl Write,
+    ) -> io::Result<()> {
         let mut shown = Vec::new();
         let mut outcome = Ok(());
         let mut show = |analysis: &Analysis| {
-            let hints = reply::hints(analysis);
+            let hints = reply::hints(analysis, known);
             if outcome.is_ok() && hints != shown {
                 outcome = hints.iter().try_for_each(|line| send(output, line));
                 shown = hints;
@@ -111,6 +134,13 @@ impl NBoard {
         show(&analysis);
         outcome?;
         send(output, &reply::node_statistics(analysis.nodes, analysis.elapsed))
+    }
+
+    fn learn(&mut self, stop: &Stop, output: &mut impl Write) -> io::Result<()> {
+        let outcome = self.player.learn(&self.record.game, stop);
+        // In this order, since `learned` clears the GUI's status line.
+        send(output, "learned")?;
+        outcome.or_else(|cause| send(output, &reply::error(&cause)))
     }
 
     /// Goes from the end of the game to its start, so that each search profits from the last.

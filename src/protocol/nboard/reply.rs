@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::eval::Score;
 use crate::protocol::player::Choice;
-use crate::search::{Analysis, Certainty};
+use crate::search::{Analysis, Certainty, Line};
 
 pub(super) fn chosen(choice: &Choice, time: Duration) -> String {
     format!("=== {}/{:.2}/{:.3}", name(choice.turn), choice.score.discs(), time.as_secs_f64())
@@ -16,16 +16,22 @@ pub(super) fn node_statistics(nodes: u64, time: Duration) -> String {
     format!("nodestats {nodes} {:.3}", time.as_secs_f64())
 }
 
-/// A `search` line for each move. The GUI takes a change of DEPTH for a new batch of hints, so
-/// all of them state the certainty of the least certain.
-pub(super) fn hints(analysis: &Analysis) -> Vec<String> {
+/// A `search` line for each move that is not `known` from the book. The GUI takes a change of DEPTH
+/// for a new batch of hints, so all of them state the certainty of the least certain.
+pub(super) fn hints(analysis: &Analysis, known: &[Line]) -> Vec<String> {
     let weakest = analysis.lines.iter().map(|line| line.certainty).min_by_key(|&it| strength(it));
     let depth = depth_field(weakest.unwrap_or(analysis.certainty), analysis.depth);
-    let lines = analysis.lines.iter().map(|line| {
-        let moves: String = line.moves.iter().copied().map(name).collect();
-        format!("search {moves} {:.2} 0 {depth}", line.score.discs())
-    });
-    lines.collect()
+    let is_new = |line: &&Line| known.iter().all(|other| other.first_move != line.first_move);
+    analysis.lines.iter().filter(is_new).map(|line| hint("search", line, &depth)).collect()
+}
+
+pub(super) fn book(line: &Line) -> String {
+    hint("book", line, &depth_field(line.certainty, line.moves.len() as u8))
+}
+
+fn hint(source: &str, line: &Line, depth: &str) -> String {
+    let moves: String = line.moves.iter().copied().map(name).collect();
+    format!("{source} {moves} {:.2} 0 {depth}", line.score.discs())
 }
 
 pub(super) fn position_value(ply: usize, for_black: Score) -> String {
@@ -84,7 +90,10 @@ mod tests {
         ];
         for (index, (certainty, ending)) in weaker.into_iter().enumerate() {
             analysis.lines[index].certainty = certainty;
-            assert_eq!(hints(&analysis).iter().filter(|line| line.ends_with(ending)).count(), 4);
+            assert_eq!(
+                hints(&analysis, &[]).iter().filter(|line| line.ends_with(ending)).count(),
+                4
+            );
         }
     }
 }

@@ -1,0 +1,278 @@
+//! `outflank book`: builds, extends and shows a book file.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand, value_parser};
+
+use super::input;
+use super::interrupt::{self, Repeated, stop_on_ctrl_c};
+use super::options::{
+    EngineArguments, all_cores, check_destination, counting_bar, thread_count, usage_error,
+};
+use crate::book::{Book, Contempt, Question};
+use crate::engine::Engine;
+use crate::game::Game;
+use crate::notation::{Reader, transcript};
+use crate::random::{fresh_seed, stream};
+use crate::search::{Analysis, Stop};
+
+/// The depth of a new book.
+const DEFAULT_DEPTH: u8 = 16;
+/// After Ctrl-C, the time to finish saving.
+const GRACE: Duration = Duration::from_secs(30);
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  outflank book export my.book
+  outflank book build my.book --positions 20000
+  outflank book add my.book games.ggf
+  outflank book show my.book --after f5d6")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Start or extend a book along its most promising lines
+    Build {
+        #[command(flatten)]
+        work: WorkArguments,
+
+        /// Go on until the book holds at least this many positions
+        #[arg(long, value_name = "N", help_heading = None)]
+        positions: NonZeroUsize,
+    },
+    /// Add the positions of games to a book
+    Add {
+        #[command(flatten)]
+        work: WorkArguments,
+
+        /// Files of games, in any notation; none, or `-`, is stdin
+        #[arg(help_heading = None)]
+        games: Vec<PathBuf>,
+
+        /// Follow each game for only this many moves
+        #[arg(long, value_name = "N", help_heading = None)]
+        plies: Option<u8>,
+    },
+    /// List a book's moves in a position
+    Show {
+        /// [default: the built-in book]
+        book: Option<PathBuf>,
+
+        /// The moves or the board to look up [default: the start]
+        #[arg(long, value_name = "MOVES", value_parser = one_game)]
+        after: Option<Game>,
+    },
+    /// Let a book play against itself, and print each opening up to where the book ends
+    Sample {
+        /// [default: the built-in book]
+        book: Option<PathBuf>,
+
+        /// How many openings
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        count: u64,
+
+        /// Seed of the choices [default: random]
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+    /// Write the built-in book to a new file, to extend it there
+    Export {
+        /// The file to write
+        book: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct WorkArguments {
+    /// The book file, which is made if it does not exist
+    book: PathBuf,
+
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=60))]
+    #[arg(help = format!("Depth of every search in a new book [default: {DEFAULT_DEPTH}]"))]
+    depth: Option<u8>,
+
+    /// Positions at once [default: all cores, or 1 with --threads]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
+    match arguments.action {
+        Action::Build { work, positions } => build(&work, positions.get()),
+        Action::Add { work, games, plies } => add(&work, &games, plies),
+        Action::Show { book, after } => show(&*open(book.as_deref())?, &after.unwrap_or_default()),
+        Action::Sample { book, count, seed } => {
+            sample(&*open(book.as_deref())?, count, seed.unwrap_or_else(fresh_seed))
+        }
+        Action::Export { book } => export(&book),
+    }
+}
+
+/// The book in a file, or else the built-in one.
+pub(super) fn open(path: Option<&Path>) -> Result<Arc<Book>> {
+    let Some(path) = path else { return Ok(Book::built_in()) };
+    Ok(Arc::new(Book::load(path).with_context(|| path.display().to_string())?))
+}
+
+fn build(arguments: &WorkArguments, size: usize) -> Result<ExitCode> {
+    let mut builder = Builder::new(arguments)?;
+    let bar = counting_bar(size as u64, "positions").with_position(builder.book.size() as u64);
+    bar.reset_eta();
+    while builder.round(&builder.book.questions_toward(size))? {
+        bar.set_position(builder.book.size() as u64);
+    }
+    bar.finish_and_clear();
+    builder.finish()
+}
+
+fn add(arguments: &WorkArguments, files: &[PathBuf], plies: Option<u8>) -> Result<ExitCode> {
+    // All are read first, so that a bad record is found before hours of searching.
+    let games = input::entries(files).map(|entry| entry.record.map(|record| record.game));
+    let games: Vec<Game> = games.collect::<Result<_, _>>()?;
+    let mut builder = Builder::new(arguments)?;
+    let (bar, stop) = (counting_bar(games.len() as u64, "games"), builder.stop.clone());
+    for game in bar.wrap_iter(games.iter()).take_while(|_| !stop.is_raised()) {
+        let last = game.moves().len().min(plies.map_or(usize::MAX, usize::from));
+        while builder.round(&builder.book.questions_about(&game.positions()[..=last]))? {}
+    }
+    bar.finish_and_clear();
+    builder.finish()
+}
+
+fn show(book: &Book, game: &Game) -> Result<ExitCode> {
+    let mut output = io::stdout().lock();
+    writeln!(output, "{}", describe(book))?;
+    let lines = book.lines(&game.position(), Contempt::default());
+    if lines.is_empty() {
+        writeln!(output, "This position is not among them.")?;
+    }
+    for line in lines {
+        let moves: Vec<String> = line.moves.iter().map(ToString::to_string).collect();
+        writeln!(output, "{:<4} {:+6.2}  {}", moves[0], line.score.discs(), moves.join(" "))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn sample(book: &Book, count: u64, seed: u64) -> Result<ExitCode> {
+    let (mut output, mut random) = (io::stdout().lock(), stream(seed, 0));
+    for _ in 0..count {
+        let mut game = Game::default();
+        while let Some(line) = book.pick(&game.position(), Contempt::default(), &mut random) {
+            game.play(line.first_move)?;
+        }
+        ensure!(!game.moves().is_empty(), "the book does not hold the start position");
+        writeln!(output, "{}", transcript(&game))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn export(path: &Path) -> Result<ExitCode> {
+    let name = || path.display().to_string();
+    check_destination(path).with_context(name)?;
+    ensure!(!path.exists(), "{}: exists; remove it, or choose another name", name());
+    let mut book = Arc::unwrap_or_clone(Book::built_in());
+    book.save(path).with_context(name)?;
+    writeln!(io::stdout(), "{}: {}", name(), describe(&book))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(book: &Book) -> String {
+    format!("{} positions, searched to depth {}", book.size(), book.depth())
+}
+
+fn one_game(text: &str) -> Result<Game, String> {
+    let records = Reader::new(text.as_bytes()).collect::<Result<Vec<_>, _>>();
+    let records = records.map_err(|error| error.to_string())?;
+    let [record] = records.try_into().map_err(|_| "expected one game or board")?;
+    Ok(record.game)
+}
+
+/// A book that grows, and is saved after every round of searches.
+struct Builder<'a> {
+    path: &'a Path,
+    book: Book,
+    /// One for each job.
+    engines: Vec<Engine>,
+    stop: Stop,
+}
+
+impl Builder<'_> {
+    fn new(arguments: &WorkArguments) -> Result<Builder<'_>> {
+        let WorkArguments { book: path, depth, jobs, engine } = arguments;
+        let name = || path.display().to_string();
+        check_destination(path).with_context(name)?;
+        let mut book = if path.exists() {
+            Book::load(path).with_context(name)?
+        } else {
+            Book::new(depth.unwrap_or(DEFAULT_DEPTH))
+        };
+        if depth.is_some_and(|depth| depth != book.depth()) {
+            let cause = format!("{} has depth {}, which cannot change", name(), book.depth());
+            return Err(usage_error(cause));
+        }
+        let options = engine.options(NonZeroUsize::MIN)?;
+        let jobs = jobs.or(engine.threads.and(Some(NonZeroUsize::MIN))).unwrap_or_else(all_cores);
+        let engines = (0..jobs.get()).map(|_| Engine::new(options.clone()));
+        let engines = engines.collect::<Result<_, _>>()?;
+        // Shows that the file can be written before any search is spent on it.
+        book.save(path).with_context(name)?;
+        Ok(Builder { path, book, engines, stop: stop_on_ctrl_c(GRACE, Repeated::EndsTheProgram)? })
+    }
+
+    /// Answers the questions, and says whether to go on. An interrupted round is left out as a
+    /// whole, so that a resumed run makes the same book.
+    fn round(&mut self, questions: &[Question]) -> Result<bool> {
+        let answers = self.answer(questions)?;
+        if answers.is_empty() || self.stop.is_raised() {
+            return Ok(false);
+        }
+        self.book.record(&answers);
+        self.book.save(self.path).with_context(|| self.path.display().to_string())?;
+        Ok(true)
+    }
+
+    fn answer(&mut self, questions: &[Question]) -> io::Result<Vec<(Question, Analysis)>> {
+        let (next, stop) = (&AtomicUsize::new(0), &self.stop);
+        let (sender, answers) = mpsc::channel();
+        thread::scope(|scope| {
+            self.engines.iter_mut().try_for_each(|engine| {
+                let sender = &sender;
+                let work = move || {
+                    while let Some(&question) = questions.get(next.fetch_add(1, Ordering::Relaxed))
+                    {
+                        // So that no answer depends on which job gave it.
+                        engine.clear();
+                        let Question { position, limits } = &question;
+                        let analysis = engine.search_with(position, limits, stop, |_| {});
+                        sender.send((question, analysis)).expect("the receiver outlives the jobs");
+                    }
+                };
+                thread::Builder::new().spawn_scoped(scope, work).map(drop)
+            })
+        })?;
+        Ok(answers.try_iter().collect())
+    }
+
+    fn finish(self) -> Result<ExitCode> {
+        writeln!(io::stdout(), "{}: {}", self.path.display(), describe(&self.book))?;
+        if self.stop.is_raised() {
+            writeln!(io::stderr(), "interrupted; the same command goes on from here")?;
+            return Ok(interrupt::EXIT_STATUS.into());
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

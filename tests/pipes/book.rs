@@ -1,0 +1,119 @@
+//! `outflank book`, and a user's book in the protocols.
+
+use std::collections::BTreeSet;
+
+use outflank::Position;
+use outflank::notation::Format;
+
+use crate::harness::{find_position, random_game, run};
+
+/// A folder, and the quoted name of a file in it.
+fn scratch() -> (tempfile::TempDir, impl Fn(&str) -> String) {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().to_owned();
+    (folder, move |name| format!("'{}'", root.join(name).display()))
+}
+
+fn succeed(arguments: &str, input: &str) -> String {
+    let finished = run(arguments, input);
+    assert_eq!(finished.status, Some(0), "{}", finished.stderr);
+    finished.stdout
+}
+
+#[test]
+fn a_book_is_the_same_whatever_the_jobs_and_the_stages() {
+    let (folder, file) = scratch();
+    succeed(&format!("book build {} --depth 3 --positions 120 --jobs 1 --hash 1", file("a")), "");
+    succeed(&format!("book build {} --depth 3 --positions 70 --jobs 3 --hash 1", file("b")), "");
+    succeed(&format!("book build {} --positions 120 --jobs 2 --hash 1", file("b")), "");
+    let [first, second] = ["a", "b"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(first == second);
+}
+
+#[test]
+fn learn_and_add_put_a_game_into_the_file() {
+    let (_folder, file) = scratch();
+    let game = random_game(1, 0);
+    let ggf = Format::Ggf.write(&game.clone().into());
+    let late = Format::Board.write(&game.positions()[40].into());
+    let show = |name| succeed(&format!("book show {} --after '{late}'", file(name)), "");
+
+    succeed(&format!("book add {} --depth 2 --plies 39 --jobs 1", file("learned")), &ggf);
+    assert!(show("learned").contains("not among them"));
+    let commands = format!("set game {ggf}\nlearn\n");
+    let options = format!("nboard --threads 1 --book {}", file("learned"));
+    assert_eq!(succeed(&options, &commands), "learned\n");
+    assert!(show("learned").contains(&format!("\n{} ", game.moves()[40])));
+}
+
+#[test]
+fn a_ping_cuts_learning_short_and_that_is_said() {
+    let (_folder, file) = scratch();
+    succeed(&format!("book add {} --depth 60", file("deep")), "");
+    let replies =
+        succeed(&format!("nboard --threads 1 --book {}", file("deep")), "learn\nping 1\n");
+    assert!(replies.starts_with("learned\nstatus error: learn: interrupted"), "{replies}");
+}
+
+#[test]
+fn contempt_moves_a_proven_draw_and_hints_beyond_the_book_are_searched() {
+    let (_folder, file) = scratch();
+    let is_drawn = |position: &Position| {
+        let line = format!("{}\n", Format::Board.write(&(*position).into()));
+        position.legal_moves().count() > 2
+            && run("solve --threads 1 --hash 1 --format tsv", &line).column("score") == ["0"]
+    };
+    let position = find_position(12, is_drawn);
+    let ggf = Format::Ggf.write(&position.into());
+    succeed(&format!("book add {} --depth 1 --jobs 1", file("draw")), &ggf);
+    let hints = |commands: &str| {
+        let options = format!("nboard --threads 1 --book {}", file("draw"));
+        succeed(&options, &format!("set game {ggf}\n{commands}\n"))
+    };
+    assert_eq!(position.side_to_move(), outflank::Side::Black);
+    assert!(hints("hint 1").contains(" 0.00 0 1\n"));
+    assert!(hints("set contempt 100\nhint 1").contains(" 1.00 0 1\n"));
+    assert!(hints("set contempt -100\nhint 1").contains(" -1.00 0 1\n"));
+    assert!(hints("set contempt x").starts_with("status error: expected set contempt N"));
+
+    let all = hints("hint 64");
+    let moves = |source| -> BTreeSet<&str> {
+        all.lines().filter_map(|line| Some(&line.strip_prefix(source)?[..2])).collect()
+    };
+    let (known, searched) = (moves("book "), moves("search "));
+    assert_eq!((known.len(), known.len() + searched.len()), (2, position.legal_moves().count()));
+}
+
+#[test]
+fn the_book_varies_by_seed_and_repeats_with_it_unless_it_is_off() {
+    let play = |options: &str, seed: u64| {
+        let options = format!("gtp --depth 1 --threads 1 --hash 1 --seed {seed} {options}");
+        succeed(&options, &"genmove b\ngenmove w\n".repeat(2))
+    };
+    let variety = |options| (0..6).map(|seed| play(options, seed)).collect::<BTreeSet<_>>().len();
+    assert!(variety("") > 1);
+    assert_eq!(variety("--no-book"), 1);
+    assert_eq!(play("", 1), play("", 1));
+}
+
+#[test]
+fn wrong_files_and_options_are_refused() {
+    let (_folder, file) = scratch();
+    let (book, missing) = (file("mine"), file("no/such"));
+    succeed(&format!("book export {book}"), "");
+    assert_eq!(succeed(&format!("book show {book}"), ""), succeed("book show", ""));
+    for (arguments, status, cause) in [
+        (format!("book export {book}"), 1, "mine: exists"),
+        (format!("book build {book} --depth 1 --positions 1"), 2, "cannot change"),
+        (format!("book build {missing} --positions 1"), 1, "folder does not exist"),
+        (format!("book add {book} {missing}"), 1, "such: "),
+        (format!("gtp --book {missing}"), 1, "such: "),
+        (format!("gtp --book {book} --no-book"), 2, "cannot be used with"),
+        ("book show Cargo.toml".to_owned(), 1, "Cargo.toml: not an outflank book"),
+        ("book show --after f5f5".to_owned(), 2, "taken"),
+    ] {
+        let refused = run(&arguments, "");
+        assert_eq!(refused.status, Some(status), "{arguments}");
+        assert!(refused.stderr.contains(cause), "{}", refused.stderr);
+    }
+}
