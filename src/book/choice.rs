@@ -10,8 +10,8 @@ use crate::eval::Score;
 use crate::random::Random;
 use crate::search::{Certainty, Line};
 
-/// A move is played only if it is less than this behind the best, in hundredths of a disc.
-pub(super) const NEAR_EQUAL: i32 = 60;
+/// The margin at full strength, in hundredths of a disc. Half of it leaves too few lines.
+pub(crate) const NEAR_EQUAL: i32 = 125;
 
 impl Book {
     /// The moves that the book knows, best first, each with its best line. No score counts as
@@ -21,15 +21,16 @@ impl Book {
         moves.map(|scored| self.line(position, scored, contempt)).collect()
     }
 
-    /// One of the near-equal best moves; the closer to the best, the likelier.
+    /// One of the moves less than a positive `margin` behind the best; the closer, the likelier.
     pub fn pick(
         &self,
         position: &Position,
         contempt: Contempt,
+        margin: i32,
         random: &mut Random,
     ) -> Option<Line> {
         let moves = self.scored_moves(position, contempt);
-        let threshold = moves.first()?.1.hundredths() - NEAR_EQUAL;
+        let threshold = moves.first()?.1.hundredths() - margin;
         let weight = |&(_, score): &(Move, Score)| (score.hundredths() - threshold).max(0);
         let mut ticket = random.random_range(0..moves.iter().map(weight).sum::<i32>());
         let picked = moves.into_iter().find(|scored| {

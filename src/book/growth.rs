@@ -14,7 +14,7 @@ use crate::search::Limits;
 /// The cost of one more move.
 const PLY_COST: i32 = 40;
 /// The book hardly ever plays a bad move itself, so its own errors cost this many times more.
-const OWN_ERROR_WEIGHT: i32 = 4;
+const OWN_ERROR_WEIGHT: i32 = 3;
 /// Games often begin with a few arbitrary moves. In so many plies...
 const ARBITRARY_PLIES: i32 = 4;
 /// ...either side's errors cost only one part in this many.

@@ -17,6 +17,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::board::{Board, Move, Position, Side};
 use crate::search::Analysis;
+pub(crate) use choice::NEAR_EQUAL;
 use entry::Entry;
 pub(crate) use file::BookError;
 pub(crate) use growth::Question;

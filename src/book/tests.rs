@@ -2,7 +2,6 @@ use std::collections::BTreeSet;
 
 use rand::Rng;
 
-use super::choice::NEAR_EQUAL;
 use super::*;
 use crate::board::Symmetry;
 use crate::engine::{Engine, Options};
@@ -107,14 +106,14 @@ fn picks_vary_among_near_equal_moves_only() {
     for position in book.entries.keys().map(|&board| position_of(board)) {
         let best = book.lines(&position, Contempt::default())[0].score.hundredths();
         for _ in 0..10 {
-            let line = book.pick(&position, Contempt::default(), &mut random).unwrap();
+            let line = book.pick(&position, Contempt::default(), NEAR_EQUAL, &mut random).unwrap();
             assert!(best - line.score.hundredths() < NEAR_EQUAL);
             picked_a_lesser_move |= line.score.hundredths() < best;
         }
     }
     assert!(picked_a_lesser_move);
     let outside = random_game(&mut random, 30).position();
-    assert_eq!(book.pick(&outside, Contempt::default(), &mut random), None);
+    assert_eq!(book.pick(&outside, Contempt::default(), NEAR_EQUAL, &mut random), None);
 }
 
 #[test]

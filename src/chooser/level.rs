@@ -11,6 +11,7 @@ use rand::Rng;
 
 use super::{lower, nothing_proven};
 use crate::board::Position;
+use crate::book::NEAR_EQUAL;
 use crate::engine::Engine;
 use crate::random::Random;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
@@ -33,6 +34,8 @@ const STYLES: [Style; 10] = [
 const FIRST_WITH_PERFECT_ENDINGS: Level = Level(6);
 /// Lower levels find their own openings, since the book would be out of character.
 const FIRST_WITH_BOOK: Level = Level(7);
+/// A level is about as careless in the book as after it, and so its openings vary more.
+const BLURS_IN_BOOK_MARGIN: i32 = 2;
 /// The sum of this many even draws from `-blur..=blur` is bell-shaped, with deviation `blur`.
 const DRAWS_IN_A_BLUR: usize = 3;
 
@@ -61,8 +64,13 @@ impl Level {
         (1..=STYLES.len()).contains(&number.into()).then_some(Level(number))
     }
 
-    pub(super) fn uses_the_book(self) -> bool {
-        self >= FIRST_WITH_BOOK
+    /// How far behind the best a book move may be, if this level plays from the book at all.
+    pub(super) fn book_margin(self) -> Option<i32> {
+        (self >= FIRST_WITH_BOOK).then(|| NEAR_EQUAL + BLURS_IN_BOOK_MARGIN * self.style().blur)
+    }
+
+    fn style(self) -> Style {
+        STYLES[usize::from(self.0) - 1]
     }
 
     /// The moves in the order in which this level likes them, each with the score that its search
@@ -75,7 +83,7 @@ impl Level {
         stop: &Stop,
         random: &mut Random,
     ) -> Analysis {
-        let style = STYLES[usize::from(self.0) - 1];
+        let style = self.style();
         let within_sight = style.sight.narrow(limits);
         if style.blur == 0 && style.greed == 0 {
             return engine.search_repeatably(position, &within_sight, stop);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::board::Position;
-use crate::book::{Book, Contempt};
+use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::engine::Engine;
 use crate::eval::classic::Classic;
 use crate::eval::{MAX_SCORE, Score};
@@ -56,7 +56,7 @@ impl Chooser {
 
     /// The engine at a level, which needs no other limits. Higher levels have the built-in book.
     pub fn at_level(level: Level, seed: u64) -> Chooser {
-        let book = level.uses_the_book().then(Book::built_in);
+        let book = level.book_margin().map(|_| Book::built_in());
         Chooser { book, ..Chooser::new(Kind::Level(level), seed) }
     }
 
@@ -126,12 +126,13 @@ impl Chooser {
 
     fn book_move(&mut self, position: &Position) -> Option<Analysis> {
         let started = Instant::now();
-        let uses_the_book = self.is_engine() || self.level().is_some_and(Level::uses_the_book);
-        let book = self
-            .book
-            .as_ref()
-            .filter(|_| uses_the_book && position.empties() > MAX_EMPTIES_WITHOUT_BOOK)?;
-        let line = book.pick(position, self.contempt, &mut self.random)?;
+        let margin = match self.kind {
+            Kind::Engine => NEAR_EQUAL,
+            Kind::Level(level) => level.book_margin()?,
+            Kind::Classic(_) => return None,
+        };
+        let book = self.book.as_ref().filter(|_| position.empties() > MAX_EMPTIES_WITHOUT_BOOK)?;
+        let line = book.pick(position, self.contempt, margin, &mut self.random)?;
         Some(Analysis {
             score: line.score,
             certainty: line.certainty,

@@ -17,7 +17,7 @@ use super::interrupt::{self, Repeated, stop_on_ctrl_c};
 use super::options::{
     EngineArguments, all_cores, check_destination, counting_bar, thread_count, usage_error,
 };
-use crate::book::{Book, Contempt, Question};
+use crate::book::{Book, Contempt, NEAR_EQUAL, Question};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::{Reader, transcript};
@@ -171,7 +171,9 @@ fn sample(book: &Book, count: u64, seed: u64) -> Result<ExitCode> {
     let (mut output, mut random) = (io::stdout().lock(), stream(seed, 0));
     for _ in 0..count {
         let mut game = Game::default();
-        while let Some(line) = book.pick(&game.position(), Contempt::default(), &mut random) {
+        while let Some(line) =
+            book.pick(&game.position(), Contempt::default(), NEAR_EQUAL, &mut random)
+        {
             game.play(line.first_move)?;
         }
         ensure!(!game.moves().is_empty(), "the book does not hold the start position");
