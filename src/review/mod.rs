@@ -8,6 +8,7 @@ mod judge;
 #[cfg(test)]
 mod tests;
 mod verdict;
+pub(crate) mod wording;
 
 use crate::board::{Move, Position, Side};
 use crate::engine::Engine;

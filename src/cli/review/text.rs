@@ -4,9 +4,9 @@ use super::{graph, player};
 use crate::board::Side;
 use crate::cli::analyze::render::spaced;
 use crate::cli::pipeline::printable;
-use crate::eval::DISC;
 use crate::notation::{Record, colour};
-use crate::review::{Review, ReviewedMove, Standing, TurningPoint};
+use crate::review::wording::{discs, numbered, verdict};
+use crate::review::{Review, ReviewedMove};
 
 /// So much of a line fits in 80 columns.
 const MOVES_OF_A_LINE: usize = 8;
@@ -29,7 +29,7 @@ pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
     lines.extend(graph::draw(&review.moves));
     lines.push(String::new());
     lines.extend([Side::Black, Side::White].map(|side| losses(review, side)));
-    lines.push(review.turning_point().map_or("No single move changed the result.".into(), verdict));
+    lines.push(verdict(review));
     if !review.is_complete {
         lines.push("The review was interrupted, and covers only the last moves.".into());
     }
@@ -77,30 +77,4 @@ fn losses(review: &Review, side: Side) -> String {
         text += &format!(" Worst: {}.", worst.join(", "));
     }
     text
-}
-
-fn verdict(TurningPoint { mistake, from, to }: TurningPoint<'_>) -> String {
-    let (ahead, even, basis) = match mistake.is_exact() {
-        true => ("a win", "a draw", "proven"),
-        false => ("a lead", "an even game", "estimate"),
-    };
-    let [from, to] = [from, to].map(|standing| match standing {
-        Standing::BlackAhead => format!("{ahead} for Black"),
-        Standing::Even => even.into(),
-        Standing::WhiteAhead => format!("{ahead} for White"),
-    });
-    let (side, turn) = (colour(mistake.side()), numbered(mistake));
-    format!("{side}'s {turn} turned {from} into {to} ({basis}).")
-}
-
-/// Like a score, with two decimals unless it is whole; but a loss has no sign and no ceiling.
-fn discs(hundredths: i32) -> String {
-    match (hundredths / DISC, hundredths % DISC) {
-        (whole, 0) => whole.to_string(),
-        (whole, fraction) => format!("{whole}.{fraction:02}"),
-    }
-}
-
-fn numbered(turn: &ReviewedMove) -> String {
-    format!("{}. {}", turn.ply.unwrap_or_default(), turn.played.first_move)
 }

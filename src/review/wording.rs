@@ -1,0 +1,36 @@
+//! The findings of a review in words.
+
+use super::{Review, ReviewedMove, Standing, TurningPoint};
+use crate::eval::DISC;
+use crate::notation::colour;
+
+/// A sentence on the move that changed the result.
+pub(crate) fn verdict(review: &Review) -> String {
+    let Some(TurningPoint { mistake, from, to }) = review.turning_point() else {
+        return "No single move changed the result.".into();
+    };
+    let (ahead, even, basis) = match mistake.is_exact() {
+        true => ("a win", "a draw", "proven"),
+        false => ("a lead", "an even game", "estimate"),
+    };
+    let [from, to] = [from, to].map(|standing| match standing {
+        Standing::BlackAhead => format!("{ahead} for Black"),
+        Standing::Even => even.into(),
+        Standing::WhiteAhead => format!("{ahead} for White"),
+    });
+    let (side, turn) = (colour(mistake.side()), numbered(mistake));
+    format!("{side}'s {turn} turned {from} into {to} ({basis}).")
+}
+
+/// Like a score, with two decimals unless it is whole; but a loss has no sign and no ceiling.
+pub(crate) fn discs(hundredths: i32) -> String {
+    match (hundredths / DISC, hundredths % DISC) {
+        (whole, 0) => whole.to_string(),
+        (whole, fraction) => format!("{whole}.{fraction:02}"),
+    }
+}
+
+/// The played move after its number, as in `23. c4`.
+pub(crate) fn numbered(turn: &ReviewedMove) -> String {
+    format!("{}. {}", turn.ply.unwrap_or_default(), turn.played.first_move)
+}
