@@ -18,6 +18,8 @@ mod learn;
 mod protocol;
 mod review;
 
+mod play;
+
 // Public only so that `main.rs` can call it; no part of the library's interface.
 #[doc(hidden)]
 pub mod cli;

@@ -1,7 +1,10 @@
 //! Writing a file so that a crash or a full disk leaves the old contents whole.
 
+use std::fs::Permissions;
 use std::io::{self, Write};
 use std::path::Path;
+
+use tempfile::NamedTempFile;
 
 /// Replaces the file at `path` in one step, or leaves it as it was.
 pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
@@ -12,15 +15,30 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
         // A device or a pipe cannot be replaced, and holds nothing to lose.
         return std::fs::write(path, contents);
     }
+    draft(&path, contents, existing.map(|metadata| metadata.permissions()))?.persist(path)?;
+    Ok(())
+}
+
+/// Creates the file at `path` in one step. Fails with `AlreadyExists` if the name is taken.
+pub(crate) fn create_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    draft(path, contents, None)?.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// A temporary file beside `path`, with the contents safely on disk.
+fn draft(
+    path: &Path,
+    contents: &[u8],
+    permissions: Option<Permissions>,
+) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     // `create_new` gives the user's usual permissions, where `tempfile` would be private.
     let mut file = tempfile::Builder::new()
         .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
-    if let Some(metadata) = existing {
-        file.as_file().set_permissions(metadata.permissions())?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
     }
     file.write_all(contents)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }

@@ -84,7 +84,7 @@ impl Openings {
         format!("{}:{:08x}", self.count(), checksum.finalize())
     }
 
-    pub(super) fn into_games(self) -> Vec<Game> {
+    pub fn into_games(self) -> Vec<Game> {
         self.0
     }
 }

@@ -12,6 +12,7 @@ mod r#match;
 mod options;
 mod perft;
 mod pipeline;
+mod play;
 mod player;
 mod review;
 mod selfplay;
@@ -45,6 +46,8 @@ enum Command {
     Gtp(serve::Arguments),
     /// Speak the NBoard protocol on stdin and stdout
     Nboard(serve::Arguments),
+    /// Play a game in the terminal
+    Play(play::Arguments),
     /// Give the best move, score and line of each position
     Analyze(analyze::Arguments),
     /// Prove the score of each position
@@ -81,6 +84,7 @@ pub fn main() -> ExitCode {
         None => serve::detect(command_line.serve),
         Some(Command::Gtp(arguments)) => serve::gtp(arguments),
         Some(Command::Nboard(arguments)) => serve::nboard(arguments),
+        Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Analyze(arguments)) => analyze::run(arguments),
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Review(arguments)) => review::run(arguments),

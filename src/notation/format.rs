@@ -1,6 +1,7 @@
 //! The notations that can be written.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::error::{Cause, ParseError};
@@ -37,6 +38,17 @@ impl Format {
         Format::Pgn,
         Format::Sgf,
     ];
+
+    /// The notation for a whole game that a file's extension names.
+    pub(crate) fn of_game_file(path: &Path) -> Option<Format> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "ggf" => Some(Format::Ggf),
+            "pgn" => Some(Format::Pgn),
+            "sgf" => Some(Format::Sgf),
+            "txt" => Some(Format::Transcript),
+            _ => None,
+        }
+    }
 
     pub(crate) const fn name(self) -> &'static str {
         match self {

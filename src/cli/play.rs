@@ -1,0 +1,237 @@
+//! `outflank play`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use clap::{ArgMatches, Args, FromArgMatches};
+
+use super::options::{EngineArguments, LimitArguments, all_cores, usage_error};
+use super::pipeline::complain;
+use super::player::PlayerArguments;
+use super::{book, interrupt};
+use crate::arena::Openings;
+use crate::board::Side;
+use crate::chooser::{Chooser, ClassicName, Level};
+use crate::engine::Engine;
+use crate::eval::classic::Classic;
+use crate::notation::transcript;
+use crate::play::{self, Beginning, Exit, Opponent, Setup, State};
+use crate::random::fresh_seed;
+use crate::search::Limits;
+
+/// The opponent unless another is asked for: a newcomer has a chance against it.
+const DEFAULT_LEVEL: u8 = 3;
+/// The time for a move of the engine without a level, if no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
+/// Shells report a program that a signal has ended as this plus the signal's number.
+const SIGNAL_STATUS_BASE: u8 = 128;
+
+const CLASSIC_PLAYERS: [(ClassicName, &str, &str); 7] = [
+    (ClassicName::Random, "random", "plays any legal move"),
+    (ClassicName::Greedy, "greedy", "flips the most discs"),
+    (ClassicName::Frey, "frey", "follows a fixed ranking of the squares"),
+    (ClassicName::Smart, "smart", "frey, with a look at the last 12 moves"),
+    (ClassicName::Minimax, "minimax", "a plain search on the classic evaluator"),
+    (ClassicName::Alphabeta, "alphabeta", "the same moves as minimax, sooner"),
+    (ClassicName::Applet, "applet", "alphabeta, with variety and an exact ending"),
+];
+
+#[derive(Args)]
+#[command(after_help = format!(
+    "With no level, player or limit, the opponent is level {DEFAULT_LEVEL}. In the game, ? lists the keys."
+))]
+pub(super) struct Arguments {
+    /// A game or position to take up, in any notation
+    file: Option<PathBuf>,
+
+    /// Your colour, black or white [default: black, or as in FILE]
+    #[arg(long, visible_alias = "color", value_name = "SIDE")]
+    colour: Option<Side>,
+
+    /// Begin from a random balanced opening
+    #[arg(long, conflicts_with = "file")]
+    opening: bool,
+
+    /// Begin with a score on each legal move
+    #[arg(long)]
+    hints: bool,
+
+    /// Turn discs at once, and let the opponent answer without a pause
+    #[arg(long)]
+    no_animation: bool,
+
+    #[command(flatten)]
+    player: NamedPlayer,
+
+    /// An opening book in place of the built-in one
+    #[arg(long, value_name = "FILE", help_heading = "Player")]
+    book: Option<PathBuf>,
+
+    /// Search every move
+    #[arg(long, conflicts_with = "book", help_heading = "Player")]
+    no_book: bool,
+
+    #[command(flatten)]
+    limits: LimitArguments,
+
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let mut state = initial_state(&arguments)?;
+    if !play::is_attached() {
+        return Err(usage_error("`play` needs a terminal; for a program or a pipe, use `gtp`"));
+    }
+    let engine = Engine::new(arguments.engine.options(all_cores())?)?;
+    let exit = play::run(&mut state, engine);
+
+    if !matches!(exit, Exit::Quit | Exit::CtrlC)
+        && let Some(record) = state.unsaved_record()
+    {
+        complain(&match play::rescue(&record) {
+            Ok(name) => format!("the game is saved in {name}"),
+            Err(error) => format!("cannot save the game: {error}"),
+        });
+    }
+    for game in state.into_games() {
+        // The terminal may be gone.
+        let _ = writeln!(io::stdout(), "{}", transcript(&game));
+    }
+    match exit {
+        Exit::Quit => Ok(ExitCode::SUCCESS),
+        Exit::CtrlC => Ok(interrupt::EXIT_STATUS.into()),
+        Exit::Signal(number) => Ok((SIGNAL_STATUS_BASE + number).into()),
+        Exit::Failure(error) => Err(anyhow!("cannot use the terminal: {error}")),
+        Exit::Panic => Ok(ExitCode::FAILURE),
+    }
+}
+
+fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
+    let seed = arguments.player.seed.unwrap_or_else(fresh_seed);
+    let limits = arguments.limits.limits();
+    let mut chooser = arguments.player.arguments.chooser(&arguments.engine.evaluator)?;
+    chooser.book =
+        if arguments.no_book { None } else { Some(book::open(arguments.book.as_deref())?) };
+    let mut opponents = menu(&chooser, limits, seed);
+
+    let level = chooser.level().map(level_name);
+    let name = level.or(arguments.player.name.clone()).or(limits.map(|_| "engine".into()));
+    let asked_for = name.map(|name| {
+        let listed = opponents.iter().position(|listed| listed.name == name);
+        let description = listed.map_or("plays your genome", |index| &opponents[index].description);
+        let asked_for = opponent(name, description, chooser, limits);
+        // It may differ from the listed one, as by `--weights`.
+        match listed {
+            Some(index) => opponents[index] = Arc::clone(&asked_for),
+            None => opponents.push(Arc::clone(&asked_for)),
+        }
+        asked_for
+    });
+
+    let mut state = State::new(Setup {
+        opponent: Arc::clone(&opponents[usize::from(DEFAULT_LEVEL) - 1]),
+        opponents,
+        openings: Openings::built_in(None)?.into_games(),
+        seed,
+        shows_hints: arguments.hints,
+        is_animated: !arguments.no_animation,
+    });
+    match &arguments.file {
+        Some(path) => state.load(path)?,
+        None => state.begin(Beginning { person: Side::Black, has_opening: arguments.opening }),
+    }
+    // The command line overrules the players of a saved game.
+    if let Some(opponent) = asked_for {
+        state.face(opponent);
+    }
+    if let Some(side) = arguments.colour {
+        state.take_side(side);
+    }
+    Ok(state)
+}
+
+/// The levels from 1 up, the engine without one, and the classic players. The first two kinds are
+/// made from `chooser`, so that they keep its seed and its book.
+fn menu(chooser: &Chooser, limits: Option<Limits>, seed: u64) -> Vec<Arc<Opponent>> {
+    let engine_at = |level| {
+        let mut chooser = chooser.clone();
+        chooser.set_level(level);
+        chooser
+    };
+    let levels = (1..).map_while(|number| {
+        let level = Level::new(number)?;
+        Some(opponent(level_name(level), level_description(number), engine_at(Some(level)), limits))
+    });
+    let engine = opponent("engine".into(), "full strength", engine_at(None), limits);
+    let classic = CLASSIC_PLAYERS.map(|(player, name, description)| {
+        opponent(
+            name.into(),
+            description,
+            Chooser::named(player, Classic::built_in(), seed),
+            limits,
+        )
+    });
+    levels.chain([engine]).chain(classic).collect()
+}
+
+fn opponent(
+    name: String,
+    description: &str,
+    chooser: Chooser,
+    limits: Option<Limits>,
+) -> Arc<Opponent> {
+    let limits = limits.unwrap_or(chooser.default_limits(Limits::time(DEFAULT_TIME)));
+    Arc::new(Opponent { name, description: description.into(), chooser, limits })
+}
+
+fn level_name(level: Level) -> String {
+    format!("level {level}")
+}
+
+fn level_description(number: u8) -> &'static str {
+    match number {
+        ..=2 => "for a beginner: grabs discs",
+        3..=5 => "looks little ahead, and often errs",
+        6..=8 => "errs less, and plays the ending perfectly",
+        9.. => "makes no deliberate mistake",
+    }
+}
+
+/// [`PlayerArguments`], with the two things that its chooser does not tell.
+struct NamedPlayer {
+    arguments: PlayerArguments,
+    name: Option<String>,
+    seed: Option<u64>,
+}
+
+impl FromArgMatches for NamedPlayer {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<NamedPlayer, clap::Error> {
+        let given = matches.get_raw("player").and_then(|mut values| values.next()?.to_str());
+        let name = given.or(matches.contains_id("genome").then_some("evolved"));
+        Ok(NamedPlayer {
+            arguments: PlayerArguments::from_arg_matches(matches)?,
+            name: name.map(str::to_owned),
+            seed: matches.get_one("seed").copied(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        NamedPlayer::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}
+
+impl Args for NamedPlayer {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let help = "Who plays against you, in place of a level";
+        PlayerArguments::augment_args(command).mut_arg("player", |player| player.help(help))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        PlayerArguments::augment_args_for_update(command)
+    }
+}
