@@ -127,7 +127,7 @@ mod tests {
                         let bit = Symmetry::new(false, turns).square(square).bit();
                         value * (u16::from(ones & bit != 0) + 2 * u16::from(twos & bit != 0))
                     });
-                    assert_eq!(inputs.pattern(index, turns), digits.sum::<u16>().into());
+                    assert_eq!(inputs.pattern(index, turns), usize::from(digits.sum::<u16>()));
                 }
             }
         }
