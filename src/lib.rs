@@ -3,6 +3,7 @@
 mod board;
 mod book;
 mod chooser;
+mod edited;
 mod engine;
 mod eval;
 mod game;

@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::classic::{Classic, Feature};
 use super::{DISC, WeightsError};
+use crate::edited;
 
 const FORMAT: &str = "outflank-classic";
 const VERSION: u32 = 1;
@@ -38,7 +39,7 @@ impl Classic {
     }
 
     pub fn from_text(text: &str) -> Result<Classic, WeightsError> {
-        let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = &edited::plain(text);
         let fault = |offset: usize, cause: String| {
             let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
             WeightsError::Damaged(format!("line {line}: {cause}"))
@@ -102,6 +103,12 @@ mod tests {
                 assert_eq!(Classic::from_text(&saved).unwrap(), classic);
             }
         }
+    }
+
+    #[test]
+    fn weights_of_format_version_1_still_open() {
+        let classic = Classic::from_text(include_str!("../../tests/fixtures/version1.toml"));
+        assert_eq!(classic.unwrap().weights, [101, 802, -503, -204, 105, 36, -57, 98]);
     }
 
     #[test]

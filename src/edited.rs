@@ -1,0 +1,40 @@
+//! Small text files that people edit, as editors and shells save them.
+
+/// UTF-8, or UTF-16 with a byte order mark, which is what `>` writes in Windows PowerShell.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let unit_from = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit_from).collect();
+    String::from_utf16_lossy(&units)
+}
+
+/// The text with LF line ends, and without the look-alikes that come with pasting.
+pub(crate) fn plain(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
+    let characters = text.chars().filter_map(|character| match character {
+        '\u{feff}' | '\u{200b}' => None,
+        '\r' | '\n' => Some('\n'),
+        '\u{2013}' | '\u{2212}' => Some('-'),
+        _ if character.is_whitespace() => Some(' '),
+        _ => Some(character),
+    });
+    characters.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_to_save_a_text_reads_alike() {
+        let saved = "\u{feff}edge\u{a0}= \u{2212}1\r\n\r# é\n";
+        let little = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [saved.as_bytes().to_vec(), little, big] {
+            assert_eq!(plain(&decode(&bytes)), "edge = -1\n\n# é\n");
+        }
+    }
+}
