@@ -17,6 +17,9 @@ const EARLY_LEAF_CHANCE: f64 = 0.2;
 /// The chance that a leaf is a number, and the numbers.
 const CONSTANT_CHANCE: f64 = 0.15;
 const CONSTANTS: std::ops::RangeInclusive<i32> = -10..=10;
+/// The chance that an operation is a sum or a difference. Those keep what both operands know, where
+/// the others mostly let one drown the other.
+const ADDITIVE_CHANCE: f64 = 0.8;
 
 /// One in this many of a generation, the fittest, live on unchanged.
 const SURVIVOR_RATIO: usize = 10;
@@ -26,9 +29,14 @@ const MUTANT_SHARE: f64 = 0.2;
 /// A parent is the fittest of this many, drawn at random.
 const TOURNAMENT_SIZE: usize = 5;
 
+/// The fittest of a population that is sorted by fitness, best first. They also lead its offspring.
+pub(super) fn survivors(population: &[Genome]) -> &[Genome] {
+    &population[..population.len().div_ceil(SURVIVOR_RATIO)]
+}
+
 /// The next generation of a population that is sorted by fitness, best first.
 pub(super) fn offspring(parents: &[Genome], random: &mut Random) -> Vec<Genome> {
-    let mut children = parents[..parents.len().div_ceil(SURVIVOR_RATIO)].to_vec();
+    let mut children = survivors(parents).to_vec();
     children.resize_with(parents.len(), || child(parents, random));
     children
 }
@@ -72,7 +80,12 @@ fn random_tree(depth: usize, random: &mut Random) -> Genome {
 }
 
 fn random_operation(depth: usize, random: &mut Random) -> Genome {
-    let operator = *Operator::ALL.choose(random).expect("there are operators");
+    let operators: &[Operator] = if random.random_bool(ADDITIVE_CHANCE) {
+        &[Operator::Add, Operator::Subtract]
+    } else {
+        &[Operator::Multiply, Operator::Minimum, Operator::Maximum]
+    };
+    let operator = *operators.choose(random).expect("there are operators");
     Genome::Operation(operator, Box::new([(); 2].map(|()| random_tree(depth - 1, random))))
 }
 

@@ -24,9 +24,9 @@ pub(crate) use schedule::Schedule;
 const GAMES: usize = 5;
 /// So few games cannot tell the best from the lucky. The champion is therefore the one of this many
 /// fittest of the last generation...
-const FINALISTS: usize = 15;
+const FINALISTS: usize = 30;
 /// ...that does best in this many more games of the same kind.
-const FINAL_GAMES: usize = 50;
+const FINAL_GAMES: usize = 100;
 /// Fitness is relative and cannot show progress. This many games against the reference do, and have
 /// no effect on the run.
 const YARDSTICK_GAMES: usize = 40;
@@ -163,7 +163,8 @@ impl World {
         let mut rivals = Species::ALL.to_vec();
         rivals.retain(|&rival| rival != species && rival.plays(side.opponent()));
         let rivals = rivals.choose(random).map(|&rival| &self.populations[rival as usize]);
-        let opponent = rivals.and_then(|rivals| rivals.choose(random));
+        // Most children are worse than their parents, and beating those would teach little.
+        let opponent = rivals.and_then(|rivals| breeding::survivors(rivals).choose(random));
         Fixture::new(
             side,
             opponent.expect("each colour has two species, and none is empty"),

@@ -4,13 +4,15 @@ use crate::board::kernel::Kernel;
 use crate::board::{Board, CORNERS, OUTER_ROWS, SIDE_COLUMNS, count, with_neighbours};
 
 /// In the order of [`Counts::after_move`]. `my` is the side that has just moved.
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 14] = [
     "my_discs",
     "their_discs",
     "my_mobility",
     "their_mobility",
     "my_corners",
     "their_corners",
+    "my_corner_moves",
+    "their_corner_moves",
     "my_x_squares",
     "their_x_squares",
     "my_c_squares",
@@ -44,13 +46,16 @@ impl Counts {
         let beside_open_corner = with_neighbours(CORNERS & board.empty_squares());
         let (x_squares, c_squares) = (beside_open_corner & !rim, beside_open_corner & rim);
         let edges = rim & !with_neighbours(CORNERS);
+        let (my_moves, their_moves) = (kernel.moves(board.passed()), kernel.moves(board));
         Counts([
             count(mine),
             count(theirs),
-            count(kernel.moves(board.passed())),
-            count(kernel.moves(board)),
+            count(my_moves),
+            count(their_moves),
             count(mine & CORNERS),
             count(theirs & CORNERS),
+            count(my_moves & CORNERS),
+            count(their_moves & CORNERS),
             count(mine & x_squares),
             count(theirs & x_squares),
             count(mine & c_squares),
@@ -94,5 +99,20 @@ mod tests {
             ("their_edges", 1),
         ];
         assert_eq!(found.filter(|&(_, count)| count != 0).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_corner_move_is_counted_for_the_side_that_can_make_it() {
+        let corner_moves = |board| {
+            let counts = Counts::after_move(Portable, board);
+            let wanted = Feature::all().filter(|feature| feature.name().ends_with("corner_moves"));
+            wanted.map(|feature| (feature.name(), counts.of(feature))).collect::<Vec<_>>()
+        };
+        let board = Board { mover: set("c3"), opponent: set("b2") };
+        assert_eq!(corner_moves(board), [("my_corner_moves", 0), ("their_corner_moves", 1)]);
+        assert_eq!(
+            corner_moves(board.passed()),
+            [("my_corner_moves", 1), ("their_corner_moves", 0)]
+        );
     }
 }

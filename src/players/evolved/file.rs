@@ -12,6 +12,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::{Feature, Genome, Operator};
+use crate::edited;
 
 const FORMAT: &str = "outflank-genome";
 const VERSION: &str = "1";
@@ -44,11 +45,11 @@ impl Genome {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(GenomeError::TooLong);
         }
-        Genome::from_text(&String::from_utf8_lossy(&bytes))
+        Genome::from_text(&edited::decode(&bytes))
     }
 
     pub fn from_text(text: &str) -> Result<Genome, GenomeError> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = edited::plain(text);
         let mut tokens = Tokens { text: &text, rest: &text };
         tokens.expect(FORMAT, FORMAT).map_err(|_| GenomeError::Foreign)?;
         tokens.expect(VERSION, "a format version that this release knows")?;
@@ -146,7 +147,10 @@ impl<'a> Tokens<'a> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::Counts;
     use super::*;
+    use crate::board::Position;
+    use crate::board::kernel::Portable;
 
     const SAMPLE: &str = "# remark\noutflank-genome 1\n(- (* -3 my_corners) # why\n their_edges)";
 
@@ -158,6 +162,15 @@ mod tests {
             assert_eq!(genome.to_string(), "(- (* -3 my_corners) their_edges)");
             assert_eq!((genome.size(), genome.depth()), (5, 2));
         }
+    }
+
+    #[test]
+    fn a_genome_of_format_version_1_still_opens() {
+        let genome = Genome::load(Path::new("tests/fixtures/version1.genome")).unwrap();
+        // After f5, Black leads by 4 discs to 1 and each side has 3 moves.
+        let after_f5 = Position::START.play("f5".parse().unwrap()).unwrap().board();
+        let value = genome.value(&Counts::after_move(Portable, after_f5));
+        assert_eq!((genome.size(), value), (31, -3 + (1 - 4)));
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    pub const ALL: [Operator; 5] = [
+    const ALL: [Operator; 5] = [
         Operator::Add,
         Operator::Subtract,
         Operator::Multiply,
