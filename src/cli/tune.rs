@@ -10,7 +10,9 @@ use clap::value_parser;
 
 use super::options::{all_cores, check_destination, classic_weights, counting_bar, thread_count};
 use super::pipeline::complain;
-use crate::learn::tune::{Round, Settings, run_round};
+use crate::eval::DISC;
+use crate::eval::classic::{Classic, Feature};
+use crate::learn::tune::{Settings, run_round};
 use crate::storage::write_atomically;
 
 #[derive(clap::Args)]
@@ -25,23 +27,23 @@ pub(super) struct Arguments {
     #[arg(long, requires = "out")]
     overwrite: bool,
 
-    /// The classic weights that play the first round [default: the built-in ones]
+    /// The classic weights to start from [default: the built-in ones]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
 
-    /// Rounds of playing and fitting
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u32).range(1..=10_000))]
+    /// Rounds of games; the weights change after each
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u32).range(1..=10_000))]
     rounds: u32,
 
-    /// Games in each round
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..))]
+    /// Games in each round, rounded up to whole pairs
+    #[arg(long, value_name = "N", default_value_t = 800, value_parser = value_parser!(u32).range(1..))]
     games: u32,
 
-    /// The depth of `applet`, which plays the games; each ply takes about three times as long
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=12))]
+    /// The depth of `alphabeta`, which plays the games; each ply takes about three times as long
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=12))]
     depth: u8,
 
-    /// Seed of the openings, and of the choice between equal moves
+    /// Seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
@@ -59,16 +61,14 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         ensure!(may_write, "{}: exists; remove it, or give --overwrite", path.display());
     }
 
-    let settings = Settings { games, depth, seed, jobs: arguments.jobs.unwrap_or_else(all_cores) };
-    let bar = counting_bar(u64::from(rounds) * u64::from(games), "games");
+    let (pairs, jobs) = (games.div_ceil(2), arguments.jobs.unwrap_or_else(all_cores));
+    let settings = Settings { rounds, pairs, depth, seed, jobs };
+    complain(&format!("round  {}", Feature::ALL.map(Feature::name).join("  ")));
+    let bar = counting_bar(u64::from(rounds) * u64::from(pairs) * 2, "games");
     for number in 1..=rounds {
-        let Round { classic: fitted, positions, error } =
-            run_round(classic, number, settings, || bar.inc(1)).context("cannot start a job")?;
-        classic = fitted;
-        let line = format!(
-            "round {number}/{rounds}  {positions} positions  root mean square error {error:.2} discs"
-        );
-        bar.suspend(|| complain(&line));
+        classic =
+            run_round(classic, number, settings, || bar.inc(2)).context("cannot start a job")?;
+        bar.suspend(|| complain(&progress_row(number, classic)));
     }
     bar.finish_and_clear();
 
@@ -80,4 +80,12 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         None => io::stdout().write_all(text.as_bytes())?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Each weight under the end of its name.
+fn progress_row(round: u32, classic: Classic) -> String {
+    let cells = Feature::ALL.iter().zip(classic.weights).map(|(feature, weight)| {
+        format!(" {:1$.2}", f64::from(weight) / f64::from(DISC), feature.name().len() + 1)
+    });
+    format!("{round:5}{}", cells.collect::<String>())
 }
