@@ -49,7 +49,9 @@ def run_edax(options, problems):
     depth = ["-depth", str(options.depth), "-selectivity", "0"] if options.depth else ["-l", "60"]
     table = ["-h", str(options.hash_bits)] if options.hash_bits else []
     seconds, output = run([edax, "-n", "1", "-book-usage", "off", *depth, *table, "-solve", problems], edax.parent)
-    if not options.depth and " 0 erroneous score" not in output:
+    scores = [int(score) for score in re.findall(r"^ *\d+\| *\d+ +([-+]\d+) ", output, re.MULTILINE)]
+    expected = [max(map(int, re.findall(r":([-+]?\d+)", line))) for line in problems.read_text().splitlines()]
+    if not options.depth and scores != expected:
         sys.exit(f"Edax did not solve every problem:\n{output}")
     return seconds, int(re.search(r"(\d+) nodes in", output)[1])
 

@@ -4,24 +4,32 @@
 //! of proving every move. Moves are imagined to be drawn by a softmax of their ranks, and gradient
 //! descent lowers the expected cost of the draw.
 
+use std::ops::RangeInclusive;
+
 use arrayvec::ArrayVec;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::samples::Sample;
 use crate::board::{Board, Symmetry, count};
-use crate::eval::NetworkKernel;
+use crate::eval::{DISC, NetworkKernel};
 use crate::random::Random;
-use crate::search::{Candidate, Probe, Proof, TABLE_SIZE, Tier, UNITS_PER_REPLY};
+use crate::search::{
+    Candidate, Probe, Proof, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
+};
 
 /// Lessons are taken from the proofs of positions with this many empties.
-pub(crate) const ROOT_EMPTIES: i32 = 18;
+pub(crate) const ROOT_EMPTIES: i32 = 20;
 /// The lessons that one proof gives, by their empties. Small ones are cheaper to measure.
 const LESSONS_PER_PROOF: [(i32, usize); 8] =
-    [(7, 250), (8, 250), (9, 200), (10, 150), (11, 80), (12, 40), (13, 20), (14, 10)];
+    [(7, 300), (8, 300), (9, 300), (10, 300), (11, 200), (12, 100), (13, 40), (14, 10)];
+/// The empties of the lessons that each tier learns from. The last one ranks larger endgames than
+/// can be measured in numbers, so it shares the smaller ones.
+const SYLLABUS: [(Tier, RangeInclusive<i32>); 3] =
+    [(Tier::Light, 7..=8), (Tier::Full, 9..=12), (Tier::Evaluated, 10..=14)];
 /// What trying a move costs beyond the nodes below it, in nodes.
 const MOVE_OVERHEAD: f32 = 5.0;
 
-const PASSES: usize = 8;
+const PASSES: usize = 4;
 /// Steps are AdaGrad's: this rate, over the root of a sum of squared slopes that starts here.
 const RATE: f32 = 0.15;
 const FIRST_SQUARED_SLOPES: f32 = 0.3;
@@ -34,10 +42,17 @@ const MAX_WEIGHT: f32 = i8::MAX as f32 / UNITS_PER_REPLY as f32;
 type Few<T> = ArrayVec<T, 16>;
 
 pub(crate) struct Lesson {
-    tier: Tier,
+    empties: i32,
     bar: i32,
     /// Each move, with the cost of the whole node if it is tried first.
-    moves: Vec<(Candidate, f32)>,
+    moves: Vec<(Proof, f32)>,
+}
+
+/// How one tier sees a move.
+struct View {
+    /// The cost before anything is learned, in replies.
+    prior: f32,
+    features: Few<usize>,
 }
 
 /// Proves a bound next to a position's label, and measures some of the nodes on the way.
@@ -72,8 +87,8 @@ fn lesson(board: Board, bar: i32, proofs: &[Proof]) -> Option<Lesson> {
     let size = proofs.iter().map(total).sum::<f32>() / proofs.len() as f32;
     let usual_size = 2.0_f32.powi(board.empties() - 2);
     let scale = (size * usual_size).sqrt();
-    let moves = proofs.iter().map(|proof| (proof.candidate, total(proof) / scale)).collect();
-    Some(Lesson { tier: Tier::of(board.empties()), bar, moves })
+    let moves = proofs.iter().map(|proof| (*proof, total(proof) / scale)).collect();
+    Some(Lesson { empties: board.empties(), bar, moves })
 }
 
 /// The tables of all tiers, as the solver embeds them.
@@ -88,7 +103,9 @@ pub(crate) fn fit(
         lessons.shuffle(random);
         for lesson in lessons.iter() {
             let symmetry = *symmetries.choose(random).expect("there are eight");
-            tables[lesson.tier as usize].learn(lesson, &lesson.features(kernel, symmetry));
+            for (tier, _) in SYLLABUS.iter().filter(|(_, range)| range.contains(&lesson.empties)) {
+                tables[*tier as usize].learn(lesson, &lesson.views(kernel, *tier, symmetry));
+            }
         }
     }
     let weights = tables.iter().flat_map(|table| &table.weights);
@@ -96,20 +113,23 @@ pub(crate) fn fit(
 }
 
 impl Lesson {
-    /// The table entries of each move, on a turned board.
-    fn features(&self, kernel: impl NetworkKernel, symmetry: Symmetry) -> Few<Few<usize>> {
-        let features_of = |&(candidate, _): &(Candidate, f32)| {
+    /// The moves on a turned board.
+    fn views(&self, kernel: impl NetworkKernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
+        let view = |&(Proof { candidate, margin, .. }, _): &(Proof, f32)| {
             let turned = Candidate {
                 square: symmetry.square(candidate.square),
                 child: symmetry.board(candidate.child),
                 replies: symmetry.set(candidate.replies),
-                ..candidate
             };
-            let mut features = Few::new();
-            turned.features(kernel, self.tier, self.bar, |feature| features.push(feature));
-            features
+            let (mut prior, mut features) = (count(candidate.replies) as f32, Few::new());
+            turned.features(kernel, tier, self.bar, |feature| features.push(feature));
+            if tier == Tier::Evaluated {
+                prior -= (margin * UNITS_PER_DISC) as f32 / (DISC * UNITS_PER_REPLY) as f32;
+                features.push(margin_feature(margin));
+            }
+            View { prior, features }
         };
-        self.moves.iter().map(features_of).collect()
+        self.moves.iter().map(view).collect()
     }
 }
 
@@ -127,20 +147,20 @@ impl Table {
         }
     }
 
-    fn learn(&mut self, lesson: &Lesson, features: &[Few<usize>]) {
-        let odds_of = |((candidate, _), features): (&(Candidate, f32), &Few<usize>)| {
-            let learned: f32 = features.iter().map(|&feature| self.weights[feature]).sum();
-            (-(count(candidate.replies) as f32) - learned).exp()
+    fn learn(&mut self, lesson: &Lesson, views: &[View]) {
+        let odds_of = |view: &View| {
+            let learned: f32 = view.features.iter().map(|&feature| self.weights[feature]).sum();
+            (-view.prior - learned).exp()
         };
-        let odds: Few<f32> = lesson.moves.iter().zip(features).map(odds_of).collect();
+        let odds: Few<f32> = views.iter().map(odds_of).collect();
         let total: f32 = odds.iter().sum();
         let chance = |index: usize| (odds[index] / total).max(f32::MIN_POSITIVE);
         let cost = |index: usize| lesson.moves[index].1 + CERTAINTY_CHARGE * chance(index).ln();
         let expected: f32 = (0..odds.len()).map(|index| chance(index) * cost(index)).sum();
 
-        for (index, features) in features.iter().enumerate() {
+        for (index, view) in views.iter().enumerate() {
             let slope = chance(index) * (cost(index) - expected);
-            for &feature in features {
+            for &feature in &view.features {
                 self.squared_slopes[feature] += slope * slope;
                 let step = RATE * slope / self.squared_slopes[feature].sqrt();
                 self.weights[feature] =

@@ -31,7 +31,7 @@ const UNSETTLED_SHARE: f64 = 1.1;
 /// A running iteration is broken off at this multiple of the target...
 const MAX_OVERSHOOT: f64 = 2.5;
 /// ...or at this share of the usable time, unless the clock is refilled after the move.
-const MAX_SHARE_OF_CLOCK: f64 = 0.7;
+const MAX_SHARE_OF_CLOCK: f64 = 0.6;
 
 /// The time for one search.
 #[derive(Clone, Copy, Debug)]

@@ -85,6 +85,9 @@ impl Clock {
 }
 
 /// Ends a search from another thread. Clones share one flag, which stays raised.
+///
+/// A search first finishes one iteration, so that it has a move. With 12 empties or fewer that is
+/// the whole proof, which takes a few milliseconds.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
 

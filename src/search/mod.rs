@@ -4,11 +4,13 @@
 //! moves of one iteration, `node` is the recursive search, and `endgame` solves its last empties.
 
 mod analysis;
+mod children;
 mod clock;
 mod deepening;
 mod draft;
 mod endgame;
 mod estimate;
+mod forecast;
 mod history;
 mod limits;
 mod line;
@@ -28,7 +30,9 @@ mod window;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
-pub(crate) use endgame::ranker::{Candidate, TABLE_SIZE, Tier, UNITS_PER_REPLY};
+pub(crate) use endgame::ranker::{
+    Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
+};
 pub use limits::{Clock, Goal, Limits, Stop};
 pub(crate) use probes::{Probe, Proof};
 pub(crate) use searcher::Searcher;

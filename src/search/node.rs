@@ -3,9 +3,9 @@
 //! This is principal variation search: the first move gets the whole window, and the others only
 //! have to show that they are no better. Scores are fail-soft.
 
-use super::draft::Draft;
+use super::children::{Child, Children};
+use super::draft::{Draft, Rung};
 use super::endgame::{self, MAX_LEAF_EMPTIES};
-use super::ordering::{Child, Children};
 use super::probcut;
 use super::table::Entry;
 use super::window::{INFINITY, Window};
@@ -18,10 +18,6 @@ const MIN_SELECTIVE_EMPTIES: i32 = 8;
 /// From here up, looking for the children in the table saves more than it costs.
 const MIN_TRANSPOSITION_EMPTIES: i32 = 14;
 const MIN_TRANSPOSITION_DEPTH: i32 = 5;
-/// From this depth, moves that follow so many others are first searched one ply less deeply.
-const MIN_REDUCTION_DEPTH: i32 = 4;
-const UNREDUCED_MOVES: i32 = 99;
-const TRUST_DEPTH: i32 = 0;
 
 /// The question that a search asks of one position.
 #[derive(Clone, Copy)]
@@ -131,17 +127,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             return Ok(self.search_last_ply(board, moves, window));
         }
         let nodes_before = self.nodes;
-        let Tally { best_score, best_move, .. } = self.search_moves(
-            node,
-            moves,
-            known
-                .filter(|e| {
-                    !node.draft.reaches_the_end()
-                        || !node.is_null_window()
-                        || i32::from(e.rank) >= TRUST_DEPTH
-                })
-                .and_then(Entry::best_move),
-        )?;
+        let Tally { best_score, best_move, .. } = self.search_moves(node, moves, known)?;
         let entry =
             Entry::new(node.draft, window, best_score, best_move, self.nodes - nodes_before);
         self.shared.table.put(board, entry);
@@ -162,7 +148,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         &mut self,
         node: Node,
         mut moves: Bitboard,
-        table_move: Option<Square>,
+        known: Option<Entry>,
     ) -> Result<Tally, Aborted> {
         let mut tally = Tally {
             window: node.window,
@@ -180,6 +166,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         }
 
         // The table's move usually cuts, which spares ranking the others.
+        let table_move = known.and_then(|entry| entry.best_move_by(trusted_draft(&node)));
         if let Some(index) = children.iter().position(|child| Some(child.square) == table_move) {
             let child = children.swap_remove(index);
             moves ^= child.square.bit();
@@ -215,12 +202,6 @@ impl<K: NetworkKernel> Worker<'_, K> {
         let (draft, window) = (node.draft.less(1), tally.window);
         if tally.started > 0 {
             let scout = Window::above(window.alpha, draft);
-            if is_late_move(node, tally.started) {
-                let score = -self.search(child.board, draft.less(1), scout.flipped())?;
-                if score <= window.alpha {
-                    return Ok(score);
-                }
-            }
             let score = -self.search(child.board, draft, scout.flipped())?;
             if score <= window.alpha || score >= window.beta {
                 return Ok(score);
@@ -247,10 +228,13 @@ impl<K: NetworkKernel> Worker<'_, K> {
     }
 }
 
-/// Whether a move ranks so low that a shallower search may dismiss it.
+/// The least search whose best move comes first without being ranked. In a proof the cheapest
+/// move is wanted, which a midgame search did not look for.
 #[inline(always)]
-fn is_late_move(node: &Node, earlier_moves: usize) -> bool {
-    !node.draft.reaches_the_end()
-        && node.depth() >= MIN_REDUCTION_DEPTH
-        && earlier_moves as i32 >= UNREDUCED_MOVES
+fn trusted_draft(node: &Node) -> Draft {
+    if !node.draft.reaches_the_end() || !node.is_null_window() {
+        Draft::Plies(0)
+    } else {
+        Draft::Selective(Rung::ALL[0])
+    }
 }

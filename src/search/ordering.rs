@@ -1,14 +1,12 @@
 //! Which move to search first.
 
-use arrayvec::ArrayVec;
-
+use super::children::{Child, Children, sort};
 use super::draft::Draft;
 use super::endgame::MAX_LEAF_EMPTIES;
-use super::endgame::ranker::{Candidate, Tier};
 use super::node::Node;
 use super::window::{INFINITY, Window};
 use super::worker::{Aborted, Worker};
-use crate::board::{Bitboard, Board, CORNERS, Square, count, squares};
+use crate::board::{Bitboard, Board, CORNERS, count, squares};
 use crate::eval::{DISC, NetworkKernel};
 
 /// What one reply costs a move in the midgame, in hundredths of a disc. A corner counts twice.
@@ -16,33 +14,16 @@ const MIDGAME_REPLY_COST: i32 = 30;
 /// The same on the principal variation of an endgame, where the best move is wanted.
 const ENDGAME_REPLY_COST: i32 = 50;
 /// Moves are ranked by a search that is one ply deeper for each step beyond this depth...
-const PREVIEW_BASE_DEPTH: i32 = 5;
+const PREVIEW_BASE_DEPTH: i32 = 7;
 const DEPTH_PER_PREVIEW_PLY: i32 = 4;
 /// ...and in the endgame for each step beyond this many empties.
 const PREVIEW_BASE_EMPTIES: i32 = 15;
 const EMPTIES_PER_PREVIEW_PLY: i32 = 3;
 /// That search does not tell moves apart that are this many discs below the window.
 const PREVIEW_REACH: i32 = 8;
-/// The ranker learns from small endgames. In larger ones a wrong first move costs more, so each
-/// disc above the bar is worth this many more of its units...
-const MARGIN_BONUS: i32 = 3;
-/// ...and this many more for each ply behind the estimate.
-const MARGIN_BONUS_PER_PLY: i32 = 0;
-const NETORD: i32 = 2;
-const MARGIN_CAP: i32 = 99;
-const REPLY_EXTRA: i32 = 0;
-
-/// A move and the board that it leads to.
-#[derive(Clone, Copy)]
-pub(super) struct Child {
-    pub board: Board,
-    pub square: Square,
-    /// Lower is searched earlier.
-    cost: i32,
-}
-
-/// A set-up position may have more moves than any game reaches.
-pub(super) type Children = ArrayVec<Child, 64>;
+/// Smaller nodes are searched as quickly as their moves are evaluated, so replies alone order them.
+const MIN_PREVIEW_DEPTH: i32 = 3;
+const MIN_PREVIEW_EMPTIES: i32 = 10;
 
 impl<K: NetworkKernel> Worker<'_, K> {
     #[inline(always)]
@@ -55,54 +36,36 @@ impl<K: NetworkKernel> Worker<'_, K> {
             if uses_table {
                 self.shared.table.prefetch(self.kernel, board);
             }
-            children.push(Child { board, square, cost: 0 });
+            children.push(Child::new(board, square));
         }
     }
 
-    /// Sorts the children, most promising first.
+    /// Sorts the children: cheapest proof first if any proof will do, and otherwise best first.
     #[inline(always)]
     pub fn rank(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
         if children.len() < 2 {
             return Ok(());
         }
+        if node.draft.reaches_the_end() && node.is_null_window() {
+            self.rank_by_proof_cost(node, children);
+            return Ok(());
+        }
+        let depth = node.depth();
+        let (reply_cost, is_previewed, plies) = if node.draft.reaches_the_end() {
+            let plies = (depth - PREVIEW_BASE_EMPTIES) / EMPTIES_PER_PREVIEW_PLY;
+            (ENDGAME_REPLY_COST, depth >= MIN_PREVIEW_EMPTIES, plies)
+        } else {
+            let plies = (depth - PREVIEW_BASE_DEPTH) / DEPTH_PER_PREVIEW_PLY;
+            (MIDGAME_REPLY_COST, depth >= MIN_PREVIEW_DEPTH, plies)
+        };
         for child in children.iter_mut() {
-            let replies = self.kernel.moves(child.board);
-            child.cost = if node.draft.reaches_the_end() {
-                self.endgame_cost(node, child, replies)?
-            } else if node.depth() < NETORD {
-                weighted(replies)
-            } else {
-                let plies = (node.depth() - PREVIEW_BASE_DEPTH).max(0) / DEPTH_PER_PREVIEW_PLY;
-                weighted(replies) * MIDGAME_REPLY_COST - self.preview(node, child.board, plies)?
-            };
-        }
-        children.sort_by_key(|child| child.cost);
-        Ok(())
-    }
-
-    /// In a null window, the expected cost of a proof by this move; otherwise how bad it looks.
-    #[inline(always)]
-    fn endgame_cost(
-        &mut self,
-        node: &Node,
-        child: &Child,
-        replies: Bitboard,
-    ) -> Result<i32, Aborted> {
-        let tier = Tier::of(node.board.empties());
-        let plies = (node.board.empties() - PREVIEW_BASE_EMPTIES).max(0) / EMPTIES_PER_PREVIEW_PLY;
-        let bar = node.window.middle();
-        let mut margin = 0;
-        if tier == Tier::Evaluated {
-            let score = self.preview(node, child.board, plies)?;
-            if !node.is_null_window() {
-                return Ok(weighted(replies) * ENDGAME_REPLY_COST - score);
+            child.cost = weighted(self.kernel.moves(child.board)) * reply_cost;
+            if is_previewed {
+                child.cost -= self.preview(node, child.board, plies.max(0))?;
             }
-            margin = score - bar;
         }
-        let candidate = Candidate { square: child.square, child: child.board, replies, margin };
-        let bonus = margin.min(MARGIN_CAP * DISC) * (MARGIN_BONUS + MARGIN_BONUS_PER_PLY * plies)
-            - count(replies) * REPLY_EXTRA * DISC;
-        Ok(candidate.cost(self.kernel, tier, bar / DISC) * DISC - bonus)
+        sort(children);
+        Ok(())
     }
 
     /// A move's score by a shallow search, which need not be precise far from the window.

@@ -8,12 +8,12 @@ use super::worker::{Aborted, Worker};
 use crate::eval::{MAX_SCORE, NetworkKernel, Weights};
 
 /// How many hundredths of a standard deviation count as far, in the midgame.
-pub(super) const MIDGAME_SIGMAS: i32 = 110;
+pub(super) const MIDGAME_SIGMAS: i32 = 135;
 /// The margins are fitted to the network; the classic evaluator errs about this many times as much.
 const CLASSIC_CAUTION: i32 = 2;
 /// Below this depth the static score is the only predictor. Above, the probe is two plies deeper
 /// for each step in depth.
-const MIN_PROBED_DEPTH: i32 = 4;
+const MIN_PROBED_DEPTH: i32 = 5;
 const DEPTH_PER_PROBE_STEP: i32 = 5;
 /// In the endgame it is two plies deeper for each step beyond this many empties.
 const PROBE_BASE_EMPTIES: i32 = 8;
@@ -22,13 +22,10 @@ const EMPTIES_PER_PROBE_STEP: i32 = 6;
 const CERTAIN_PERCENT: i32 = 150;
 /// ...and one this close, in percent of the probe's margin, makes a probe hopeless.
 const HOPELESS_PERCENT: i32 = 30;
-const PCD: i32 = 1;
 
 #[inline(always)]
 pub(super) fn applies(node: &Node) -> bool {
-    node.draft != Draft::Exact
-        && node.is_null_window()
-        && (node.draft.reaches_the_end() || node.depth() >= PCD)
+    node.draft != Draft::Exact && node.is_null_window()
 }
 
 /// The depth of the search that predicts one of `depth` plies.

@@ -4,7 +4,7 @@ use std::io;
 
 use super::Stop;
 use super::draft::Draft;
-use super::endgame::ranker::{Candidate, Tier};
+use super::endgame::ranker::Candidate;
 use super::split::Team;
 use super::table::Table;
 use super::window::Window;
@@ -17,8 +17,11 @@ const CAUTIOUS_SIGMAS: i32 = 200;
 const TABLE_BYTES: usize = 2 << 20;
 
 /// What it took to find out whether one move is above a bar.
+#[derive(Clone, Copy)]
 pub(crate) struct Proof {
     pub candidate: Candidate,
+    /// The evaluator's score for the move, less the bar.
+    pub margin: i32,
     pub is_above: bool,
     pub nodes: u64,
 }
@@ -53,12 +56,12 @@ impl<'a, K: NetworkKernel> Probe<'a, K> {
         let prove = |square| {
             let child = kernel.play(board, square);
             self.with_worker(|worker| {
-                let is_evaluated = Tier::of(board.empties()) == Tier::Evaluated;
-                let margin = if is_evaluated { -worker.estimate(child) - bar * DISC } else { 0 };
-                let candidate = Candidate { square, child, replies: kernel.moves(child), margin };
+                let margin = -worker.estimate(child) - bar * DISC;
+                let candidate = Candidate { square, child, replies: kernel.moves(child) };
                 let reply = worker.search(child, Draft::Exact, around(-bar));
                 Proof {
                     candidate,
+                    margin,
                     is_above: reply.is_ok_and(|reply| -reply > bar * DISC),
                     nodes: worker.nodes,
                 }

@@ -7,10 +7,6 @@ use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, Square, count, squares};
 use crate::eval::{MAX_SCORE, NetworkKernel};
 
-/// Shallower scores are too unsteady, and too cheap, to be worth a guess.
-const MIN_ASPIRATION_DEPTH: i32 = 4;
-/// The first midgame window reaches this far to each side of the guess, in hundredths of a disc.
-const ASPIRATION_REACH: i32 = 100;
 /// From this many empties, a proof walks from its guess one score at a time.
 const MIN_WALKING_EMPTIES: i32 = 14;
 
@@ -19,7 +15,7 @@ const MIN_WALKING_EMPTIES: i32 = 14;
 pub(super) struct RootMove {
     pub square: Square,
     pub child: Board,
-    /// Only an upper bound for moves outside the best `wanted`.
+    /// Only a key to sort by, unless the move is among [`Root::scored_moves`].
     pub score: i32,
 }
 
@@ -106,7 +102,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
         Ok(())
     }
 
-    /// A move's score, found with narrow windows around a guess that widen until it fits.
+    /// A move's score, found with narrow windows around a guess that widen until it fits. In the
+    /// midgame, scores drift too much between iterations for that to pay.
     fn aspirate(
         &mut self,
         child: Board,
@@ -114,11 +111,10 @@ impl<K: NetworkKernel> Worker<'_, K> {
         guess: i32,
         range: Window,
     ) -> Result<i32, Aborted> {
-        let mut reach = match draft {
-            Draft::Plies(depth) if i32::from(depth) < MIN_ASPIRATION_DEPTH => 2 * INFINITY,
-            Draft::Plies(_) => ASPIRATION_REACH,
-            _ => step(draft),
-        };
+        if !draft.reaches_the_end() {
+            return Ok(-self.search(child, draft, range.flipped())?);
+        }
+        let mut reach = step(draft);
         let guess = nearest_score(guess, draft).clamp(range.alpha, range.beta);
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {

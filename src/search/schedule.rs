@@ -10,16 +10,13 @@ const SOLVED_BEYOND_DEPTH: i32 = 6;
 
 /// On the way to a proof, the midgame search stops this many plies short of the end...
 const PROOF_GAP: i32 = 12;
-const R0: i32 = 19;
-const R1: i32 = 99;
-const R2: i32 = 24;
-const R3: i32 = 99;
+/// ...and these rungs follow, each from so many empties.
+const RUNGS_BEFORE_A_PROOF: [(Rung, i32); 2] = [(Rung::ALL[0], 19), (Rung::ALL[2], 27)];
 
 /// In play it stops this many plies short, and the whole ladder follows...
 const LADDER_GAP: i32 = 10;
 /// ...except below this many empties, where the proof is too quick to need a ladder.
 const MIN_LADDER_EMPTIES: i32 = 18;
-const RUNGS: i32 = 15;
 
 /// The iterations for a position, in order. Each leaves best moves and a score for the next.
 pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
@@ -38,8 +35,8 @@ pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
 /// Only the iterations that make the proof quicker.
 fn toward_a_proof(empties: i32) -> Vec<Draft> {
     let depths = [1].into_iter().chain((2..=empties - PROOF_GAP).step_by(2));
-    let rungs = Rung::ALL.into_iter().zip([R0, R1, R2, R3]);
-    let rungs = rungs.filter(|&(_, from)| empties >= from).map(|(rung, _)| Draft::Selective(rung));
+    let rungs = RUNGS_BEFORE_A_PROOF.into_iter().filter(|&(_, from)| empties >= from);
+    let rungs = rungs.map(|(rung, _)| Draft::Selective(rung));
     depths.map(plies).chain(rungs).chain([Draft::Exact]).collect()
 }
 
@@ -50,8 +47,7 @@ fn step_by_step(empties: i32, depth_limit: Option<i32>) -> Vec<Draft> {
     } else {
         (LADDER_GAP, &Rung::ALL[..])
     };
-    let rungs = rungs.iter().enumerate().filter(|(i, _)| RUNGS >> i & 1 == 1).map(|(_, r)| r);
-    let steps = (1..=empties - gap).map(plies).chain(rungs.copied().map(Draft::Selective));
+    let steps = (1..=empties - gap).map(plies).chain(rungs.iter().copied().map(Draft::Selective));
     match depth_limit {
         Some(depth) => steps.take(depth.max(1) as usize).collect(),
         None => steps.chain([Draft::Exact]).collect(),

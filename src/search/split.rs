@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::children::Child;
 use super::node::{Node, Tally};
-use super::ordering::Child;
 use super::worker::{Aborted, Worker};
 use crate::eval::NetworkKernel;
 

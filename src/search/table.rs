@@ -27,7 +27,7 @@ pub(super) struct Entry {
     lower: i16,
     upper: i16,
     /// [`Draft::rank`] of the search that found the bounds.
-    pub rank: u8,
+    rank: u8,
     best_move: u8,
     /// The base-2 logarithm of the nodes that the search took.
     work: u16,
@@ -50,6 +50,12 @@ impl Entry {
     #[inline(always)]
     pub fn best_move(self) -> Option<Square> {
         Square::from_index(self.best_move.into())
+    }
+
+    /// The best move, if the position has had a search of at least this draft.
+    #[inline(always)]
+    pub fn best_move_by(self, draft: Draft) -> Option<Square> {
+        self.best_move().filter(|_| self.rank >= draft.rank())
     }
 
     /// The score that this entry gives a search, if it settles it.
@@ -117,7 +123,7 @@ impl Table {
         Ok(Table { buckets, search: 1, first_valid_search: 1 })
     }
 
-    /// Has the system provide all of the memory now, which can take it a tenth of a second.
+    /// Has the system provide all of the memory now, which can take it seconds for gigabytes.
     pub fn claim_memory(&mut self) {
         const PAGE_BYTES: usize = 4096;
         for Bucket([slot, _]) in self.buckets.iter().step_by(PAGE_BYTES / size_of::<Bucket>()) {
@@ -147,9 +153,7 @@ impl Table {
                 Board { mover: slot.mover.load(Relaxed), opponent: slot.opponent.load(Relaxed) }
             });
         boards.filter(|&board| {
-            self.get(board).is_some_and(|entry| {
-                entry.rank == Draft::Exact.rank() && entry.best_move().is_some()
-            })
+            self.get(board).and_then(|entry| entry.best_move_by(Draft::Exact)).is_some()
         })
     }
 

@@ -119,9 +119,14 @@ fn the_best_few_moves_and_the_outcome_agree_with_alpha_beta() {
 /// Breaks searches off at random, then solves with the same table.
 fn check_interrupted_solves(positions: u32, seed: u64) {
     let (mut engines, mut random) = ([1, 2, 16].map(engine), seeded(seed));
+    let mut referee = engine(1);
     for round in 0..positions {
         let position = endgame(&mut random, 12 + round % 5);
-        let expected = true_score(position);
+        // Confirming a score is far quicker than finding it.
+        referee.clear();
+        let expected = referee.search(&position, &Limits::solve()).score;
+        let discs = expected.discs() as i32;
+        assert_eq!(alpha_beta(position.board(), discs - 1, discs + 1), discs, "{position:x?}");
         for engine in &mut engines {
             for goal in [Goal::BestMove, Goal::Exact] {
                 let nodes = Some(1 << random.random_range(0..18) | random.random_range(0..1000));

@@ -16,6 +16,9 @@ use crate::eval::{NetworkKernel, Weights};
 
 /// Nodes between looks at the clock: well under a millisecond.
 const POLL_INTERVAL: u64 = 1024;
+/// Early nodes can be far slower, while the system provides the table's memory. So the interval
+/// starts at this many nodes, and grows by one for every so many.
+const FIRST_POLL_INTERVAL: u64 = 16;
 
 /// The search was ended from outside. Nothing that it was working on may be stored or reported.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +42,7 @@ pub(super) struct Alarm<'a> {
     nodes: AtomicU64,
     /// Off until there is a result to return.
     armed: AtomicBool,
-    rung: AtomicBool,
+    has_rung: AtomicBool,
 }
 
 impl Alarm<'_> {
@@ -51,7 +54,7 @@ impl Alarm<'_> {
             node_limit,
             nodes: 0.into(),
             armed: false.into(),
-            rung: false.into(),
+            has_rung: false.into(),
         }
     }
 
@@ -71,9 +74,10 @@ impl Alarm<'_> {
             || self.stop.is_raised()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_due && self.armed.load(Relaxed) {
-            self.rung.store(true, Relaxed);
+            self.has_rung.store(true, Relaxed);
         }
-        self.node_limit.saturating_sub(nodes).min(POLL_INTERVAL)
+        let interval = (nodes / FIRST_POLL_INTERVAL).clamp(FIRST_POLL_INTERVAL, POLL_INTERVAL);
+        self.node_limit.saturating_sub(nodes).min(interval)
     }
 }
 
@@ -126,7 +130,7 @@ impl<'a, K: NetworkKernel> Worker<'a, K> {
             self.poll();
         }
         let is_needless = self.split.as_deref().is_some_and(SplitPoint::is_cut_off);
-        if is_needless || self.shared.alarm.rung.load(Relaxed) { Err(Aborted) } else { Ok(()) }
+        if is_needless || self.shared.alarm.has_rung.load(Relaxed) { Err(Aborted) } else { Ok(()) }
     }
 
     /// Reports this thread's nodes and looks at the limits.

@@ -4,11 +4,15 @@ use std::io;
 
 use bytemuck::Zeroable;
 
+use super::MAX_LEAF_EMPTIES;
 use crate::board::Board;
 use crate::board::kernel::Kernel;
 use crate::memory::LargeArray;
 
-const SLOTS: usize = 1 << 16;
+/// Each number of empties has its own slots: 2 to the power of that number and this. Small endgames
+/// recur only close by, and so few slots keep to the CPU's cache.
+const EXTRA_BITS: i32 = 3;
+const SLOTS: usize = 2 << (MAX_LEAF_EMPTIES + EXTRA_BITS);
 
 #[derive(Clone, Copy, Zeroable)]
 struct Slot {
@@ -83,5 +87,6 @@ impl Slot {
 
 #[inline(always)]
 fn index(board: Board) -> usize {
-    board.key() as usize % SLOTS
+    let size = 1 << (board.empties() + EXTRA_BITS);
+    size | board.key() as usize & (size - 1)
 }

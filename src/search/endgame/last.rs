@@ -1,7 +1,7 @@
 //! The last two empties, solved by arithmetic.
 //!
-//! Whether a move is legal or cuts is close to a coin toss here, and a mispredicted branch costs
-//! more than the work that it would skip. So both orders are played out in full, without branches.
+//! Whether a move is legal is close to a coin toss here, and a mispredicted branch costs more than
+//! the work that it would skip. So legality selects between values, and only a cut-off branches.
 
 use std::hint::select_unpredictable;
 
@@ -9,27 +9,29 @@ use super::NO_MOVE;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Square, count};
 
-/// The exact score of a board with two empties.
+/// Whether the mover of a board with two empties scores above `bar`.
 #[inline(always)]
-pub(super) fn solve_two(kernel: impl Kernel, mut board: Board) -> i32 {
+pub(super) fn solve_two(kernel: impl Kernel, mut board: Board, mut bar: i32) -> i32 {
     let empty = board.empty_squares();
     let (first, second) = (Square::first_of(empty), Square::first_of(empty & (empty - 1)));
     for sign in [1, -1] {
         let (first_flips, second_flips) = (kernel.flips(board, first), kernel.flips(board, second));
         if first_flips | second_flips != 0 {
-            let first_score = score_of_move(kernel, board, first_flips, second);
-            return sign * first_score.max(score_of_move(kernel, board, second_flips, first));
+            let (flips, last) = select_unpredictable(
+                first_flips != 0,
+                (first_flips, second),
+                (second_flips, first),
+            );
+            let score = -solve_one(kernel, board.opponent ^ flips, last);
+            if score > bar {
+                return sign * score;
+            }
+            let other = -solve_one(kernel, board.opponent ^ second_flips, first);
+            return sign * score.max(select_unpredictable(second_flips == 0, NO_MOVE, other));
         }
-        board = board.passed();
+        (board, bar) = (board.passed(), -bar);
     }
     board.final_margin()
-}
-
-/// The score of the move that turns over `flips` and leaves only `last` empty.
-#[inline(always)]
-fn score_of_move(kernel: impl Kernel, board: Board, flips: Bitboard, last: Square) -> i32 {
-    let score = -solve_one(kernel, board.opponent ^ flips, last);
-    select_unpredictable(flips == 0, NO_MOVE, score)
 }
 
 /// The exact score with one empty square. No move is made: counting its flips is enough.

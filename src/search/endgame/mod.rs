@@ -6,7 +6,7 @@
 //! |---|---|---|---|
 //! | 7 to 12 | `ranked` | cheapest proof first, as `ranker` guesses it | in a private `cache` |
 //! | 3 to 6 | `shallow` | odd quadrants first | nothing |
-//! | 1 and 2 | `last` | none: every move is played, without branches | nothing |
+//! | 1 and 2 | `last` | none | nothing |
 //!
 //! Scores here are whole discs. Every search asks one question: is the score above `bar`? Final
 //! margins are even and the bar is odd, so there are no ties and the opponent's bar is `-bar`.

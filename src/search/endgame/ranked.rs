@@ -1,11 +1,16 @@
 //! From 7 empties: moves are ranked by the likely cost of their proofs, and results are cached.
 
+use arrayvec::ArrayVec;
+
 use super::ranker::{Candidate, Tier};
-use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, stability_cut};
+use super::{MAX_LEAF_EMPTIES, NO_MOVE, stability_cut};
+use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, count, squares};
-use crate::eval::{DISC, NetworkKernel};
+use crate::eval::NetworkKernel;
 use crate::search::worker::Worker;
 
+/// From here up, the fuller ranking saves more than it costs.
+const MIN_FULL_EMPTIES: i32 = 9;
 /// Room for every move, and as many 16-bit costs as fill a vector register.
 const SLOTS: usize = 16;
 const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
@@ -24,54 +29,81 @@ impl<K: NetworkKernel> Worker<'_, K> {
                         -self.solve_ranked(board.passed(), replies, -bar)
                     };
                 }
-                if let Some(bound) = self.caches.leaves.get(board, bar) {
-                    return bound;
-                }
                 if let Some(bound) = stability_cut(board, bar) {
                     return bound;
                 }
-                let score = self.best_ranked_move(board, moves, bar);
-                self.caches.leaves.put(board, bar, score);
-                score
+
+                // Few look-ups succeed, so the moves are ranked while the slot is on its way.
+                self.caches.leaves.prefetch(self.kernel, board);
+                let mut ranking = Ranking::new();
+                if board.empties() < MIN_FULL_EMPTIES {
+                    ranking.fill(self.kernel, board, moves, Tier::Light, bar);
+                } else {
+                    ranking.fill(self.kernel, board, moves, Tier::Full, bar);
+                }
+                if let Some(bound) = self.caches.leaves.get(board, bar) {
+                    return bound;
+                }
+
+                let mut best = NO_MOVE;
+                for _ in 0..count(moves) {
+                    let Candidate { child, replies, .. } = ranking.take_cheapest();
+                    best = best.max(-self.solve_leaf(child, replies, -bar));
+                    if best > bar {
+                        break;
+                    }
+                }
+                self.caches.leaves.put(board, bar, best);
+                best
             },
         )
     }
+}
+
+/// Moves to be taken cheapest first. The first usually cuts, so they are not sorted.
+struct Ranking {
+    candidates: ArrayVec<Candidate, SLOTS>,
+    /// With the index in the low bits, the cheapest move is found without a branch.
+    costs: [i16; SLOTS],
+    cheapest: i16,
+}
+
+impl Ranking {
+    #[inline(always)]
+    fn new() -> Ranking {
+        Ranking { candidates: ArrayVec::new(), costs: [i16::MAX; SLOTS], cheapest: i16::MAX }
+    }
+
+    /// Three short loops, since the CPU overlaps their rounds far better than those of a long one.
+    #[inline(always)]
+    fn fill(&mut self, kernel: impl Kernel, board: Board, moves: Bitboard, tier: Tier, bar: i32) {
+        for square in squares(moves) {
+            self.candidates.push(Candidate {
+                square,
+                child: kernel.play(board, square),
+                replies: 0,
+            });
+        }
+        for candidate in &mut self.candidates {
+            candidate.replies = kernel.moves(candidate.child);
+        }
+        if self.candidates.len() == 1 {
+            self.cheapest = 0;
+            return;
+        }
+        for (index, (candidate, cost)) in self.candidates.iter().zip(&mut self.costs).enumerate() {
+            *cost = (candidate.cost(kernel, tier, bar) * SLOTS as i32 + index as i32) as i16;
+            self.cheapest = self.cheapest.min(*cost);
+        }
+    }
 
     #[inline(always)]
-    fn best_ranked_move(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
-        let tier = Tier::of(board.empties());
-        let children_are_cached = board.empties() > MAX_SHALLOW_EMPTIES + 1;
-        let mut children = [(board, 0); SLOTS];
-        let mut costs = [i16::MAX; SLOTS];
-        for (index, square) in squares(moves).enumerate() {
-            let child = self.kernel.play(board, square);
-            if children_are_cached {
-                self.caches.leaves.prefetch(self.kernel, child);
-            }
-            let replies = self.kernel.moves(child);
-            let margin = if tier == Tier::Evaluated {
-                self.nodes += 1;
-                -self.estimate(child) - bar * DISC
-            } else {
-                0
-            };
-            let cost = Candidate { square, child, replies, margin }.cost(self.kernel, tier, bar);
-            children[index % SLOTS] = (child, replies);
-            // With the index in the low bits, the cheapest move is found without a branch.
-            costs[index % SLOTS] = (cost * SLOTS as i32 + index as i32) as i16;
+    fn take_cheapest(&mut self) -> Candidate {
+        if self.cheapest == i16::MAX {
+            self.cheapest = self.costs.into_iter().fold(i16::MAX, i16::min);
         }
-
-        let mut best = NO_MOVE;
-        let mut left = count(moves);
-        loop {
-            let index = costs.into_iter().fold(i16::MAX, i16::min) as usize % SLOTS;
-            costs[index] = i16::MAX;
-            left -= 1;
-            let (child, replies) = children[index];
-            best = best.max(-self.solve_leaf(child, replies, -bar));
-            if (best > bar) | (left == 0) {
-                return best;
-            }
-        }
+        let index = std::mem::replace(&mut self.cheapest, i16::MAX) as usize % SLOTS;
+        self.costs[index] = i16::MAX;
+        self.candidates[index]
     }
 }

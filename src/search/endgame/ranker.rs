@@ -10,11 +10,10 @@ use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, COLUMN_A, CORNERS, Square, count, with_neighbours};
 use crate::eval::DISC;
 
-/// Where the tiers begin.
-const MIN_FULL_EMPTIES: i32 = 9;
-const MIN_EVALUATED_EMPTIES: i32 = 12;
 /// What each reply costs before anything is learned. The tables hold the corrections.
 pub(crate) const UNITS_PER_REPLY: i32 = 16;
+/// Likewise, what each disc above the bar saves.
+pub(crate) const UNITS_PER_DISC: i32 = 5;
 
 /// How much is spent on ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,23 +22,12 @@ pub(crate) enum Tier {
     Light,
     /// Also the edges and the mover's next moves.
     Full,
-    /// Also how far the evaluator puts the move from the bar.
+    /// The same features, weighed to go with [`margin_cost`].
     Evaluated,
 }
 
 impl Tier {
     pub const ALL: [Tier; 3] = [Tier::Light, Tier::Full, Tier::Evaluated];
-
-    #[inline(always)]
-    pub fn of(empties: i32) -> Tier {
-        if empties < MIN_FULL_EMPTIES {
-            Tier::Light
-        } else if empties < MIN_EVALUATED_EMPTIES {
-            Tier::Full
-        } else {
-            Tier::Evaluated
-        }
-    }
 }
 
 /// Where each feature's entries start in a tier's table.
@@ -52,9 +40,11 @@ const REPLIES_AROUND: usize = DISC_LEAD + 32;
 const FOLLOW_UPS: usize = REPLIES_AROUND + 64 * 256;
 const FRONTIER: usize = FOLLOW_UPS + 16 * 16;
 const EDGES: usize = FRONTIER + 32;
-const MARGIN: usize = EDGES + 6561;
+const MARGIN: usize = EDGES + EDGE_PATTERNS;
 pub(crate) const TABLE_SIZE: usize = MARGIN + 2 * MARGIN_REACH as usize + 1;
 
+/// Above 3 to the power 8, and a power of 2, which spares a bounds check.
+const EDGE_PATTERNS: usize = 1 << 13;
 /// Margins are told apart up to this many discs on either side of the bar.
 const MARGIN_REACH: i32 = 40;
 
@@ -69,15 +59,13 @@ pub(crate) struct Candidate {
     /// The board after the move.
     pub child: Board,
     pub replies: Bitboard,
-    /// The evaluator's score for the move, less the bar. Only [`Tier::Evaluated`] reads it.
-    pub margin: i32,
 }
 
 impl Candidate {
     /// Lower is tried earlier.
     #[inline(always)]
     pub fn cost(self, kernel: impl Kernel, tier: Tier, bar: i32) -> i32 {
-        let table = &TABLES.as_chunks::<TABLE_SIZE>().0[tier as usize];
+        let table = table(tier);
         let mut cost = UNITS_PER_REPLY * count(self.replies);
         self.features(
             kernel,
@@ -92,16 +80,16 @@ impl Candidate {
     /// Passes the index of each of the move's table entries to `each`.
     #[inline(always)]
     pub fn features(self, kernel: impl Kernel, tier: Tier, bar: i32, mut each: impl FnMut(usize)) {
-        let Candidate { square, child, replies, margin } = self;
-        let below = |set: Bitboard, limit: usize| set.count_ones() as usize % limit;
+        let Candidate { square, child, replies } = self;
+        let count_below = |set: Bitboard, limit: usize| set.count_ones() as usize % limit;
         let empty = child.empty_squares();
-        let parity = below(empty, 2);
+        let parity = count_below(empty, 2);
         let quadrant = QUADRANTS[square.index()];
 
-        each(REPLIES + parity * 32 + below(replies, 32));
-        each(CORNER_REPLIES + below(replies & CORNERS, 8));
-        let region = parity * 16 + below(empty & quadrant, 16);
-        each(REGION + region * 8 + below(replies & quadrant, 8));
+        each(REPLIES + parity * 32 + count_below(replies, 32));
+        each(CORNER_REPLIES + count_below(replies & CORNERS, 8));
+        let region = parity * 16 + count_below(empty & quadrant, 16);
+        each(REGION + region * 8 + count_below(replies & quadrant, 8));
         each(EMPTIES_AROUND + around(square, empty));
         if tier == Tier::Light {
             return;
@@ -110,17 +98,34 @@ impl Candidate {
         each(DISC_LEAD + ((2 * count(child.opponent) - bar) / 4).clamp(0, 31) as usize);
         each(REPLIES_AROUND + around(square, replies));
         let follow_ups = kernel.moves(child.passed());
-        each(FOLLOW_UPS + below(follow_ups & !replies, 16) * 16 + below(follow_ups & replies, 16));
-        each(FRONTIER + below(with_neighbours(child.opponent) & empty, 32));
+        each(
+            FOLLOW_UPS
+                + count_below(follow_ups & !replies, 16) * 16
+                + count_below(follow_ups & replies, 16),
+        );
+        each(FRONTIER + count_below(with_neighbours(child.opponent) & empty, 32));
         for (own, theirs) in edges(child.opponent).into_iter().zip(edges(child.mover)) {
             let pattern = BASE_THREE[usize::from(own)] + 2 * BASE_THREE[usize::from(theirs)];
-            each(EDGES + usize::from(pattern));
-        }
-        if tier == Tier::Evaluated {
-            let discs = margin.div_euclid(DISC).clamp(-MARGIN_REACH, MARGIN_REACH);
-            each(MARGIN + (discs + MARGIN_REACH) as usize);
+            each(EDGES + usize::from(pattern) % EDGE_PATTERNS);
         }
     }
+}
+
+/// What is added to a move's cost if the evaluator puts it `margin` above the bar.
+#[inline(always)]
+pub(crate) fn margin_cost(margin: i32) -> i32 {
+    i32::from(table(Tier::Evaluated)[margin_feature(margin)] as i8) - margin * UNITS_PER_DISC / DISC
+}
+
+/// The index of a margin's table entry.
+#[inline(always)]
+pub(crate) fn margin_feature(margin: i32) -> usize {
+    MARGIN + (margin.div_euclid(DISC).clamp(-MARGIN_REACH, MARGIN_REACH) + MARGIN_REACH) as usize
+}
+
+#[inline(always)]
+fn table(tier: Tier) -> &'static [u8; TABLE_SIZE] {
+    &TABLES.as_chunks().0[tier as usize]
 }
 
 /// A number below 64 x 256 for a square and which of its neighbours are in `set`.
@@ -134,12 +139,12 @@ fn around(square: Square, set: Bitboard) -> usize {
         }
         table
     };
-    // Rotated so that the neighbours are bits 0-2, 8, 10 and 16-18; one product then packs them.
+    // Rotated so that the neighbours are bits 0-2, 8, 10 and 16-18. The product with this number,
+    // found by trial, has another top byte for each set of them.
+    const PACKER: u32 = 1 << 29 | 1 << 18 | 1 << 11 | 1 << 7;
     let block =
         (set & NEIGHBOURS[square.index()]).rotate_right((square.index() as u32).wrapping_sub(9));
-    let nine = (block.wrapping_mul(1 << 16 | 1 << 11 | 1 << 6) >> 16) as usize;
-    // The square's own bit is clear, so the ninth bit can take its place.
-    square.index() * 256 + (nine & 255 | nine >> 4 & 16)
+    square.index() * 256 + ((block as u32).wrapping_mul(PACKER) >> 24) as usize
 }
 
 /// The squares of `set` on each edge, in order along the edge.

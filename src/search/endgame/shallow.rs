@@ -20,7 +20,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             5 => self.solve_by_parity::<5>(board, moves, odd, bar),
             4 => self.solve_by_parity::<4>(board, moves, odd, bar),
             3 => self.solve_three(board, odd, bar),
-            2 => solve_two(self.kernel, board),
+            2 => solve_two(self.kernel, board, bar),
             1 => solve_one(self.kernel, board.mover, Square::first_of(board.empty_squares())),
             _ => board.final_margin(),
         }
@@ -94,7 +94,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
                 while untried != 0 {
                     let index = (untried | 0b100).trailing_zeros() as usize;
                     self.nodes += 1;
-                    best = best.max(-solve_two(kernel, board.played(squares[index], flips[index])));
+                    let child = board.played(squares[index], flips[index]);
+                    best = best.max(-solve_two(kernel, child, -bar));
                     untried = select_unpredictable(best > bar, 0, untried & (untried - 1));
                 }
                 return sign * best;

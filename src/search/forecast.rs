@@ -1,0 +1,184 @@
+//! Orders the moves of a large endgame by the expected cost of their proofs.
+//!
+//! Any move above the bar will do, and their proofs differ in size many times over. The ranker
+//! guesses that size from the move alone. Where a proof is long, it pays to sketch it first: every
+//! reply, and the answers that the solver itself would try. Costs are in the ranker's units, and
+//! grow with the logarithm of the size.
+
+use arrayvec::ArrayVec;
+
+use super::children::{Child, Children, sort};
+use super::endgame::ranker::{Candidate, Tier, margin_cost};
+use super::node::Node;
+use super::worker::Worker;
+use crate::board::{Board, count, squares};
+use crate::eval::{DISC, NetworkKernel};
+
+/// A mover who is this many discs below the bar must search every move, in whatever order.
+const HOPELESS_DISCS: i32 = 10;
+/// A move that is this many discs above the bar seldom fails.
+const SAFE_DISCS: i32 = 6;
+/// Once there is a safe move, those that cost this much more than the cheapest are not evaluated.
+const EVALUATED_SPREAD: i32 = 56;
+
+/// The logarithm of a proof's size is about this much for each empty square and for each reply to
+/// its first move, less one for so many discs above the bar.
+const SIZE_PER_EMPTY: i32 = 4;
+const SIZE_PER_REPLY: i32 = 3;
+const DISCS_PER_SIZE: i32 = 4;
+/// A sketch is one round of reply and answer deep from this size, and a round deeper for each
+/// step beyond, up to a limit.
+const MIN_SKETCHED_SIZE: i32 = 76;
+const SIZE_PER_ROUND: i32 = 28;
+const MAX_ROUNDS: i32 = 3;
+/// How many moves are sketched, and how many answers to each reply.
+const SKETCHED_MOVES: usize = 5;
+const SKETCHED_ANSWERS: usize = 2;
+/// When sizes are added, a cost this far below another no longer counts.
+const SUM_REACH: i32 = 200;
+/// How much of a move's own cost is added to that of its sketch, in percent.
+const OWN_COST_PERCENT: i32 = 18;
+/// What each disc costs by which a sketched move falls short of being safe.
+const RISK_PER_DISC: i32 = 12;
+/// What it costs to have no answer to a reply, and saves to leave no reply.
+const PASS_COST: i32 = 60;
+/// Beyond every cost and margin, with room to calculate.
+const FAR: i32 = 1 << 20;
+
+/// What the proof by some move is expected to be like.
+#[derive(Clone, Copy)]
+struct Forecast {
+    cost: i32,
+    /// The move's score less the bar.
+    margin: i32,
+}
+
+impl<K: NetworkKernel> Worker<'_, K> {
+    /// Sorts the moves of a node with a null window by the expected cost of a cut-off.
+    #[inline(always)]
+    pub fn rank_by_proof_cost(&mut self, node: &Node, children: &mut [Child]) {
+        let bar = node.window.middle() / DISC;
+        if self.estimate(node.board) < (bar - HOPELESS_DISCS) * DISC {
+            for child in children.iter_mut() {
+                child.cost = count(self.kernel.moves(child.board));
+            }
+            return sort(children);
+        }
+        let evaluated = self.appraise(children, bar);
+        let rounds = self.rounds_worth_sketching(node, &children[0]);
+        if rounds > 0 && evaluated > 1 {
+            let sketched = &mut children[..evaluated.min(SKETCHED_MOVES)];
+            let mut cheapest = FAR;
+            for child in sketched.iter_mut() {
+                child.cost = self.sketch(child, bar, rounds, cheapest).cost;
+                cheapest = cheapest.min(child.cost);
+            }
+            sort(sketched);
+        }
+    }
+
+    /// The larger the proof by the likeliest move, the more its choice may cost.
+    #[inline(always)]
+    fn rounds_worth_sketching(&self, node: &Node, likeliest: &Child) -> i32 {
+        let size = SIZE_PER_EMPTY * node.depth()
+            + SIZE_PER_REPLY * count(self.kernel.moves(likeliest.board))
+            - likeliest.margin / (DISCS_PER_SIZE * DISC);
+        (1 + (size - MIN_SKETCHED_SIZE).div_euclid(SIZE_PER_ROUND)).min(MAX_ROUNDS)
+    }
+
+    /// Sorts moves by the ranker's guess, and returns how many of the first have been evaluated.
+    fn appraise(&mut self, children: &mut [Child], bar: i32) -> usize {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                let mut replies = ArrayVec::<_, 64>::new();
+                for child in children.iter() {
+                    replies.push(self.kernel.moves(child.board));
+                }
+                for (child, &replies) in children.iter_mut().zip(&replies) {
+                    let candidate = Candidate { square: child.square, child: child.board, replies };
+                    child.cost = candidate.cost(self.kernel, Tier::Evaluated, bar);
+                }
+                sort(children);
+
+                let too_costly = children[0].cost + EVALUATED_SPREAD;
+                let (mut evaluated, mut has_safe_move) = (0, false);
+                for child in children.iter_mut() {
+                    if has_safe_move && child.cost > too_costly {
+                        break;
+                    }
+                    self.nodes += 1;
+                    child.margin = -self.estimate(child.board) - bar * DISC;
+                    child.cost += margin_cost(child.margin);
+                    has_safe_move |= child.margin >= SAFE_DISCS * DISC;
+                    evaluated += 1;
+                }
+                sort(&mut children[..evaluated]);
+                evaluated
+            },
+        )
+    }
+
+    /// Looks so many `rounds` into the proof by an appraised move, until its cost passes `limit`.
+    fn sketch(&mut self, child: &Child, bar: i32, rounds: i32, limit: i32) -> Forecast {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                let forecast = |replies_cost: i32, margin: i32| {
+                    let risk = (SAFE_DISCS * DISC - margin).max(0) * RISK_PER_DISC / DISC;
+                    let cost = child.cost * OWN_COST_PERCENT / 100 + replies_cost + risk;
+                    Forecast { cost, margin }
+                };
+                let replies = self.kernel.moves(child.board);
+                if replies == 0 {
+                    return forecast(child.cost - PASS_COST, child.margin);
+                }
+                let (mut total, mut margin) = (-FAR, FAR);
+                for reply in squares(replies) {
+                    let board = self.kernel.play(child.board, reply);
+                    let answer = self
+                        .cheapest_answer(board, bar, rounds - 1)
+                        .unwrap_or(Forecast { cost: child.cost + PASS_COST, margin: child.margin });
+                    (total, margin) = (add_sizes(total, answer.cost), margin.min(answer.margin));
+                    if forecast(total, margin).cost > limit {
+                        break;
+                    }
+                }
+                forecast(total, margin)
+            },
+        )
+    }
+
+    /// `None` if the mover must pass, or if the search is over and no forecast matters any more.
+    #[inline(always)]
+    fn cheapest_answer(&mut self, board: Board, bar: i32, rounds: i32) -> Option<Forecast> {
+        let moves = self.kernel.moves(board);
+        if moves == 0 || self.check_abort().is_err() {
+            return None;
+        }
+        let mut answers = Children::new();
+        for square in squares(moves) {
+            answers.push(Child::new(self.kernel.play(board, square), square));
+        }
+        let evaluated = self.appraise(&mut answers, bar);
+        if rounds == 0 {
+            let margin = answers[..evaluated].iter().map(|answer| answer.margin).max()?;
+            return Some(Forecast { cost: answers[0].cost, margin });
+        }
+        let mut cheapest = Forecast { cost: FAR, margin: 0 };
+        for answer in &answers[..evaluated.min(SKETCHED_ANSWERS)] {
+            let forecast = self.sketch(answer, bar, rounds, cheapest.cost);
+            if forecast.cost < cheapest.cost {
+                cheapest = forecast;
+            }
+        }
+        Some(cheapest)
+    }
+}
+
+/// About the cost of two proofs together: the logarithm of a sum, from those of its terms.
+#[inline(always)]
+fn add_sizes(left: i32, right: i32) -> i32 {
+    let nearness = (SUM_REACH - (left - right).abs()).max(0);
+    left.max(right) + nearness * nearness / (4 * SUM_REACH)
+}
