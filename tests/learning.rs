@@ -49,6 +49,10 @@ fn jobs_shards_and_interruptions_do_not_change_the_games() {
         assert_eq!(fs::read(folder.join("killed")).unwrap(), whole, "cut at {length}");
     }
 
+    fs::write(folder.join("killed"), [&whole[..whole.len() / 2], &[0; 500]].concat()).unwrap();
+    succeed(folder, &format!("{SELFPLAY} --games 7 --out killed --resume"));
+    assert_eq!(fs::read(folder.join("killed")).unwrap(), whole, "with zeros after a power cut");
+
     let all = games(&folder.join("whole"));
     assert_eq!(all.len(), 7);
     for shard in 1..=2 {

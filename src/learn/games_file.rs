@@ -115,7 +115,14 @@ impl<R: Read> GamesReader<R> {
         }
         let (plies, checksum) = body.split_at(expected - CHECKSUM_BYTES);
         if checksum != game_checksum(plies) {
-            return Err(GamesError::Damaged(number, "the checksum does not match"));
+            // A power cut can leave zeros in place of the file's last blocks.
+            let is_unwritten = checksum.ends_with(&[0; 2])
+                && self.input.by_ref().bytes().all(|byte| byte.is_ok_and(|byte| byte == 0));
+            return Err(if is_unwritten {
+                GamesError::CutShort(number)
+            } else {
+                GamesError::Damaged(number, "the checksum does not match")
+            });
         }
         self.games_read = number;
         self.bytes_read += 1 + expected as u64;

@@ -67,6 +67,8 @@ struct Cells {
     /// Runs of characters between separators.
     groups: usize,
     last: Option<Side>,
+    /// The first disc, if the board is in digits.
+    first_digit: Option<char>,
     /// Whether a blank or a comma sets the first character off from the others, and the last.
     first_stands_alone: bool,
     last_stands_alone: bool,
@@ -77,8 +79,9 @@ impl Cells {
     fn read(mut input: &str) -> (&str, Cells) {
         // A board is in digits or in letters: a 0 among letters is more likely an O than Black.
         let first_disc = input.chars().find(|&character| disc(character).is_some());
-        let in_digits = first_disc.is_some_and(|character| character.is_ascii_digit());
-        let mut cells = Cells::default();
+        let first_digit = first_disc.filter(char::is_ascii_digit);
+        let (in_digits, mut cells) =
+            (first_digit.is_some(), Cells { first_digit, ..Cells::default() });
         while cells.count <= SQUARES
             && let Ok((rest, (separator, group))) = separated_group(input, in_digits)
             && !group.is_empty()
@@ -176,7 +179,10 @@ fn check_squares(cells: &Cells, side: Option<Side>, rest: &str) -> Result<(), Ca
     let stray = rest.chars().next().filter(|_| side.is_none() && parse_move::<()>(rest).is_err());
     match stray {
         Some(_) if cells.count == SQUARES => Err(Cause::expected("the side to move, X or O", rest)),
-        Some(character) if cells.count < SQUARES => Err(Cause::SquareCharacter(character)),
+        Some(character) if cells.count < SQUARES => Err(match cells.first_digit {
+            Some(digit) if is_square(character) => Cause::DigitAmongLetters(digit),
+            _ => Cause::SquareCharacter(character),
+        }),
         _ if cells.count == SQUARES => Ok(()),
         _ if cells.count == SQUARES + 1 && cells.last_stands_alone && side.is_none() => {
             Err(Cause::SideMissing(HOW_TO_GIVE_THE_SIDE))

@@ -84,6 +84,8 @@ pub(super) enum Cause {
     RowCount(usize),
     #[error("unknown square character {}; write X for Black, O for White and - for empty", .0.escape_debug())]
     SquareCharacter(char),
+    #[error("the digit {0} among letters; write X for Black, O for White and - for empty")]
+    DigitAmongLetters(char),
     #[error("unknown square value -1; write X for Black, O for White and - for empty")]
     NegativeSquare,
     #[error("side to move missing; {0}")]

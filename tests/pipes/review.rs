@@ -104,7 +104,8 @@ fn the_page_replaces_nothing_by_mistake() {
     let file = path.display();
     for (arguments, cause) in [
         (format!("--html '{file}' '{file}'"), "one of the files to review"),
-        (format!("--html '{file}'"), "no game was reviewed"),
+        (format!("--html '{file}'"), "is not a web page"),
+        (format!("--html '{file}.html'"), "no game was reviewed"),
         (format!("--html '{file}.d/page.html' '{file}'"), "folder does not exist"),
     ] {
         let refused = run(&format!("{QUICK} {arguments}"), "");

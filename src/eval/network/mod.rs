@@ -91,7 +91,7 @@ pub(crate) struct Network {
     rows: LargeArray<Row>,
     mobility: [[Tied<i16>; MOBILITIES]; 2],
     heads: [Head; HEADS],
-    /// Of the rows.
+    /// Of all the weights.
     pub checksum: u32,
 }
 
@@ -118,7 +118,11 @@ impl Network {
             rows[fold.row] = Row(row);
         }
         let Parameters { mobility, heads, .. } = *parameters;
-        let checksum = crc32fast::hash(bytemuck::cast_slice(&parameters.rows));
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(bytemuck::cast_slice(&mobility));
+        hasher.update(bytemuck::cast_slice(&heads));
+        hasher.update(bytemuck::cast_slice(&parameters.rows));
+        let checksum = hasher.finalize();
         Ok(Network { reader: PatternReader::new(), rows, mobility, heads, checksum })
     }
 

@@ -86,6 +86,7 @@ fn wrong_boards_are_refused_with_the_cause() {
         (format!("{LOPSIDED} Z"), "expected the side to move"),
         (format!("{} X", LOPSIDED.replacen('O', "0", 1)), "unknown square character 0"),
         (format!("{} X", LOPSIDED.replacen('O', "?", 1)), "unknown square character ?"),
+        (format!("1,{LOPSIDED},X"), "the digit 1 among letters"),
         (format!("{digits} 1"), "unknown square character 2"),
         (format!("{signed},1"), "unknown square value -1"),
         (format!("{} 1", signed.replace(',', "")), "unknown square value -1"),

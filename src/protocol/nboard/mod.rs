@@ -78,6 +78,10 @@ impl NBoard {
 
     fn play(&mut self, turn: Move, note: MoveNote) -> Result<(), Refusal> {
         let Record { game, metadata, .. } = &mut self.record;
+        // `go` answers a finished game with a pass, which a client may send back.
+        if turn == Move::Pass && game.position().is_over() {
+            return Ok(());
+        }
         game.play_after_forced_pass(turn).map_err(|cause| Refusal::IllegalMove(turn, cause))?;
         metadata.notes.resize(game.moves().len() - 1, MoveNote::default());
         metadata.notes.push(note);
