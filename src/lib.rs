@@ -13,6 +13,7 @@ mod players;
 mod random;
 mod search;
 mod storage;
+mod text;
 
 mod arena;
 mod learn;

@@ -23,6 +23,7 @@ use crate::game::Game;
 use crate::notation::{Reader, transcript};
 use crate::random::{fresh_seed, stream};
 use crate::search::{Analysis, Stop};
+use crate::text::counted;
 
 /// The depth of a new book.
 const DEFAULT_DEPTH: u8 = 16;
@@ -193,7 +194,7 @@ fn export(path: &Path) -> Result<ExitCode> {
 }
 
 fn describe(book: &Book) -> String {
-    format!("{} positions, searched to depth {}", book.size(), book.depth())
+    format!("{}, searched to depth {}", counted(book.size(), "position"), book.depth())
 }
 
 fn one_game(text: &str) -> Result<Game, String> {

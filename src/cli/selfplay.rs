@@ -12,6 +12,7 @@ use super::options::{EvaluatorArguments, all_cores, counting_bar, thread_count};
 use crate::engine::{Engine, Options};
 use crate::learn::games_file::{GamesWriter, Settings};
 use crate::learn::selfplay;
+use crate::text::counted;
 
 /// Shallow searches fill little, and a small table stays in the CPU's cache.
 const HASH_MEGABYTES: usize = 2;
@@ -94,6 +95,6 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let bar = counting_bar(total.saturating_sub(file.games), "games");
     selfplay::fill(&mut file, total, &mut engines, || bar.inc(1)).with_context(name)?;
     bar.finish_and_clear();
-    writeln!(io::stdout(), "{} holds {} games", name(), file.games)?;
+    writeln!(io::stdout(), "{} holds {}", name(), counted(file.games, "game"))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -14,6 +14,7 @@ use crate::eval::read_weights;
 use crate::learn::samples::Samples;
 use crate::learn::train::{Plan, Trainer};
 use crate::storage::write_atomically;
+use crate::text::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -62,7 +63,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         start.map(|path| load(path).with_context(|| path.display().to_string())).transpose()?;
     let first_pass = start.as_ref().filter(|_| resumes).map_or(0, |checkpoint| checkpoint.passes);
     if first_pass >= *passes {
-        writeln!(io::stdout(), "{} has had its {first_pass} passes", out.display())?;
+        writeln!(io::stdout(), "{} has had its {}", out.display(), counted(first_pass, "pass"))?;
         return Ok(ExitCode::SUCCESS);
     }
 

@@ -30,6 +30,12 @@ pub(crate) fn discs(hundredths: i32) -> String {
     }
 }
 
+/// A final margin as both sides' discs, as in `40-24`. The empty squares go to the winner.
+pub(crate) fn final_score(margin: i32) -> String {
+    const SQUARES: i32 = 64;
+    format!("{}-{}", (SQUARES + margin) / 2, (SQUARES - margin) / 2)
+}
+
 /// The played move after its number, as in `23. c4`.
 pub(crate) fn numbered(turn: &ReviewedMove) -> String {
     format!("{}. {}", turn.ply.unwrap_or_default(), turn.played.first_move)

@@ -6,6 +6,7 @@ use super::check::Accuracy;
 use crate::cli::pipeline::Outcome;
 use crate::eval::DISC;
 use crate::search::Goal;
+use crate::text::counted;
 
 /// The sums over all records.
 #[derive(Default)]
@@ -24,9 +25,9 @@ impl AddAssign for Totals {
 /// The work done and, after `--check`, how it went.
 pub(super) fn describe(outcome: &Outcome<Totals>, goal: Goal) -> String {
     let Outcome { records, failures, totals: Totals { nodes, accuracy }, elapsed, .. } = outcome;
-    let noun = if *records == 1 { "record" } else { "records" };
+    let (records, nodes) = (counted(records, "record"), counted(nodes, "node"));
     let seconds = elapsed.as_secs_f64();
-    let work = format!("{records} {noun}, {failures} failed, {nodes} nodes, {seconds:.3} seconds");
+    let work = format!("{records}, {failures} failed, {nodes}, {seconds:.3} seconds");
     if goal == Goal::BestMove && accuracy.positions > 0 {
         format!("{work}\n{}", describe_accuracy(accuracy))
     } else {

@@ -12,6 +12,7 @@ use nom::sequence::preceded;
 use super::{Arguments, usage_error};
 use crate::arena::{EngineSettings, Protocol, TimeControl};
 use crate::cli::options::seconds;
+use crate::text::printable;
 
 /// No game has more plies to search.
 const MAX_DEPTH: u8 = 60;
@@ -76,7 +77,7 @@ fn engine(
 /// The command on one line, without the program's folder.
 fn short_name(program: &str, arguments: &[String]) -> String {
     let program = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
-    format!("{program} {}", arguments.join(" ")).replace(char::is_control, " ").trim().to_owned()
+    printable(&format!("{program} {}", arguments.join(" "))).trim().to_owned()
 }
 
 pub(super) fn option(text: &str) -> Result<EngineOption, String> {

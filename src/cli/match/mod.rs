@@ -21,6 +21,7 @@ use super::options::{all_cores, usage_error};
 use crate::arena::{Archive, generate_openings};
 use crate::notation::transcript;
 use crate::random::fresh_seed;
+use crate::text::counted;
 
 /// The depth at which generated openings are judged unless `--depth` is given.
 const OPENING_DEPTH: u8 = 12;
@@ -63,6 +64,10 @@ fn generate(count: NonZeroUsize, arguments: &Arguments) -> anyhow::Result<()> {
     bar.finish_and_clear();
     let lines: String = openings.iter().map(|opening| transcript(opening) + "\n").collect();
     io::stdout().write_all(lines.as_bytes())?;
-    ensure!(openings.len() == count.get(), "only {} balanced openings were found", openings.len());
+    ensure!(
+        openings.len() == count.get(),
+        "found only {}",
+        counted(openings.len(), "balanced opening")
+    );
     Ok(())
 }

@@ -11,6 +11,7 @@ use crate::arena::{Ending, Played, Seat, Settings, Tally};
 use crate::board::Side;
 use crate::cli::options::OutputFormat;
 use crate::notation::transcript;
+use crate::text::{counted, printable};
 
 const TSV_HEADER: &str =
     "game\tblack\tresult\tdiscs\tfirst_seconds\tsecond_seconds\tending\treason\tmoves";
@@ -56,7 +57,7 @@ impl Row<'_> {
     fn tsv(&self) -> String {
         let Row { game, black, result, first_seconds, second_seconds, ending, moves, .. } = self;
         let discs = self.discs.map(|discs| discs.to_string()).unwrap_or_default();
-        let reason = self.reason.unwrap_or_default().replace(char::is_control, " ");
+        let reason = printable(self.reason.unwrap_or_default());
         format!(
             "{game}\t{black}\t{result}\t{discs}\t{first_seconds:.6}\t{second_seconds:.6}\t\
              {ending}\t{reason}\t{moves}"
@@ -80,7 +81,7 @@ impl Printer {
         let Settings { first, second, seed, .. } = settings;
         self.note(&format!("{} against {}, seed {seed}", first.name, second.name));
         if tally.games() > 0 {
-            self.note(&format!("resuming after {} games", tally.games()));
+            self.note(&format!("resuming after {}", counted(tally.games(), "game")));
         }
         self.header()?;
         self.bar = progress_bar(scheduled.into());

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::arena::{Elo, Fault, Seat, Settings, Sprt, SprtState, Tally, Verdict};
+use crate::text::counted;
 
 /// Why there are no more games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -90,6 +91,7 @@ impl Summary<'_> {
         let Summary { settings, tally, scheduled, status, .. } = self;
         let Tally { wins, draws, losses, resignations, .. } = tally;
         let games = format!("{} of {scheduled}: {}", tally.games(), status.explanation());
+        let result = [counted(wins, "win"), counted(draws, "draw"), counted(losses, "loss")];
         let pairs = tally.pairs.0.map(|count| count.to_string()).join(", ");
         let overhead = |time| format!("{:.2} ms of the runner's own a game", milliseconds(time));
         let rows = [
@@ -97,7 +99,7 @@ impl Summary<'_> {
             ("Second", Some(settings.second.name.clone())),
             ("Seed", Some(settings.seed.to_string())),
             ("Games", Some(games)),
-            ("Result", Some(format!("{wins} wins, {draws} draws, {losses} losses"))),
+            ("Result", Some(result.join(", "))),
             ("Pairs", Some(format!("{pairs} with 0, 0.5, 1, 1.5, 2 points"))),
             ("Elo", tally.pairs.elo().map(elo_text)),
             ("SPRT", tally.sprt.map(|sprt| self.sprt_text(sprt))),
@@ -124,7 +126,7 @@ impl Summary<'_> {
             None if self.status == Status::Complete => "no verdict: the games ran out".into(),
             None => "no verdict yet".into(),
         };
-        format!("{conclusion}; {} after {} pairs", llr_text(sprt), sprt.pairs.count())
+        format!("{conclusion}; {} after {}", llr_text(sprt), counted(sprt.pairs.count(), "pair"))
     }
 
     fn thinking_text(&self) -> String {
@@ -144,12 +146,10 @@ impl Summary<'_> {
 
     fn duplicates_text(&self) -> String {
         let Tally { duplicates, repeated_pairs, .. } = self.tally;
+        let (games, pairs) = (counted(duplicates, "game"), counted(repeated_pairs, "whole pair"));
         match repeated_pairs {
-            0 => format!("{duplicates} games"),
-            _ => format!(
-                "{duplicates} games; {repeated_pairs} whole pairs repeat, \
-                 so the statistics may be too confident"
-            ),
+            0 => games,
+            _ => format!("{games}; with {pairs} repeated, the statistics may be too confident"),
         }
     }
 }

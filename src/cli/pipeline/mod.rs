@@ -23,6 +23,7 @@ use crate::cli::options::OutputFormat;
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::search::Stop;
+use crate::text::printable;
 pub(super) use cores::PipelineArguments;
 use job::Shared;
 use output::Output;
@@ -156,7 +157,7 @@ fn tsv_row(record: &str, cells: &[impl AsRef<str>], error: &str) -> String {
     let cells = [record].into_iter().chain(cells.iter().map(AsRef::as_ref)).chain([error]);
     let mut row = String::new();
     for cell in cells {
-        row.extend(printable(cell));
+        row += &printable(cell);
         row.push('\t');
     }
     row.pop();
@@ -166,11 +167,6 @@ fn tsv_row(record: &str, cells: &[impl AsRef<str>], error: &str) -> String {
 /// The TSV line of an answer, with a cell for each of [`Task::COLUMNS`].
 pub(super) fn answer_row(number: u64, cells: &[String]) -> String {
     tsv_row(&number.to_string(), cells, "")
-}
-
-/// The text with a blank for each character that would break a line, a table or a terminal.
-pub(super) fn printable(text: &str) -> impl Iterator<Item = char> {
-    text.chars().map(|character| if character.is_control() { ' ' } else { character })
 }
 
 /// What stands on stdout for a record with no result, so that a script gets a line for a line.

@@ -3,10 +3,10 @@
 use super::{graph, player};
 use crate::board::Side;
 use crate::cli::analyze::render::spaced;
-use crate::cli::pipeline::printable;
 use crate::notation::{Record, colour};
-use crate::review::wording::{discs, numbered, verdict};
+use crate::review::wording::{discs, final_score, numbered, verdict};
 use crate::review::{Review, ReviewedMove};
+use crate::text::{counted, printable};
 
 /// So much of a line fits in 80 columns.
 const MOVES_OF_A_LINE: usize = 8;
@@ -38,11 +38,8 @@ pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
 
 fn title(number: u64, record: &Record) -> String {
     let [black, white] = [Side::Black, Side::White]
-        .map(|side| printable(player(record, side).unwrap_or(colour(side))).collect::<String>());
-    let result = match record.game.result() {
-        Some(margin) => format!("{}-{}", 32 + margin / 2, 32 - margin / 2),
-        None => "unfinished".into(),
-    };
+        .map(|side| printable(player(record, side).unwrap_or(colour(side))));
+    let result = record.game.result().map_or("unfinished".into(), final_score);
     format!("Game {number}: {black} (X) against {white} (O), {result}")
 }
 
@@ -69,8 +66,8 @@ fn move_row(turn: &ReviewedMove) -> String {
 }
 
 fn losses(review: &Review, side: Side) -> String {
-    let (all, exact) = (discs(review.loss(side)), discs(review.exact_loss(side)));
-    let mut text = format!("{} lost {all} discs, {exact} of them proven.", colour(side));
+    let (all, exact) = (counted(discs(review.loss(side)), "disc"), discs(review.exact_loss(side)));
+    let mut text = format!("{} lost {all}, {exact} of them proven.", colour(side));
     let describe = |turn: &ReviewedMove| format!("{} ({})", numbered(turn), discs(turn.loss()));
     let worst: Vec<_> = review.worst_moves(side).into_iter().map(describe).collect();
     if !worst.is_empty() {

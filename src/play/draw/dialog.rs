@@ -6,11 +6,12 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 
 use super::layout::{below, row, scroll};
-use super::{Button, Canvas, palette, printable};
+use super::{Button, Canvas, palette};
 use crate::notation::colour;
 use crate::play::action::{Action, Targets};
 use crate::play::input::BINDINGS;
 use crate::play::state::{Beginning, Dialog, Menu, Prompt};
+use crate::text::printable;
 
 const WIDTH: u16 = 62;
 /// The border above and below, a blank row and the buttons.

@@ -6,14 +6,15 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::layout::{below, row};
-use super::{Button, Canvas, palette, printable};
+use super::{Button, Canvas, palette};
 use crate::board::{Move, Side};
 use crate::notation::colour;
 use crate::play::action::{Action, Command, Direction};
 use crate::play::input::BINDINGS;
 use crate::play::state::{Notice, Reviewing, State};
 use crate::review::ReviewedMove;
-use crate::review::wording::{discs, numbered, verdict};
+use crate::review::wording::{discs, final_score, numbered, verdict};
+use crate::text::{counted, printable};
 
 const SPINNER: [char; 4] = ['|', '/', '-', '\\'];
 const SPINNER_STEP_MILLISECONDS: u128 = 150;
@@ -61,13 +62,12 @@ fn status(state: &State) -> String {
     }
 }
 
-/// The empty squares go to the winner, so the two numbers add up to 64.
 fn result(margin: i32) -> String {
-    let (own, other) = (32 + margin / 2, 32 - margin / 2);
+    let score = final_score(margin);
     match margin {
-        0 => format!("Game over: a draw, {own}-{other}."),
-        1.. => format!("Game over: you win {own}-{other}!"),
-        _ => format!("Game over: you lose {own}-{other}."),
+        0 => format!("Game over: a draw, {score}."),
+        1.. => format!("Game over: you win {score}!"),
+        _ => format!("Game over: you lose {score}."),
     }
 }
 
@@ -84,16 +84,16 @@ fn reviewed_move(state: &State, turn: &ReviewedMove) -> String {
 fn remark(state: &State) -> String {
     match state.review() {
         Some(Reviewing::Running { done }) => {
-            format!("Reviewing: {done} of {} moves.", state.game().moves().len())
+            format!("Reviewing: {done} of {}.", counted(state.game().moves().len(), "move"))
         }
         Some(Reviewing::Ready { review, step }) => match review.moves.get(*step) {
             None => verdict(review),
             Some(turn) if turn.played.first_move == Move::Pass => String::new(),
             Some(turn) if turn.loss() == 0 => format!("No move was better ({}).", turn.certainty()),
             Some(turn) => {
-                let (best, loss) = (&turn.best, discs(turn.loss()));
+                let (best, loss) = (&turn.best, counted(discs(turn.loss()), "disc"));
                 let (square, score, certainty) = (best.first_move, best.score, turn.certainty());
-                format!("{square} scores {score}, so the move lost {loss} discs ({certainty}).")
+                format!("{square} scores {score}, so the move lost {loss} ({certainty}).")
             }
         },
         None => last_move(state).unwrap_or_default(),

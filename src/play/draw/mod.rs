@@ -93,8 +93,3 @@ impl Canvas<'_> {
         }
     }
 }
-
-/// File names and their contents may hold characters that a terminal would obey.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}

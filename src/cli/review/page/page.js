@@ -197,7 +197,7 @@ function sideCard(side) {
     jumpButton(ply, `${ply}. ${move} `, html("span", { class: "loss" }, discs(loss))));
   return html("div", { class: "card" },
     html("h2", {}, discIcon(side), " ", html("bdi", {}, playerName(game(), side))),
-    html("p", {}, `Lost ${discs(totals.loss)} discs`, html("span", { class: "faint" }, `, ${totals.exact_loss} proven`)),
+    html("p", {}, `Lost ${discs(totals.loss)} ${totals.loss === 1 ? "disc" : "discs"}`, html("span", { class: "faint" }, `, ${totals.exact_loss} proven`)),
     ...worst);
 }
 
