@@ -12,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, value_parser};
 
+use super::cells::spaced;
 use super::input;
 use super::interrupt::{self, Repeated, stop_on_ctrl_c};
 use super::options::{
@@ -162,8 +163,13 @@ fn show(book: &Book, game: &Game) -> Result<ExitCode> {
         writeln!(output, "This position is not among them.")?;
     }
     for line in lines {
-        let moves: Vec<String> = line.moves.iter().map(ToString::to_string).collect();
-        writeln!(output, "{:<4} {:+6.2}  {}", moves[0], line.score.discs(), moves.join(" "))?;
+        writeln!(
+            output,
+            "{:<4} {:+6.2}  {}",
+            line.first_move,
+            line.score.discs(),
+            spaced(&line.moves)
+        )?;
     }
     Ok(ExitCode::SUCCESS)
 }

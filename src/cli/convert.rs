@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::console::complain;
 use super::input;
 use crate::notation::{Format, Record};
 
@@ -38,8 +39,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             Ok(record) => output.write_all(arguments.text_of(&record).as_bytes())?,
             Err(error) => {
                 output.flush()?;
-                // A closed stderr is no reason to stop converting.
-                let _ = io::stderr().write_all(format!("{error}\n").as_bytes());
+                complain(&error.to_string());
                 status = ExitCode::FAILURE;
             }
         }

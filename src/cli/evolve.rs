@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::console::complain;
 use super::options::{all_cores, fraction, thread_count, usage_error};
-use super::pipeline::complain;
 use crate::learn::evolve::{Schedule, Settings, Species, Standing, evolve};
 use crate::random::fresh_seed;
 use crate::storage::write_atomically;

@@ -4,6 +4,8 @@ mod analyze;
 mod bench;
 mod book;
 mod calibrate;
+mod cells;
+mod console;
 mod convert;
 mod evolve;
 mod input;
@@ -21,7 +23,6 @@ mod solve;
 mod train;
 mod tune;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -106,11 +107,9 @@ fn report(error: anyhow::Error) -> ExitCode {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         usage.exit();
     }
-    // Whoever reads our output has seen enough, as in `outflank solve ... | head`.
-    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
+    if console::is_broken_pipe(&error) {
         return ExitCode::SUCCESS;
     }
-    // Unlike `eprintln!`, this does not panic when stderr is closed too.
-    let _ = io::Write::write_all(&mut io::stderr(), format!("outflank: {error:#}\n").as_bytes());
+    console::complain(&format!("outflank: {error:#}"));
     ExitCode::FAILURE
 }

@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::anyhow;
 use clap::{ArgMatches, Args, FromArgMatches};
 
+use super::console::complain;
 use super::options::{EngineArguments, LimitArguments, all_cores, usage_error};
-use super::pipeline::complain;
 use super::player::PlayerArguments;
 use super::{book, interrupt};
 use crate::arena::Openings;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::book;
+use super::console::stdout_closes;
 use super::options::{EngineArguments, LimitArguments, all_cores};
 use super::player::PlayerArguments;
 use crate::engine::Engine;
@@ -57,28 +58,11 @@ fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<Ex
     let watcher = interrupter.clone();
     // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.
     std::thread::Builder::new().name("output".into()).spawn(move || {
-        if wait_for_stdout_to_close() {
+        if stdout_closes(None) {
             watcher.abandon();
         }
     })?;
     let input = BufReader::new(io::stdin());
     protocol::serve(protocol, player, input, &mut io::stdout().lock(), interrupter)?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Returns `true` once nobody can read stdout any more, or `false` if there is no telling.
-#[cfg(unix)]
-fn wait_for_stdout_to_close() -> bool {
-    use rustix::event::{PollFd, PollFlags, poll};
-
-    let stdout = io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-    rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok()
-        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
-}
-
-/// Here a closed stdout is noticed only when the next line is written.
-#[cfg(not(unix))]
-fn wait_for_stdout_to_close() -> bool {
-    false
 }

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
+use super::console::complain;
 use super::options::{all_cores, check_destination, classic_weights, counting_bar, thread_count};
-use super::pipeline::complain;
 use crate::eval::DISC;
 use crate::eval::classic::{Classic, Feature};
 use crate::learn::tune::{Settings, run_round};

@@ -1,7 +1,7 @@
 //! `outflank analyze`, and all that `solve` has in common with it.
 
 mod check;
-pub(super) mod render;
+mod render;
 mod summary;
 mod task;
 
@@ -9,8 +9,9 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use super::console::complain;
 use super::options::{LimitArguments, OutputFormat};
-use super::pipeline::{self, Ending, PipelineArguments, complain};
+use super::pipeline::{self, Ending, PipelineArguments};
 use super::player::PlayerArguments;
 use crate::chooser::Chooser;
 use crate::search::Limits;

@@ -6,9 +6,10 @@ use serde::Serialize;
 use serde_json::Number;
 
 use crate::board::{Move, Position};
+use crate::cli::cells::{discs, json_line, names, spaced};
 use crate::cli::options::OutputFormat;
 use crate::cli::pipeline::answer_row;
-use crate::eval::{DISC, Score};
+use crate::eval::Score;
 use crate::notation::board_string;
 use crate::search::{Analysis, Certainty, Line};
 
@@ -217,22 +218,4 @@ pub(super) fn progress(step: &Analysis) -> String {
     let turn = step.best_move().map(|turn| turn.to_string()).unwrap_or_default();
     let (lowest, highest) = step.bounds;
     format!("{turn} {} ({}), proven from {lowest} to {highest}", step.score, step.certainty)
-}
-
-/// Hundredths of a disc as a number of discs, which has no decimals if it is whole.
-pub(in crate::cli) fn discs(hundredths: i32) -> Number {
-    let fraction = (hundredths % DISC != 0).then(|| f64::from(hundredths) / f64::from(DISC));
-    fraction.and_then(Number::from_f64).unwrap_or_else(|| (hundredths / DISC).into())
-}
-
-pub(in crate::cli) fn names(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
-}
-
-pub(in crate::cli) fn spaced(moves: &[Move]) -> String {
-    names(moves).join(" ")
-}
-
-pub(in crate::cli) fn json_line(object: &impl Serialize) -> String {
-    serde_json::to_string(object).expect("our objects have only strings for keys") + "\n"
 }

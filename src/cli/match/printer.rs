@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::summary::{Summary, standing};
 use crate::arena::{Ending, Played, Seat, Settings, Tally};
 use crate::board::Side;
+use crate::cli::console::complain;
 use crate::cli::options::OutputFormat;
 use crate::notation::transcript;
 use crate::text::{counted, printable};
@@ -128,7 +129,7 @@ impl Printer {
 
     /// A line on stderr. A match goes on even if nobody reads that.
     pub fn note(&self, line: &str) {
-        let _ = self.bar.suspend(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
+        self.bar.suspend(|| complain(line));
     }
 
     fn print(&self, line: &str) -> io::Result<()> {

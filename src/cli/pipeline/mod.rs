@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
+use crate::cli::console::{is_broken_pipe, stdout_closes};
 use crate::cli::input;
 use crate::cli::interrupt::{self, Repeated};
 use crate::cli::options::OutputFormat;
@@ -27,7 +28,6 @@ use crate::text::printable;
 pub(super) use cores::PipelineArguments;
 use job::Shared;
 use output::Output;
-pub(super) use output::complain;
 use progress::Progress;
 pub(super) use progress::{Status, Watch};
 
@@ -137,14 +137,14 @@ fn watch<T: Task>(shared: &Shared<T>, errors: &Receiver<anyhow::Error>) -> anyho
     loop {
         let event = errors.recv_timeout(TICK);
         match event {
-            Ok(error) if output::is_broken_pipe(&error) => return Ok(Ending::OutputClosed),
+            Ok(error) if is_broken_pipe(&error) => return Ok(Ending::OutputClosed),
             Ok(error) => return Err(error),
             Err(_) if shared.stop.is_raised() => {
                 shared.cores.wait_until_idle();
                 return Ok(Ending::Interrupted);
             }
             Err(RecvTimeoutError::Disconnected) => return Ok(Ending::EndOfInput),
-            Err(RecvTimeoutError::Timeout) if output::is_closed() => {
+            Err(RecvTimeoutError::Timeout) if stdout_closes(Some(Duration::ZERO)) => {
                 return Ok(Ending::OutputClosed);
             }
             Err(RecvTimeoutError::Timeout) => shared.progress.draw(),

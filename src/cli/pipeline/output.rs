@@ -8,6 +8,7 @@ use std::sync::{Arc, Condvar, Mutex};
 
 use super::progress::Progress;
 use super::{Answer, lock};
+use crate::cli::console::complain;
 
 /// How many records the jobs may run ahead of a slow one. This is what bounds the memory.
 const WINDOW: u64 = 4096;
@@ -90,30 +91,4 @@ impl<Totals: Default + AddAssign> Output<Totals> {
         queue.is_closed = true;
         (queue.written, queue.failures, mem::take(&mut queue.totals))
     }
-}
-
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
-pub(in crate::cli) fn complain(message: &str) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
-}
-
-pub(super) fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Whether stdout is a pipe that has lost its reader.
-#[cfg(unix)]
-pub(super) fn is_closed() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-    let stdout = io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
-    poll(&mut watched, Some(&Timespec::default())).is_ok()
-        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
-}
-
-/// Elsewhere, only the next write tells that stdout is closed.
-#[cfg(not(unix))]
-pub(super) fn is_closed() -> bool {
-    false
 }

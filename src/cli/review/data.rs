@@ -5,7 +5,7 @@ use serde_json::Number;
 
 use super::player;
 use crate::board::Side;
-use crate::cli::analyze::render::{discs, json_line, names, spaced};
+use crate::cli::cells::{discs, json_line, names, spaced};
 use crate::cli::pipeline::answer_row;
 use crate::notation::{Record, board_string};
 use crate::review::{Review, ReviewedMove, Standing, TurningPoint};

@@ -15,8 +15,9 @@ use anyhow::Context;
 use clap::value_parser;
 
 use super::analyze::LONG_SOLVE_EMPTIES;
+use super::console::complain;
 use super::options::{LimitArguments, OutputFormat, check_destination};
-use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task, complain};
+use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
 use crate::board::Side;
 use crate::notation::Record;
 use crate::review::{Settings, review};

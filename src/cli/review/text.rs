@@ -2,7 +2,7 @@
 
 use super::{graph, player};
 use crate::board::Side;
-use crate::cli::analyze::render::spaced;
+use crate::cli::cells::spaced;
 use crate::notation::{Record, colour};
 use crate::review::wording::{discs, final_score, numbered, verdict};
 use crate::review::{Review, ReviewedMove};
