@@ -74,6 +74,10 @@ impl Chooser {
         Chooser { kind, seed, random: stream(seed, 0), book: None, contempt: Contempt::default() }
     }
 
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// Whether this is the engine without a level.
     pub fn is_engine(&self) -> bool {
         matches!(self.kind, Kind::Engine)

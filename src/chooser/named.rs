@@ -18,6 +18,29 @@ pub(crate) enum ClassicName {
 }
 
 impl ClassicName {
+    pub const ALL: [ClassicName; 7] = [
+        ClassicName::Random,
+        ClassicName::Greedy,
+        ClassicName::Frey,
+        ClassicName::Smart,
+        ClassicName::Minimax,
+        ClassicName::Alphabeta,
+        ClassicName::Applet,
+    ];
+
+    /// What the user calls the player, and its way of playing in a few words.
+    pub const fn name_and_description(self) -> (&'static str, &'static str) {
+        match self {
+            ClassicName::Random => ("random", "plays any legal move"),
+            ClassicName::Greedy => ("greedy", "flips the most discs"),
+            ClassicName::Frey => ("frey", "follows a fixed ranking of the squares"),
+            ClassicName::Smart => ("smart", "frey, with a look at the last 12 moves"),
+            ClassicName::Minimax => ("minimax", "a plain search on the classic evaluator"),
+            ClassicName::Alphabeta => ("alphabeta", "the same moves as minimax, sooner"),
+            ClassicName::Applet => ("applet", "alphabeta, with variety and an exact ending"),
+        }
+    }
+
     /// Whether the player searches on the classic evaluator.
     pub fn evaluates(self) -> bool {
         matches!(self, ClassicName::Minimax | ClassicName::Alphabeta | ClassicName::Applet)

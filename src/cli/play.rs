@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use clap::{ArgMatches, Args, FromArgMatches};
+use clap::Args;
 
 use super::console::complain;
+use super::interrupt;
 use super::options::{EngineArguments, LimitArguments, all_cores, usage_error};
-use super::player::PlayerArguments;
-use super::{book, interrupt};
+use super::player::{BookArguments, PlayerArguments};
 use crate::arena::Openings;
 use crate::board::Side;
 use crate::chooser::{Chooser, ClassicName, Level};
@@ -20,7 +20,6 @@ use crate::engine::Engine;
 use crate::eval::classic::Classic;
 use crate::notation::transcript;
 use crate::play::{self, Beginning, Exit, Opponent, Setup, State};
-use crate::random::fresh_seed;
 use crate::search::Limits;
 
 /// The opponent unless another is asked for: a newcomer has a chance against it.
@@ -30,20 +29,11 @@ const DEFAULT_TIME: Duration = Duration::from_secs(2);
 /// Shells report a program that a signal has ended as this plus the signal's number.
 const SIGNAL_STATUS_BASE: u8 = 128;
 
-const CLASSIC_PLAYERS: [(ClassicName, &str, &str); 7] = [
-    (ClassicName::Random, "random", "plays any legal move"),
-    (ClassicName::Greedy, "greedy", "flips the most discs"),
-    (ClassicName::Frey, "frey", "follows a fixed ranking of the squares"),
-    (ClassicName::Smart, "smart", "frey, with a look at the last 12 moves"),
-    (ClassicName::Minimax, "minimax", "a plain search on the classic evaluator"),
-    (ClassicName::Alphabeta, "alphabeta", "the same moves as minimax, sooner"),
-    (ClassicName::Applet, "applet", "alphabeta, with variety and an exact ending"),
-];
-
 #[derive(Args)]
 #[command(after_help = format!(
     "With no level, player or limit, the opponent is level {DEFAULT_LEVEL}. In the game, ? lists the keys."
 ))]
+#[command(mut_arg("player", |player| player.help("Who plays against you, in place of a level")))]
 pub(super) struct Arguments {
     /// A game or position to take up, in any notation
     file: Option<PathBuf>,
@@ -65,15 +55,10 @@ pub(super) struct Arguments {
     no_animation: bool,
 
     #[command(flatten)]
-    player: NamedPlayer,
+    player: PlayerArguments,
 
-    /// An opening book in place of the built-in one
-    #[arg(long, value_name = "FILE", help_heading = "Player")]
-    book: Option<PathBuf>,
-
-    /// Search every move
-    #[arg(long, conflicts_with = "book", help_heading = "Player")]
-    no_book: bool,
+    #[command(flatten)]
+    book: BookArguments,
 
     #[command(flatten)]
     limits: LimitArguments,
@@ -112,15 +97,15 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
-    let seed = arguments.player.seed.unwrap_or_else(fresh_seed);
     let limits = arguments.limits.limits();
-    let mut chooser = arguments.player.arguments.chooser(&arguments.engine.evaluator)?;
-    chooser.book =
-        if arguments.no_book { None } else { Some(book::open(arguments.book.as_deref())?) };
-    let mut opponents = menu(&chooser, limits, seed);
+    let mut chooser = arguments.player.chooser(&arguments.engine.evaluator)?;
+    chooser.book = arguments.book.open()?;
+    let seed = chooser.seed();
+    let mut opponents = menu(&chooser, limits);
 
     let level = chooser.level().map(level_name);
-    let name = level.or(arguments.player.name.clone()).or(limits.map(|_| "engine".into()));
+    let name =
+        level.or(arguments.player.name().map(str::to_owned)).or(limits.map(|_| "engine".into()));
     let asked_for = name.map(|name| {
         let listed = opponents.iter().position(|listed| listed.name == name);
         let description = listed.map_or("plays your genome", |index| &opponents[index].description);
@@ -157,7 +142,7 @@ fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
 
 /// The levels from 1 up, the engine without one, and the classic players. The first two kinds are
 /// made from `chooser`, so that they keep its seed and its book.
-fn menu(chooser: &Chooser, limits: Option<Limits>, seed: u64) -> Vec<Arc<Opponent>> {
+fn menu(chooser: &Chooser, limits: Option<Limits>) -> Vec<Arc<Opponent>> {
     let engine_at = |level| {
         let mut chooser = chooser.clone();
         chooser.set_level(level);
@@ -168,11 +153,12 @@ fn menu(chooser: &Chooser, limits: Option<Limits>, seed: u64) -> Vec<Arc<Opponen
         Some(opponent(level_name(level), level_description(number), engine_at(Some(level)), limits))
     });
     let engine = opponent("engine".into(), "full strength", engine_at(None), limits);
-    let classic = CLASSIC_PLAYERS.map(|(player, name, description)| {
+    let classic = ClassicName::ALL.map(|player| {
+        let (name, description) = player.name_and_description();
         opponent(
             name.into(),
             description,
-            Chooser::named(player, Classic::built_in(), seed),
+            Chooser::named(player, Classic::built_in(), chooser.seed()),
             limits,
         )
     });
@@ -199,39 +185,5 @@ fn level_description(number: u8) -> &'static str {
         3..=5 => "looks little ahead, and often errs",
         6..=8 => "errs less, and plays the ending perfectly",
         9.. => "makes no deliberate mistake",
-    }
-}
-
-/// [`PlayerArguments`], with the two things that its chooser does not tell.
-struct NamedPlayer {
-    arguments: PlayerArguments,
-    name: Option<String>,
-    seed: Option<u64>,
-}
-
-impl FromArgMatches for NamedPlayer {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<NamedPlayer, clap::Error> {
-        let given = matches.get_raw("player").and_then(|mut values| values.next()?.to_str());
-        let name = given.or(matches.contains_id("genome").then_some("evolved"));
-        Ok(NamedPlayer {
-            arguments: PlayerArguments::from_arg_matches(matches)?,
-            name: name.map(str::to_owned),
-            seed: matches.get_one("seed").copied(),
-        })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        NamedPlayer::from_arg_matches(matches).map(|updated| *self = updated)
-    }
-}
-
-impl Args for NamedPlayer {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let help = "Who plays against you, in place of a level";
-        PlayerArguments::augment_args(command).mut_arg("player", |player| player.help(help))
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        PlayerArguments::augment_args_for_update(command)
     }
 }

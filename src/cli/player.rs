@@ -1,11 +1,15 @@
-//! `--level`, `--player`, `--genome` and `--seed`: who chooses the moves.
+//! `--level`, `--player`, `--genome`, `--seed` and `--book`: who chooses the moves.
 
 use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Context;
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
+use super::book;
 use super::options::{EvaluatorArguments, usage_error};
+use crate::book::Book;
 use crate::chooser::{Chooser, ClassicName, Level};
 use crate::eval::classic::Classic;
 use crate::players::Genome;
@@ -31,36 +35,47 @@ pub(super) struct PlayerArguments {
     seed: Option<u64>,
 }
 
-#[derive(ValueEnum, Clone, Copy)]
+#[derive(Clone, Copy)]
 enum Name {
-    /// The full search
     Engine,
-    /// Any legal move
-    Random,
-    /// The most flips
-    Greedy,
-    /// The first square in Peter Frey's priority matrix
-    Frey,
-    /// `frey`, and from 12 empties the highest sum of won and lost endings
-    Smart,
-    /// Minimax on the classic evaluator, to --depth or 4
-    Minimax,
-    /// The same result by alpha-beta
-    Alphabeta,
-    /// `alphabeta`, exact from 8 + depth empties, at random between equal moves
-    Applet,
-    /// The expression in --genome
+    Classic(ClassicName),
     Evolved,
 }
 
+impl Name {
+    fn name_and_description(self) -> (&'static str, &'static str) {
+        match self {
+            Name::Engine => ("engine", "the full search"),
+            Name::Classic(classic) => classic.name_and_description(),
+            Name::Evolved => ("evolved", "plays the expression in --genome"),
+        }
+    }
+}
+
+impl ValueEnum for Name {
+    fn value_variants<'a>() -> &'a [Name] {
+        static ALL: LazyLock<Vec<Name>> = LazyLock::new(|| {
+            [&[Name::Engine][..], &ClassicName::ALL.map(Name::Classic), &[Name::Evolved]].concat()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, description) = self.name_and_description();
+        Some(PossibleValue::new(name).help(description))
+    }
+}
+
 impl PlayerArguments {
+    /// The name of the player that `--player` or `--genome` asks for.
+    pub fn name(&self) -> Option<&'static str> {
+        let name = self.player.or(self.genome.as_ref().map(|_| Name::Evolved))?;
+        Some(name.name_and_description().0)
+    }
+
     pub fn chooser(&self, evaluator: &EvaluatorArguments) -> anyhow::Result<Chooser> {
         let seed = self.seed.unwrap_or_else(fresh_seed);
         log::info!("seed {seed}");
-        let named = |name: ClassicName| {
-            let weights = if name.evaluates() { evaluator.classic()? } else { Classic::built_in() };
-            Ok(Chooser::named(name, weights, seed))
-        };
         match (self.player, &self.genome, self.level) {
             (None | Some(Name::Engine), None, None) => Ok(Chooser::engine(seed)),
             (None | Some(Name::Engine), None, Some(level)) => Ok(Chooser::at_level(level, seed)),
@@ -71,13 +86,37 @@ impl PlayerArguments {
             }
             (Some(_), Some(_), _) => Err(usage_error("--genome is for --player evolved only")),
             (Some(Name::Evolved), ..) => Err(usage_error("--player evolved needs --genome")),
-            (Some(Name::Random), ..) => named(ClassicName::Random),
-            (Some(Name::Greedy), ..) => named(ClassicName::Greedy),
-            (Some(Name::Frey), ..) => named(ClassicName::Frey),
-            (Some(Name::Smart), ..) => named(ClassicName::Smart),
-            (Some(Name::Minimax), ..) => named(ClassicName::Minimax),
-            (Some(Name::Alphabeta), ..) => named(ClassicName::Alphabeta),
-            (Some(Name::Applet), ..) => named(ClassicName::Applet),
+            (Some(Name::Classic(name)), ..) => {
+                let weights =
+                    if name.evaluates() { evaluator.classic()? } else { Classic::built_in() };
+                Ok(Chooser::named(name, weights, seed))
+            }
         }
     }
+}
+
+// For the subcommands that play games.
+#[derive(Args)]
+#[command(next_help_heading = "Player")]
+pub(super) struct BookArguments {
+    /// An opening book in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+
+    /// Search every move
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
+}
+
+impl BookArguments {
+    pub fn open(&self) -> anyhow::Result<Option<Arc<Book>>> {
+        (!self.no_book).then(|| book::open(self.book.as_deref())).transpose()
+    }
+}
+
+// For the subcommands that choose nothing at random, so that a script can give all the same options.
+#[derive(Args)]
+pub(super) struct UnusedSeed {
+    #[arg(long = "seed", value_name = "N", hide = true)]
+    _seed: Option<u64>,
 }

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::analyze;
+use super::player::UnusedSeed;
 use crate::chooser::Chooser;
 use crate::search::{Goal, Limits};
 
@@ -18,6 +19,9 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     search: analyze::SearchArguments,
+
+    #[command(flatten)]
+    _seed: UnusedSeed,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {

@@ -87,3 +87,10 @@ fn options_that_do_not_fit_are_refused() {
         }
     }
 }
+
+#[test]
+fn every_subcommand_that_searches_records_takes_a_seed_and_no_book() {
+    for command in ["analyze", "solve", "review"] {
+        assert_eq!(run(&format!("{command} --seed 1 --no-book"), "").status, Some(0), "{command}");
+    }
+}

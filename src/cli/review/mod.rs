@@ -18,6 +18,7 @@ use super::analyze::LONG_SOLVE_EMPTIES;
 use super::console::complain;
 use super::options::{LimitArguments, OutputFormat, check_destination};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
+use super::player::UnusedSeed;
 use crate::board::Side;
 use crate::notation::Record;
 use crate::review::{Settings, review};
@@ -46,6 +47,9 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     limits: LimitArguments,
+
+    #[command(flatten)]
+    _seed: UnusedSeed,
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
