@@ -3,7 +3,7 @@
 use super::Settings;
 use crate::board::{Move, Position};
 use crate::engine::Engine;
-use crate::eval::{MAX_SCORE, Score};
+use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 
 /// Searches the positions of one game, last first. A method returns `None` once it is stopped.
@@ -37,7 +37,7 @@ impl<'a> Judge<'a> {
             // A pass changes nothing but the point of view.
             Some(reply) if is_solved || turn == Move::Pass => self
                 .beside_best(position, before(turn, reply.score, reply.certainty, &reply.moves))?,
-            None if is_solved => {
+            None if is_solved || ends_the_game_unrivalled(position, next) => {
                 let rest = self.search(next, &Limits::solve(), |_| {})?;
                 let played = before(turn, rest.score, rest.certainty, rest.principal_variation());
                 self.beside_best(position, played)?
@@ -85,6 +85,12 @@ impl<'a> Judge<'a> {
         self.nodes += analysis.nodes;
         (!self.stop.is_raised()).then_some(analysis)
     }
+}
+
+/// Whether a move ends the game and no other can be better, so that it is proven without a search.
+fn ends_the_game_unrivalled(position: &Position, next: &Position) -> bool {
+    let margin = next.final_margin(position.side_to_move());
+    margin.is_some_and(|discs| discs * DISC == MAX_SCORE || position.legal_moves().count() == 1)
 }
 
 /// The line of `turn`, given the score and the best play of the position after it.
