@@ -52,6 +52,14 @@ impl Engine {
         Engine::on(Cpu::detect(), options)
     }
 
+    /// An engine for each of so many jobs.
+    pub(crate) fn several(
+        options: &Options,
+        jobs: NonZeroUsize,
+    ) -> Result<Vec<Engine>, EngineError> {
+        (0..jobs.get()).map(|_| Engine::new(options.clone())).collect()
+    }
+
     pub(crate) fn on(cpu: Cpu, options: Options) -> Result<Engine, EngineError> {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
         let searcher =

@@ -9,6 +9,7 @@ mod eval;
 mod game;
 mod memory;
 pub mod notation;
+mod parallel;
 mod players;
 mod random;
 mod search;

@@ -1,15 +1,15 @@
 //! Making openings: random lines that our own engine finds about even.
 
 use std::collections::HashSet;
-use std::num::NonZeroUsize;
-use std::thread;
+use std::io;
 
 use rand::seq::IteratorRandom;
 
 use crate::board::{Move, Square};
-use crate::engine::{Engine, EngineError, Options};
+use crate::engine::Engine;
 use crate::eval::DISC;
 use crate::game::Game;
+use crate::parallel;
 use crate::random::{Random, stream};
 use crate::search::Limits;
 
@@ -28,23 +28,24 @@ const BATCH: usize = 256;
 const MAX_LINES: usize = 2_000_000;
 
 /// Up to `count` openings that are balanced at `depth` and distinct up to symmetry; fewer if no more
-/// are found. The result depends on the seed and the evaluator, but not on `jobs`.
+/// are found. The result depends on the seed and the evaluator, but not on how many `engines` work.
 pub(crate) fn generate_openings(
     count: usize,
     depth: u8,
     seed: u64,
-    jobs: NonZeroUsize,
+    engines: &mut [Engine],
     mut progress: impl FnMut(usize),
-) -> Result<Vec<Game>, EngineError> {
-    let engines = (0..jobs.get()).map(|_| Engine::new(Options::default()));
-    let mut engines = engines.collect::<Result<Vec<Engine>, _>>()?;
+) -> io::Result<Vec<Game>> {
     let mut random = stream(seed, 0);
     let mut seen = HashSet::new();
     let mut openings = Vec::new();
     for _ in 0..MAX_LINES / BATCH {
         let mut batch: Vec<Game> = (0..BATCH).filter_map(|_| random_line(&mut random)).collect();
         batch.retain(|line| seen.insert(line.position().board().canonical()));
-        openings.extend(balanced_among(&batch, &mut engines, depth));
+        let balanced = parallel::map_with(batch.len(), engines, |engine, index| {
+            is_balanced(&batch[index], engine, depth).then(|| batch[index].clone())
+        })?;
+        openings.extend(balanced.into_iter().flatten());
         openings.truncate(count);
         progress(openings.len());
         if openings.len() == count {
@@ -63,18 +64,6 @@ fn random_line(random: &mut Random) -> Option<Game> {
     Some(line)
 }
 
-fn balanced_among(lines: &[Game], engines: &mut [Engine], depth: u8) -> Vec<Game> {
-    let shares = lines.chunks(lines.len().div_ceil(engines.len()).max(1));
-    let mut kept = vec![Vec::new(); engines.len()];
-    thread::scope(|scope| {
-        for ((share, engine), kept) in shares.zip(engines).zip(&mut kept) {
-            let balanced = share.iter().filter(move |line| is_balanced(line, engine, depth));
-            scope.spawn(|| kept.extend(balanced.cloned()));
-        }
-    });
-    kept.concat()
-}
-
 fn is_balanced(line: &Game, engine: &mut Engine, depth: u8) -> bool {
     let stages = [(SCREEN_DEPTH.min(depth), SCREEN_BALANCE), (depth, BALANCE)];
     stages.into_iter().all(|(depth, margin)| {
@@ -85,11 +74,15 @@ fn is_balanced(line: &Game, engine: &mut Engine, depth: u8) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZeroUsize;
+
     use super::*;
+    use crate::engine::Options;
 
     #[test]
     fn openings_are_even_distinct_and_the_same_for_any_number_of_jobs() {
-        let generate = |jobs| generate_openings(60, 2, 1, jobs, |_| {}).unwrap();
+        let engines = |jobs| Engine::several(&Options::default(), jobs).unwrap();
+        let generate = |jobs| generate_openings(60, 2, 1, &mut engines(jobs), |_| {}).unwrap();
         let openings = generate(NonZeroUsize::MIN);
         assert_eq!(openings, generate(NonZeroUsize::new(3).unwrap()));
 

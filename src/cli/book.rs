@@ -4,9 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -22,6 +20,7 @@ use crate::book::{Book, Contempt, NEAR_EQUAL, Question};
 use crate::engine::Engine;
 use crate::game::Game;
 use crate::notation::{Reader, transcript};
+use crate::parallel;
 use crate::random::{fresh_seed, stream};
 use crate::search::{Analysis, Stop};
 use crate::text::counted;
@@ -235,8 +234,7 @@ impl Builder<'_> {
         }
         let options = engine.options(NonZeroUsize::MIN)?;
         let jobs = jobs.or(engine.threads.and(Some(NonZeroUsize::MIN))).unwrap_or_else(all_cores);
-        let engines = (0..jobs.get()).map(|_| Engine::new(options.clone()));
-        let engines = engines.collect::<Result<_, _>>()?;
+        let engines = Engine::several(&options, jobs)?;
         // Shows that the file can be written before any search is spent on it.
         book.save(path).with_context(name)?;
         Ok(Builder { path, book, engines, stop: stop_on_ctrl_c(GRACE, Repeated::EndsTheProgram)? })
@@ -255,25 +253,12 @@ impl Builder<'_> {
     }
 
     fn answer(&mut self, questions: &[Question]) -> io::Result<Vec<(Question, Analysis)>> {
-        let (next, stop) = (&AtomicUsize::new(0), &self.stop);
-        let (sender, answers) = mpsc::channel();
-        thread::scope(|scope| {
-            self.engines.iter_mut().try_for_each(|engine| {
-                let sender = &sender;
-                let work = move || {
-                    while let Some(&question) = questions.get(next.fetch_add(1, Ordering::Relaxed))
-                    {
-                        // So that no answer depends on which job gave it.
-                        engine.clear();
-                        let Question { position, limits } = &question;
-                        let analysis = engine.search_with(position, limits, stop, |_| {});
-                        sender.send((question, analysis)).expect("the receiver outlives the jobs");
-                    }
-                };
-                thread::Builder::new().spawn_scoped(scope, work).map(drop)
-            })
-        })?;
-        Ok(answers.try_iter().collect())
+        parallel::map_with(questions.len(), &mut self.engines, |engine, index| {
+            // So that no answer depends on which job gave it.
+            engine.clear();
+            let question @ Question { position, limits } = questions[index];
+            (question, engine.search_with(&position, &limits, &self.stop, |_| {}))
+        })
     }
 
     fn finish(self) -> Result<ExitCode> {

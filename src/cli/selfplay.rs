@@ -70,9 +70,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let settings =
         Settings { seed, shard, shards, depth, solve_from, weights: evaluator.checksum() };
     let options = Options { hash_megabytes: HASH_MEGABYTES, threads: NonZeroUsize::MIN, evaluator };
-    let jobs = arguments.jobs.unwrap_or_else(all_cores).get();
-    let mut engines =
-        (0..jobs).map(|_| Engine::new(options.clone())).collect::<Result<Vec<_>, _>>()?;
+    let mut engines = Engine::several(&options, arguments.jobs.unwrap_or_else(all_cores))?;
 
     let name = || out.display().to_string();
     let mut file = if out.exists() {

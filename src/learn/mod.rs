@@ -6,7 +6,6 @@ pub(crate) mod margins;
 mod model;
 mod opening;
 pub(crate) mod ordering;
-mod parallel;
 pub(crate) mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod train;

@@ -10,11 +10,11 @@ use std::num::NonZeroUsize;
 use rand::Rng;
 
 use super::opening::random_opening;
-use super::parallel;
 use crate::board::kernel::Portable;
 use crate::board::{Position, Side};
 use crate::eval::classic::{Classic, Feature, PerFeature};
 use crate::eval::{DISC, MAX_SCORE};
+use crate::parallel;
 use crate::players::{AlphaBeta, analyze};
 use crate::random::{Random, stream};
 use crate::search::{Limits, Stop};

@@ -19,6 +19,7 @@ use summary::{Status, Summary};
 
 use super::options::{all_cores, usage_error};
 use crate::arena::{Archive, generate_openings};
+use crate::engine::{Engine, Options};
 use crate::notation::transcript;
 use crate::random::fresh_seed;
 use crate::text::counted;
@@ -57,10 +58,12 @@ fn generate(count: NonZeroUsize, arguments: &Arguments) -> anyhow::Result<()> {
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     Printer::new(arguments.format).note(&format!("seed {seed}"));
     let depth = arguments.depth.unwrap_or(OPENING_DEPTH);
-    let jobs = arguments.jobs.unwrap_or_else(all_cores);
+    let engines =
+        &mut Engine::several(&Options::default(), arguments.jobs.unwrap_or_else(all_cores))?;
     let bar = progress_bar(count.get() as u64);
-    let openings =
-        generate_openings(count.get(), depth, seed, jobs, |found| bar.set_position(found as u64))?;
+    let openings = generate_openings(count.get(), depth, seed, engines, |found| {
+        bar.set_position(found as u64)
+    })?;
     bar.finish_and_clear();
     let lines: String = openings.iter().map(|opening| transcript(opening) + "\n").collect();
     io::stdout().write_all(lines.as_bytes())?;

@@ -12,9 +12,9 @@ use std::num::NonZeroUsize;
 
 use rand::seq::IndexedRandom;
 
-use super::parallel;
 use crate::board::Side;
 use crate::board::kernel::Cpu;
+use crate::parallel;
 use crate::players::Genome;
 use crate::random::{Random, stream};
 use fixture::{Fixture, total_margin};
