@@ -2,6 +2,9 @@
 
 use crate::board::{Move, Position, Side};
 
+/// The discs that a game from the usual start can place, and so the greatest depth of a search.
+pub(crate) const MAX_PLIES: u8 = 60;
+
 /// Why a move was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -11,7 +11,7 @@ pub(crate) use perft::perft;
 pub use position::{Move, Position, Side};
 pub use square::Square;
 pub(crate) use square::{
-    Bitboard, COLUMN_A, COLUMN_H, CORNERS, OUTER_ROWS, SIDE_COLUMNS, count, squares,
+    BORDER, Bitboard, COLUMN_A, COLUMN_H, CORNERS, OUTER_ROWS, SIDE_COLUMNS, count, squares,
     with_neighbours,
 };
 pub(crate) use symmetry::Symmetry;

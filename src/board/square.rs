@@ -9,6 +9,8 @@ pub(crate) const CORNERS: Bitboard = 0x8100_0000_0000_0081;
 pub(crate) const SIDE_COLUMNS: Bitboard = 0x8181_8181_8181_8181;
 /// Rows 1 and 8.
 pub(crate) const OUTER_ROWS: Bitboard = 0xff00_0000_0000_00ff;
+/// The four edges, corners included.
+pub(crate) const BORDER: Bitboard = OUTER_ROWS | SIDE_COLUMNS;
 /// Column a.
 pub(crate) const COLUMN_A: Bitboard = 0x0101_0101_0101_0101;
 /// Column h.

@@ -1,8 +1,6 @@
 //! Discs that can never be flipped again.
 
-use super::{Bitboard, Board, COLUMN_A, COLUMN_H, OUTER_ROWS, SIDE_COLUMNS};
-
-const BORDER: Bitboard = OUTER_ROWS | SIDE_COLUMNS;
+use super::{BORDER, Bitboard, Board, COLUMN_A, COLUMN_H, OUTER_ROWS, SIDE_COLUMNS};
 
 impl Board {
     /// Some of the opponent's stable discs: those that, along each of their four lines, lie in a

@@ -9,10 +9,11 @@ use std::str::FromStr;
 
 use rand::Rng;
 
-use super::{lower, nothing_proven};
+use super::lower;
 use crate::board::Position;
 use crate::book::NEAR_EQUAL;
 use crate::engine::Engine;
+use crate::eval::Score;
 use crate::random::Random;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 
@@ -117,7 +118,7 @@ impl Style {
         let estimate = Certainty::Depth(analysis.depth);
         analysis.lines.iter_mut().for_each(|line| line.certainty = estimate);
         analysis.score = analysis.lines[0].score;
-        (analysis.certainty, analysis.bounds) = (estimate, nothing_proven());
+        (analysis.certainty, analysis.bounds) = (estimate, Score::UNBOUNDED);
     }
 
     fn appeal(self, position: &Position, line: &Line, random: &mut Random) -> i32 {

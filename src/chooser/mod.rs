@@ -11,8 +11,8 @@ use std::time::Instant;
 use crate::board::Position;
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::engine::Engine;
+use crate::eval::Score;
 use crate::eval::classic::Classic;
-use crate::eval::{MAX_SCORE, Score};
 use crate::players::{self, Player};
 use crate::random::{Random, stream};
 use crate::search::{Analysis, Goal, Limits, Line, Stop};
@@ -141,7 +141,7 @@ impl Chooser {
             score: line.score,
             certainty: line.certainty,
             lines: vec![line],
-            bounds: nothing_proven(),
+            bounds: Score::UNBOUNDED,
             depth: book.depth(),
             nodes: 0,
             elapsed: started.elapsed(),
@@ -169,11 +169,6 @@ impl Chooser {
             _ => engine.search_with(position, limits, stop, progress),
         }
     }
-}
-
-/// The bounds of a score that could be anything.
-fn nothing_proven() -> (Score, Score) {
-    (Score::from_hundredths(-MAX_SCORE), Score::from_hundredths(MAX_SCORE))
 }
 
 /// The stricter of two limits.

@@ -8,7 +8,9 @@ use anyhow::Context;
 
 use super::options::EvaluatorArguments;
 use crate::board::kernel::Cpu;
-use crate::{Engine, Game, Limits, Options};
+use crate::engine::{Engine, Options};
+use crate::game::Game;
+use crate::search::Limits;
 
 /// The positions come from games that the engine plays against itself from these first moves.
 const OPENINGS: [&str; 3] = ["f5 d6 c3 d3 c4", "f5 f6 e6 f4 g5", "f5 f4 e3 f6 d3"];

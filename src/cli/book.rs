@@ -18,7 +18,7 @@ use super::options::{
 };
 use crate::book::{Book, Contempt, NEAR_EQUAL, Question};
 use crate::engine::Engine;
-use crate::game::Game;
+use crate::game::{Game, MAX_PLIES};
 use crate::notation::{Reader, transcript};
 use crate::parallel;
 use crate::random::{fresh_seed, stream};
@@ -99,7 +99,7 @@ struct WorkArguments {
     /// The book file, which is made if it does not exist
     book: PathBuf,
 
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=60))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_PLIES)))]
     #[arg(help = format!("Depth of every search in a new book [default: {DEFAULT_DEPTH}]"))]
     depth: Option<u8>,
 

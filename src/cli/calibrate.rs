@@ -69,7 +69,7 @@ fn fit<K: NetworkKernel>(
     let mut random = stream(0, 0);
     samples.retain(|sample| match arguments.subject {
         Subject::Probcut => margins::is_suitable(*sample),
-        Subject::Ordering => { sample.board }.empties() == ordering::ROOT_EMPTIES,
+        Subject::Ordering => sample.empties() == ordering::ROOT_EMPTIES,
     });
     ensure!(!samples.is_empty() && arguments.positions > 0, "no suitable positions to measure");
     let (chosen, _) = samples.partial_shuffle(&mut random, arguments.positions);

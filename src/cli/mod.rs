@@ -19,6 +19,7 @@ mod player;
 mod review;
 mod selfplay;
 mod serve;
+mod shard;
 mod solve;
 mod train;
 mod tune;

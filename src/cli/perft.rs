@@ -6,11 +6,14 @@ use std::process::ExitCode;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::board::{Position, perft};
 
+/// Already years of work, with a count that still fits 64 bits.
+const MAX_DEPTH: i64 = 20;
+
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  outflank perft 11")]
 pub(super) struct Arguments {
     /// Plies from the start; a pass is a ply, and a finished game is a leaf
-    #[arg(value_parser = clap::value_parser!(u32).range(0..=20))]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_DEPTH))]
     depth: u32,
 }
 

@@ -9,13 +9,17 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::options::{EvaluatorArguments, all_cores, counting_bar, thread_count};
+use super::shard;
 use crate::engine::{Engine, Options};
+use crate::game::MAX_PLIES;
 use crate::learn::games_file::{GamesWriter, Settings};
 use crate::learn::selfplay;
 use crate::text::counted;
 
 /// Shallow searches fill little, and a small table stays in the CPU's cache.
 const HASH_MEGABYTES: usize = 2;
+/// Every search solves this many empties.
+const MIN_SOLVE_FROM: i64 = 12;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,11 +39,11 @@ pub(super) struct Arguments {
     resume: bool,
 
     /// Midgame depth in plies
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=60))]
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=i64::from(MAX_PLIES)))]
     depth: u8,
 
     /// Play perfectly from this many empties
-    #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = value_parser!(u8).range(12..=60))]
+    #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = value_parser!(u8).range(MIN_SOLVE_FROM..=i64::from(MAX_PLIES)))]
     solve_from: u8,
 
     /// Seed of the random moves; give each round of games its own
@@ -58,10 +62,9 @@ pub(super) struct Arguments {
     evaluator: EvaluatorArguments,
 }
 
+/// The shard, counted from 0, and the number of shards.
 fn shard(text: &str) -> Result<(u16, u16), &'static str> {
-    let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-    let numbers = numbers.filter(|(shard, shards)| (&1..=shards).contains(&shard));
-    numbers.map(|(shard, shards)| (shard - 1, shards)).ok_or("expected K/N, with K from 1 to N")
+    shard::parse::<u16>(text).map(|(part, parts)| (part - 1, parts)).ok_or(shard::EXPECTED)
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {

@@ -1,9 +1,7 @@
 //! The classic evaluator: credits and debits for mobility, corners, edges and stability.
 
 use crate::board::kernel::Kernel;
-use crate::board::{Bitboard, Board, CORNERS, OUTER_ROWS, SIDE_COLUMNS, count, with_neighbours};
-
-const EDGES: Bitboard = OUTER_ROWS | SIDE_COLUMNS;
+use crate::board::{BORDER, Bitboard, Board, CORNERS, count, with_neighbours};
 
 /// What the classic evaluator counts, each as the mover's number minus the opponent's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,10 +80,10 @@ pub(crate) fn features(kernel: impl Kernel, board: Board) -> PerFeature<i32> {
             kernel.moves(board.passed()) & !beside_open_corner,
         ),
         discs_on(CORNERS),
-        discs_on(beside_open_corner & !EDGES),
-        discs_on(beside_open_corner & EDGES),
-        discs_on(beside_taken_corner & EDGES),
-        discs_on(EDGES & !with_neighbours(CORNERS)),
+        discs_on(beside_open_corner & !BORDER),
+        discs_on(beside_open_corner & BORDER),
+        discs_on(beside_taken_corner & BORDER),
+        discs_on(BORDER & !with_neighbours(CORNERS)),
         discs_on(with_neighbours(empty)),
         lead(board.passed().stable_opponent_discs(), board.stable_opponent_discs()),
     ]

@@ -16,6 +16,10 @@ pub(crate) const MAX_SCORE: i32 = 64 * DISC;
 pub struct Score(i16);
 
 impl Score {
+    /// The bounds of a score of which nothing is proven.
+    pub(crate) const UNBOUNDED: (Score, Score) =
+        (Score(-MAX_SCORE as i16), Score(MAX_SCORE as i16));
+
     pub(crate) fn from_hundredths(hundredths: i32) -> Score {
         Score(hundredths.clamp(-MAX_SCORE, MAX_SCORE) as i16)
     }

@@ -9,6 +9,7 @@ use super::samples::Sample;
 use crate::eval::NetworkKernel;
 use crate::search::Probe;
 
+/// The deepest search that is measured.
 const MAX_DEPTH: u8 = 10;
 /// Up to this many empties, the exact score is measured too.
 const MAX_SOLVED_EMPTIES: i32 = 18;
@@ -23,11 +24,12 @@ const DEVIATION_PER_MEAN: f64 = 1.2533;
 const MEASURED_EMPTIES: std::ops::RangeInclusive<usize> = 8..=54;
 const MAX_GAP: usize = 24;
 
+/// The middle of the game, where the phase is 0. It is -1 at the end and 1 at the start.
+const MIDDLE_EMPTIES: f64 = 30.0;
 const TERMS: usize = 5;
 
-pub(crate) fn is_suitable(Sample { board, label }: Sample) -> bool {
-    MEASURED_EMPTIES.contains(&(board.empties() as usize))
-        && Sample { board, label }.discs().abs() < MAX_LEAD_DISCS
+pub(crate) fn is_suitable(sample: Sample) -> bool {
+    MEASURED_EMPTIES.contains(&(sample.empties() as usize)) && sample.discs().abs() < MAX_LEAD_DISCS
 }
 
 /// Measures the positions, and returns the source of `search/margins.rs`.
@@ -80,8 +82,9 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 
 /// The logarithm of the deviation is a weighted sum of these.
 fn terms(empties: usize, shallow: usize, gap: usize) -> [f64; TERMS] {
-    let phase =
-        empties.clamp(*MEASURED_EMPTIES.start(), *MEASURED_EMPTIES.end()) as f64 / 30.0 - 1.0;
+    let phase = empties.clamp(*MEASURED_EMPTIES.start(), *MEASURED_EMPTIES.end()) as f64
+        / MIDDLE_EMPTIES
+        - 1.0;
     [1.0, phase, phase * phase, (1.0 + shallow as f64).ln(), (gap.clamp(1, MAX_GAP) as f64).ln()]
 }
 

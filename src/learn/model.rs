@@ -8,7 +8,11 @@ use rand::Rng;
 
 use crate::board::Symmetry;
 use crate::board::kernel::Kernel;
-use crate::eval::network::*;
+use crate::eval::network::{
+    CHANNEL_CEILING, CHANNEL_SCALE, FIRST_ROWS, GROUP_WIDTH, GROUPS, HEADS, Head, Inputs,
+    MOBILITIES, OUTPUT_DISCS, OUTPUT_SHIFT, Parameters, ROTATIONS, SHAPE_COUNT, SHAPES,
+    SQUARE_SHIFT, Tied, folds, moved_group,
+};
 use crate::memory::LargeArray;
 use crate::random::Random;
 
@@ -197,7 +201,7 @@ impl Model {
         for (side, &mobility) in self.mobility.iter().zip(&position.mobility) {
             add_tied(&mut bias, &side[mobility], 1.0);
         }
-        let mut channels: Channels = std::array::from_fn(|group| bias[group / 4]);
+        let mut channels: Channels = std::array::from_fn(|group| bias[group / ROTATIONS]);
         for lookup in &position.lookups {
             let FloatRow(row) = &self.rows[lookup.row as usize];
             for (sums, source) in channels.iter_mut().zip(lookup.sources) {
@@ -218,16 +222,18 @@ impl Model {
         let mut head_slopes = FloatHead::zeroed();
         let mut outputs = [0.0; GROUP_WIDTH];
         for group in 0..GROUPS {
-            let (linear, square) = (head.linear[group / 4], head.square[group / 4]);
+            // The four corners share their weights, and so do the four edges.
+            let kind = group / ROTATIONS;
+            let (linear, square) = (head.linear[kind], head.square[kind]);
             for lane in 0..GROUP_WIDTH {
                 let channel = channels[group][lane];
                 let clipped = channel.clamp(0.0, CEILING);
                 let active = if channel < CEILING { clipped } else { 0.0 };
                 outputs[lane] += linear[lane] * channel + square[lane] * clipped * clipped;
                 slopes[group][lane] = linear[lane] + 2.0 * square[lane] * active;
-                head_slopes.bias[group / 4][lane] += slopes[group][lane];
-                head_slopes.linear[group / 4][lane] += channel;
-                head_slopes.square[group / 4][lane] += clipped * clipped;
+                head_slopes.bias[kind][lane] += slopes[group][lane];
+                head_slopes.linear[kind][lane] += channel;
+                head_slopes.square[kind][lane] += clipped * clipped;
             }
         }
         let error = outputs.iter().sum::<f32>() - discs / OUTPUT_DISCS as f32;

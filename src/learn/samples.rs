@@ -22,6 +22,10 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    pub fn empties(self) -> i32 {
+        self.board.empties()
+    }
+
     pub fn discs(self) -> f32 {
         f32::from(self.label) / DISC as f32
     }
@@ -47,7 +51,7 @@ impl Samples {
             let samples = if is_held_out { &mut self.held_out } else { &mut self.training };
             samples.extend(
                 label(&game, &positions, hindsight)
-                    .filter(|sample| { sample.board }.empties() >= MIN_EMPTIES),
+                    .filter(|sample| sample.empties() >= MIN_EMPTIES),
             );
         }
         Ok(())

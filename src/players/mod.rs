@@ -20,7 +20,7 @@ use std::cmp::Reverse;
 
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, squares};
-use crate::eval::{MAX_SCORE, Score};
+use crate::eval::Score;
 use crate::random::Random;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 pub(crate) use alphabeta::AlphaBeta;
@@ -70,9 +70,8 @@ pub(crate) fn analyze(
         Some(best) => (best.score, best.certainty),
         None => (Score::from_discs(board.final_margin()), Certainty::Exact),
     };
-    let highest = Score::from_hundredths(MAX_SCORE);
     let (bounds, depth) = match certainty {
-        Certainty::Depth(plies) => ((-highest, highest), plies),
+        Certainty::Depth(plies) => (Score::UNBOUNDED, plies),
         _ if lines.is_empty() => ((score, score), 0),
         _ => ((score, score), board.empties() as u8),
     };

@@ -8,7 +8,7 @@ use super::summary::Totals;
 use crate::board::Position;
 use crate::chooser::Chooser;
 use crate::cli::pipeline::{Answer, Request, Status, Task};
-use crate::eval::MAX_SCORE;
+use crate::eval::Score;
 use crate::notation::Record;
 use crate::search::{Analysis, Certainty, Goal, Limits};
 
@@ -74,8 +74,7 @@ impl Search {
             Goal::Exact | Goal::WinLossDraw => "not solved within the limits",
         };
         let (lowest, highest) = analysis.bounds;
-        let is_open = highest.hundredths() - lowest.hundredths() == 2 * MAX_SCORE;
-        Some(if is_open {
+        Some(if analysis.bounds == Score::UNBOUNDED {
             cause.into()
         } else {
             format!("{cause}; the score is proven to lie from {lowest} to {highest}")

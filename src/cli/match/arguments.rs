@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use nom::Parser;
-use nom::character::complete::{char, u32 as whole_number};
+use nom::character::complete::char;
 use nom::combinator::all_consuming;
 use nom::number::complete::double;
 use nom::sequence::separated_pair;
@@ -14,6 +14,7 @@ use nom::sequence::separated_pair;
 use super::engines::{self, EngineOption};
 use crate::arena::{MAX_GAMES, Protocol, Shard, Sprt, TimeControl};
 use crate::cli::options::{OutputFormat, seconds, thread_count};
+use crate::cli::shard;
 
 #[derive(Args)]
 #[command(
@@ -138,9 +139,6 @@ fn hypotheses(text: &str) -> Result<Sprt, String> {
     sprt.ok_or_else(|| format!("expected two rising numbers from -{0} to {0}", Sprt::MAX_ELO))
 }
 
-fn shard(text: &str) -> Result<Shard, String> {
-    let mut fraction =
-        all_consuming(separated_pair(whole_number::<_, ()>, char('/'), whole_number));
-    let shard = fraction.parse(text).ok().and_then(|(_, (part, parts))| Shard::new(part, parts));
-    shard.ok_or_else(|| "expected K/N, with K from 1 to N".into())
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    shard::parse(text).and_then(|(part, parts)| Shard::new(part, parts)).ok_or(shard::EXPECTED)
 }

@@ -12,10 +12,8 @@ use nom::sequence::preceded;
 use super::{Arguments, usage_error};
 use crate::arena::{EngineSettings, Protocol, TimeControl};
 use crate::cli::options::seconds;
+use crate::game::MAX_PLIES;
 use crate::text::printable;
-
-/// No game has more plies to search.
-const MAX_DEPTH: u8 = 60;
 
 /// One `KEY=VALUE`.
 #[derive(Clone)]
@@ -103,8 +101,8 @@ pub(super) fn protocol(text: &str) -> Result<Protocol, String> {
 }
 
 pub(super) fn depth(text: &str) -> Result<u8, String> {
-    let depth = text.parse().ok().filter(|depth| (1..=MAX_DEPTH).contains(depth));
-    depth.ok_or_else(|| format!("expected a depth from 1 to {MAX_DEPTH}"))
+    let depth = text.parse().ok().filter(|depth| (1..=MAX_PLIES).contains(depth));
+    depth.ok_or_else(|| format!("expected a depth from 1 to {MAX_PLIES}"))
 }
 
 pub(super) fn clock(text: &str) -> Result<TimeControl, String> {

@@ -1,6 +1,6 @@
 //! The score graph in characters: a column for each disc placed, Black's lead upward.
 
-use crate::eval::DISC;
+use crate::eval::{DISC, MAX_SCORE};
 use crate::review::ReviewedMove;
 
 /// Rows above the axis, and as many below it.
@@ -16,7 +16,7 @@ pub(super) fn draw(moves: &[ReviewedMove]) -> Vec<String> {
     let scores: Vec<_> =
         columns.iter().map(|turn| turn.for_black(turn.played.score).hundredths()).collect();
     let holds_all = |range: &i32| scores.iter().all(|score| score.abs() <= range * DISC);
-    let discs_per_row = RANGES.into_iter().find(holds_all).unwrap_or(64) / ROWS;
+    let discs_per_row = RANGES.into_iter().find(holds_all).unwrap_or(MAX_SCORE / DISC) / ROWS;
 
     let line = |row: i32| {
         let cells: String = match row {
@@ -41,7 +41,8 @@ pub(super) fn draw(moves: &[ReviewedMove]) -> Vec<String> {
 /// The part of a score's bar that lies in a row, to the nearest half.
 fn bar_cell(score: i32, row: i32, row_height: i32) -> char {
     let reach = score * row.signum() - (row.abs() - 1) * row_height;
-    match 4 * reach / row_height {
+    let quarters = 4 * reach / row_height;
+    match quarters {
         ..=0 => ' ',
         1..=2 if row > 0 => '▄',
         1..=2 => '▀',

@@ -1,7 +1,7 @@
 //! What a genome can see of the board after a move.
 
 use crate::board::kernel::Kernel;
-use crate::board::{Board, CORNERS, OUTER_ROWS, SIDE_COLUMNS, count, with_neighbours};
+use crate::board::{BORDER, Board, CORNERS, count, with_neighbours};
 
 /// In the order of [`Counts::after_move`]. `my` is the side that has just moved.
 const NAMES: [&str; 14] = [
@@ -42,10 +42,9 @@ impl Counts {
     #[inline(always)]
     pub fn after_move(kernel: impl Kernel, board: Board) -> Counts {
         let Board { mover: theirs, opponent: mine } = board;
-        let rim = OUTER_ROWS | SIDE_COLUMNS;
         let beside_open_corner = with_neighbours(CORNERS & board.empty_squares());
-        let (x_squares, c_squares) = (beside_open_corner & !rim, beside_open_corner & rim);
-        let edges = rim & !with_neighbours(CORNERS);
+        let (x_squares, c_squares) = (beside_open_corner & !BORDER, beside_open_corner & BORDER);
+        let edges = BORDER & !with_neighbours(CORNERS);
         let (my_moves, their_moves) = (kernel.moves(board.passed()), kernel.moves(board));
         Counts([
             count(mine),
