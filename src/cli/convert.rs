@@ -11,6 +11,10 @@ use super::input;
 use crate::notation::{Format, Record};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  outflank convert --to pgn games.wtb > games.pgn
+  echo f5d6c3 | outflank convert --to diagram
+  outflank convert --to board --every-position game.ggf")]
 pub(super) struct Arguments {
     /// The notation to write; board, diagram and obf give the last position of a game
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = format_parser())]

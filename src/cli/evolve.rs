@@ -25,9 +25,9 @@ const COLUMNS: [&str; 6] =
     ["generation", "species", "best_fitness", "mean_fitness", "mean_size", "against_reference"];
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   outflank evolve --seed 1 --out run1
-  outflank match 'outflank --genome run1/both.txt' 'outflank --player frey'")]
+  outflank match \"outflank --genome run1/both.txt\" \"outflank --player frey\"")]
 pub(super) struct Arguments {
     /// The folder for black.txt, white.txt, both.txt and fitness.tsv [default: champions to stdout]
     #[arg(long, value_name = "DIR")]

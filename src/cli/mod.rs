@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod calibrate;
 mod cells;
+mod completions;
 mod console;
 mod convert;
 mod evolve;
@@ -21,12 +22,14 @@ mod selfplay;
 mod serve;
 mod shard;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod train;
 mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An Othello engine and exact solver.
 ///
@@ -34,6 +37,12 @@ use clap::{Parser, Subcommand};
 /// command is `nboard`.
 #[derive(Parser)]
 #[command(name = "outflank", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  outflank play
+  echo f5d6c3 | outflank analyze
+  outflank review game.pgn --html game.html
+  outflank --level 5
+  outflank help match")]
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
@@ -45,8 +54,16 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     /// Speak GTP on stdin and stdout
+    #[command(after_help = "Examples:
+  outflank gtp --level 3
+  echo genmove black | outflank gtp --time 2 --no-book")]
     Gtp(serve::Arguments),
     /// Speak the NBoard protocol on stdin and stdout
+    #[command(after_help = "The NBoard command `learn` adds games to the file that --book names.
+
+Examples:
+  outflank nboard --hash 256 --ponder
+  outflank nboard --book my.book")]
     Nboard(serve::Arguments),
     /// Play a game in the terminal
     Play(play::Arguments),
@@ -76,6 +93,8 @@ enum Command {
     Perft(perft::Arguments),
     /// Run a fixed search whose node count is the build's signature
     Bench(bench::Arguments),
+    /// Write a script that completes these commands in a shell
+    Completions(completions::Arguments),
 }
 
 /// Runs the command line. The status is 0 if all is well, 1 if something failed, 2 on wrong usage.
@@ -100,6 +119,9 @@ pub fn main() -> ExitCode {
         Some(Command::Book(arguments)) => book::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
+        Some(Command::Completions(arguments)) => {
+            completions::run(arguments, CommandLine::command())
+        }
     };
     outcome.unwrap_or_else(report)
 }

@@ -10,7 +10,7 @@ use crate::board::{Position, perft};
 const MAX_DEPTH: i64 = 20;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  outflank perft 11")]
+#[command(after_help = "Examples:\n  outflank perft 11")]
 pub(super) struct Arguments {
     /// Plies from the start; a pass is a ply, and a finished game is a leaf
     #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_DEPTH))]

@@ -31,7 +31,12 @@ const SIGNAL_STATUS_BASE: u8 = 128;
 
 #[derive(Args)]
 #[command(after_help = format!(
-    "With no level, player or limit, the opponent is level {DEFAULT_LEVEL}. In the game, ? lists the keys."
+    "With no level, player or limit, the opponent is level {DEFAULT_LEVEL}. In the game, ? lists the keys.
+
+Examples:
+  outflank play
+  outflank play --level 7 --colour white --opening
+  outflank play game.ggf --hints"
 ))]
 #[command(mut_arg("player", |player| player.help("Who plays against you, in place of a level")))]
 pub(super) struct Arguments {

@@ -10,7 +10,12 @@ use crate::search::{Goal, Limits};
 #[derive(clap::Args)]
 #[command(
     mut_arg("depth", |depth| depth.help("Has no effect: a solve always reaches the end of the game")),
-    after_help = "A position that --time, --nodes or Ctrl-C leaves unproven is marked so, and fails."
+    after_help = "A position that --time, --nodes or Ctrl-C leaves unproven is marked so, and fails.
+
+Examples:
+  outflank solve endgames.txt --multipv all
+  outflank solve problems.obf --check
+  outflank solve endgames.txt --wld --time 60"
 )]
 pub(super) struct Arguments {
     /// Prove only who wins, which is faster than by how much

@@ -16,8 +16,9 @@ use crate::learn::tune::{Settings, run_round};
 use crate::storage::write_atomically;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  outflank tune --out tuned.toml && outflank gtp --player applet --weights tuned.toml")]
+#[command(after_help = "Examples:
+  outflank tune --out tuned.toml
+  outflank gtp --player applet --weights tuned.toml")]
 pub(super) struct Arguments {
     /// The weights file to write [default: stdout]
     #[arg(long, value_name = "FILE")]

@@ -22,7 +22,12 @@ use task::Search;
 const DEFAULT_DEPTH: u8 = 16;
 
 #[derive(clap::Args)]
-#[command(after_help = format!("With no limit, the engine searches each position to depth {DEFAULT_DEPTH}."))]
+#[command(after_help = format!("With no limit, the engine searches each position to depth {DEFAULT_DEPTH}.
+
+Examples:
+  echo f5d6c3 | outflank analyze
+  outflank analyze games.pgn --time 2 --multipv 3
+  outflank analyze positions.txt --depth 12 --format jsonl"))]
 pub(super) struct Arguments {
     #[command(flatten)]
     search: SearchArguments,

@@ -21,8 +21,11 @@ use crate::cli::shard;
     override_usage = "outflank match [OPTIONS] <FIRST> <SECOND>\n       \
                       outflank match --report <FILE>...\n       \
                       outflank match --generate-openings <N>",
-    after_help = "Example:\n  outflank match 'outflank gtp' '/usr/games/gtp-rhino --book=0' \
-                  --games 200 --clock 2+0.1 --out rhino.ggf"
+    after_help = "Examples:
+  outflank match \"outflank --level 5\" \"outflank --level 4\" --games 20
+  outflank match \"outflank gtp\" \"gtp-rhino --book=0\" --clock 2+0.1 --out rhino.ggf
+  outflank match ./new ./old --clock 1+0.01 --sprt 0,10 --jobs 4
+  outflank match --report rhino.ggf"
 )]
 pub(in crate::cli) struct Arguments {
     #[command(flatten)]

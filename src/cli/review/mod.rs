@@ -31,7 +31,11 @@ const DEFAULT_SOLVE_FROM: u32 = 20;
 
 #[derive(clap::Args)]
 #[command(after_help = format!(
-    "The limits hold for each move before the exact part. With none, the depth is {DEFAULT_DEPTH}."
+    "The limits hold for each move before the exact part. With none, the depth is {DEFAULT_DEPTH}.
+
+Examples:
+  outflank review game.pgn --html game.html
+  outflank review games.wtb --solve-from 24 --format jsonl"
 ))]
 pub(super) struct Arguments {
     /// Solve every move from this many empty squares on, whatever the limits
