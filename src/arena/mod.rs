@@ -16,6 +16,7 @@ mod schedule;
 mod settings;
 mod statistics;
 mod tally;
+mod words;
 
 pub(crate) use generator::generate_openings;
 pub(crate) use openings::Openings;
@@ -29,3 +30,4 @@ pub(crate) use settings::{
 };
 pub(crate) use statistics::{Elo, Sprt, SprtState, Verdict};
 pub(crate) use tally::Tally;
+pub(crate) use words::split_command;

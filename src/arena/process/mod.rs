@@ -18,6 +18,7 @@ pub(crate) use system::processor_time;
 use unix as system;
 
 use super::settings::EngineSettings;
+use super::words::split_command;
 use crate::search::Stop;
 
 /// How often a wait looks whether the match was stopped or the engine has died.
@@ -174,7 +175,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 fn command_of(engine: &EngineSettings) -> io::Result<Command> {
-    let words = shlex::split(&engine.command).ok_or(io::Error::other("a quote is not closed"))?;
+    let words = split_command(&engine.command).ok_or(io::Error::other("a quote is not closed"))?;
     let (program, arguments) = words.split_first().ok_or(io::Error::other("it is empty"))?;
     let mut program = std::path::PathBuf::from(program);
     let directory = std::path::absolute(engine.dir.as_deref().unwrap_or(".".as_ref()))?;

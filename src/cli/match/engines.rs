@@ -10,7 +10,7 @@ use nom::combinator::{opt, rest};
 use nom::sequence::preceded;
 
 use super::{Arguments, usage_error};
-use crate::arena::{EngineSettings, Protocol, TimeControl};
+use crate::arena::{EngineSettings, Protocol, TimeControl, split_command};
 use crate::cli::options::seconds;
 use crate::game::MAX_PLIES;
 use crate::text::printable;
@@ -44,7 +44,7 @@ fn engine(
     for_both: &Arguments,
 ) -> anyhow::Result<EngineSettings> {
     let command = command.unwrap_or_default();
-    let words = shlex::split(command).unwrap_or_default();
+    let words = split_command(command).unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else {
         return Err(usage_error(format!("the command `{command}` is empty or has an open quote")));
     };
