@@ -1,5 +1,6 @@
 //! The front door: a position and limits in, progress and a result out.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 
 use crate::board::Position;
@@ -10,7 +11,19 @@ use crate::search::{Analysis, Limits, Searcher, Stop};
 /// The table of [`Engine::search_repeatably`]: ample for a few million nodes.
 const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
 
-/// How an [`Engine`] is built.
+/// How an [`Engine`] is built. The default is the network, one thread and a table of 64 MB.
+///
+/// ```
+/// use outflank::{Engine, Options};
+///
+/// let mut options = Options::default();
+/// options.hash_megabytes = 16;
+/// options.threads = std::thread::available_parallelism()?;
+/// let mut engine = Engine::new(options)?;
+/// # let start = outflank::Position::START;
+/// # assert!(engine.search(&start, &outflank::Limits::depth(2)).best_move().is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -34,10 +47,12 @@ impl Default for Options {
 pub enum EngineError {
     /// The system refused the memory.
     #[error("cannot allocate the tables: {0}")]
-    Memory(#[from] std::io::Error),
+    Memory(std::io::Error),
 }
 
 /// Searches positions, and remembers what it learned from one search to the next.
+///
+/// It can move to another thread. For several searches at once, build one engine for each.
 pub struct Engine {
     cpu: Cpu,
     evaluator: Evaluator,
@@ -63,8 +78,10 @@ impl Engine {
     pub(crate) fn on(cpu: Cpu, options: Options) -> Result<Engine, EngineError> {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
         let searcher =
-            Searcher::new(options.hash_megabytes.saturating_mul(1 << 20), options.threads)?;
-        let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES, NonZeroUsize::MIN)?;
+            Searcher::new(options.hash_megabytes.saturating_mul(1 << 20), options.threads)
+                .map_err(EngineError::Memory)?;
+        let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES, NonZeroUsize::MIN)
+            .map_err(EngineError::Memory)?;
         // Unpacks the built-in network now, before any clock runs.
         options.evaluator.weights();
         Ok(Engine { cpu, evaluator: options.evaluator, searcher, repeatable })
@@ -81,12 +98,42 @@ impl Engine {
         self.searcher.claim_memory();
     }
 
-    /// Searches a position until a limit is reached.
+    /// Searches a position until a limit is reached. A finished game gets its result and no move.
+    ///
+    /// ```
+    /// use outflank::{Engine, Limits, Options, Position};
+    ///
+    /// let board = "--OOOO---XXXXXX-XXXOOXXX-XOXXOXXXXXXXXXOOXOOOXXO-OOOOOXO-OOXOO-O X";
+    /// let position: Position = board.parse()?;
+    /// let analysis = Engine::new(Options::default())?.search(&position, &Limits::solve());
+    ///
+    /// assert!(analysis.is_exact());
+    /// assert_eq!(analysis.best_move(), Some("a8".parse()?));
+    /// assert_eq!(analysis.score.discs(), -20.0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn search(&mut self, position: &Position, limits: &Limits) -> Analysis {
         self.search_with(position, limits, &Stop::default(), |_| {})
     }
 
     /// Like [`Engine::search`], but ends when `stop` is raised and reports each finished step.
+    /// `progress` runs on the caller's thread, and the search waits for it.
+    ///
+    /// ```
+    /// use outflank::{Engine, Limits, Options, Position, Stop};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// // A clone of `stop` could as well be raised from another thread.
+    /// let stop = Stop::default();
+    /// let analysis = engine.search_with(&Position::START, &Limits::default(), &stop, |step| {
+    ///     println!("depth {}: {}", step.depth, step.score);
+    ///     if step.depth >= 6 {
+    ///         stop.raise();
+    ///     }
+    /// });
+    /// assert!(analysis.depth >= 6 && !analysis.is_exact());
+    /// # Ok::<(), outflank::EngineError>(())
+    /// ```
     pub fn search_with(
         &mut self,
         position: &Position,
@@ -115,3 +162,19 @@ impl Engine {
         })
     }
 }
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Engine");
+        fields
+            .field("kernel", &self.cpu.name())
+            .field("evaluator", &self.evaluator)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Embedders rely on this, and a change to a private field could take it away unnoticed.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<(Engine, Options, Limits, Stop, Analysis)>();
+};

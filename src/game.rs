@@ -24,6 +24,19 @@ pub enum IllegalMove {
 }
 
 /// A start position and legal moves from it. Every pass is among the moves.
+///
+/// It parses from one game or board in any [notation](crate::notation), and displays as a
+/// transcript.
+///
+/// ```
+/// use outflank::{Game, IllegalMove};
+///
+/// let mut game: Game = "1. F5 D6".parse()?;
+/// game.play("c3".parse()?)?;
+/// assert_eq!(game.play("a1".parse()?), Err(IllegalMove::NoFlips));
+/// assert_eq!(game.to_string(), "f5d6c3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     /// One more than there are moves.

@@ -1,4 +1,49 @@
-//! An Othello engine and exact solver.
+//! An Othello engine and exact solver. Its weights are built in, so it needs no data files.
+//!
+//! ```
+//! use outflank::{Engine, Game, Limits, Options};
+//!
+//! let mut game: Game = "f5 d6 c3".parse()?;
+//! let mut engine = Engine::new(Options::default())?;
+//!
+//! let analysis = engine.search(&game.position(), &Limits::depth(8));
+//! let best = analysis.best_move().expect("the game is not over");
+//! println!("{best} scores {} ({})", analysis.score, analysis.certainty);
+//!
+//! game.play(best)?;
+//! assert_eq!(game.moves().len(), 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | the rules | [`Position`], [`Game`], [`Move`], [`Square`], [`Side`] |
+//! | text and files | `parse` and `to_string` on each of those; [`notation`] for whole files |
+//! | the engine | [`Engine`], built from [`Options`] and an [`Evaluator`] |
+//! | what to search for, and how long | [`Limits`], [`Goal`], [`Clock`], [`Stop`] |
+//! | results | [`Analysis`], [`Line`], [`Score`], [`Certainty`] |
+//!
+//! `examples/annotate.rs` is a whole program.
+//!
+//! # Conventions
+//!
+//! - A score is the final margin in discs for the side to move. Empty squares go to the winner.
+//! - A pass is a move. It is legal only when it is forced, and it stands in games and lines.
+//! - A score is proven only if its [`Certainty`] says so.
+//! - [`Options`] and [`Limits`] may gain fields, so make one first and then set those you need.
+//!
+//! The engine always searches. The opening book, the levels and the protocols belong to the
+//! `outflank` command. The library prints nothing, and logs through the `log` crate.
+//!
+//! # Speed
+//!
+//! AVX2 is detected at run time, and needs no compiler flags. Without optimisation a search is
+//! many times slower, so give your own `Cargo.toml` this:
+//!
+//! ```toml
+//! [profile.dev.package.outflank]
+//! opt-level = 3
+//! ```
 
 mod board;
 mod book;

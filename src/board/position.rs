@@ -22,7 +22,7 @@ impl Side {
     }
 }
 
-/// One turn.
+/// One turn. It parses from, and displays as, a name such as `f5` or `pass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
     /// A disc put on a square.
@@ -31,7 +31,26 @@ pub enum Move {
     Pass,
 }
 
+impl From<Square> for Move {
+    fn from(square: Square) -> Move {
+        Move::Place(square)
+    }
+}
+
 /// The discs on the board and the side to move.
+///
+/// It parses from, and displays as, 64 of `X`, `O` and `-` from a1 to h8, and then the side.
+///
+/// ```
+/// use outflank::{Position, Side};
+///
+/// let moves: Vec<String> = Position::START.legal_moves().map(|turn| turn.to_string()).collect();
+/// assert_eq!(moves, ["d3", "c4", "f5", "e6"]);
+///
+/// let next = Position::START.play("f5".parse()?).expect("f5 is legal");
+/// assert_eq!((next.disc_count(Side::Black), next.side_to_move()), (4, Side::White));
+/// # Ok::<(), outflank::notation::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     board: Board,

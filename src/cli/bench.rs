@@ -4,8 +4,6 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Context;
-
 use super::options::EvaluatorArguments;
 use crate::board::kernel::Cpu;
 use crate::engine::{Engine, Options};
@@ -69,10 +67,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn play(engine: &mut Engine, opening: &str) -> anyhow::Result<Game> {
-    let mut game = Game::default();
-    for name in opening.split(' ') {
-        game.play(name.parse()?).with_context(|| format!("{name} in {opening}"))?;
-    }
+    let mut game: Game = opening.parse()?;
     while let Some(best) =
         engine.search(&game.position(), &Limits::depth(PLAYING_DEPTH)).best_move()
     {

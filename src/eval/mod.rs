@@ -64,8 +64,8 @@ impl Evaluator {
     }
 
     /// A network or classic weights from a file, told apart by content.
-    pub fn load(path: &Path) -> Result<Evaluator, WeightsError> {
-        let bytes = read_weights(path)?;
+    pub fn load(path: impl AsRef<Path>) -> Result<Evaluator, WeightsError> {
+        let bytes = read_weights(path.as_ref())?;
         if bytes.starts_with(network::MAGIC) {
             return Ok(Network::from_bytes(&bytes)?.into());
         }

@@ -35,6 +35,7 @@ mod wthor;
 
 // From bytes to records, and back.
 mod format;
+mod game;
 mod lines;
 mod plain;
 mod reader;

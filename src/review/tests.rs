@@ -58,10 +58,7 @@ fn the_result_corrected_by_both_losses_is_that_of_perfect_play() {
 
 #[test]
 fn a_wipe_out_in_the_opening_is_exact() {
-    let mut game = Game::default();
-    for name in "e6 f4 e3 f6 g5 d6 e7 f5 c5".split(' ') {
-        game.play(name.parse().unwrap()).unwrap();
-    }
+    let game = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
     let last = review_with(&game, Limits::depth(2), 0).moves.pop().unwrap();
     assert_eq!((last.certainty(), last.played.score), (Certainty::Exact, Score::from_discs(64)));
 }

@@ -11,6 +11,18 @@ use crate::board::Move;
 /// position is solved or a [`Stop`] is raised.
 ///
 /// Whatever the limits, every move is looked at one ply deep and the last 12 empties are solved.
+///
+/// ```
+/// use std::time::Duration;
+/// use outflank::{Clock, Engine, Limits, Options, Position};
+///
+/// let mut limits = Limits::depth(6).for_all_moves();
+/// limits.clock = Some(Clock::new(Duration::from_secs(300), Duration::from_secs(2)));
+///
+/// let analysis = Engine::new(Options::default())?.search(&Position::START, &limits);
+/// assert_eq!(analysis.lines.len(), 4);
+/// # Ok::<(), outflank::EngineError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Limits {

@@ -16,7 +16,6 @@ use super::input;
 use super::options::{check_destination, counting_bar};
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::game::Game;
-use crate::notation::{Reader, transcript};
 use crate::random::{fresh_seed, stream};
 use crate::text::counted;
 use builder::{Builder, WorkArguments};
@@ -62,7 +61,7 @@ enum Action {
         book: Option<PathBuf>,
 
         /// The moves or the board to look up [default: the start]
-        #[arg(long, value_name = "MOVES", value_parser = one_game)]
+        #[arg(long, value_name = "MOVES")]
         after: Option<Game>,
     },
     /// Let a book play against itself, and print each opening up to where the book ends
@@ -157,7 +156,7 @@ fn sample(book: &Book, count: u64, seed: u64) -> Result<ExitCode> {
             game.play(line.first_move)?;
         }
         ensure!(!game.moves().is_empty(), "the book does not hold the start position");
-        writeln!(output, "{}", transcript(&game))?;
+        writeln!(output, "{game}")?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -174,11 +173,4 @@ fn export(path: &Path) -> Result<ExitCode> {
 
 fn describe(book: &Book) -> String {
     format!("{}, searched to depth {}", counted(book.size(), "position"), book.depth())
-}
-
-fn one_game(text: &str) -> Result<Game, String> {
-    let records = Reader::new(text.as_bytes()).collect::<Result<Vec<_>, _>>();
-    let records = records.map_err(|error| error.to_string())?;
-    let [record] = records.try_into().map_err(|_| "expected one game or board")?;
-    Ok(record.game)
 }

@@ -1,0 +1,28 @@
+//! A whole game from a string, and back.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::error::{Cause, ReadError};
+use super::{Reader, transcript};
+use crate::game::Game;
+
+/// Reads exactly one game or board, in any notation.
+impl FromStr for Game {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Game, ReadError> {
+        let mut records = Reader::new(text.as_bytes());
+        match (records.next().transpose()?, records.next().transpose()?) {
+            (Some(record), None) => Ok(record.game),
+            _ => Err(Cause::expected("one game or board", text).in_file()),
+        }
+    }
+}
+
+/// Writes the game as [`Format::Transcript`](super::Format::Transcript) does.
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&transcript(self))
+    }
+}
