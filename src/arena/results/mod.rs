@@ -4,7 +4,7 @@ mod archive;
 mod entry;
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use archive::Archive;
@@ -104,6 +104,10 @@ impl ResultFile {
             Tail::Unterminated => line.insert(0, '\n'),
             Tail::Torn { whole_bytes } => self.file.set_len(whole_bytes)?,
         }
+        // Not append mode, in which Windows can neither shorten nor lock a file.
+        if is_regular(&self.file) {
+            self.file.seek(SeekFrom::End(0))?;
+        }
         Ok(self.file.write_all((line + "\n").as_bytes())?)
     }
 
@@ -115,11 +119,10 @@ impl ResultFile {
 }
 
 fn open_locked(path: &Path, options: &mut OpenOptions) -> Result<File, Cause> {
-    let file =
-        options.append(true).create(true).open(path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Cause::Exists,
-            _ => Cause::Io(error),
-        })?;
+    let file = options.write(true).create(true).open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Cause::Exists,
+        _ => Cause::Io(error),
+    })?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) if is_regular(&file) => Err(Cause::Locked),
         // Some network file systems have no locks; a game written twice is still noticed on reading.
