@@ -72,6 +72,8 @@ mod play;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 

@@ -66,7 +66,7 @@ impl Book {
         Ok(())
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &[self.depth]].concat();
         for (board, Entry { scored, is_solved }) in &self.entries {
             bytes.extend([board.mover, board.opponent].into_iter().flat_map(u64::to_le_bytes));
@@ -83,7 +83,7 @@ impl Book {
         bytes
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
         let mut rest = bytes.strip_prefix(MAGIC).ok_or(BookError::Foreign)?;
         let version = u32::from_le_bytes(take(&mut rest).map_err(BookError::Damaged)?);
         if version != VERSION {

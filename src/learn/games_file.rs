@@ -8,8 +8,8 @@ use crate::board::Square;
 
 const MAGIC: &[u8; 16] = b"outflank-games\0\0";
 const VERSION: u32 = 1;
-const HEADER_BYTES: usize = 38;
-const PLY_BYTES: usize = 3;
+pub(crate) const HEADER_BYTES: usize = 38;
+pub(crate) const PLY_BYTES: usize = 3;
 const CHECKSUM_BYTES: usize = 4;
 const MAX_PLIES: u8 = 60;
 
@@ -215,7 +215,7 @@ fn decode_ply(&[first, low, high]: &[u8; PLY_BYTES]) -> Ply {
 }
 
 /// Inverted, so that a run of zero bytes left by a crash is no valid game.
-fn game_checksum(plies: &[u8]) -> [u8; CHECKSUM_BYTES] {
+pub(crate) fn game_checksum(plies: &[u8]) -> [u8; CHECKSUM_BYTES] {
     (!crc32fast::hash(plies)).to_le_bytes()
 }
 
