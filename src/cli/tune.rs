@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     rounds: u32,
 
     /// Games in each round, rounded up to whole pairs
-    #[arg(long, value_name = "N", default_value_t = 800, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 800, value_parser = value_parser!(u32).range(1..=1_000_000))]
     games: u32,
 
     /// The depth of `alphabeta`, which plays the games; each ply takes about three times as long
