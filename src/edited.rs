@@ -1,5 +1,8 @@
 //! Small text files that people edit, as editors and shells save them.
 
+/// Room for a parser's list of all the keys that it knows.
+const MAX_MESSAGE_CHARACTERS: usize = 300;
+
 /// UTF-8, or UTF-16 with a byte order mark, which is what `>` writes in Windows PowerShell.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let unit_from = match bytes {
@@ -22,6 +25,19 @@ pub(crate) fn plain(text: &str) -> String {
         _ => Some(character),
     });
     characters.collect()
+}
+
+/// A message that quotes a file, on one line of bounded length that cannot steer a terminal.
+pub(crate) fn printable(message: &str) -> String {
+    let mut text = String::new();
+    for (count, character) in message.chars().enumerate() {
+        match character {
+            _ if count == MAX_MESSAGE_CHARACTERS => return text + "...",
+            _ if character.is_control() => text.extend(character.escape_debug()),
+            _ => text.push(character),
+        }
+    }
+    text
 }
 
 #[cfg(test)]

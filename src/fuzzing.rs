@@ -143,15 +143,14 @@ fn search_on(evaluator: Evaluator) {
 
 /// Classic weights and genomes.
 pub fn edited_files(bytes: &[u8]) {
-    let text = edited::decode(bytes);
-    match Classic::from_text(&text) {
+    match Classic::from_bytes(bytes) {
         Ok(classic) => {
             assert_eq!(Classic::from_text(&classic.to_text()).unwrap(), classic);
             search_on(classic.into());
         }
         Err(error) => assert_printable(&error.to_string()),
     }
-    match Genome::from_text(&text) {
+    match Genome::from_text(&edited::decode(bytes)) {
         Ok(genome) => {
             assert_eq!(Genome::from_text(&genome.to_text("")).unwrap(), genome);
             let (board, limits) = (Position::START.board(), Limits::default());

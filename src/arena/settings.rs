@@ -40,6 +40,14 @@ impl Settings {
         }
     }
 
+    /// Whether the command line could have given these numbers. A file may hold any.
+    pub fn is_valid(&self) -> bool {
+        let hypotheses = self.sprt.map(Sprt::hypotheses);
+        self.games <= MAX_GAMES
+            && self.games.is_multiple_of(2)
+            && hypotheses.is_none_or(|[elo0, elo1]| Sprt::new(elo0, elo1).is_some())
+    }
+
     /// What `other` changes, as in "seed is 2, not 1". Empty if they are equal.
     pub fn changes_in(&self, other: &Settings) -> String {
         let json = |settings| serde_json::to_value(settings).unwrap_or_default();
@@ -154,7 +162,11 @@ impl Shard {
     /// Part `number` of `count`, from 1.
     pub fn new(number: u32, count: u32) -> Option<Shard> {
         let shard = Shard { number: NonZeroU32::new(number)?, count: NonZeroU32::new(count)? };
-        (number <= count).then_some(shard)
+        shard.is_valid().then_some(shard)
+    }
+
+    pub fn is_valid(self) -> bool {
+        self.number <= self.count
     }
 
     pub fn holds_pair(self, index: u32) -> bool {

@@ -14,6 +14,8 @@ const VERSION: u32 = 1;
 /// The byte for a pass; lower ones are squares.
 const PASS: u8 = 64;
 const MAX_DEPTH: u8 = 60;
+/// About five million positions, or a thousand times the built-in book.
+const MAX_FILE_BYTES: usize = 128 << 20;
 
 /// Why a book could not be read or saved.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +30,8 @@ pub(crate) enum BookError {
     Damaged(&'static str),
     #[error("damaged book: position {0}: {1}")]
     DamagedEntry(usize, &'static str),
+    #[error("the book is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
     #[error("it now holds a book of another depth")]
     Replaced,
 }
@@ -38,8 +42,9 @@ impl Book {
         // A wrong path must not fill the memory.
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == MAGIC {
-            file.read_to_end(&mut bytes)?;
+            file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
         }
+        check_length(&bytes)?;
         Book::from_bytes(&bytes)
     }
 
@@ -48,7 +53,10 @@ impl Book {
         if path.is_file() {
             self.merge(Book::load(path)?)?;
         }
-        Ok(write_atomically(path, &self.to_bytes())?)
+        let bytes = self.to_bytes();
+        // A book that could not be loaded again must not replace one that can.
+        check_length(&bytes)?;
+        Ok(write_atomically(path, &bytes)?)
     }
 
     fn merge(&mut self, other: Book) -> Result<(), BookError> {
@@ -110,6 +118,10 @@ impl Book {
         book.back_up_values();
         Ok(book)
     }
+}
+
+fn check_length(bytes: &[u8]) -> Result<(), BookError> {
+    if bytes.len() > MAX_FILE_BYTES { Err(BookError::TooLarge) } else { Ok(()) }
 }
 
 const CUT_SHORT: &str = "the file is cut short";

@@ -14,6 +14,8 @@ const FORMAT: &str = "outflank-classic";
 const VERSION: u32 = 1;
 /// No single feature can be worth more than the whole board.
 const MAX_WEIGHT: f64 = 64.0;
+/// The file has a dozen lines, and parsing TOML takes many times its size in memory.
+const MAX_FILE_BYTES: usize = 1 << 20;
 
 #[derive(Deserialize)]
 struct Heading {
@@ -38,11 +40,20 @@ impl Classic {
             .expect("a test reads the built-in weights")
     }
 
+    pub fn from_bytes(bytes: &[u8]) -> Result<Classic, WeightsError> {
+        let text = edited::decode(&bytes[..bytes.len().min(MAX_FILE_BYTES)]);
+        if bytes.len() > MAX_FILE_BYTES && text.contains(FORMAT) {
+            let cause = format!("longer than the limit of {MAX_FILE_BYTES} bytes");
+            return Err(WeightsError::Damaged(cause));
+        }
+        Classic::from_text(&text)
+    }
+
     pub fn from_text(text: &str) -> Result<Classic, WeightsError> {
         let text = &edited::plain(text);
         let fault = |offset: usize, cause: String| {
             let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-            WeightsError::Damaged(format!("line {line}: {cause}"))
+            WeightsError::Damaged(format!("line {line}: {}", edited::printable(&cause)))
         };
         let syntax = |error: toml::de::Error| {
             fault(error.span().map_or(0, |span| span.start), error.message().to_owned())
@@ -115,6 +126,8 @@ mod tests {
     fn faults_are_named_with_their_line() {
         for (from, to, expected) in [
             ("corner =", "corners =", "line 7: unknown weight `corners`"),
+            ("corner =", r#""a\nb\u001b" ="#, r"unknown weight `a\nb\u{1b}`"),
+            ("corner =", &format!("{} =", "x".repeat(1000)), "xxx..."),
             ("8.00", "nan", "line 7: `corner` is not between"),
             ("8.00", "8,00", "line 7"),
             ("edge = 0.30\n", "", "`edge` is missing"),

@@ -11,7 +11,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::board::{Bitboard, Board};
-use crate::edited;
 use classic::Classic;
 use network::Network;
 pub(crate) use network::NetworkKernel;
@@ -69,7 +68,7 @@ impl Evaluator {
         if bytes.starts_with(network::MAGIC) {
             return Ok(Network::from_bytes(&bytes)?.into());
         }
-        Ok(Classic::from_text(&edited::decode(&bytes))?.into())
+        Ok(Classic::from_bytes(&bytes)?.into())
     }
 
     pub(crate) fn is_classic(&self) -> bool {

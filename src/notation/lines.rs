@@ -9,6 +9,8 @@ pub(super) const MEBIBYTE: usize = 1 << 20;
 pub(super) const MAX_LINE: usize = MEBIBYTE;
 /// The longest GGF, PGN or SGF game.
 pub(super) const MAX_RECORD: usize = 8 * MEBIBYTE;
+/// How far the end of a refused line is looked for. In a device it may never come.
+const MAX_SKIPPED: usize = 256 * MEBIBYTE;
 
 pub(super) const LINE_TOO_LONG: Cause = Cause::TooLong("the line", MAX_LINE / MEBIBYTE);
 pub(super) const RECORD_TOO_LONG: Cause = Cause::TooLong("the game", MAX_RECORD / MEBIBYTE);
@@ -79,12 +81,7 @@ impl<R: BufRead> Lines<R> {
 
     /// The current line, which is read now if it has not been yet.
     pub fn peek(&mut self) -> io::Result<Option<Line<'_>>> {
-        while self.state == State::Abandoned {
-            self.text.clear();
-            self.offset = 0;
-            self.extend()?;
-            self.advance();
-        }
+        self.skip_abandoned()?;
         if self.state == State::BetweenLines {
             self.text.clear();
             self.offset = 0;
@@ -112,6 +109,24 @@ impl<R: BufRead> Lines<R> {
             State::Cut => State::Abandoned,
             other => other,
         };
+    }
+
+    fn skip_abandoned(&mut self) -> io::Result<()> {
+        let mut pieces = 0..MAX_SKIPPED / MAX_LINE;
+        while self.state == State::Abandoned {
+            if pieces.next().is_none() {
+                self.state = State::Ended;
+                let (number, limit) = (self.number, MAX_SKIPPED / MEBIBYTE);
+                let cause =
+                    format!("line {number}: no end within {limit} MiB; the rest is not read");
+                return Err(io::Error::other(cause));
+            }
+            self.text.clear();
+            self.offset = 0;
+            self.extend()?;
+            self.advance();
+        }
+        Ok(())
     }
 
     fn extend(&mut self) -> io::Result<()> {

@@ -19,7 +19,8 @@ use crate::board::Position;
 use crate::search::Stop;
 
 /// How far reading runs ahead of answering, so that endless input cannot fill the memory.
-const MAX_QUEUED_COMMANDS: usize = 10_000;
+/// One parsed line can take a few hundred kilobytes.
+const MAX_QUEUED_COMMANDS: usize = 1000;
 
 /// One protocol: its parser and its state.
 pub(super) trait Handler {

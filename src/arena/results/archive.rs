@@ -5,14 +5,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::entry::{self, Entry, LINE_START};
+use super::entry::{self, Entry, LINE_START, MAX_LINE_BYTES};
 use super::{Cause, ResultsError};
 use crate::arena::played::Played;
 use crate::arena::settings::{Settings, Shard};
 use crate::arena::tally::Tally;
-
-/// A line is about 1.5 kB; this is more than even the longest command line can make it.
-const MAX_LINE_BYTES: u64 = 32 << 20;
 
 /// How a file ends.
 #[derive(Clone, Copy)]
@@ -103,8 +100,8 @@ impl Archive {
 /// A line with its line break, if it has one. Empty at the end of the file.
 fn next_line(input: &mut impl BufRead) -> Result<Vec<u8>, Cause> {
     let mut line = Vec::new();
-    let length = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
-    if length as u64 == MAX_LINE_BYTES { Err(Cause::Foreign) } else { Ok(line) }
+    let length = input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    if length > MAX_LINE_BYTES { Err(Cause::TooLong) } else { Ok(line) }
 }
 
 fn is_cut_short(line: &str) -> bool {

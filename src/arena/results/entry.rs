@@ -20,6 +20,8 @@ const SETTINGS_TAG: &str = "MS";
 const EVENT: &str = "outflank match";
 /// How every line begins, which tells a line that was cut short from a stranger's text.
 pub(super) const LINE_START: &str = "(;GM[Othello]EV[outflank match]";
+/// With the line break. A real line is about 1.5 kB.
+pub(super) const MAX_LINE_BYTES: usize = 8 << 20;
 
 /// A game with the match that it belongs to.
 #[derive(Debug, PartialEq)]
@@ -54,7 +56,8 @@ pub(super) fn write(settings: &Settings, shard: Shard, played: &Played) -> Resul
         (SETTINGS_TAG.into(), serde_json::to_string(settings)?),
     ];
     let metadata = Metadata { tags, ..common_metadata(settings, played) };
-    Ok(Format::Ggf.write(&Record { metadata, ..played.game.clone().into() }))
+    let line = Format::Ggf.write(&Record { metadata, ..played.game.clone().into() });
+    if line.len() < MAX_LINE_BYTES { Ok(line) } else { Err(Cause::TooLong) }
 }
 
 /// What any GGF reader understands.
@@ -92,6 +95,9 @@ pub(super) fn read(line: &str) -> Result<Entry, Cause> {
     let settings: Settings = json_tag(&metadata, SETTINGS_TAG)?;
     let GameTag { game: number, shard, ending, first_seconds, second_seconds } =
         json_tag(&metadata, GAME_TAG)?;
+    if !settings.is_valid() || !shard.is_valid() {
+        return Err(Cause::ImpossibleSettings);
+    }
     if !(1..=settings.games).contains(&number) || !shard.holds_pair(Slot(number - 1).pair()) {
         return Err(Cause::NotScheduled(number));
     }
@@ -174,6 +180,13 @@ mod tests {
         for number in ["\"game\":0", "\"game\":2", "\"game\":10"] {
             assert!(matches!(altered("\"game\":4", number), Cause::NotScheduled(_)));
         }
+        for (from, to) in
+            [("games\":8", "games\":4294967294"), ("4.1", "1e300"), ("count\":3", "count\":1")]
+        {
+            assert!(matches!(altered(from, to), Cause::ImpossibleSettings), "{to}");
+        }
+        let message = altered("\"seed", "\"\u{9b}seed").in_file("file".as_ref()).to_string();
+        assert!(message.contains(r"unknown field `\u{9b}seed`"), "{message}");
         let mut unfinished = awkward_entry();
         unfinished.played.ending = Ending::Finished;
         assert!(matches!(read(&line_of(&unfinished)), Err(Cause::WrongEnding)));

@@ -12,6 +12,7 @@ use archive::Tail;
 
 use super::played::Played;
 use super::schedule::Schedule;
+use crate::edited::printable;
 use crate::notation::ParseError;
 
 /// Displays as `FILE: line N: cause`.
@@ -37,17 +38,21 @@ enum Cause {
     Ggf(#[from] ParseError),
     #[error("not a game written by `outflank match`")]
     Foreign,
-    #[error("format version {0:?} is not one that this outflank reads")]
+    #[error("not a game written by `outflank match`: longer than the limit of {} MiB", entry::MAX_LINE_BYTES >> 20)]
+    TooLong,
+    #[error("result format version {} is unknown to this release", printable(.0))]
     Version(String),
-    #[error("damaged match tag: {0}")]
+    #[error("damaged match tag: {}", printable(&.0.to_string()))]
     Tag(#[from] serde_json::Error),
+    #[error("damaged match tag: the games, the shard or the hypotheses are out of range")]
+    ImpossibleSettings,
     #[error("game {0} is not in the schedule")]
     NotScheduled(u32),
     #[error("the recorded ending does not fit the moves")]
     WrongEnding,
     #[error("game {0} has been counted already")]
     Repeated(u32),
-    #[error("a game of another match: {0}")]
+    #[error("a game of another match: {}", printable(.0))]
     OtherMatch(String),
 }
 
