@@ -6,6 +6,9 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+/// Tells whose file it is, if a killed process leaves a draft behind.
+const DRAFT_PREFIX: &str = ".outflank-draft-";
+
 /// Replaces the file at `path` in one step, or leaves it as it was.
 pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     // Follow a link, so that the file it names is replaced and the link survives.
@@ -34,11 +37,13 @@ fn draft(
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     // `create_new` gives the user's usual permissions, where `tempfile` would be private.
     let mut file = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
         .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
     if let Some(permissions) = permissions {
         file.as_file().set_permissions(permissions)?;
     }
-    file.write_all(contents)?;
+    // Through the plain file, whose errors do not name a draft that is gone when they are read.
+    file.as_file_mut().write_all(contents)?;
     file.as_file().sync_all()?;
     Ok(file)
 }

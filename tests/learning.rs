@@ -43,7 +43,7 @@ fn jobs_shards_and_interruptions_do_not_change_the_games() {
     succeed(folder, &format!("{SELFPLAY} --games 7 --jobs 1 --out whole"));
     let whole = fs::read(folder.join("whole")).unwrap();
 
-    for length in [0, HEADER_BYTES, HEADER_BYTES + 1, whole.len() / 2, whole.len() - 1] {
+    for length in [0, 5, HEADER_BYTES, HEADER_BYTES + 1, whole.len() / 2, whole.len() - 1] {
         fs::write(folder.join("killed"), &whole[..length]).unwrap();
         succeed(folder, &format!("{SELFPLAY} --games 7 --jobs 3 --out killed --resume"));
         assert_eq!(fs::read(folder.join("killed")).unwrap(), whole, "cut at {length}");

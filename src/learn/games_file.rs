@@ -148,10 +148,12 @@ impl GamesWriter {
     /// Goes on after the last whole game, and says whether the start of another had to be dropped.
     pub fn resume(path: &Path, settings: Settings) -> Result<(GamesWriter, bool), GamesError> {
         let mut file = locked(File::options().read(true).write(true).open(path)?)?;
-        if file.metadata()?.len() == 0 {
-            file.write_all(&encode_header(settings))?;
-            file.rewind()?;
+        // A full disk or a kill can end a run even before its header is whole.
+        let header = encode_header(settings);
+        if let Some(missing) = header.strip_prefix(&read_up_to(&mut file, HEADER_BYTES)?[..]) {
+            file.write_all(missing)?;
         }
+        file.rewind()?;
         let mut reader = GamesReader::new(&file)?;
         if reader.settings != settings {
             return Err(GamesError::OtherSettings(reader.settings));
