@@ -51,7 +51,7 @@ pub use reader::{Reader, open};
 pub use record::{Ending, Metadata, MoveNote, Outcome, PerfectPlay, Record, TimeControl};
 
 pub(crate) use board::board_string;
-pub(crate) use diagram::diagram;
+pub(crate) use diagram::{diagram, grid};
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
 pub(crate) use names::colour;
 pub(crate) use transcript::transcript;

@@ -214,3 +214,10 @@ fn no_nboard_line_loses_a_pong() {
     let pongs = nboard(input).into_iter().filter(|line| line.starts_with("pong"));
     assert!(pongs.eq((0..2000).map(|number| format!("pong {number}"))));
 }
+
+#[test]
+fn nobody_is_to_move_on_a_finished_board() {
+    let replies = gtp("outflank-set_position d3c3b3d2e1d6d7e3f4\nshowboard\nundo\nshowboard\n");
+    assert!(replies[1].ends_with("-\nGame over: B+64"), "{replies:?}");
+    assert!(replies[3].ends_with("-\nBlack to move"), "{replies:?}");
+}

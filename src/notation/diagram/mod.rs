@@ -183,6 +183,11 @@ fn row_order(rows: &[Row]) -> Result<Vec<usize>, Cause> {
 
 /// A column header, eight numbered rows and the side to move, with no line end after the last.
 pub(crate) fn diagram(position: &Position) -> String {
+    format!("{}\n{} to move", grid(position), colour(position.side_to_move()))
+}
+
+/// The labelled rows of a diagram.
+pub(crate) fn grid(position: &Position) -> String {
     let mut text = "  a b c d e f g h".to_owned();
     for (index, square) in board_string(position).chars().enumerate() {
         if index % 8 == 0 {
@@ -190,5 +195,5 @@ pub(crate) fn diagram(position: &Position) -> String {
         }
         text.extend([' ', square]);
     }
-    format!("{text}\n{} to move", colour(position.side_to_move()))
+    text
 }

@@ -9,10 +9,6 @@ use crate::game::Game;
 use crate::notation::{self, Format, Reader};
 use crate::storage::write_atomically;
 
-/// The notations that hold a whole game, by file extension.
-const FORMATS: [(&str, Format); 4] =
-    [("ggf", Format::Ggf), ("pgn", Format::Pgn), ("sgf", Format::Sgf), ("txt", Format::Transcript)];
-
 /// The one game or position that a line spells, in any notation.
 pub(super) fn from_text(text: &str) -> Result<Game, Refusal> {
     let mut records = Reader::new(text.as_bytes());
@@ -26,10 +22,7 @@ pub(super) fn from_text(text: &str) -> Result<Game, Refusal> {
 /// The game with this number in a file of any notation.
 pub(super) fn load(path: &Path, number: NonZeroUsize) -> Result<Game, Refusal> {
     let refusal = |cause: &dyn Display| Refusal::Load(format!("{}: {cause}", path.display()));
-    // Reading a pipe or a device might never end, or eat the commands that follow.
-    if !path.metadata().map_err(|error| refusal(&error))?.is_file() {
-        return Err(refusal(&"not a regular file"));
-    }
+    refuse_irregular(path).map_err(|cause| refusal(&cause))?;
     let mut records = notation::open(path).map_err(|error| refusal(&error))?;
     let record = records.nth(number.get() - 1);
     let record = record.ok_or_else(|| refusal(&format!("there is no game {number}")))?;
@@ -49,11 +42,15 @@ pub(super) fn load_until(path: &Path, move_number: Option<NonZeroUsize>) -> Resu
 /// Writes the game in the notation that the file's extension names.
 pub(super) fn save(path: &Path, game: &Game) -> Result<(), Refusal> {
     let refusal = |cause: &dyn Display| Refusal::Save(format!("{}: {cause}", path.display()));
-    let extension = path.extension().unwrap_or_default();
-    let (_, format) = FORMATS
-        .into_iter()
-        .find(|(name, _)| extension.eq_ignore_ascii_case(name))
+    let format = Format::of_game_file(path)
         .ok_or_else(|| refusal(&"the name must end in .ggf, .pgn, .sgf or .txt"))?;
+    refuse_irregular(path).map_err(|cause| refusal(&cause))?;
     let text = format.write(&game.clone().into()) + "\n";
     write_atomically(path, text.as_bytes()).map_err(|error| refusal(&error))
+}
+
+/// A pipe or a device might block for ever, or eat the commands that follow.
+fn refuse_irregular(path: &Path) -> Result<(), &'static str> {
+    let is_irregular = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+    if is_irregular { Err("not a regular file") } else { Ok(()) }
 }

@@ -3,7 +3,7 @@
 use super::refusal::Refusal;
 use crate::board::{Move, Position, Side};
 use crate::chooser::Level;
-use crate::notation::{board_string, diagram};
+use crate::notation::{board_string, diagram, grid};
 use crate::search::{Analysis, Certainty, Limits, Line};
 
 pub(super) const fn colour(side: Side) -> &'static str {
@@ -15,7 +15,10 @@ pub(super) const fn colour(side: Side) -> &'static str {
 
 /// Begins with a line end, so that the `=` does not shift the first row.
 pub(super) fn board(position: &Position) -> String {
-    format!("\n{}", diagram(position))
+    match final_score(position) {
+        Ok(score) => format!("\n{}\nGame over: {score}", grid(position)),
+        Err(_) => format!("\n{}", diagram(position)),
+    }
 }
 
 pub(super) fn final_score(position: &Position) -> Result<String, Refusal> {
