@@ -48,10 +48,11 @@ mod tests;
 pub use error::{ParseError, Place, ReadError};
 pub use format::Format;
 pub use reader::{Reader, open};
-pub use record::{Ending, Metadata, MoveNote, Outcome, PerfectPlay, Record, TimeControl};
+pub use record::{Metadata, Outcome, PerfectPlay, Record};
 
 pub(crate) use board::board_string;
 pub(crate) use diagram::{diagram, grid};
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
 pub(crate) use names::colour;
+pub(crate) use record::{Ending, MoveNote, TimeControl};
 pub(crate) use transcript::transcript;

@@ -1,5 +1,6 @@
 //! The one reader of every notation.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,16 @@ const ARCHIVES: [&[u8]; 4] = [b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zX"];
 ///
 /// A bad record is an `Err` item, and the records after it still follow. Memory does not grow with
 /// the input, and a record is returned as soon as its end is known, so a pipe can be held open.
+///
+/// ```
+/// use outflank::notation::{Place, Reader};
+///
+/// let mut records = Reader::new("f5f5\n(;GM[2];B[f5];W[d6])\n".as_bytes());
+/// assert_eq!(records.next().unwrap().unwrap_err().place(), Some(Place::Line(1)));
+/// assert_eq!(records.next().unwrap()?.game.moves().len(), 2);
+/// assert!(records.next().is_none());
+/// # Ok::<(), outflank::notation::ReadError>(())
+/// ```
 pub struct Reader<R> {
     state: State<R>,
 }
@@ -57,6 +68,12 @@ impl<R: BufRead> Reader<R> {
                 self.read()
             }
         }
+    }
+}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Reader").finish_non_exhaustive()
     }
 }
 

@@ -7,6 +7,20 @@ use crate::board::{Move, Position, Side};
 use crate::game::Game;
 
 /// One entry of a file. A lone position is a game without moves.
+///
+/// To write one of your own, start from a [`Game`] or a [`Position`]:
+///
+/// ```
+/// use outflank::Game;
+/// use outflank::notation::{Format, Record};
+///
+/// let mut game = Game::default();
+/// game.play("f5".parse()?)?;
+/// let mut record = Record::from(game);
+/// record.metadata.black = Some("Ann".into());
+/// assert!(Format::Pgn.write(&record).contains(r#"[Black "Ann"]"#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
@@ -40,6 +54,9 @@ impl From<Position> for Record {
 }
 
 /// What a file says about a game. None of it is checked against the moves.
+///
+/// It also carries clocks, move times, evaluations and the way the game ended, from the reader to
+/// any [`Format`](super::Format) that has room for them.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Metadata {
@@ -54,15 +71,15 @@ pub struct Metadata {
     /// The recorded result.
     pub result: Option<Outcome>,
     /// Why the game ended, if not on the board.
-    pub ending: Option<Ending>,
+    pub(crate) ending: Option<Ending>,
     /// WTHOR's theoretical score.
     pub perfect_play: Option<PerfectPlay>,
     /// Black's clock as the game begins.
-    pub black_clock: Option<TimeControl>,
+    pub(crate) black_clock: Option<TimeControl>,
     /// White's clock as the game begins.
-    pub white_clock: Option<TimeControl>,
+    pub(crate) white_clock: Option<TimeControl>,
     /// A note for each of [`Game::moves`], passes included. Missing ones at the end are empty.
-    pub notes: Vec<MoveNote>,
+    pub(crate) notes: Vec<MoveNote>,
     /// The other tags as keys and values, in order. GGF and SGF take only keys of capital letters.
     pub tags: Vec<(String, String)>,
 }
@@ -74,7 +91,7 @@ impl Metadata {
     }
 
     /// The clock of one side as the game begins.
-    pub fn clock(&self, side: Side) -> Option<TimeControl> {
+    pub(crate) fn clock(&self, side: Side) -> Option<TimeControl> {
         match side {
             Side::Black => self.black_clock,
             Side::White => self.white_clock,
@@ -105,8 +122,7 @@ impl Outcome {
 
 /// A way for a game to end off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
+pub(crate) enum Ending {
     /// The loser resigned.
     Resignation,
     /// The loser ran out of time.
@@ -127,8 +143,7 @@ pub struct PerfectPlay {
 
 /// A GGF clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TimeControl {
+pub(crate) struct TimeControl {
     /// The time for the whole game.
     pub main: Duration,
     /// Added after each move.
@@ -139,8 +154,7 @@ pub struct TimeControl {
 
 /// What GGF records beside a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct MoveNote {
+pub(crate) struct MoveNote {
     /// The margin that the mover expected, in discs.
     pub evaluation: Option<f64>,
     /// How long the mover thought.
