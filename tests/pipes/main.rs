@@ -8,3 +8,5 @@ mod learning;
 mod players;
 mod review;
 mod streaming;
+#[cfg(target_os = "linux")]
+mod survival;

@@ -73,3 +73,30 @@ fn take<const BYTES: usize>(rest: &mut &[u8]) -> Result<[u8; BYTES], WeightsErro
 fn cut_short() -> WeightsError {
     WeightsError::Damaged("the file is cut short".to_owned())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Network;
+    use crate::board::Position;
+    use crate::board::kernel::{Kernel, Portable};
+
+    /// A whole file has 7 MB, so the fixture holds only the first of its rows, which then repeat.
+    fn version_1_file() -> Vec<u8> {
+        const BYTES_BEFORE_ROWS: usize = 7704;
+        const ROW_BYTES: usize = 110_727 * 64;
+        let abridged = include_bytes!("../../../tests/fixtures/version1.weights-abridged");
+        let (body, checksum) = abridged.split_last_chunk::<4>().unwrap();
+        let (start, rows) = body.split_at(BYTES_BEFORE_ROWS);
+        start.iter().chain(rows.iter().cycle().take(ROW_BYTES)).chain(checksum).copied().collect()
+    }
+
+    #[test]
+    fn a_network_of_format_version_1_still_opens_and_scores_alike() {
+        let network = Network::from_bytes(&version_1_file()).unwrap();
+        let first_moves = |position: &Position| position.play(position.legal_moves().next()?);
+        let boards = std::iter::successors(Some(Position::START), first_moves).map(|it| it.board());
+        let score = |board| network.evaluate(Portable, board, Portable.moves(board));
+        let scores: Vec<i32> = boards.step_by(10).map(score).collect();
+        assert_eq!(scores, [-1486, -2868, -2198, -1132, -3718, -859, -1358]);
+    }
+}
