@@ -5,6 +5,7 @@ mod book;
 mod check;
 mod harness;
 mod learning;
+mod leaving;
 mod players;
 mod review;
 mod streaming;
