@@ -50,6 +50,7 @@ pub(super) struct Lines {
     pub tables: [&'static [u16; 256]; 4],
 }
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX2 uses the lines"))]
 pub(super) static LINES: [Lines; 64] = {
     let mut lines = [Lines { squares: [0; 4], tables: [&FLIP_COUNTS[0][0]; 4] }; 64];
     let mut entry = 0;

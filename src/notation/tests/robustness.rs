@@ -53,7 +53,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
     let end = (start + random.random_range(0..4)).min(bytes.len());
     let replacement = match random.random_range(0..8) {
         0 => return bytes.truncate(start),
-        1 => (0..random.random_range(0..200)).map(|_| random.random()).collect(),
+        1 => (0..random.random_range(0..200)).map(|_| random.random::<u8>()).collect(),
         2 => vec![random.random()],
         3 => Vec::new(),
         _ => SPLICES.choose(random).unwrap().as_bytes().to_vec(),
@@ -71,7 +71,7 @@ fn damaged_input_gives_errors_or_records_that_can_be_written() {
             0 => wthor::database(&[WIPE_OUT, BEFORE_PASS]),
             1 => full_width(&text).into(),
             2 => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            3 => (0..text.len()).map(|_| random.random()).collect(),
+            3 => (0..text.len()).map(|_| random.random::<u8>()).collect(),
             _ => text.into(),
         };
         for _ in 0..random.random_range(1..4) {
