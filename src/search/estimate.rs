@@ -23,6 +23,13 @@ impl EvaluationCache {
 }
 
 impl<K: NetworkKernel> Worker<'_, K> {
+    /// Starts to load what [`Worker::estimate`] will look up first.
+    #[inline(always)]
+    pub fn prefetch_estimate(&self, board: Board) {
+        self.kernel
+            .prefetch(&self.caches.evaluations.entries[board.key() as usize % CACHE_ENTRIES]);
+    }
+
     /// The static score of any board. The caller counts the node.
     #[inline(always)]
     pub fn estimate(&mut self, board: Board) -> i32 {

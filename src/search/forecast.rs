@@ -93,6 +93,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
             move || {
                 let mut replies = ArrayVec::<_, 64>::new();
                 for child in children.iter() {
+                    self.prefetch_estimate(child.board);
                     replies.push(self.kernel.moves(child.board));
                 }
                 for (child, &replies) in children.iter_mut().zip(&replies) {

@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::NetworkKernel;
-use super::shapes::{ACCESS_SHAPES, DISC_SHAPES, ROTATIONS};
+use super::shapes::{ACCESS_SHAPES, DISC_SHAPES, ROTATIONS, SHAPE_COUNT};
 use crate::board::{Bitboard, Board, Symmetry};
 
 /// Counts of legal moves are told apart up to one below this.
@@ -25,8 +25,8 @@ const _: () =
 /// All that the network knows of a position.
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs {
-    /// The blocks as read for discs, then the last one again for each side's access.
-    blocks: [Block; BLOCKS + 2],
+    /// For each of [`super::SHAPES`], its pattern by the number of quarter turns.
+    patterns: [[u16; ROTATIONS]; SHAPE_COUNT],
     /// The number of legal moves of the mover and of the opponent, below [`MOBILITIES`].
     pub mobility: [usize; 2],
     /// Below 64.
@@ -37,14 +37,7 @@ impl Inputs {
     /// The pattern in one of [`super::SHAPES`], turned by so many quarter turns.
     #[inline(always)]
     pub fn pattern(&self, shape: usize, turns: usize) -> usize {
-        let (block, place) = match shape.checked_sub(DISC_SHAPES.len()) {
-            None => (shape / 4, shape % 4),
-            Some(access) => (
-                BLOCKS + access / ACCESS_SHAPES.len(),
-                DISC_SHAPES.len() % 4 + access % ACCESS_SHAPES.len(),
-            ),
-        };
-        self.blocks[block].0[place][turns % ROTATIONS].into()
+        self.patterns[shape][turns % ROTATIONS].into()
     }
 }
 
@@ -71,21 +64,26 @@ impl PatternReader {
     #[inline(always)]
     pub fn read<K: NetworkKernel>(&self, kernel: K, board: Board, moves: Bitboard) -> Inputs {
         let replies = kernel.moves(board.passed());
-        let mut blocks = [Block::zeroed(); BLOCKS + 2];
+        let mut patterns = [[0; ROTATIONS]; SHAPE_COUNT];
         let mut taken = K::Lanes::zeroed();
-        for (index, block) in blocks[..BLOCKS].iter_mut().enumerate() {
+        for (index, block) in patterns.as_chunks_mut::<4>().0[..BLOCKS].iter_mut().enumerate() {
             let theirs = self.digits(kernel, board.opponent, index);
             taken = kernel.add(self.digits(kernel, board.mover, index), theirs);
             *block = cast(kernel.add(taken, theirs));
         }
+
+        // The last block is read again for each side's access, where its access shapes count.
         let twice_taken = kernel.add(taken, taken);
-        blocks[BLOCKS] = cast(kernel.add(twice_taken, self.digits(kernel, moves, BLOCKS - 1)));
-        blocks[BLOCKS + 1] =
-            cast(kernel.add(twice_taken, self.digits(kernel, replies, BLOCKS - 1)));
+        let access = patterns[DISC_SHAPES.len()..].as_chunks_mut::<{ ACCESS_SHAPES.len() }>().0;
+        for (patterns, moves) in access.iter_mut().zip([moves, replies]) {
+            let Block(block) =
+                cast(kernel.add(twice_taken, self.digits(kernel, moves, BLOCKS - 1)));
+            patterns.copy_from_slice(&block[DISC_SHAPES.len() % 4..]);
+        }
 
         let mobility = |moves: Bitboard| (moves.count_ones() as usize).min(MOBILITIES - 1);
         Inputs {
-            blocks,
+            patterns,
             mobility: [mobility(moves), mobility(replies)],
             empties: board.empties() as usize % 64,
         }

@@ -9,11 +9,14 @@ use super::NO_MOVE;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Square, count};
 
-/// Whether the mover of a board with two empties scores above `bar`.
+/// Whether the mover of a board with these two empties scores above `bar`.
 #[inline(always)]
-pub(super) fn solve_two(kernel: impl Kernel, mut board: Board, mut bar: i32) -> i32 {
-    let empty = board.empty_squares();
-    let (first, second) = (Square::first_of(empty), Square::first_of(empty & (empty - 1)));
+pub(super) fn solve_two(
+    kernel: impl Kernel,
+    mut board: Board,
+    [first, second]: [Square; 2],
+    mut bar: i32,
+) -> i32 {
     for sign in [1, -1] {
         let (first_flips, second_flips) = (kernel.flips(board, first), kernel.flips(board, second));
         if first_flips | second_flips != 0 {

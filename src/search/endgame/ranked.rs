@@ -91,10 +91,12 @@ impl Ranking {
             self.cheapest = 0;
             return;
         }
+        let mut cheapest = i16::MAX;
         for (index, (candidate, cost)) in self.candidates.iter().zip(&mut self.costs).enumerate() {
             *cost = (candidate.cost(kernel, tier, bar) * SLOTS as i32 + index as i32) as i16;
-            self.cheapest = self.cheapest.min(*cost);
+            cheapest = cheapest.min(*cost);
         }
+        self.cheapest = cheapest;
     }
 
     #[inline(always)]

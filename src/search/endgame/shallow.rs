@@ -14,14 +14,14 @@ const MIN_STABILITY_EMPTIES: i32 = 5;
 impl<K: NetworkKernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn solve_shallow(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
-        let odd = odd_quadrants(board);
+        let (empty, odd) = (board.empty_squares(), odd_quadrants(board));
         match board.empties() {
             6 => self.solve_by_parity::<6>(board, moves, odd, bar),
             5 => self.solve_by_parity::<5>(board, moves, odd, bar),
             4 => self.solve_by_parity::<4>(board, moves, odd, bar),
-            3 => self.solve_three(board, odd, bar),
-            2 => solve_two(self.kernel, board, bar),
-            1 => solve_one(self.kernel, board.mover, Square::first_of(board.empty_squares())),
+            3 => self.solve_three(board, empty, odd, bar),
+            2 => solve_two(self.kernel, board, first_two(empty), bar),
+            1 => solve_one(self.kernel, board.mover, Square::first_of(empty)),
             _ => board.final_margin(),
         }
     }
@@ -52,7 +52,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
                 {
                     return sign * bound;
                 }
-                let lone = lone_squares(board.empty_squares());
+                let empty = board.empty_squares();
+                let lone = lone_squares(empty);
                 let mut best = NO_MOVE;
                 while moves != 0 {
                     let square =
@@ -62,7 +63,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
                     let reply = match EMPTIES {
                         6 => self.solve_by_parity::<5>(child, self.kernel.moves(child), odd, -bar),
                         5 => self.solve_by_parity::<4>(child, self.kernel.moves(child), odd, -bar),
-                        _ => self.solve_three(child, odd, -bar),
+                        _ => self.solve_three(child, empty ^ square.bit(), odd, -bar),
                     };
                     best = best.max(-reply);
                     // One hard-to-predict branch for both ways out of the loop, not two.
@@ -73,14 +74,22 @@ impl<K: NetworkKernel> Worker<'_, K> {
         )
     }
 
-    /// Trying three squares is cheaper than generating moves.
+    /// Trying three squares is cheaper than generating moves. They are passed down, and not read
+    /// from each new board, so that the CPU can look them up while it still flips discs.
     #[inline(always)]
-    fn solve_three(&mut self, mut board: Board, odd: Bitboard, mut bar: i32) -> i32 {
+    fn solve_three(
+        &mut self,
+        mut board: Board,
+        empty: Bitboard,
+        odd: Bitboard,
+        mut bar: i32,
+    ) -> i32 {
         self.nodes += 1;
-        let (kernel, empty) = (self.kernel, board.empty_squares());
+        let kernel = self.kernel;
         let first = Square::first_of(empty & odd);
-        let rest = empty ^ first.bit();
-        let squares = [first, Square::first_of(rest), Square::first_of(rest & (rest - 1))];
+        let [second, third] = first_two(empty ^ first.bit());
+        let squares = [first, second, third];
+        let others = [[second, third], [first, third], [first, second]];
         for sign in [1, -1] {
             let flips = [
                 kernel.flips(board, squares[0]),
@@ -95,7 +104,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
                     let index = (untried | 0b100).trailing_zeros() as usize;
                     self.nodes += 1;
                     let child = board.played(squares[index], flips[index]);
-                    best = best.max(-solve_two(kernel, child, -bar));
+                    best = best.max(-solve_two(kernel, child, others[index], -bar));
                     untried = select_unpredictable(best > bar, 0, untried & (untried - 1));
                 }
                 return sign * best;
@@ -104,6 +113,11 @@ impl<K: NetworkKernel> Worker<'_, K> {
         }
         board.final_margin()
     }
+}
+
+#[inline(always)]
+fn first_two(set: Bitboard) -> [Square; 2] {
+    [Square::first_of(set), Square::first_of(set & (set - 1))]
 }
 
 /// The wanted part of a set, or all of it if there is none.
