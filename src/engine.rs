@@ -141,9 +141,21 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&Analysis),
     ) -> Analysis {
+        self.search_reporting(position, limits, stop, &mut progress)
+    }
+
+    /// Not generic, or each caller's crate would compile the whole search again, in its own profile.
+    #[inline(never)]
+    fn search_reporting(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
         let (board, weights) = (position.board(), self.evaluator.weights());
         with_kernel!(self.cpu, |kernel| {
-            self.searcher.search((kernel, weights), board, limits, stop, &mut progress)
+            self.searcher.search((kernel, weights), board, limits, stop, progress)
         })
     }
 

@@ -38,7 +38,8 @@
 //! # Speed
 //!
 //! AVX2 is detected at run time, and needs no compiler flags. Without optimisation a search is
-//! many times slower, so give your own `Cargo.toml` this:
+//! many times slower, and can overflow the 1 MB stack of a main thread on Windows. So give your own
+//! `Cargo.toml` this:
 //!
 //! ```toml
 //! [profile.dev.package.outflank]
