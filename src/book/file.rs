@@ -7,13 +7,13 @@ use std::path::Path;
 use super::{Book, Entry, child_of};
 use crate::board::{Board, Move, Square};
 use crate::eval::{MAX_SCORE, Score};
+use crate::game::MAX_PLIES;
 use crate::storage::write_atomically;
 
 const MAGIC: &[u8] = b"outflank-book";
 const VERSION: u32 = 1;
 /// The byte for a pass; lower ones are squares.
 const PASS: u8 = 64;
-const MAX_DEPTH: u8 = 60;
 /// About five million positions, or a thousand times the built-in book.
 const MAX_FILE_BYTES: usize = 128 << 20;
 
@@ -103,7 +103,7 @@ impl Book {
             return Err(BookError::Damaged("wrong checksum; the file was changed or cut short"));
         }
         let [depth] = take(&mut rest).map_err(BookError::Damaged)?;
-        if !(1..=MAX_DEPTH).contains(&depth) {
+        if !(1..=MAX_PLIES).contains(&depth) {
             return Err(BookError::Damaged("the depth is out of range"));
         }
         let mut book = Book::new(depth);

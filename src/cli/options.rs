@@ -12,6 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::engine::Options;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
+use crate::game::MAX_PLIES;
 use crate::search::Limits;
 
 /// A year, which is more than any search needs and far from overflowing a clock.
@@ -108,7 +109,7 @@ pub(super) fn classic_weights(path: Option<&Path>) -> anyhow::Result<Classic> {
 #[command(next_help_heading = "Limits")]
 pub(super) struct LimitArguments {
     /// Midgame depth in plies; the last 12 empties are always solved, and more at greater depths
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=60))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_PLIES)))]
     pub depth: Option<u8>,
 
     /// Seconds for each move or position

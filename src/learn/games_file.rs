@@ -5,13 +5,13 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::board::Square;
+use crate::game::MAX_PLIES;
 
 const MAGIC: &[u8; 16] = b"outflank-games\0\0";
 const VERSION: u32 = 1;
 pub(crate) const HEADER_BYTES: usize = 38;
 pub(crate) const PLY_BYTES: usize = 3;
 const CHECKSUM_BYTES: usize = 4;
-const MAX_PLIES: u8 = 60;
 
 const RANDOM_FLAG: u8 = 1 << 6;
 const EXACT_FLAG: u8 = 1 << 7;

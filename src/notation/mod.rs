@@ -53,6 +53,6 @@ pub use record::{Metadata, Outcome, PerfectPlay, Record};
 pub(crate) use board::board_string;
 pub(crate) use diagram::{diagram, grid};
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
-pub(crate) use names::colour;
+pub(crate) use names::{capitals, colour};
 pub(crate) use record::{Ending, MoveNote, TimeControl};
 pub(crate) use transcript::transcript;

@@ -120,7 +120,7 @@ impl fmt::Display for Side {
 }
 
 /// A move as OBF and GGF spell it: `F5`, or `PA` for a pass.
-pub(super) fn capitals(turn: Move) -> String {
+pub(crate) fn capitals(turn: Move) -> String {
     match turn {
         Move::Place(square) => square.to_string().to_uppercase(),
         Move::Pass => "PA".to_owned(),

@@ -10,8 +10,7 @@ use nom::error::Error;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-/// No game has more plies to search.
-const MAX_DEPTH: u8 = 60;
+use crate::game::MAX_PLIES;
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T>;
 
@@ -37,7 +36,7 @@ pub(super) fn remainder(input: &str) -> Parsed<'_, String> {
 
 /// A depth limit in plies.
 pub(super) fn depth(input: &str) -> Parsed<'_, u8> {
-    verify(argument, |plies| (1..=MAX_DEPTH).contains(plies)).parse(input)
+    verify(argument, |plies| (1..=MAX_PLIES).contains(plies)).parse(input)
 }
 
 /// How many moves to score: a number or `all`.

@@ -14,9 +14,9 @@ use nom::sequence::preceded;
 use super::{Player, Reply, moves_from};
 use crate::arena::process::{Failure, Process};
 use crate::arena::settings::{EngineSettings, TimeControl};
-use crate::board::{Move, Side};
+use crate::board::Side;
 use crate::game::Game;
-use crate::notation::board_string;
+use crate::notation::{board_string, capitals};
 
 pub(super) struct Nboard {
     process: Process,
@@ -80,10 +80,7 @@ impl Nboard {
     fn unseen_moves(&mut self, game: &Game, time_left: Option<Duration>) -> Vec<(Side, String)> {
         let first = std::mem::replace(&mut self.known_plies, game.moves().len());
         let spell = |(side, turn)| {
-            let mut text = match turn {
-                Move::Place(square) => square.to_string().to_uppercase(),
-                Move::Pass => "PA".to_owned(),
-            };
+            let mut text = capitals(turn);
             if let (Some(ledger), Some(time_left)) = (&mut self.ledger, time_left)
                 && ledger.side == side
             {
