@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # Runs each match script in a small form.
 set -euo pipefail
-need_packages grhino parallel shellcheck python3
 scripts=$PWD/scripts
-shellcheck scripts/*.sh tests/matches/*.sh .ci/steps/matches.sh
+shellcheck scripts/*.sh tests/matches/*.sh fuzz/run.sh .ci/run .ci/steps/*.sh
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -2,7 +2,6 @@
 # The default build runs on a CPU without AVX2, with the same moves, scores and node counts.
 set -euo pipefail
 [ "$(uname -m)" = x86_64 ] || { echo "skipped: not an x86-64 build"; exit 0; }
-need_packages qemu-user
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

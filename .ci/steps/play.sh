@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # A whole game in a real terminal, with a save and a load, and the terminal after each kind of exit.
 set -euo pipefail
-command -v tmux >/dev/null || need_packages tmux
 unset NO_COLOR TMUX
 export LC_ALL=C.UTF-8
 

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # A whole game against GRhino in the real Quarry window. The script fails unless it has a result.
 set -euo pipefail
-need_packages quarry grhino xvfb xdotool openbox imagemagick python3
 
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # The review page works in a real browser: tests/review_page.js uses it and reports into the page.
 set -euo pipefail
-command -v chromium >/dev/null || need_packages chromium
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -27,7 +27,9 @@ mod tests;
 mod train;
 mod tune;
 
+use std::io::Write;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -97,9 +99,20 @@ Examples:
     Completions(completions::Arguments),
 }
 
+/// Logs go to stderr if `RUST_LOG` asks for them, with the seconds since the program started.
+fn start_logging() {
+    let start = Instant::now();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
+        .format(move |out, record| {
+            let seconds = start.elapsed().as_secs_f64();
+            writeln!(out, "[{seconds:.4} {} {}] {}", record.level(), record.target(), record.args())
+        })
+        .init();
+}
+
 /// Runs the command line. The status is 0 if all is well, 1 if something failed, 2 on wrong usage.
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    start_logging();
     let command_line = CommandLine::parse();
     let outcome = match command_line.command {
         None => serve::detect(command_line.serve),
