@@ -38,7 +38,7 @@ round 5      700000  4      14          3       0.85       4
 
 calibrate() {
   "$outflank" calibrate "$1" "$folder/round4.games" --weights "$previous" \
-    --positions $((1200 * share / 100)) --out "$folder/$2"
+    --positions $((1200 * share / 100)) --out "$folder/$2" --overwrite
 }
 calibrate probcut margins.rs
 calibrate ordering ordering.weights

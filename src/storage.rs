@@ -1,7 +1,7 @@
 //! Writing a file so that a crash or a full disk leaves the old contents whole.
 
 use std::fs::Permissions;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -18,6 +18,8 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
         // A device or a pipe cannot be replaced, and holds nothing to lose.
         return std::fs::write(path, contents);
     }
+    // A rename would ask only the folder for permission.
+    refuse_read_only(&path)?;
     draft(&path, contents, existing.map(|metadata| metadata.permissions()))?.persist(path)?;
     Ok(())
 }
@@ -25,6 +27,22 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
 /// Creates the file at `path` in one step. Fails with `AlreadyExists` if the name is taken.
 pub(crate) fn create_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft(path, contents, None)?.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// Fails if there is a file at `path` that its owner has protected.
+pub(crate) fn refuse_read_only(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    Ok(())
+}
+
+/// Fails on a pipe or a device, which might block for ever, and on a folder.
+pub(crate) fn refuse_irregular(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(io::Error::other("not a regular file"));
+    }
     Ok(())
 }
 
@@ -46,4 +64,25 @@ fn draft(
     file.as_file_mut().write_all(contents)?;
     file.as_file().sync_all()?;
     Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_read_only_file_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write_atomically(&path, b"old").unwrap();
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+
+        let error = write_atomically(&path, b"new").unwrap_err();
+        assert_eq!(error.to_string(), "the file is read-only");
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+    }
 }

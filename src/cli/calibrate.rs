@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use rand::seq::SliceRandom;
 
-use super::options::{EvaluatorArguments, counting_bar};
+use super::options::{EvaluatorArguments, check_output, counting_bar};
 use super::train::read_samples;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::NetworkKernel;
@@ -19,8 +19,8 @@ use crate::storage::write_atomically;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  outflank calibrate probcut round5.games --out src/search/margins.rs
-  outflank calibrate ordering round5.games --out assets/ordering.weights")]
+  outflank calibrate probcut round5.games --out src/search/margins.rs --overwrite
+  outflank calibrate ordering round5.games --out assets/ordering.weights --overwrite")]
 pub(super) struct Arguments {
     /// What to fit
     subject: Subject,
@@ -29,9 +29,13 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// The file of the source tree to replace; the result takes effect in the next build
+    /// The file to write; in the source tree, it takes effect in the next build
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    /// Replace the file if it exists
+    #[arg(long)]
+    overwrite: bool,
 
     /// Positions to measure
     #[arg(long, value_name = "N", default_value_t = 2000)]
@@ -50,6 +54,7 @@ enum Subject {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
+    check_output(&arguments.out, arguments.overwrite)?;
     let evaluator = arguments.evaluator.evaluator()?;
     let samples = read_samples(&arguments.files, 0.0)?.training;
     let contents = with_kernel!(Cpu::detect(), |kernel| {

@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use super::console::complain;
-use super::options::{all_cores, fraction, thread_count, usage_error};
+use super::options::{all_cores, check_output, fraction, thread_count, usage_error};
 use crate::learn::evolve::{Schedule, Settings, Species, Standing, evolve};
 use crate::random::fresh_seed;
 use crate::storage::write_atomically;
@@ -141,14 +141,10 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
 fn prepare(folder: &Path, overwrite: bool) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
     let champions = Species::ALL.map(|species| champion_file(folder, species));
-    for path in champions.iter().chain([&folder.join(TABLE_FILE)]) {
-        ensure!(
-            overwrite || !path.exists(),
-            "{}: exists; remove it, or give --overwrite",
-            path.display()
-        );
-    }
-    Ok(())
+    champions
+        .iter()
+        .chain([&folder.join(TABLE_FILE)])
+        .try_for_each(|path| check_output(path, overwrite))
 }
 
 fn champion_file(folder: &Path, species: Species) -> PathBuf {

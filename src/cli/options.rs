@@ -14,6 +14,7 @@ use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
 use crate::game::MAX_PLIES;
 use crate::search::Limits;
+use crate::storage::refuse_read_only;
 
 /// A year, which is more than any search needs and far from overflowing a clock.
 const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
@@ -183,5 +184,12 @@ pub(super) fn check_destination(path: &Path) -> anyhow::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "its folder does not exist");
     ensure!(!path.is_dir(), "it is a folder");
-    Ok(())
+    Ok(refuse_read_only(path)?)
+}
+
+/// The same for a command that replaces a file only with `--overwrite`. The error names the file.
+pub(super) fn check_output(path: &Path, overwrite: bool) -> anyhow::Result<()> {
+    let name = path.display();
+    ensure!(overwrite || !path.is_file(), "{name}: exists; remove it, or give --overwrite");
+    check_destination(path).with_context(|| name.to_string())
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
-use super::options::{counting_bar, fraction};
+use super::options::{check_destination, counting_bar, fraction};
 use crate::eval::network::Parameters;
 use crate::eval::read_weights;
 use crate::learn::samples::Samples;
@@ -56,6 +56,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { out, passes, rate, seed, .. } = &arguments;
+    check_destination(out).with_context(|| out.display().to_string())?;
     let resumes = out.exists();
     ensure!(!resumes || arguments.resume, "{}: exists; remove it, or give --resume", out.display());
     let start = if resumes { Some(out) } else { arguments.from.as_ref() };

@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::console::complain;
-use super::options::{all_cores, check_destination, classic_weights, counting_bar, thread_count};
+use super::options::{all_cores, check_output, classic_weights, counting_bar, thread_count};
 use crate::eval::DISC;
 use crate::eval::classic::{Classic, Feature};
 use crate::learn::tune::{Settings, run_round};
@@ -57,9 +57,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { ref out, rounds, games, depth, seed, .. } = arguments;
     let mut classic = classic_weights(arguments.weights.as_deref())?;
     if let Some(path) = out {
-        check_destination(path).with_context(|| path.display().to_string())?;
-        let may_write = arguments.overwrite || !path.is_file();
-        ensure!(may_write, "{}: exists; remove it, or give --overwrite", path.display());
+        check_output(path, arguments.overwrite)?;
     }
 
     let (pairs, jobs) = (games.div_ceil(2), arguments.jobs.unwrap_or_else(all_cores));

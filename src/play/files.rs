@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::notation::{self, Format, ReadError, Record};
-use crate::storage::{create_atomically, write_atomically};
+use crate::storage::{create_atomically, refuse_irregular, write_atomically};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -23,8 +23,6 @@ pub(super) enum Cause {
     Extension,
     #[error("its folder does not exist")]
     NoFolder,
-    #[error("not a regular file")]
-    Irregular,
     #[error("no game or position")]
     Empty,
     #[error(transparent)]
@@ -73,12 +71,6 @@ pub(super) fn load(path: &Path) -> Result<Loaded, FileError> {
         Ok(Loaded { record, has_more: records.next().is_some() })
     };
     read().map_err(|cause| FileError { path: path.to_owned(), cause })
-}
-
-/// A pipe or a device could freeze the screen for good.
-fn refuse_irregular(path: &Path) -> Result<(), Cause> {
-    let is_irregular = path.metadata().is_ok_and(|metadata| !metadata.is_file());
-    if is_irregular { Err(Cause::Irregular) } else { Ok(()) }
 }
 
 /// Saves a game in the current folder when there is no asking for a name, and returns the name.

@@ -131,6 +131,19 @@ fn a_saved_game_loads_back_in_every_format() {
 }
 
 #[test]
+fn saving_replaces_one_game_but_no_collection_and_no_other_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.txt");
+    for (old, is_replaced) in [("", true), ("c4", true), ("c4\nd3", false), ("buy milk", false)] {
+        std::fs::write(&path, old).unwrap();
+        let replies = gtp(format!("play b f5\noutflank-save \"{}\"", path.display()));
+        assert_eq!(replies[1].starts_with('='), is_replaced, "{old}");
+        let expected = if is_replaced { "f5\n" } else { old };
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
+    }
+}
+
+#[test]
 fn an_overlong_line_is_refused_unless_the_excess_is_a_comment() {
     let blanks = " ".repeat(MAX_LINE_BYTES);
     let replies = gtp(format!("7 play b f5{blanks}x\n8 name #{blanks}x\nundo"));

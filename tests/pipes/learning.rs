@@ -47,6 +47,18 @@ fn evolve_writes_champions_that_play_and_the_command_that_repeats_them() {
 }
 
 #[test]
+fn a_file_that_was_named_by_mistake_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("round1.games");
+    std::fs::write(&file, "hours of work").unwrap();
+    for (command, cause) in [("calibrate probcut", "--overwrite"), ("train", "--resume")] {
+        let refused = run(&format!("{command} {0} --out {0}", quoted(&file)), "");
+        assert!(refused.stderr.contains(cause), "{}", refused.stderr);
+        assert_eq!(read_to_string(&file).unwrap(), "hours of work");
+    }
+}
+
+#[test]
 fn settings_that_make_no_sense_are_wrong_usage() {
     for arguments in [
         "evolve --individuals 0",

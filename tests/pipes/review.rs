@@ -104,7 +104,7 @@ fn the_page_replaces_nothing_by_mistake() {
     let file = path.display();
     for (arguments, cause) in [
         (format!("--html '{file}' '{file}'"), "one of the files to review"),
-        (format!("--html '{file}'"), "is not a web page"),
+        (format!("--html '{file}'"), "is not a review page"),
         (format!("--html '{file}.html'"), "no game was reviewed"),
         (format!("--html '{file}.d/page.html' '{file}'"), "folder does not exist"),
     ] {

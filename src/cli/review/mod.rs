@@ -98,18 +98,17 @@ fn check_page(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
             inputs.iter().flat_map(|input| input.canonicalize()).any(|input| input == existing);
         anyhow::ensure!(!is_input, "it is one of the files to review");
         // `--html *.pgn` must not cost the first game.
-        anyhow::ensure!(is_replaceable(&existing)?, "it exists, and is not a web page");
+        anyhow::ensure!(is_replaceable(&existing)?, "it exists, and is not a review page");
     }
     Ok(())
 }
 
 fn is_replaceable(path: &Path) -> std::io::Result<bool> {
-    const PAGE_START: &[u8] = b"<!doctype html>";
     let mut start = Vec::new();
     if path.is_file() {
-        File::open(path)?.take(PAGE_START.len() as u64).read_to_end(&mut start)?;
+        File::open(path)?.take(page::HEAD_BYTES).read_to_end(&mut start)?;
     }
-    Ok(start.is_empty() || start.eq_ignore_ascii_case(PAGE_START))
+    Ok(start.is_empty() || page::is_ours(&start))
 }
 
 /// The name that the file gives for a side.

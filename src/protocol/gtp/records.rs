@@ -6,17 +6,12 @@ use std::path::Path;
 
 use super::refusal::Refusal;
 use crate::game::Game;
-use crate::notation::{self, Format, Reader};
-use crate::storage::write_atomically;
+use crate::notation::{self, Format, ReadError};
+use crate::storage::{refuse_irregular, write_atomically};
 
 /// The one game or position that a line spells, in any notation.
 pub(super) fn from_text(text: &str) -> Result<Game, Refusal> {
-    let mut records = Reader::new(text.as_bytes());
-    match (records.next(), records.next()) {
-        (Some(Ok(record)), None) => Ok(record.game),
-        (Some(Err(error)), _) | (_, Some(Err(error))) => Err(Refusal::Position(error.to_string())),
-        _ => Err(Refusal::Position("expected one board or game".to_owned())),
-    }
+    text.parse().map_err(|error: ReadError| Refusal::Position(error.to_string()))
 }
 
 /// The game with this number in a file of any notation.
@@ -45,12 +40,15 @@ pub(super) fn save(path: &Path, game: &Game) -> Result<(), Refusal> {
     let format = Format::of_game_file(path)
         .ok_or_else(|| refusal(&"the name must end in .ggf, .pgn, .sgf or .txt"))?;
     refuse_irregular(path).map_err(|cause| refusal(&cause))?;
+    if !is_replaceable(path) {
+        return Err(refusal(&"it exists, and holds something other than one game"));
+    }
     let text = format.write(&game.clone().into()) + "\n";
     write_atomically(path, text.as_bytes()).map_err(|error| refusal(&error))
 }
 
-/// A pipe or a device might block for ever, or eat the commands that follow.
-fn refuse_irregular(path: &Path) -> Result<(), &'static str> {
-    let is_irregular = path.metadata().is_ok_and(|metadata| !metadata.is_file());
-    if is_irregular { Err("not a regular file") } else { Ok(()) }
+/// Nobody can be asked, so saving may cost an earlier save, but no collection and no other text.
+fn is_replaceable(path: &Path) -> bool {
+    let Ok(mut records) = notation::open(path) else { return !path.exists() };
+    matches!((records.next(), records.next()), (None | Some(Ok(_)), None))
 }

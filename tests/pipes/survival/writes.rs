@@ -42,13 +42,14 @@ impl Folder {
 fn a_file_that_is_replaced_stays_as_it_was() {
     let folder = Folder::new();
     folder.write("game", "f5d6c3");
-    folder.write("save", "outflank-save version1.ggf\n");
+    folder.write("save", "outflank-save saved.txt\n");
+    folder.write("saved.txt", "f5");
     folder.write("learn", "learn\n");
     folder.write("black.txt", "an earlier champion");
     folder.expect("outflank review game --jobs 1 --depth 1 --html page", 0, "");
     folder.expect("outflank train version1.games --out weights --passes 1", 0, "pass 1/1");
     for (file, blocks, command) in [
-        ("version1.ggf", 0, "gtp --threads 1 <save"),
+        ("saved.txt", 0, "gtp --threads 1 <save"),
         ("version1.book", 0, "nboard --threads 1 --book version1.book <learn"),
         ("version1.book", 0, "book add version1.book game --jobs 1"),
         ("version1.toml", 0, "tune --games 2 --rounds 1 --depth 1 --out version1.toml --overwrite"),

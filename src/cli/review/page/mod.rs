@@ -1,5 +1,12 @@
 //! The review as one HTML page that needs no other file.
 
+/// So much of a file tells whether it is one of these pages.
+pub(super) const HEAD_BYTES: u64 = 1024;
+
+pub(super) fn is_ours(head: &[u8]) -> bool {
+    String::from_utf8_lossy(head).contains(r#"<meta name="generator" content="outflank "#)
+}
+
 /// The page for these games, each a JSON object as `--format jsonl` writes it.
 pub(super) fn render(games: &[String]) -> String {
     // Within a script element only `<` can start markup. In JSON it occurs only within strings,
