@@ -27,7 +27,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
     pub fn deepen(&mut self, request: &Request, mut report: impl FnMut(&Analysis)) -> Analysis {
         let wanted =
             request.limits.multipv.filter(|_| !request.after_pass).map_or(1, NonZeroUsize::get);
-        let mut root = Root::new(request.board, wanted, request.limits.also);
+        let mut root = Root::new(request.board, wanted);
         let mut latest: Option<Analysis> = None;
 
         for draft in schedule::iterations(request.board.empties(), request.limits) {
@@ -103,15 +103,19 @@ impl<K: NetworkKernel> Worker<'_, K> {
     }
 
     /// Adds what an unfinished iteration has found. It claims no more certainty than the last
-    /// whole one, and a list of several moves stays as it was, so that its scores compare.
+    /// whole one. A list of several moves stays as it was, so that its scores compare, unless a
+    /// proof has overtaken it.
     fn salvage(&self, request: &Request, root: &Root, latest: &mut Analysis) {
         latest.bounds = request.bounds((root.proven, MAX_SCORE));
         (latest.nodes, latest.elapsed) = (self.shared.alarm.nodes(), request.started.elapsed());
-        if root.wanted == 1 && root.also.is_none() {
+        if root.wanted == 1 || root.proven > latest.score.hundredths() {
             let best = &RootMove { score: root.moves[0].score.max(root.proven), ..root.moves[0] };
             let replies = self.remembered_line(best.child, i32::from(latest.depth) - 1);
-            latest.lines = vec![request.line(best, replies, latest.certainty)];
-            latest.score = latest.lines[0].score;
+            let line = request.line(best, replies, latest.certainty);
+            latest.score = line.score;
+            latest.lines.retain(|other| other.first_move != line.first_move);
+            latest.lines.insert(0, line);
+            latest.lines.truncate(root.wanted);
         }
     }
 }

@@ -5,8 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::board::Move;
-
 /// The request for one search. The first limit reached ends it; with none, it runs until the
 /// position is solved or a [`Stop`] is raised.
 ///
@@ -38,8 +36,6 @@ pub struct Limits {
     pub goal: Goal,
     /// How many of the best moves get a score of their own. `None` is one.
     pub multipv: Option<NonZeroUsize>,
-    /// A move that gets a line of its own, after the best ones if it is not among them.
-    pub(crate) also: Option<Move>,
 }
 
 impl Limits {

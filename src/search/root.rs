@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::window::{INFINITY, Window, nearest_score, step};
 use super::worker::{Aborted, Worker};
 use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Board, Move, Square, count, squares};
+use crate::board::{Board, Square, count, squares};
 use crate::eval::{MAX_SCORE, NetworkKernel};
 
 /// From this many empties, a proof walks from its guess one score at a time.
@@ -24,26 +24,22 @@ pub(super) struct Root {
     pub moves: Vec<RootMove>,
     /// How many of the best moves need a score of their own.
     pub wanted: usize,
-    /// A move that needs a score of its own wherever it ranks.
-    pub also: Option<Move>,
     /// The highest score that an exact search has shown the mover to reach.
     pub proven: i32,
 }
 
 impl Root {
     /// The root of a board on which the mover has a move.
-    pub fn new(board: Board, wanted: usize, also: Option<Move>) -> Root {
+    pub fn new(board: Board, wanted: usize) -> Root {
         let root_move = |square| RootMove { square, child: Portable.play(board, square), score: 0 };
         let mut moves: Vec<RootMove> = squares(Portable.moves(board)).map(root_move).collect();
         moves.sort_by_cached_key(|root_move| count(Portable.moves(root_move.child)));
-        Root { wanted: wanted.min(moves.len()), moves, also, proven: -MAX_SCORE }
+        Root { wanted: wanted.min(moves.len()), moves, proven: -MAX_SCORE }
     }
 
     /// The moves that have a score of their own, best first.
-    pub fn scored_moves(&self) -> impl Iterator<Item = &RootMove> {
-        let (best, others) = self.moves.split_at(self.wanted);
-        best.iter()
-            .chain(others.iter().filter(|other| self.also == Some(Move::Place(other.square))))
+    pub fn scored_moves(&self) -> &[RootMove] {
+        &self.moves[..self.wanted]
     }
 
     /// Gives a move its new score and its place among the moves searched before it.
@@ -67,11 +63,11 @@ impl<K: NetworkKernel> Worker<'_, K> {
     ) -> Result<(), Aborted> {
         let draft = draft.less(1);
         for mut index in 0..root.moves.len() {
-            let RootMove { square, child, score: mut guess } = root.moves[index];
+            let RootMove { child, score: mut guess, .. } = root.moves[index];
             let (mut range, mut floor) = (range, -INFINITY);
 
             // Once the list is full, a move must first show that it beats the last one on it.
-            if index >= root.wanted && root.also != Some(Move::Place(square)) {
+            if index >= root.wanted {
                 let to_beat = root.moves[root.wanted - 1].score.max(range.alpha);
                 let is_unbeatable = to_beat >= range.beta.min(MAX_SCORE);
                 guess = if is_unbeatable {

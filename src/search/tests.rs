@@ -180,6 +180,21 @@ fn a_stop_raised_during_the_search_ends_it() {
 }
 
 #[test]
+fn an_unfinished_proof_scores_within_its_bounds() {
+    let (mut random, mut engine) = (seeded(16), engine(1));
+    for _ in 0..60 {
+        let position = random_game(&mut random, 14).position();
+        let nodes = Some(random.random_range(2_000..20_000));
+        let analysis =
+            engine.search(&position, &Limits { nodes, ..Limits::solve().for_all_moves() });
+        let (lowest, highest) = analysis.bounds;
+        assert!((lowest..=highest).contains(&analysis.score), "{position}: {analysis:?}");
+        assert_eq!(analysis.lines.len(), position.legal_moves().count());
+        check_lines(position, &analysis);
+    }
+}
+
+#[test]
 fn a_node_limit_is_kept_closely() {
     let position = random_game(&mut seeded(14), 40).position();
     let analysis =
