@@ -9,7 +9,7 @@ use std::num::NonZeroUsize;
 
 use super::{Book, position_of, successors};
 use crate::board::{Board, Position};
-use crate::search::Limits;
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Limits};
 
 /// The cost of one more move.
 const PLY_COST: i32 = 40;
@@ -26,7 +26,7 @@ const FIRST_WIDTH: usize = 2;
 const POSITIONS_PER_ADDITION: usize = 32;
 const MAX_ROUND: usize = 64;
 /// A game is followed to here, where every search is a proof.
-const LAST_LEARNED_EMPTIES: u32 = 12;
+const LAST_LEARNED_EMPTIES: u32 = ALWAYS_SOLVED_EMPTIES;
 
 /// A search whose result the book wants.
 #[derive(Clone, Copy, Debug)]

@@ -15,14 +15,12 @@ use crate::eval::Score;
 use crate::eval::classic::Classic;
 use crate::players::{self, Player};
 use crate::random::{Random, stream};
-use crate::search::{Analysis, Goal, Limits, Line, Stop};
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
 pub(crate) use level::Level;
 pub(crate) use named::ClassicName;
 
 /// With no choice to make, a search serves only to put a rough score beside the move.
 const FORCED_MOVE_DEPTH: u8 = 2;
-/// Every search proves an ending this short, while contempt could make the book give it away.
-const MAX_EMPTIES_WITHOUT_BOOK: u32 = 12;
 
 /// A way to choose moves, whose random choices all follow from one seed.
 #[derive(Clone)]
@@ -135,7 +133,8 @@ impl Chooser {
             Kind::Level(level) => level.book_margin()?,
             Kind::Classic(_) => return None,
         };
-        let book = self.book.as_ref().filter(|_| position.empties() > MAX_EMPTIES_WITHOUT_BOOK)?;
+        // Contempt could make the book give away an ending that every search proves.
+        let book = self.book.as_ref().filter(|_| position.empties() > ALWAYS_SOLVED_EMPTIES)?;
         let line = book.pick(position, self.contempt, margin, &mut self.random)?;
         Some(Analysis {
             score: line.score,

@@ -14,12 +14,12 @@ use crate::engine::{Engine, Options};
 use crate::game::MAX_PLIES;
 use crate::learn::games_file::{GamesWriter, Settings};
 use crate::learn::selfplay;
+use crate::search::ALWAYS_SOLVED_EMPTIES;
 use crate::text::counted;
 
 /// Shallow searches fill little, and a small table stays in the CPU's cache.
 const HASH_MEGABYTES: usize = 2;
-/// Every search solves this many empties.
-const MIN_SOLVE_FROM: i64 = 12;
+const MIN_SOLVE_FROM: i64 = ALWAYS_SOLVED_EMPTIES as i64;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

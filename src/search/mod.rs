@@ -35,4 +35,5 @@ pub(crate) use endgame::ranker::{
 };
 pub use limits::{Clock, Goal, Limits, Stop};
 pub(crate) use probes::{Probe, Proof};
+pub(crate) use schedule::ALWAYS_SOLVED_EMPTIES;
 pub(crate) use searcher::Searcher;

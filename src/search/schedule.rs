@@ -4,7 +4,7 @@ use super::draft::{Draft, Rung};
 use super::{Goal, Limits};
 
 /// Up to this many empties are solved at once, whatever the limits.
-const ALWAYS_SOLVED_EMPTIES: i32 = 12;
+pub(crate) const ALWAYS_SOLVED_EMPTIES: u32 = 12;
 /// A depth limit that ends this close to the end of the game costs about as much as a proof.
 const SOLVED_BEYOND_DEPTH: i32 = 6;
 
@@ -23,7 +23,7 @@ pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
     let depth_limit = limits.depth.map(i32::from);
     let needs_proof = limits.goal != Goal::BestMove
         || depth_limit.is_some_and(|depth| empties <= depth + SOLVED_BEYOND_DEPTH);
-    if empties <= ALWAYS_SOLVED_EMPTIES {
+    if empties <= ALWAYS_SOLVED_EMPTIES as i32 {
         vec![Draft::Exact]
     } else if needs_proof {
         toward_a_proof(empties)

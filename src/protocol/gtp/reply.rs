@@ -56,7 +56,7 @@ pub(super) fn gogui_result(position: &Position) -> String {
     format!("{verdict}. Discs: Black {black}, White {white}.")
 }
 
-/// In the form that `outflank-limits` takes.
+/// In the form that `outflank-set_limits` takes.
 pub(super) fn limits(limits: &Limits) -> String {
     let parts = [
         limits.depth.map(|plies| format!("depth {plies}")),

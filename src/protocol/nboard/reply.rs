@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use crate::board::Move;
 use crate::eval::Score;
+use crate::notation::capitals;
 use crate::protocol::player::Choice;
 use crate::search::{Analysis, Certainty, Line};
 
 pub(super) fn chosen(choice: &Choice, time: Duration) -> String {
-    format!("=== {}/{:.2}/{:.3}", name(choice.turn), choice.score.discs(), time.as_secs_f64())
+    format!("=== {}/{:.2}/{:.3}", capitals(choice.turn), choice.score.discs(), time.as_secs_f64())
 }
 
 pub(super) fn node_statistics(nodes: u64, time: Duration) -> String {
@@ -30,7 +30,7 @@ pub(super) fn book(line: &Line) -> String {
 }
 
 fn hint(source: &str, line: &Line, depth: &str) -> String {
-    let moves: String = line.moves.iter().copied().map(name).collect();
+    let moves: String = line.moves.iter().copied().map(capitals).collect();
     format!("{source} {moves} {:.2} 0 {depth}", line.score.discs())
 }
 
@@ -42,13 +42,6 @@ pub(super) fn position_value(ply: usize, for_black: Score) -> String {
 pub(super) fn error(cause: &dyn Display) -> String {
     let is_unprintable = |character: char| character != ' ' && !character.is_ascii_graphic();
     format!("status error: {cause}").replace(is_unprintable, "?")
-}
-
-fn name(turn: Move) -> String {
-    match turn {
-        Move::Place(square) => square.to_string().to_ascii_uppercase(),
-        Move::Pass => "PA".to_owned(),
-    }
 }
 
 fn strength(certainty: Certainty) -> (u8, u8) {
