@@ -52,7 +52,7 @@ fn a_match_that_is_stopped_and_resumed_equals_the_uninterrupted_one() {
         let stopped = stuck.end(Some(signal));
         assert_eq!(stopped.games.len(), 6);
         if signal != Signal::KILL {
-            assert_eq!(stopped.status, Some(1));
+            assert_eq!(stopped.status, Some(130));
             assert_eq!(stopped.summary["status"], "interrupted");
         }
         assert_eq!(folder.play(&first, &resume).untimed(), whole[6..]);

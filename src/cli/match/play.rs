@@ -15,7 +15,7 @@ use crate::arena::{
     Archive, MAX_GAMES, Openings, ResultFile, Runner, Schedule, Settings, Shard, Tally,
     processor_time,
 };
-use crate::cli::interrupt::{Repeated, stop_on_ctrl_c};
+use crate::cli::interrupt::{self, Repeated, stop_on_ctrl_c};
 use crate::random::fresh_seed;
 
 /// The length of a match without `--games` or `--sprt`.
@@ -65,7 +65,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if status == Status::Interrupted && play.out.is_some() {
         printer.note("to go on, run the same command with --resume");
     }
-    Ok(if status == Status::Interrupted { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if status == Status::Interrupted {
+        interrupt::EXIT_STATUS.into()
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 /// The schedule, and with `--resume` the games so far and their file.
