@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::hint::black_box;
 
 use bytemuck::cast;
 
@@ -31,13 +32,19 @@ impl NetworkKernel for Avx2 {
         head: &Head,
     ) -> i32 {
         const OFFSETS: i16 = (ROTATIONS * SHAPE_COUNT) as i16 * ROW_OFFSET as i16;
+        // Prefetches retire at once, so all the cache misses overlap. Loads would fill the CPU's
+        // queues first. Were either loop unrolled, the compiler would spill its work to the stack.
+        for turns in (0..black_box(ROTATIONS)).rev() {
+            for shape in 0..SHAPE_COUNT {
+                self.prefetch(&rows[FIRST_ROWS[shape] + inputs.pattern(shape, turns)]);
+            }
+        }
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
             let mut pairs = [_mm256_setzero_si256(); 2];
             let mut odd = [_mm256_setzero_si256(); 2];
             // Turning the running sums before each rotation leaves the last one added unturned.
-            // Were this loop unrolled, the compiler would load all rows first and spill them.
-            for turns in (0..std::hint::black_box(ROTATIONS)).rev() {
+            for turns in (0..black_box(ROTATIONS)).rev() {
                 for half in 0..2 {
                     pairs[half] = _mm256_permute4x64_epi64::<0b10_01_00_11>(pairs[half]);
                     odd[half] = _mm256_permute4x64_epi64::<0b10_01_00_11>(odd[half]);
