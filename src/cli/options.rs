@@ -26,7 +26,7 @@ const MAX_THREADS: usize = 256;
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineArguments {
     /// Threads in one search
-    #[arg(long, value_name = "N", value_parser = thread_count)]
+    #[arg(short, long, value_name = "N", value_parser = thread_count)]
     pub threads: Option<NonZeroUsize>,
 
     /// Size of the transposition table, for each job

@@ -19,7 +19,7 @@ use crate::random::fresh_seed;
 #[command(next_help_heading = "Player")]
 pub(super) struct PlayerArguments {
     /// Hold the engine to a level, from 1 (for a beginner) to 10
-    #[arg(long, value_name = "N")]
+    #[arg(short, long, value_name = "N")]
     level: Option<Level>,
 
     /// Who chooses the moves [default: engine, or evolved with --genome]

@@ -94,3 +94,12 @@ fn every_subcommand_that_searches_records_takes_a_seed_and_no_book() {
         assert_eq!(run(&format!("{command} --seed 1 --no-book"), "").status, Some(0), "{command}");
     }
 }
+
+/// Egaroucid's match scripts append these two to an engine's command.
+#[test]
+fn the_level_and_the_threads_have_short_flags() {
+    let moves = "genmove b\ngenmove w\n".repeat(4);
+    let short = run("--seed 1 -l 3 -t 1", &moves);
+    assert_eq!(short.status, Some(0), "{}", short.stderr);
+    assert_eq!(short.stdout, run("--seed 1 --level 3 --threads 1", &moves).stdout);
+}
