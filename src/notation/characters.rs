@@ -23,6 +23,7 @@ pub(super) fn fold(character: char) -> char {
         // Hyphens, the en dash and the minus sign, which word processors put for `-`.
         '\u{2010}'..='\u{2013}' | '\u{2212}' => '-',
         '“' | '”' => '"',
+        '、' | '､' => ',',
         '・' | '･' => '·',
         // The zero-width space and the byte order mark, which come with pasted text.
         '\u{200b}' | '\u{feff}' => ' ',

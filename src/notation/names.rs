@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take};
-use nom::character::complete::{anychar, satisfy, space1};
-use nom::combinator::value;
+use nom::character::complete::{anychar, char, satisfy, space1};
+use nom::combinator::{opt, value};
 use nom::error::ParseError as NomError;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
@@ -47,10 +47,10 @@ pub(super) fn colour_word<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&
     take("black".len()).map_opt(side).parse(input)
 }
 
-/// The words after the side in `Black to move`.
+/// The words after the side in `Black to move`, and a full stop if there is one.
 pub(super) fn to_move(input: &str) -> Parsed<'_, ()> {
     let verb = alt((tag_no_case("move"), tag_no_case("play")));
-    value((), (space1, tag_no_case("to"), space1, verb, word_end)).parse(input)
+    value((), (space1, tag_no_case("to"), space1, verb, word_end, opt(char('.')))).parse(input)
 }
 
 /// `<side> to move`.

@@ -8,7 +8,7 @@ use nom::bytes::complete::{is_a, tag};
 use nom::character::complete::{char, digit1, one_of, space0, u64};
 use nom::combinator::{eof, not, opt, peek, recognize, value};
 use nom::multi::many0_count;
-use nom::sequence::{preceded, terminated};
+use nom::sequence::{delimited, preceded, terminated};
 
 use super::characters::{Parsed, gap, is_gap};
 use super::error::{Cause, Place, ReadError};
@@ -20,9 +20,9 @@ use super::replay;
 use crate::board::{Move, Position};
 use crate::game::Game;
 
-/// `12.`, `12...` or `12)`.
+/// `12.`, `12...`, `12)` or `12:`.
 fn move_number(input: &str) -> Parsed<'_, u64> {
-    terminated(u64, (space0, is_a(".)…"))).parse(input)
+    terminated(u64, (space0, is_a(".):…"))).parse(input)
 }
 
 /// `34-30`, `1-0`, `1/2-1/2` or `*`.
@@ -31,9 +31,9 @@ pub(super) fn result(input: &str) -> Parsed<'_, &str> {
     alt((recognize((points(), space0, one_of("-:"), space0, points())), tag("*"))).parse(input)
 }
 
-/// Whether the text is a result and nothing else.
+/// Whether the text is a result and nothing else, with or without brackets.
 pub(super) fn is_result(text: &str) -> bool {
-    (gap, result, gap, eof).parse(text).is_ok()
+    (gap, alt((result, delimited(char('('), result, char(')')))), gap, eof).parse(text).is_ok()
 }
 
 /// Whether a line begins with a square name, after at most one pass and its move numbers.
@@ -60,7 +60,7 @@ enum Item {
 }
 
 fn item(input: &str) -> Parsed<'_, Item> {
-    let dash = value(Item::Dash, (char('-'), space0, peek(parse_square)));
+    let dash = value(Item::Dash, (char('-'), space0, peek(parse_move)));
     alt((parse_move.map(Item::Move), value(Item::Number, move_number), dash)).parse(input)
 }
 

@@ -103,7 +103,8 @@ fn played_and_best(analysis: &Analysis, turn: Move) -> Option<(Line, Line)> {
     Some((played.clone(), analysis.lines.first()?.clone()))
 }
 
-/// Keeps the same side to move where the searches of a game end.
+/// Keeps the same parity of empties, and so but for passes the same side to move, where the searches
+/// of a game end.
 ///
 /// An evaluator favours one of the side that has just moved and the side about to. At a fixed depth
 /// they would swap with every move of the game, and the scores would zigzag. So the depth

@@ -41,7 +41,7 @@ fn every_alphabet_layout_and_side_gives_the_same_position() {
                     }
                     let board = respelled(&format!("{layout}{gap}"), alphabet);
                     for name in [respelled(letter, alphabet).as_str(), word] {
-                        for suffix in ["", " to move", ";", " % why not"] {
+                        for suffix in ["", " to move", " to move.", ";", " % why not"] {
                             let line = format!("{board}{name}{suffix}");
                             assert_reads_as(&line, &Game::new(lopsided(side)));
                         }

@@ -9,6 +9,8 @@ fn every_spelling_gives_the_same_game() {
         "F5 d6,C3, d3",
         "F5-D6-C3-D3",
         "1. f5 d6 2. c3 d3 *",
+        "1: f5 2: d6 3: c3 4: d3 34:30",
+        "f5、d6、c3、d3 (34-30)",
         "1.f52.d63.c34.d3",
         "1) f5 d6 2) c3 d3 1/2-1/2",
         "1. f5 d6\n\n% a remark\n2. c3\n2... d3\n34-30",
@@ -34,6 +36,8 @@ fn a_forced_pass_may_be_written_or_left_out() {
         assert_reads_as(&text, &game(&format!("{BEFORE_PASS} pass e3")));
         assert_reads_as(&text.replace(' ', ""), &game(&format!("{BEFORE_PASS} pass e3")));
     }
+    let dashed = format!("{BEFORE_PASS} pass e3");
+    assert_reads_as(&dashed.replace(' ', "-"), &game(&dashed));
     assert_reads_as(&format!("1. {BEFORE_PASS}\n5. --"), &game(&format!("{BEFORE_PASS} pass")));
     assert_reads_as(&format!("{WIPE_OUT} pa pa"), &game(WIPE_OUT));
 }
