@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Fuzzes targets one after another, from seeds that the engine writes. Needs cargo-fuzz.
-# Usage: fuzz/run.sh [SECONDS [TARGET...]]; OUTFLANK names the engine. Findings go to fuzz/artifacts.
+# Usage: .fuzz/run.sh [SECONDS [TARGET...]]; OUTFLANK names the engine. Findings go to .fuzz/artifacts.
 set -euo pipefail
 cd "$(dirname "$0")"
 outflank=${OUTFLANK:-outflank}
 seconds=${1:-300}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(cargo fuzz list)
+[ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(cargo fuzz list --fuzz-dir .)
 fixtures=../tests/fixtures
 
 # Each of these fills the folder that it is given.
@@ -63,7 +63,7 @@ for target in "${targets[@]}"; do
   "seed_$target" "corpus/$target"
   # The parsers are safe Rust, so overflow checks and assertions find more than a sanitizer would.
   # A forked run goes on after a finding.
-  cargo fuzz run --dev --sanitizer none "$target" -- -max_total_time="$seconds" -timeout=10 \
+  cargo fuzz run --fuzz-dir . --dev --sanitizer none "$target" -- -max_total_time="$seconds" -timeout=10 \
     -max_len=4096 -dict=words.dict -entropic_scale_per_exec_time=1 \
     -fork=1 -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 || status=1
 done
