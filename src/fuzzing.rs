@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` do with their input. Only `cargo fuzz` compiles this module.
+//! What the targets in `.fuzz/` do with their input. Only `cargo fuzz` compiles this module.
 //!
 //! Each function reads the bytes, uses whatever was accepted as the program would, and panics if a
 //! promise is broken.
