@@ -11,18 +11,19 @@ const MAX_RESERVED_SHARE: f64 = 0.9;
 /// Reading the command, the first iteration and replying, for each move that is still to come.
 const OVERHEAD_PER_MOVE: Duration = Duration::from_micros(500);
 
-/// The empties that an exact search finishes in about a second, on one thread.
-const EMPTIES_SOLVED_IN_A_SECOND: f64 = 23.0;
+/// The empties that an exact search finishes in a second, on one thread, in a close game.
+const EMPTIES_SOLVED_IN_A_SECOND: i32 = 22;
 /// One more empty square makes an exact search this many times longer.
 const SOLVING_GROWTH: f64 = 2.4;
-/// The proof and all moves after it cost about as much as this many midgame moves.
-const MOVES_FOR_THE_ENDGAME: f64 = 2.0;
+/// The plan for the remaining moves settles within so many refinements.
+const PLANNING_ROUNDS: usize = 6;
 
-/// Early moves differ little, so they get this share of an even split...
-const OPENING_WEIGHT: f64 = 0.7;
-/// ...rising to this share, from [`DECISIVE_EMPTIES`] on, where games are decided.
-const DECISIVE_WEIGHT: f64 = 1.2;
-const DECISIVE_EMPTIES: f64 = 40.0;
+/// Early moves differ little, so the first has this weight, which rises to 1 at so many empties.
+const OPENING_WEIGHT: f64 = 0.6;
+const MIDGAME_EMPTIES: i32 = 40;
+/// From so many empties the end is in sight, and a second prevents more mistakes than before.
+const ENDGAME_WEIGHT: f64 = 1.3;
+const ENDGAME_EMPTIES: i32 = 27;
 
 /// No new iteration starts after this share of the move's target, since it would overshoot.
 const SETTLED_SHARE: f64 = 0.6;
@@ -62,28 +63,46 @@ impl Budget {
 
 /// The target and the maximum for this move.
 fn share(clock: Clock, empties: i32) -> (Duration, Duration) {
-    let until_refill = clock.moves_to_go.map_or(f64::INFINITY, |moves| moves.max(1).into());
-    let own_moves = (f64::from(empties) / 2.0).ceil().min(until_refill);
+    let until_refill = clock.moves_to_go.unwrap_or(u32::MAX).max(1);
+    let own_moves = (empties as u32).div_ceil(2).clamp(1, until_refill);
     let remaining = clock.remaining.as_secs_f64();
-    let overhead = OVERHEAD_PER_MOVE.saturating_sub(clock.increment).as_secs_f64() * own_moves;
+    let overhead =
+        OVERHEAD_PER_MOVE.saturating_sub(clock.increment).as_secs_f64() * f64::from(own_moves);
     let usable = remaining - (RESERVE.as_secs_f64() + overhead).min(remaining * MAX_RESERVED_SHARE);
 
-    let solvable =
-        EMPTIES_SOLVED_IN_A_SECOND + (usable / own_moves.max(1.0)).max(1e-6).log(SOLVING_GROWTH);
-    let thinking_moves = (f64::from(empties) - solvable).max(0.0) / 2.0 + MOVES_FOR_THE_ENDGAME;
-    let earliness =
-        ((f64::from(empties) - DECISIVE_EMPTIES) / (60.0 - DECISIVE_EMPTIES)).clamp(0.0, 1.0);
-    let weight = DECISIVE_WEIGHT + (OPENING_WEIGHT - DECISIVE_WEIGHT) * earliness;
-
-    let (target, maximum) = if until_refill <= 1.0 {
+    let (target, maximum) = if until_refill == 1 {
         (usable / SETTLED_SHARE, usable)
     } else {
-        let target =
-            weight * (usable / thinking_moves.min(until_refill) + clock.increment.as_secs_f64());
+        let target = weight(empties)
+            * (unit_of_time(usable, empties, own_moves) + clock.increment.as_secs_f64());
         (target, (target * MAX_OVERSHOOT).min(usable * MAX_SHARE_OF_CLOCK))
     };
     let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     (duration(target), duration(maximum))
+}
+
+/// The seconds for a move of weight 1, if `usable` is split by weight among so many own moves,
+/// except that no later move needs more than its proof.
+fn unit_of_time(usable: f64, empties: i32, own_moves: u32) -> f64 {
+    let mut unit = usable / f64::from(own_moves);
+    for _ in 0..PLANNING_ROUNDS {
+        let later = (1..own_moves as i32).map(|moves_ahead| empties - 2 * moves_ahead);
+        let needs = later.map(|empties| weight(empties).min(seconds_to_solve(empties) / unit));
+        unit = usable / (weight(empties) + needs.sum::<f64>());
+    }
+    unit
+}
+
+fn weight(empties: i32) -> f64 {
+    if empties <= ENDGAME_EMPTIES {
+        return ENDGAME_WEIGHT;
+    }
+    let earliness = f64::from(empties - MIDGAME_EMPTIES) / f64::from(60 - MIDGAME_EMPTIES);
+    1.0 + (OPENING_WEIGHT - 1.0) * earliness.clamp(0.0, 1.0)
+}
+
+fn seconds_to_solve(empties: i32) -> f64 {
+    SOLVING_GROWTH.powi(empties - EMPTIES_SOLVED_IN_A_SECOND)
 }
 
 #[cfg(test)]
@@ -100,6 +119,17 @@ mod tests {
             }
             assert!(remaining > RESERVE / 2, "{remaining:?} left of {milliseconds} ms");
         }
+    }
+
+    #[test]
+    fn the_moves_before_the_proof_get_no_less_than_those_of_the_midgame() {
+        let mut remaining = Duration::from_secs(1);
+        let mut targets = [Duration::ZERO; 61];
+        for empties in (20..=60).rev().step_by(2) {
+            (targets[empties], _) = share(Clock::new(remaining, Duration::ZERO), empties as i32);
+            remaining -= targets[empties];
+        }
+        assert!(targets[60] < targets[36] && targets[36] < targets[20], "{targets:?}");
     }
 
     #[test]

@@ -13,9 +13,8 @@ const PROOF_GAP: i32 = 12;
 /// ...and these rungs follow, each from so many empties.
 const RUNGS_BEFORE_A_PROOF: [(Rung, i32); 2] = [(Rung::ALL[0], 19), (Rung::ALL[2], 27)];
 
-/// In play it stops this many plies short, and the whole ladder follows...
-const LADDER_GAP: i32 = 10;
-/// ...except below this many empties, where the proof is too quick to need a ladder.
+/// In play the whole ladder follows the midgame search, from this many empties. With fewer, the
+/// proof is too quick to need it.
 const MIN_LADDER_EMPTIES: i32 = 18;
 
 /// The iterations for a position, in order. Each leaves best moves and a score for the next.
@@ -40,18 +39,14 @@ fn toward_a_proof(empties: i32) -> Vec<Draft> {
     depths.map(plies).chain(rungs).chain([Draft::Exact]).collect()
 }
 
-/// Small steps, so that a search has a good move wherever it is broken off. A rung counts as a ply.
+/// Small steps, so that a search has a good move wherever it is broken off.
 fn step_by_step(empties: i32, depth_limit: Option<i32>) -> Vec<Draft> {
-    let (gap, rungs) = if empties < MIN_LADDER_EMPTIES {
-        (SOLVED_BEYOND_DEPTH + 1, &[][..])
-    } else {
-        (LADDER_GAP, &Rung::ALL[..])
-    };
-    let steps = (1..=empties - gap).map(plies).chain(rungs.iter().copied().map(Draft::Selective));
-    match depth_limit {
-        Some(depth) => steps.take(depth.max(1) as usize).collect(),
-        None => steps.chain([Draft::Exact]).collect(),
+    if let Some(depth) = depth_limit {
+        return (1..=depth.max(1)).map(plies).collect();
     }
+    let depths = 1..empties - SOLVED_BEYOND_DEPTH;
+    let rungs = Rung::ALL.into_iter().filter(|_| empties >= MIN_LADDER_EMPTIES);
+    depths.map(plies).chain(rungs.map(Draft::Selective)).chain([Draft::Exact]).collect()
 }
 
 fn plies(depth: i32) -> Draft {
