@@ -117,7 +117,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
 
         // Step 5: a shallow search may predict the answer well enough.
         if probcut::applies(&node)
-            && let Some(score) = self.probcut(node)?
+            && let Some(score) = self.probcut(node, moves)?
         {
             return Ok(score);
         }

@@ -5,23 +5,29 @@ use super::margins::{BY_EMPTIES, BY_GAP, BY_SHALLOW_DEPTH, ODD_DEPTH_GAIN};
 use super::node::Node;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
+use crate::board::{Bitboard, count};
 use crate::eval::{MAX_SCORE, NetworkKernel, Weights};
 
-/// How many hundredths of a standard deviation count as far, in the midgame.
-pub(super) const MIDGAME_SIGMAS: i32 = 135;
+/// How many hundredths of a standard deviation count as far, in the midgame...
+pub(super) const MIDGAME_SIGMAS: i32 = 115;
+/// ...and so many more for each ply up to a limit, since a wrong cut near the root costs the most.
+const SIGMAS_PER_PLY: i32 = 4;
+const MAX_CAUTIOUS_PLIES: i32 = 24;
+/// In percent, by the mover's moves: with few of them, the static score errs more.
+const CAUTION_BY_MOVES: [i32; 16] =
+    [170, 170, 160, 145, 133, 123, 115, 109, 104, 99, 95, 92, 89, 86, 84, 82];
 /// The margins are fitted to the network; the classic evaluator errs about this many times as much.
 const CLASSIC_CAUTION: i32 = 2;
-/// Below this depth the static score is the only predictor. Above, the probe is two plies deeper
-/// for each step in depth.
-const MIN_PROBED_DEPTH: i32 = 5;
-const DEPTH_PER_PROBE_STEP: i32 = 5;
+/// The probe is two plies deeper for each such step in depth. Below the first, the static score is
+/// the only predictor.
+const DEPTH_PER_PROBE_STEP: i32 = 4;
 /// In the endgame it is two plies deeper for each step beyond this many empties.
 const PROBE_BASE_EMPTIES: i32 = 8;
 const EMPTIES_PER_PROBE_STEP: i32 = 6;
 /// A static score this far out, in percent of its own margin, needs no probe...
-const CERTAIN_PERCENT: i32 = 150;
+const CERTAIN_PERCENT: i32 = 220;
 /// ...and one this close, in percent of the probe's margin, makes a probe hopeless.
-const HOPELESS_PERCENT: i32 = 30;
+const HOPELESS_PERCENT: i32 = 50;
 
 #[inline(always)]
 pub(super) fn applies(node: &Node) -> bool {
@@ -33,7 +39,7 @@ pub(super) fn applies(node: &Node) -> bool {
 fn probe_depth(depth: i32, reaches_the_end: bool) -> i32 {
     if reaches_the_end {
         ((depth - PROBE_BASE_EMPTIES).max(0) / EMPTIES_PER_PROBE_STEP) * 2
-    } else if depth < MIN_PROBED_DEPTH {
+    } else if depth < DEPTH_PER_PROBE_STEP {
         0
     } else {
         depth / DEPTH_PER_PROBE_STEP * 2 + depth % 2
@@ -50,16 +56,10 @@ fn deviation(empties: i32, depth: i32, probe: i32) -> i32 {
 impl<K: NetworkKernel> Worker<'_, K> {
     /// The bound that the node's search would very likely return, if one can be predicted.
     #[inline(always)]
-    pub fn probcut(&mut self, node: Node) -> Result<Option<i32>, Aborted> {
+    pub fn probcut(&mut self, node: Node, moves: Bitboard) -> Result<Option<i32>, Aborted> {
         let Node { board, window, .. } = node;
         let (empties, depth) = (board.empties(), node.depth());
-        let mut sigmas = match node.draft {
-            Draft::Selective(rung) => rung.sigmas(),
-            _ => self.shared.midgame_sigmas,
-        };
-        if matches!(self.shared.weights, Weights::Classic(_)) {
-            sigmas *= CLASSIC_CAUTION;
-        }
+        let sigmas = self.sigmas(&node, moves);
         let tempo = if node.draft.reaches_the_end() { 0 } else { depth % 2 * ODD_DEPTH_GAIN };
         let lead = self.estimate(board) + tempo - window.middle();
         let bound = if lead > 0 { window.beta } else { window.alpha };
@@ -89,5 +89,19 @@ impl<K: NetworkKernel> Worker<'_, K> {
             self.search(board, draft, Window::above(target, draft))? <= target
         };
         Ok(is_confirmed.then_some(bound))
+    }
+
+    /// How far outside the window a prediction must be, in hundredths of a standard deviation.
+    #[inline(always)]
+    fn sigmas(&self, node: &Node, moves: Bitboard) -> i32 {
+        let sigmas = if let Draft::Selective(rung) = node.draft {
+            rung.sigmas()
+        } else {
+            let by_depth = SIGMAS_PER_PLY * node.depth().min(MAX_CAUTIOUS_PLIES);
+            let percent = CAUTION_BY_MOVES[(count(moves) as usize).min(CAUTION_BY_MOVES.len() - 1)];
+            (self.shared.midgame_sigmas + by_depth) * percent / 100
+        };
+        let is_classic = matches!(self.shared.weights, Weights::Classic(_));
+        if is_classic { sigmas * CLASSIC_CAUTION } else { sigmas }
     }
 }

@@ -26,8 +26,10 @@ pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
         vec![Draft::Exact]
     } else if needs_proof {
         toward_a_proof(empties)
+    } else if let Some(depth) = depth_limit {
+        (1..=depth.max(1)).map(plies).collect()
     } else {
-        step_by_step(empties, depth_limit)
+        step_by_step(empties, limits.clock.is_some())
     }
 }
 
@@ -39,12 +41,11 @@ fn toward_a_proof(empties: i32) -> Vec<Draft> {
     depths.map(plies).chain(rungs).chain([Draft::Exact]).collect()
 }
 
-/// Small steps, so that a search has a good move wherever it is broken off.
-fn step_by_step(empties: i32, depth_limit: Option<i32>) -> Vec<Draft> {
-    if let Some(depth) = depth_limit {
-        return (1..=depth.max(1)).map(plies).collect();
-    }
-    let depths = 1..empties - SOLVED_BEYOND_DEPTH;
+/// Small steps, so that a search has a good move wherever it is broken off. In a game on a clock
+/// it skips odd depths, whose scores are too hopeful to prepare the next iteration well.
+fn step_by_step(empties: i32, is_on_a_clock: bool) -> Vec<Draft> {
+    let is_wanted = |depth: &i32| !is_on_a_clock || *depth == 1 || depth % 2 == 0;
+    let depths = (1..empties - SOLVED_BEYOND_DEPTH).filter(is_wanted);
     let rungs = Rung::ALL.into_iter().filter(|_| empties >= MIN_LADDER_EMPTIES);
     depths.map(plies).chain(rungs.map(Draft::Selective)).chain([Draft::Exact]).collect()
 }
