@@ -19,10 +19,10 @@ const SOLVING_GROWTH: f64 = 2.4;
 const PLANNING_ROUNDS: usize = 6;
 
 /// Early moves differ little, so the first has this weight, which rises to 1 at so many empties.
-const OPENING_WEIGHT: f64 = 0.6;
+const OPENING_WEIGHT: f64 = 0.4;
 const MIDGAME_EMPTIES: i32 = 40;
 /// From so many empties the end is in sight, and a second prevents more mistakes than before.
-const ENDGAME_WEIGHT: f64 = 1.3;
+const ENDGAME_WEIGHT: f64 = 2.0;
 const ENDGAME_EMPTIES: i32 = 27;
 
 /// No new iteration starts after this share of the move's target, since it would overshoot.
@@ -33,6 +33,33 @@ const UNSETTLED_SHARE: f64 = 1.1;
 const MAX_OVERSHOOT: f64 = 2.5;
 /// ...or at this share of the usable time, unless the clock is refilled after the move.
 const MAX_SHARE_OF_CLOCK: f64 = 0.6;
+
+/// A move's time grows by this many percent for each percent of focus below the usual...
+const TIME_PER_FOCUS: f64 = 2.7;
+/// ...and shrinks likewise above it, down to this share.
+const MIN_FOCUSED_SHARE: f64 = 0.15;
+/// Smaller iterations say nothing about the focus.
+const MIN_FOCUS_NODES: u64 = 500;
+
+/// The share of the latest iterations' nodes that went to their first move. It is high when the
+/// other moves are quickly refuted, so that more time would hardly change the choice.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Focus(f64);
+
+impl Focus {
+    pub const USUAL: Focus = Focus(0.62);
+
+    /// Adds an iteration, which weighs as much as all earlier ones together.
+    pub fn record(&mut self, first_move_nodes: u64, nodes: u64) {
+        if nodes >= MIN_FOCUS_NODES {
+            self.0 = self.0.midpoint(first_move_nodes as f64 / nodes as f64);
+        }
+    }
+
+    fn time_factor(self) -> f64 {
+        (1.0 + TIME_PER_FOCUS * (Focus::USUAL.0 - self.0)).max(MIN_FOCUSED_SHARE)
+    }
+}
 
 /// The time for one search.
 #[derive(Clone, Copy, Debug)]
@@ -55,8 +82,14 @@ impl Budget {
         }
     }
 
-    pub fn allows_another_iteration(&self, elapsed: Duration, best_move_changed: bool) -> bool {
+    pub fn allows_another_iteration(
+        &self,
+        elapsed: Duration,
+        best_move_changed: bool,
+        focus: Focus,
+    ) -> bool {
         let share = if best_move_changed { UNSETTLED_SHARE } else { SETTLED_SHARE };
+        let share = share * focus.time_factor();
         self.target.is_none_or(|target| elapsed.as_secs_f64() < target.as_secs_f64() * share)
     }
 }
@@ -71,7 +104,8 @@ fn share(clock: Clock, empties: i32) -> (Duration, Duration) {
     let usable = remaining - (RESERVE.as_secs_f64() + overhead).min(remaining * MAX_RESERVED_SHARE);
 
     let (target, maximum) = if until_refill == 1 {
-        (usable / SETTLED_SHARE, usable)
+        // Time that is saved would be lost.
+        (f64::INFINITY, usable)
     } else {
         let target = weight(empties)
             * (unit_of_time(usable, empties, own_moves) + clock.increment.as_secs_f64());
@@ -130,6 +164,23 @@ mod tests {
             remaining -= targets[empties];
         }
         assert!(targets[60] < targets[36] && targets[36] < targets[20], "{targets:?}");
+    }
+
+    #[test]
+    fn a_clear_choice_is_made_sooner_unless_the_time_saved_would_be_lost() {
+        let [mut clear, mut close] = [Focus::USUAL; 2];
+        clear.record(9_900, 10_000);
+        close.record(2_000, 10_000);
+        let goes_on = |moves_to_go, focus| {
+            let clock =
+                Clock { moves_to_go, ..Clock::new(Duration::from_secs(60), Duration::ZERO) };
+            let budget = Budget::new(&Limits { clock: Some(clock), ..Limits::default() }, 40, true);
+            let usual_end =
+                budget.target.unwrap().min(budget.maximum.unwrap()).mul_f64(SETTLED_SHARE);
+            budget.allows_another_iteration(usual_end, false, focus)
+        };
+        assert!(goes_on(None, close) && !goes_on(None, clear));
+        assert!(goes_on(Some(1), close) && goes_on(Some(1), clear));
     }
 
     #[test]

@@ -46,10 +46,8 @@ impl<K: NetworkKernel> Worker<'_, K> {
             self.shared.alarm.arm();
             report(&analysis);
             let elapsed = latest.insert(analysis).elapsed;
-            if !request
-                .budget
-                .allows_another_iteration(elapsed, root.moves[0].square != previous_best)
-            {
+            let best_move_changed = root.moves[0].square != previous_best;
+            if !request.budget.allows_another_iteration(elapsed, best_move_changed, root.focus) {
                 break;
             }
         }

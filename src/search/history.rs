@@ -1,4 +1,4 @@
-//! Which squares have lately been good at the horizon, where no other move order pays.
+//! Which squares have lately been good at the horizon: a move order that costs no evaluation.
 
 use crate::board::{Bitboard, Board, Square, squares};
 
@@ -25,6 +25,12 @@ impl History {
             best = best.max(values[square.index()] << 6 | square.index() as i32);
         }
         Square::first_of(1 << (best & 63))
+    }
+
+    /// The part of `worth` that matches how often a move on the square has lately cut.
+    #[inline(always)]
+    pub fn promise(&self, board: Board, square: Square, worth: i32) -> i32 {
+        self.0[side(board)][square.index()] * worth / ALWAYS_CUTS
     }
 
     #[inline(always)]

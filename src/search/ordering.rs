@@ -21,9 +21,15 @@ const PREVIEW_BASE_EMPTIES: i32 = 15;
 const EMPTIES_PER_PREVIEW_PLY: i32 = 3;
 /// That search does not tell moves apart that are this many discs below the window.
 const PREVIEW_REACH: i32 = 8;
-/// Smaller nodes are searched as quickly as their moves are evaluated, so replies alone order them.
+/// Smaller nodes are searched as quickly as their moves are evaluated, so none is evaluated first.
 const MIN_PREVIEW_DEPTH: i32 = 3;
 const MIN_PREVIEW_EMPTIES: i32 = 10;
+/// Up to this depth, a midgame node that only needs a good enough move is ranked lazily...
+const MAX_LAZY_DEPTH: i32 = 6;
+/// ...until a move evaluates this far above the window.
+const SAFE_LEAD: i32 = 2 * DISC;
+/// Before any evaluation, a square on which every move has lately cut is worth this much.
+const HISTORY_WORTH: i32 = 3 * DISC;
 
 impl<K: NetworkKernel> Worker<'_, K> {
     #[inline(always)]
@@ -35,6 +41,9 @@ impl<K: NetworkKernel> Worker<'_, K> {
             let board = self.kernel.play(node.board, square);
             if uses_table {
                 self.shared.table.prefetch(self.kernel, board);
+            }
+            if !node.draft.reaches_the_end() {
+                self.prefetch_estimate(board);
             }
             children.push(Child::new(board, square));
         }
@@ -51,6 +60,9 @@ impl<K: NetworkKernel> Worker<'_, K> {
             return Ok(());
         }
         let depth = node.depth();
+        if node.is_null_window() && depth <= MAX_LAZY_DEPTH {
+            return self.rank_lazily(node, children);
+        }
         let (reply_cost, is_previewed, plies) = if node.draft.reaches_the_end() {
             let plies = (depth - PREVIEW_BASE_EMPTIES) / EMPTIES_PER_PREVIEW_PLY;
             (ENDGAME_REPLY_COST, depth >= MIN_PREVIEW_EMPTIES, plies)
@@ -65,6 +77,31 @@ impl<K: NetworkKernel> Worker<'_, K> {
             }
         }
         sort(children);
+        Ok(())
+    }
+
+    /// Evaluates the likeliest moves first, and no more once one of them looks sure to cut.
+    #[inline(always)]
+    fn rank_lazily(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
+        for child in children.iter_mut() {
+            child.cost = weighted(self.kernel.moves(child.board)) * MIDGAME_REPLY_COST
+                - self.history.promise(node.board, child.square, HISTORY_WORTH);
+        }
+        sort(children);
+        if node.depth() < MIN_PREVIEW_DEPTH {
+            return Ok(());
+        }
+        let mut previewed = 0;
+        for child in children.iter_mut() {
+            let score = self.preview(node, child.board, 0)?;
+            // The evaluation takes the place of the history's guess.
+            child.cost += self.history.promise(node.board, child.square, HISTORY_WORTH) - score;
+            previewed += 1;
+            if score >= node.window.beta + SAFE_LEAD {
+                break;
+            }
+        }
+        sort(&mut children[..previewed]);
         Ok(())
     }
 

@@ -18,15 +18,19 @@ const CAUTION_BY_MOVES: [i32; 16] =
     [170, 170, 160, 145, 133, 123, 115, 109, 104, 99, 95, 92, 89, 86, 84, 82];
 /// The margins are fitted to the network; the classic evaluator errs about this many times as much.
 const CLASSIC_CAUTION: i32 = 2;
-/// The probe is two plies deeper for each such step in depth. Below the first, the static score is
-/// the only predictor.
-const DEPTH_PER_PROBE_STEP: i32 = 4;
+/// Below this depth, the static score is the only predictor...
+const MIN_PROBED_DEPTH: i32 = 4;
+/// ...and above it, the probe is two plies deeper for each such step in depth.
+const DEPTH_PER_PROBE_STEP: i32 = 5;
 /// In the endgame it is two plies deeper for each step beyond this many empties.
 const PROBE_BASE_EMPTIES: i32 = 8;
 const EMPTIES_PER_PROBE_STEP: i32 = 6;
-/// A static score this far out, in percent of its own margin, needs no probe...
+/// How far out a static score settles a node, in percent of its margin: on the last ply, whose
+/// score is partly that static score; at other depths without a probe; and in place of a probe.
+const LAST_PLY_PERCENT: i32 = 65;
+const UNPROBED_PERCENT: i32 = 110;
 const CERTAIN_PERCENT: i32 = 220;
-/// ...and one this close, in percent of the probe's margin, makes a probe hopeless.
+/// A static score this close, in percent of the probe's margin, makes a probe hopeless.
 const HOPELESS_PERCENT: i32 = 50;
 
 #[inline(always)]
@@ -39,11 +43,31 @@ pub(super) fn applies(node: &Node) -> bool {
 fn probe_depth(depth: i32, reaches_the_end: bool) -> i32 {
     if reaches_the_end {
         ((depth - PROBE_BASE_EMPTIES).max(0) / EMPTIES_PER_PROBE_STEP) * 2
-    } else if depth < DEPTH_PER_PROBE_STEP {
+    } else if depth < MIN_PROBED_DEPTH {
         0
     } else {
-        depth / DEPTH_PER_PROBE_STEP * 2 + depth % 2
+        (depth / DEPTH_PER_PROBE_STEP).max(1) * 2 + depth % 2
     }
+}
+
+#[inline(always)]
+fn static_percent(draft: Draft, probe: i32) -> i32 {
+    match draft {
+        _ if probe > 0 => CERTAIN_PERCENT,
+        Draft::Plies(1) => LAST_PLY_PERCENT,
+        Draft::Plies(_) => UNPROBED_PERCENT,
+        _ => 100,
+    }
+}
+
+/// The bound for a node whose prediction lies `lead` from the window, if that is `margin` or more.
+/// In the midgame the excess is added, so that the table can answer for other windows too.
+#[inline(always)]
+fn bound(node: &Node, lead: i32, margin: i32) -> Option<i32> {
+    let excess = lead.abs() - margin;
+    let bonus = if node.draft.reaches_the_end() { 0 } else { excess };
+    let bound = if lead > 0 { node.window.beta + bonus } else { node.window.alpha - bonus };
+    (excess >= 0 && bound.abs() < MAX_SCORE).then_some(bound)
 }
 
 /// The standard deviation, in hundredths of a disc, of a deep score from a shallow one.
@@ -62,14 +86,13 @@ impl<K: NetworkKernel> Worker<'_, K> {
         let sigmas = self.sigmas(&node, moves);
         let tempo = if node.draft.reaches_the_end() { 0 } else { depth % 2 * ODD_DEPTH_GAIN };
         let lead = self.estimate(board) + tempo - window.middle();
-        let bound = if lead > 0 { window.beta } else { window.alpha };
 
         // The static score may be enough.
         let probe = probe_depth(depth, node.draft.reaches_the_end());
-        let static_margin = deviation(empties, depth, 0) * sigmas / 100;
-        let percent = if probe == 0 { 100 } else { CERTAIN_PERCENT };
-        if lead.abs() >= static_margin * percent / 100 {
-            return Ok((bound.abs() < MAX_SCORE).then_some(bound));
+        let static_margin =
+            deviation(empties, depth, 0) * sigmas / 100 * static_percent(node.draft, probe) / 100;
+        if lead.abs() >= static_margin {
+            return Ok(bound(&node, lead, static_margin));
         }
 
         // Otherwise a shallow search must confirm it.
@@ -81,14 +104,14 @@ impl<K: NetworkKernel> Worker<'_, K> {
             return Ok(None);
         }
         let draft = Draft::Plies(probe as u8);
-        let is_confirmed = if lead > 0 {
-            let target = window.middle() + margin;
-            self.search(board, draft, Window::reaching(target, draft))? >= target
+        let probed_lead = if lead > 0 {
+            let target = Window::reaching(window.middle() + margin, draft);
+            (self.search(board, draft, target)? - window.middle()).max(0)
         } else {
-            let target = window.middle() - margin;
-            self.search(board, draft, Window::above(target, draft))? <= target
+            let target = Window::above(window.middle() - margin, draft);
+            (self.search(board, draft, target)? - window.middle()).min(0)
         };
-        Ok(is_confirmed.then_some(bound))
+        Ok(bound(&node, probed_lead, margin))
     }
 
     /// How far outside the window a prediction must be, in hundredths of a standard deviation.

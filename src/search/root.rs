@@ -1,5 +1,6 @@
 //! One iteration over the moves of the position that was asked about.
 
+use super::clock::Focus;
 use super::draft::Draft;
 use super::window::{INFINITY, Window, nearest_score, step};
 use super::worker::{Aborted, Worker};
@@ -26,6 +27,7 @@ pub(super) struct Root {
     pub wanted: usize,
     /// The highest score that an exact search has shown the mover to reach.
     pub proven: i32,
+    pub focus: Focus,
 }
 
 impl Root {
@@ -34,7 +36,7 @@ impl Root {
         let root_move = |square| RootMove { square, child: Portable.play(board, square), score: 0 };
         let mut moves: Vec<RootMove> = squares(Portable.moves(board)).map(root_move).collect();
         moves.sort_by_cached_key(|root_move| count(Portable.moves(root_move.child)));
-        Root { wanted: wanted.min(moves.len()), moves, proven: -MAX_SCORE }
+        Root { wanted: wanted.min(moves.len()), moves, proven: -MAX_SCORE, focus: Focus::USUAL }
     }
 
     /// The moves that have a score of their own, best first.
@@ -62,6 +64,7 @@ impl<K: NetworkKernel> Worker<'_, K> {
         mut on_proof: impl FnMut(&Self, &Root),
     ) -> Result<(), Aborted> {
         let draft = draft.less(1);
+        let (nodes_before, mut first_move_nodes) = (self.nodes, None);
         for mut index in 0..root.moves.len() {
             let RootMove { child, score: mut guess, .. } = root.moves[index];
             let (mut range, mut floor) = (range, -INFINITY);
@@ -90,11 +93,13 @@ impl<K: NetworkKernel> Worker<'_, K> {
 
             let score = self.aspirate(child, draft, guess, range)?.max(floor);
             root.update(index, score);
+            first_move_nodes.get_or_insert(self.nodes - nodes_before);
             if draft == Draft::Exact && score > range.alpha.max(root.proven) {
                 root.proven = score;
                 on_proof(self, root);
             }
         }
+        root.focus.record(first_move_nodes.unwrap_or(0), self.nodes - nodes_before);
         Ok(())
     }
 
