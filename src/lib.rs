@@ -37,7 +37,7 @@
 //!
 //! # Speed
 //!
-//! AVX2 is detected at run time, and needs no compiler flags. Without optimisation a search is
+//! AVX2 and AVX-512 are detected at run time, with no compiler flags. Without optimisation a search is
 //! many times slower, and can overflow the 1 MB stack of a main thread on Windows. So give your own
 //! `Cargo.toml` this:
 //!

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The default build runs on a CPU without AVX2, with the same moves, scores and node counts.
+# The default build runs on CPUs without AVX-512 or AVX2, with the same moves, scores and node counts.
 set -euo pipefail
 [ "$(uname -m)" = x86_64 ] || { echo "skipped: not an x86-64 build"; exit 0; }
 
@@ -16,6 +16,8 @@ results() {
 }
 
 results "$OUTFLANK" >"$scratch/native"
-results qemu-x86_64 -cpu Nehalem "$OUTFLANK" >"$scratch/old" 2>"$scratch/speeds"
-grep -F '(portable)' "$scratch/speeds"
-diff "$scratch/native" "$scratch/old"
+for pair in Nehalem:portable Haswell:avx2; do
+  results qemu-x86_64 -cpu "${pair%:*}" "$OUTFLANK" >"$scratch/old" 2>"$scratch/speeds"
+  grep -F "(${pair#*:})" "$scratch/speeds"
+  diff "$scratch/native" "$scratch/old"
+done

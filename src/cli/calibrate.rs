@@ -10,11 +10,11 @@ use rand::seq::SliceRandom;
 use super::options::{EvaluatorArguments, check_output, counting_bar};
 use super::train::read_samples;
 use crate::board::kernel::{Cpu, with_kernel};
-use crate::eval::NetworkKernel;
 use crate::learn::samples::Sample;
 use crate::learn::{margins, ordering};
 use crate::random::stream;
 use crate::search::Probe;
+use crate::search::SearchKernel;
 use crate::storage::write_atomically;
 
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn fit<K: NetworkKernel>(
+fn fit<K: SearchKernel>(
     probe: &mut Probe<K>,
     arguments: &Arguments,
     mut samples: Vec<Sample>,

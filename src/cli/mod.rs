@@ -33,6 +33,8 @@ use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::board::kernel::Cpu;
+
 /// An Othello engine and exact solver.
 ///
 /// Without a subcommand it speaks GTP on stdin and stdout, or the NBoard protocol if the first
@@ -114,6 +116,9 @@ fn start_logging() {
 pub fn main() -> ExitCode {
     start_logging();
     let command_line = CommandLine::parse();
+    if let Err(message) = check_kernel_choice() {
+        CommandLine::command().error(clap::error::ErrorKind::InvalidValue, message).exit();
+    }
     let outcome = match command_line.command {
         None => serve::detect(command_line.serve),
         Some(Command::Gtp(arguments)) => serve::gtp(arguments),
@@ -137,6 +142,16 @@ pub fn main() -> ExitCode {
         }
     };
     outcome.unwrap_or_else(report)
+}
+
+/// A kernel that is asked for but not used would falsify a comparison.
+fn check_kernel_choice() -> Result<(), String> {
+    let choice = std::env::var_os(Cpu::CHOICE).unwrap_or_default();
+    if choice.is_empty() || choice == Cpu::detect().name() {
+        return Ok(());
+    }
+    let names: Vec<&str> = Cpu::supported().map(Cpu::name).collect();
+    Err(format!("{} is {choice:?}, but this CPU runs: {}", Cpu::CHOICE, names.join(", ")))
 }
 
 fn report(error: anyhow::Error) -> ExitCode {

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::samples::Sample;
-use crate::eval::NetworkKernel;
 use crate::search::Probe;
+use crate::search::SearchKernel;
 
 /// The deepest search that is measured.
 const MAX_DEPTH: u8 = 10;
@@ -33,7 +33,7 @@ pub(crate) fn is_suitable(sample: Sample) -> bool {
 }
 
 /// Measures the positions, and returns the source of `search/margins.rs`.
-pub(crate) fn fit<K: NetworkKernel>(
+pub(crate) fn fit<K: SearchKernel>(
     probe: &mut Probe<K>,
     samples: impl Iterator<Item = Sample>,
 ) -> String {

@@ -11,10 +11,11 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::samples::Sample;
 use crate::board::{Board, Symmetry, count};
-use crate::eval::{DISC, NetworkKernel};
+use crate::eval::DISC;
 use crate::random::Random;
 use crate::search::{
-    Candidate, Probe, Proof, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
+    Candidate, Probe, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY,
+    margin_feature,
 };
 
 /// Lessons are taken from the proofs of positions with this many empties.
@@ -56,7 +57,7 @@ struct View {
 }
 
 /// Proves a bound next to a position's label, and measures some of the nodes on the way.
-pub(crate) fn lessons<K: NetworkKernel>(
+pub(crate) fn lessons<K: SearchKernel>(
     probe: &mut Probe<K>,
     root: Sample,
     random: &mut Random,
@@ -93,7 +94,7 @@ fn lesson(board: Board, bar: i32, proofs: &[Proof]) -> Option<Lesson> {
 
 /// The tables of all tiers, as the solver embeds them.
 pub(crate) fn fit(
-    kernel: impl NetworkKernel,
+    kernel: impl SearchKernel,
     lessons: &mut [Lesson],
     random: &mut Random,
 ) -> Vec<u8> {
@@ -114,7 +115,7 @@ pub(crate) fn fit(
 
 impl Lesson {
     /// The moves on a turned board.
-    fn views(&self, kernel: impl NetworkKernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
+    fn views(&self, kernel: impl SearchKernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
         let view = |&(Proof { candidate, margin, .. }, _): &(Proof, f32)| {
             let turned = Candidate {
                 square: symmetry.square(candidate.square),

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
+use super::SearchKernel;
 use super::clock::Budget;
 use super::draft::Draft;
 use super::root::{Root, RootMove};
@@ -10,7 +11,7 @@ use super::window::Window;
 use super::worker::{Aborted, Worker};
 use super::{Analysis, Certainty, Goal, Limits, Line, schedule};
 use crate::board::{Board, Move};
-use crate::eval::{MAX_SCORE, NetworkKernel, Score};
+use crate::eval::{MAX_SCORE, Score};
 
 /// One search of a position in which the game is not over.
 pub(super) struct Request<'a> {
@@ -22,7 +23,7 @@ pub(super) struct Request<'a> {
     pub started: Instant,
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// Searches ever deeper, passing each result to `report`, and returns the last.
     pub fn deepen(&mut self, request: &Request, mut report: impl FnMut(&Analysis)) -> Analysis {
         let wanted =

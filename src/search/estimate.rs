@@ -2,11 +2,12 @@
 
 use std::io;
 
+use super::SearchKernel;
 use super::margins::ODD_DEPTH_GAIN;
 use super::window::{INFINITY, Window};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board};
-use crate::eval::{DISC, MAX_SCORE, NetworkKernel};
+use crate::eval::{DISC, MAX_SCORE};
 use crate::memory::LargeArray;
 
 const CACHE_ENTRIES: usize = 1 << 16;
@@ -26,7 +27,7 @@ impl EvaluationCache {
     }
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// Starts to load what [`Worker::estimate`] will look up first.
     #[inline(always)]
     pub fn prefetch_estimate(&self, board: Board) {

@@ -7,12 +7,13 @@
 
 use arrayvec::ArrayVec;
 
+use super::SearchKernel;
 use super::children::{Child, Children, sort};
 use super::endgame::ranker::{Candidate, Tier, margin_cost};
 use super::node::Node;
 use super::worker::Worker;
 use crate::board::{Board, count, squares};
-use crate::eval::{DISC, NetworkKernel};
+use crate::eval::DISC;
 
 /// A mover who is this many discs below the bar must search every move, in whatever order.
 const HOPELESS_DISCS: i32 = 10;
@@ -53,7 +54,7 @@ struct Forecast {
     margin: i32,
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// Sorts the moves of a node with a null window by the expected cost of a cut-off.
     #[inline(always)]
     pub fn rank_by_proof_cost(&mut self, node: &Node, children: &mut [Child]) {

@@ -2,15 +2,15 @@
 //!
 //! Outside [`Kernel::enter`] the portable kernel is the faster one, so cold code like this uses it.
 
+use super::SearchKernel;
 use super::draft::Draft;
 use super::table::Entry;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, Square, count, squares};
-use crate::eval::NetworkKernel;
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// The table's best moves from `board`, for at most `plies` discs.
     pub fn remembered_line(&self, mut board: Board, plies: i32) -> Vec<Move> {
         let mut line = Vec::new();

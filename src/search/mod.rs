@@ -30,6 +30,7 @@ mod window;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
+pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };

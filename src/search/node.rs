@@ -3,6 +3,7 @@
 //! This is principal variation search: the first move gets the whole window, and the others only
 //! have to show that they are no better. Scores are fail-soft.
 
+use super::SearchKernel;
 use super::children::{Child, Children};
 use super::draft::{Draft, Rung};
 use super::endgame::{self, MAX_LEAF_EMPTIES};
@@ -11,7 +12,7 @@ use super::table::Entry;
 use super::window::{INFINITY, Window};
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, Board, Square};
-use crate::eval::{DISC, NetworkKernel};
+use crate::eval::DISC;
 
 /// With fewer empties a selective search is exact, since guessing would cost more than knowing.
 const MIN_SELECTIVE_EMPTIES: i32 = 8;
@@ -65,7 +66,7 @@ impl Tally {
     }
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// The mover's score, or a bound on it if it lies outside the window.
     pub fn search(&mut self, board: Board, draft: Draft, window: Window) -> Result<i32, Aborted> {
         self.kernel.enter(
@@ -221,10 +222,15 @@ impl<K: NetworkKernel> Worker<'_, K> {
             return None;
         }
         let (draft, window) = (node.draft.less(1), node.window.flipped());
-        children.iter().find_map(|child| {
-            let score = -self.shared.table.get(child.board)?.settles(draft, window)?;
-            (score >= node.window.beta).then_some((child.square, score))
-        })
+        for child in children {
+            let known = self.shared.table.get(child.board);
+            if let Some(reply) = known.and_then(|entry| entry.settles(draft, window))
+                && -reply >= node.window.beta
+            {
+                return Some((child.square, -reply));
+            }
+        }
+        None
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which move to search first.
 
+use super::SearchKernel;
 use super::children::{Child, Children, sort};
 use super::draft::Draft;
 use super::endgame::MAX_LEAF_EMPTIES;
@@ -7,7 +8,7 @@ use super::node::Node;
 use super::window::{INFINITY, Window};
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, Board, CORNERS, count, squares};
-use crate::eval::{DISC, NetworkKernel};
+use crate::eval::DISC;
 
 /// What one reply costs a move in the midgame, in hundredths of a disc. A corner counts twice.
 const MIDGAME_REPLY_COST: i32 = 30;
@@ -31,7 +32,7 @@ const SAFE_LEAD: i32 = 2 * DISC;
 /// Before any evaluation, a square on which every move has lately cut is worth this much.
 const HISTORY_WORTH: i32 = 3 * DISC;
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn expand(&self, node: &Node, moves: Bitboard, children: &mut Children) {
         // The solver's leaves and the midgame's last ply never look at the table.

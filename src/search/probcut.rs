@@ -1,12 +1,13 @@
 //! ProbCut: a shallow search far outside the window predicts that the deep one would be too.
 
+use super::SearchKernel;
 use super::draft::Draft;
 use super::margins::{BY_EMPTIES, BY_GAP, BY_SHALLOW_DEPTH, ODD_DEPTH_GAIN};
 use super::node::Node;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, count};
-use crate::eval::{MAX_SCORE, NetworkKernel, Weights};
+use crate::eval::{MAX_SCORE, Weights};
 
 /// How many hundredths of a standard deviation count as far, in the midgame...
 pub(super) const MIDGAME_SIGMAS: i32 = 115;
@@ -77,7 +78,7 @@ fn deviation(empties: i32, depth: i32, probe: i32) -> i32 {
     BY_EMPTIES[empties as usize] * factors / 10_000
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// The bound that the node's search would very likely return, if one can be predicted.
     #[inline(always)]
     pub fn probcut(&mut self, node: Node, moves: Bitboard) -> Result<Option<i32>, Aborted> {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::SearchKernel;
 use super::Stop;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
@@ -10,7 +11,7 @@ use super::table::Table;
 use super::window::Window;
 use super::worker::{Alarm, Caches, Shared, Worker};
 use crate::board::{Board, squares};
-use crate::eval::{DISC, NetworkKernel, Weights};
+use crate::eval::{DISC, Weights};
 
 /// Wide enough that the margins in use hardly bend the measurements for the next ones.
 const CAUTIOUS_SIGMAS: i32 = 200;
@@ -34,7 +35,7 @@ pub(crate) struct Probe<'a, K> {
     caches: Caches,
 }
 
-impl<'a, K: NetworkKernel> Probe<'a, K> {
+impl<'a, K: SearchKernel> Probe<'a, K> {
     pub fn new(kernel: K, weights: Weights<'a>) -> io::Result<Self> {
         Ok(Probe { kernel, weights, table: Table::new(TABLE_BYTES)?, caches: Caches::new()? })
     }

@@ -1,12 +1,13 @@
 //! One iteration over the moves of the position that was asked about.
 
+use super::SearchKernel;
 use super::clock::Focus;
 use super::draft::Draft;
 use super::window::{INFINITY, Window, nearest_score, step};
 use super::worker::{Aborted, Worker};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Square, count, squares};
-use crate::eval::{MAX_SCORE, NetworkKernel};
+use crate::eval::MAX_SCORE;
 
 /// From this many empties, a proof walks from its guess one score at a time.
 const MIN_WALKING_EMPTIES: i32 = 14;
@@ -53,7 +54,7 @@ impl Root {
     }
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// Finds the best `root.wanted` moves and their scores, as far as they lie within `range`.
     /// If it is aborted, the first move is still the best one known.
     pub fn search_root(

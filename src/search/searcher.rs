@@ -4,6 +4,7 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
+use super::SearchKernel;
 use super::clock::Budget;
 use super::deepening::Request;
 use super::probcut::MIDGAME_SIGMAS;
@@ -12,7 +13,7 @@ use super::table::Table;
 use super::worker::{Alarm, Caches, Shared, Worker};
 use super::{Analysis, Certainty, Limits, Stop};
 use crate::board::Board;
-use crate::eval::{NetworkKernel, Score, Weights};
+use crate::eval::{Score, Weights};
 
 /// Helper threads start once a search has done this many nodes; smaller ones would only wait.
 const NODES_BEFORE_HELPERS: u64 = 1000;
@@ -42,7 +43,7 @@ impl Searcher {
     /// Searches a board. Every search of one `Searcher` must use the same weights.
     pub fn search(
         &mut self,
-        (kernel, weights): (impl NetworkKernel, Weights),
+        (kernel, weights): (impl SearchKernel, Weights),
         board: Board,
         limits: &Limits,
         stop: &Stop,

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::SearchKernel;
 use super::children::Child;
 use super::node::{Node, Tally};
 use super::worker::{Aborted, Worker};
-use crate::eval::NetworkKernel;
 
 /// Smaller nodes are over before a helper has arrived.
 const MIN_SPLIT_EMPTIES: i32 = 14;
@@ -116,7 +116,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn is_worth_splitting(&self, node: &Node, tally: &Tally, moves_left: usize) -> bool {
         let min_depth =

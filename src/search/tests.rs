@@ -212,11 +212,13 @@ fn results_depend_on_neither_the_kernel_nor_searches_before_a_clear() {
             let position = random_game(&mut random, empties).position();
             used.search(&position, &Limits::depth(5));
             used.clear();
-            let mut fresh = Engine::on(Cpu::Portable(Portable), options.clone()).unwrap();
-            let [first, second] =
-                [&mut used, &mut fresh].map(|engine| engine.search(&position, &Limits::depth(8)));
+            let first = used.search(&position, &Limits::depth(8));
             check_lines(position, &first);
-            assert_eq!((first.lines, first.nodes), (second.lines, second.nodes));
+            for cpu in Cpu::supported() {
+                let mut fresh = Engine::on(cpu, options.clone()).unwrap();
+                let second = fresh.search(&position, &Limits::depth(8));
+                assert_eq!((&first.lines, first.nodes), (&second.lines, second.nodes), "{cpu:?}");
+            }
         }
     }
 }

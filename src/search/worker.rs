@@ -6,13 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
+use super::SearchKernel;
 use super::Stop;
 use super::endgame::LeafCache;
 use super::estimate::EvaluationCache;
 use super::history::History;
 use super::split::{SplitPoint, Team};
 use super::table::Table;
-use crate::eval::{NetworkKernel, Weights};
+use crate::eval::Weights;
 
 /// Nodes between looks at the clock: well under a millisecond.
 const POLL_INTERVAL: u64 = 1024;
@@ -108,7 +109,7 @@ pub(super) struct Worker<'a, K> {
     next_poll: u64,
 }
 
-impl<'a, K: NetworkKernel> Worker<'a, K> {
+impl<'a, K: SearchKernel> Worker<'a, K> {
     pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches, seat: usize) -> Self {
         Worker {
             kernel,

@@ -4,6 +4,7 @@ mod analyze;
 mod book;
 mod check;
 mod harness;
+mod kernels;
 mod learning;
 mod leaving;
 mod players;

@@ -34,7 +34,7 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn union_of_lanes(self, lanes: __m256i) -> Bitboard {
+    pub(super) fn union_of_lanes(self, lanes: __m256i) -> Bitboard {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
             let halves =

@@ -1,20 +1,26 @@
 //! Move generation and flips, once for each instruction set.
 //!
-//! Hot code is generic over a [`Kernel`], a token without size. An AVX2 token exists only after
+//! Hot code is generic over a [`Kernel`], a token without size. A vector kernel's token exists only after
 //! the CPU was found to support it, so a default build is both safe and fast. For the compiler
 //! to use the wider instructions, that code is `#[inline(always)]` and each call that cannot be
 //! inlined (recursion, a new thread) goes through [`Kernel::enter`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
 mod lines;
 mod portable;
+#[cfg(target_arch = "x86_64")]
+mod square_lanes;
 #[cfg(test)]
 mod tests;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::Avx2;
 pub(crate) use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use {avx2::Avx2, avx512::Avx512, lanes::Lanes, lanes::Mask, square_lanes::SquareLanes};
 
 use super::{Bitboard, Board, Square};
 
@@ -47,24 +53,40 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cpu {
     #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     Portable(Portable),
 }
 
 impl Cpu {
-    /// The fastest kernel this CPU runs, unless `OUTFLANK_KERNEL=portable` asks for the plain one.
+    /// The environment variable that may name a kernel.
+    pub const CHOICE: &str = "OUTFLANK_KERNEL";
+
+    /// The kernels that this CPU runs, fastest first.
+    pub fn supported() -> impl Iterator<Item = Cpu> {
+        [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Cpu::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Cpu::Avx2),
+            Some(Cpu::Portable(Portable)),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The supported kernel that [`Cpu::CHOICE`] names, or else the fastest.
     pub fn detect() -> Cpu {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect()
-            && std::env::var_os("OUTFLANK_KERNEL").is_none_or(|name| name != "portable")
-        {
-            return Cpu::Avx2(avx2);
-        }
-        Cpu::Portable(Portable)
+        let name = std::env::var_os(Cpu::CHOICE).unwrap_or_default();
+        let chosen = Cpu::supported().find(|cpu| name == cpu.name());
+        chosen.or(Cpu::supported().next()).unwrap_or(Cpu::Portable(Portable))
     }
 
     pub fn name(self) -> &'static str {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Cpu::Avx2(_) => "avx2",
             Cpu::Portable(_) => "portable",
@@ -76,6 +98,8 @@ impl Cpu {
 macro_rules! with_kernel {
     ($cpu:expr, |$kernel:ident| $body:expr) => {
         match $cpu {
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernel::Cpu::Avx512($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Cpu::Avx2($kernel) => $body,
             $crate::board::kernel::Cpu::Portable($kernel) => $body,

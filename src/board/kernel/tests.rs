@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::{Cpu, Kernel, Portable, with_kernel};
+use super::{Cpu, Kernel, with_kernel};
 use crate::board::{Bitboard, Board, Square, count, squares};
 use crate::testing::{random_board, seeded};
 
@@ -46,11 +46,8 @@ fn check_against_the_rules(kernel: impl Kernel) {
 }
 
 #[test]
-fn the_portable_kernel_follows_the_rules() {
-    check_against_the_rules(Portable);
-}
-
-#[test]
-fn the_fastest_kernel_follows_the_rules() {
-    with_kernel!(Cpu::detect(), |kernel| check_against_the_rules(kernel));
+fn every_kernel_follows_the_rules() {
+    for cpu in Cpu::supported() {
+        with_kernel!(cpu, |kernel| check_against_the_rules(kernel));
+    }
 }

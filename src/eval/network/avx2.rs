@@ -31,14 +31,7 @@ impl NetworkKernel for Avx2 {
         bias: &Tied<i16>,
         head: &Head,
     ) -> i32 {
-        const OFFSETS: i16 = (ROTATIONS * SHAPE_COUNT) as i16 * ROW_OFFSET as i16;
-        // Prefetches retire at once, so all the cache misses overlap. Loads would fill the CPU's
-        // queues first. Were either loop unrolled, the compiler would spill its work to the stack.
-        for turns in (0..black_box(ROTATIONS)).rev() {
-            for shape in 0..SHAPE_COUNT {
-                self.prefetch(&rows[FIRST_ROWS[shape] + inputs.pattern(shape, turns)]);
-            }
-        }
+        self.prefetch_rows(rows, inputs);
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
             let mut pairs = [_mm256_setzero_si256(); 2];
@@ -63,7 +56,7 @@ impl NetworkKernel for Avx2 {
             for half in 0..2 {
                 let even = _mm256_sub_epi16(pairs[half], _mm256_slli_epi16::<8>(odd[half]));
                 let bias = _mm256_broadcastsi128_si256(cast(bias[half]));
-                let bias = _mm256_sub_epi16(bias, _mm256_set1_epi16(OFFSETS));
+                let bias = _mm256_sub_epi16(bias, _mm256_set1_epi16(SUMMED_OFFSETS));
                 let linear = _mm256_broadcastsi128_si256(cast(head.linear[half]));
                 let square = _mm256_broadcastsi128_si256(cast(head.square[half]));
                 for sums in

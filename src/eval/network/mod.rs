@@ -8,6 +8,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod file;
 mod inputs;
 mod portable;
@@ -46,6 +48,9 @@ pub(crate) const OUTPUT_DISCS: i32 = 16;
 
 /// Row weights are stored with this added, so that they can be summed as unsigned bytes.
 const ROW_OFFSET: u8 = 128;
+/// What the offsets of all of a board's rows add up to.
+#[cfg(target_arch = "x86_64")]
+const SUMMED_OFFSETS: i16 = (ROTATIONS * SHAPE_COUNT) as i16 * ROW_OFFSET as i16;
 /// Room for any 16-bit pattern after the last shape's first row spares every bounds check.
 const PADDED_ROWS: usize = FIRST_ROWS[SHAPE_COUNT - 1] + (1 << 16);
 
@@ -83,6 +88,18 @@ pub(crate) trait NetworkKernel: Kernel {
         bias: &Tied<i16>,
         head: &Head,
     ) -> i32;
+
+    /// Prefetches retire at once, so all the cache misses overlap. Loads would fill the CPU's
+    /// queues first. Were this loop or the sum's unrolled, the compiler would spill to the stack.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn prefetch_rows(self, rows: &[Row; PADDED_ROWS], inputs: &Inputs) {
+        for turns in (0..std::hint::black_box(ROTATIONS)).rev() {
+            for shape in 0..SHAPE_COUNT {
+                self.prefetch(&rows[FIRST_ROWS[shape] + inputs.pattern(shape, turns)]);
+            }
+        }
+    }
 }
 
 /// Weights laid out for fast evaluation.

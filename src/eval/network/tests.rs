@@ -24,8 +24,11 @@ fn kernels_agree_to_the_bit() {
     for network in [&Network::new(&wild_parameters()).unwrap(), Network::built_in()] {
         for round in 0..3000 {
             let board = random_board(&mut random, round % 65);
-            let fast = with_kernel!(Cpu::detect(), |kernel| score(network, kernel, board));
-            assert_eq!(fast, score(network, Portable, board), "{board:x?}");
+            let expected = score(network, Portable, board);
+            for cpu in Cpu::supported() {
+                let result = with_kernel!(cpu, |kernel| score(network, kernel, board));
+                assert_eq!(result, expected, "{cpu:?} {board:x?}");
+            }
         }
     }
 }

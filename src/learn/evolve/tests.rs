@@ -1,5 +1,4 @@
 use super::*;
-use crate::board::kernel::Portable;
 use crate::players::analyze;
 use crate::search::{Limits, Stop};
 use crate::testing::seeded;
@@ -79,7 +78,7 @@ fn a_fixture_ends_as_the_game_between_the_two_players_does() {
                 analyze(mover, position.board(), &Limits::default(), &Stop::default(), random);
             position = position.play(choice.best_move().unwrap()).unwrap();
         }
-        for cpu in [Cpu::detect(), Cpu::Portable(Portable)] {
+        for cpu in Cpu::supported() {
             assert_eq!(
                 Some(total_margin(cpu, &individual, &fixtures)),
                 position.final_margin(side)

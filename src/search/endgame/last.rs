@@ -1,4 +1,4 @@
-//! The last two empties, solved by arithmetic.
+//! The last three empties, solved by arithmetic.
 //!
 //! Whether a move is legal is close to a coin toss here, and a mispredicted branch costs more than
 //! the work that it would skip. So legality selects between values, and only a cut-off branches.
@@ -8,6 +8,34 @@ use std::hint::select_unpredictable;
 use super::NO_MOVE;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Square, count};
+
+/// Whether the mover of a board with these three empties scores above `bar`, and how many moves it
+/// tried; `None` if it must pass.
+#[inline(always)]
+pub(super) fn try_three(
+    kernel: impl Kernel,
+    board: Board,
+    squares @ [first, second, third]: [Square; 3],
+    bar: i32,
+) -> Option<(i32, u64)> {
+    let others = [[second, third], [first, third], [first, second]];
+    let flips =
+        [kernel.flips(board, first), kernel.flips(board, second), kernel.flips(board, third)];
+    let is_legal = |index: usize| u64::from(flips[index] != 0) << index;
+    let mut untried = is_legal(0) | is_legal(1) | is_legal(2);
+    if untried == 0 {
+        return None;
+    }
+    let (mut best, mut tried) = (NO_MOVE, 0);
+    while untried != 0 {
+        let index = (untried | 0b100).trailing_zeros() as usize;
+        tried += 1;
+        let child = board.played(squares[index], flips[index]);
+        best = best.max(-solve_two(kernel, child, others[index], -bar));
+        untried = select_unpredictable(best > bar, 0, untried & (untried - 1));
+    }
+    Some((best, tried))
+}
 
 /// Whether the mover of a board with these two empties scores above `bar`.
 #[inline(always)]

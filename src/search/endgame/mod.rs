@@ -5,24 +5,27 @@
 //! | Empties | File | Move order | Remembers |
 //! |---|---|---|---|
 //! | 7 to 12 | `ranked` | cheapest proof first, as `ranker` guesses it | in a private `cache` |
-//! | 3 to 6 | `shallow` | odd quadrants first | nothing |
-//! | 1 and 2 | `last` | none | nothing |
+//! | 4 to 6 | `shallow` | odd quadrants first | nothing |
+//! | 1 to 3 | `last`, or `last_in_lanes` with AVX-512 | an odd square first | nothing |
 //!
 //! Scores here are whole discs. Every search asks one question: is the score above `bar`? Final
 //! margins are even and the bar is odd, so there are no ties and the opponent's bar is `-bar`.
 //! A result above the bar is a lower bound, and one below it an upper bound.
 
 mod cache;
+mod kernel;
 mod last;
+#[cfg(target_arch = "x86_64")]
+mod last_in_lanes;
 mod ranked;
 pub(super) mod ranker;
 mod shallow;
 
 pub(super) use cache::LeafCache;
+pub(crate) use kernel::SearchKernel;
 
 use super::worker::Worker;
 use crate::board::{Bitboard, Board, count};
-use crate::eval::NetworkKernel;
 
 /// The largest endgame solved here. It takes so little time that it never checks for a stop.
 pub(super) const MAX_LEAF_EMPTIES: i32 = 12;
@@ -44,7 +47,7 @@ static QUADRANTS: [Bitboard; 64] = {
     quadrants
 };
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     /// Whether the mover, whose legal moves are `moves`, scores above `bar`.
     #[inline(always)]
     pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {

@@ -2,11 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::SearchKernel;
 use super::ranker::{Candidate, Tier};
 use super::{MAX_LEAF_EMPTIES, NO_MOVE, stability_cut};
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, count, squares};
-use crate::eval::NetworkKernel;
 use crate::search::worker::Worker;
 
 /// From here up, the fuller ranking saves more than it costs.
@@ -15,7 +15,7 @@ const MIN_FULL_EMPTIES: i32 = 9;
 const SLOTS: usize = 16;
 const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     pub(super) fn solve_ranked(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]

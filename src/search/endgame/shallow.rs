@@ -2,16 +2,16 @@
 
 use std::hint::select_unpredictable;
 
+use super::SearchKernel;
 use super::last::{solve_one, solve_two};
 use super::{NO_MOVE, QUADRANTS, stability_cut};
 use crate::board::{Bitboard, Board, COLUMN_A, COLUMN_H, CORNERS, Square, count};
-use crate::eval::NetworkKernel;
 use crate::search::worker::Worker;
 
 /// Smaller endgames are solved as quickly as their stable discs are counted.
 const MIN_STABILITY_EMPTIES: i32 = 5;
 
-impl<K: NetworkKernel> Worker<'_, K> {
+impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub(super) fn solve_shallow(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
         let (empty, odd) = (board.empty_squares(), odd_quadrants(board));
@@ -85,29 +85,13 @@ impl<K: NetworkKernel> Worker<'_, K> {
         mut bar: i32,
     ) -> i32 {
         self.nodes += 1;
-        let kernel = self.kernel;
         let first = Square::first_of(empty & odd);
         let [second, third] = first_two(empty ^ first.bit());
-        let squares = [first, second, third];
-        let others = [[second, third], [first, third], [first, second]];
         for sign in [1, -1] {
-            let flips = [
-                kernel.flips(board, squares[0]),
-                kernel.flips(board, squares[1]),
-                kernel.flips(board, squares[2]),
-            ];
-            let is_legal = |index: usize| u64::from(flips[index] != 0) << index;
-            let mut untried = is_legal(0) | is_legal(1) | is_legal(2);
-            if untried != 0 {
-                let mut best = NO_MOVE;
-                while untried != 0 {
-                    let index = (untried | 0b100).trailing_zeros() as usize;
-                    self.nodes += 1;
-                    let child = board.played(squares[index], flips[index]);
-                    best = best.max(-solve_two(kernel, child, others[index], -bar));
-                    untried = select_unpredictable(best > bar, 0, untried & (untried - 1));
-                }
-                return sign * best;
+            if let Some((score, nodes)) = self.kernel.try_three(board, [first, second, third], bar)
+            {
+                self.nodes += nodes;
+                return sign * score;
             }
             (board, bar) = (board.passed(), -bar);
         }
