@@ -54,7 +54,7 @@ impl Board {
         lead + lead.signum() * self.empties()
     }
 
-    /// A hash whose bits are all usable as a table index.
+    /// A hash whose bits are all usable as a table index. It does not identify the board.
     #[inline(always)]
     pub const fn key(self) -> u64 {
         // Any two odd numbers with well-mixed bits serve; these come from the golden ratio and pi.

@@ -17,7 +17,7 @@ const OWN_PERCENT: i32 = 33;
 
 /// Recent evaluations. Ordering, ProbCut and the next iteration all ask for the same positions.
 pub(super) struct EvaluationCache {
-    /// The upper 48 bits of a board's key, then its score.
+    /// A board's [`tag`], with its score in the low 16 bits.
     entries: LargeArray<u64>,
 }
 
@@ -25,24 +25,42 @@ impl EvaluationCache {
     pub fn new() -> io::Result<EvaluationCache> {
         Ok(EvaluationCache { entries: LargeArray::zeroed(CACHE_ENTRIES)? })
     }
+
+    #[inline(always)]
+    fn get(&self, board: Board) -> Option<i32> {
+        let entry = self.entries[index(board)];
+        (entry & !0xffff == tag(board)).then_some((entry as i16).into())
+    }
+
+    #[inline(always)]
+    fn put(&mut self, board: Board, score: i32) {
+        self.entries[index(board)] = tag(board) | u64::from(score as u16);
+    }
+}
+
+#[inline(always)]
+fn index(board: Board) -> usize {
+    board.key() as usize % CACHE_ENTRIES
+}
+
+/// The key alone would not do: it can be the same for boards that differ only in rows 4 and 8.
+#[inline(always)]
+fn tag(board: Board) -> u64 {
+    (board.key() ^ board.mover) & !0xffff
 }
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// Starts to load what [`Worker::estimate`] will look up first.
     #[inline(always)]
     pub fn prefetch_estimate(&self, board: Board) {
-        self.kernel
-            .prefetch(&self.caches.evaluations.entries[board.key() as usize % CACHE_ENTRIES]);
+        self.kernel.prefetch(&self.caches.evaluations.entries[index(board)]);
     }
 
     /// The static score of any board. The caller counts the node.
     #[inline(always)]
     pub fn estimate(&mut self, board: Board) -> i32 {
-        let key = board.key();
-        let index = key as usize % CACHE_ENTRIES;
-        let entry = self.caches.evaluations.entries[index];
-        if entry >> 16 == key >> 16 {
-            return i32::from(entry as i16);
+        if let Some(score) = self.caches.evaluations.get(board) {
+            return score;
         }
         let (kernel, weights) = (self.kernel, self.shared.weights);
         let score = kernel.enter(
@@ -60,7 +78,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                 }
             },
         );
-        self.caches.evaluations.entries[index] = key & !0xffff | u64::from(score as u16);
+        self.caches.evaluations.put(board, score);
         score
     }
 
@@ -95,6 +113,17 @@ fn blend(own: i32, after_move: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn boards_with_the_same_key_do_not_share_an_evaluation() {
+        let board = Board { mover: 0x0810_0000_0000, opponent: 0x1008_0000_0000 };
+        let with_h8_and_h4 =
+            Board { mover: board.mover | 1 << 63, opponent: board.opponent | 1 << 31 };
+        assert_eq!(board.key(), with_h8_and_h4.key());
+        let mut cache = EvaluationCache::new().unwrap();
+        cache.put(board, -250);
+        assert_eq!((cache.get(board), cache.get(with_h8_and_h4)), (Some(-250), None));
+    }
 
     /// A cut at the first good enough move is sound only if a better move never blends to less.
     #[test]
