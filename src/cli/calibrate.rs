@@ -13,8 +13,7 @@ use crate::board::kernel::{Cpu, with_kernel};
 use crate::learn::samples::Sample;
 use crate::learn::{margins, ordering};
 use crate::random::stream;
-use crate::search::Probe;
-use crate::search::SearchKernel;
+use crate::search::{Probe, SearchKernel};
 use crate::storage::write_atomically;
 
 #[derive(clap::Args)]

@@ -6,8 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::samples::Sample;
-use crate::search::Probe;
-use crate::search::SearchKernel;
+use crate::search::{Probe, SearchKernel};
 
 /// The deepest search that is measured.
 const MAX_DEPTH: u8 = 10;

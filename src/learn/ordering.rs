@@ -10,6 +10,7 @@ use arrayvec::ArrayVec;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::samples::Sample;
+use crate::board::kernel::Kernel;
 use crate::board::{Board, Symmetry, count};
 use crate::eval::DISC;
 use crate::random::Random;
@@ -93,11 +94,7 @@ fn lesson(board: Board, bar: i32, proofs: &[Proof]) -> Option<Lesson> {
 }
 
 /// The tables of all tiers, as the solver embeds them.
-pub(crate) fn fit(
-    kernel: impl SearchKernel,
-    lessons: &mut [Lesson],
-    random: &mut Random,
-) -> Vec<u8> {
+pub(crate) fn fit(kernel: impl Kernel, lessons: &mut [Lesson], random: &mut Random) -> Vec<u8> {
     let mut tables = Tier::ALL.map(|_| Table::new());
     let symmetries: Vec<Symmetry> = Symmetry::all().collect();
     for _ in 0..PASSES {
@@ -115,7 +112,7 @@ pub(crate) fn fit(
 
 impl Lesson {
     /// The moves on a turned board.
-    fn views(&self, kernel: impl SearchKernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
+    fn views(&self, kernel: impl Kernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
         let view = |&(Proof { candidate, margin, .. }, _): &(Proof, f32)| {
             let turned = Candidate {
                 square: symmetry.square(candidate.square),

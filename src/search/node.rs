@@ -222,6 +222,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             return None;
         }
         let (draft, window) = (node.draft.less(1), node.window.flipped());
+        // `find_map` would not be inlined into the kernel's code.
         for child in children {
             let known = self.shared.table.get(child.board);
             if let Some(reply) = known.and_then(|entry| entry.settles(draft, window))

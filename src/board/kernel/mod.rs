@@ -1,9 +1,9 @@
 //! Move generation and flips, once for each instruction set.
 //!
-//! Hot code is generic over a [`Kernel`], a token without size. A vector kernel's token exists only after
-//! the CPU was found to support it, so a default build is both safe and fast. For the compiler
-//! to use the wider instructions, that code is `#[inline(always)]` and each call that cannot be
-//! inlined (recursion, a new thread) goes through [`Kernel::enter`].
+//! Hot code is generic over a [`Kernel`], a token without size. A vector kernel's token exists only
+//! after the CPU was found to support it, so a default build is both safe and fast. For the
+//! compiler to use the wider instructions, that code is `#[inline(always)]` and each call that
+//! cannot be inlined (recursion, a new thread) goes through [`Kernel::enter`].
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -29,7 +29,7 @@ impl SearchKernel for Avx512 {
         let played = (mover | first_moves.pick_from(squares.bits)) ^ flips;
         let scores = scores_after(&squares, legal, played, opponent ^ flips, bar);
 
-        // Reading the lanes from memory is quicker than extracting them.
+        // Through memory, so that the compiler does not extract the lanes one by one.
         let [_, first, _, second, _, third, ..] = black_box(scores.to_array());
         let (first, second, third) = (first as i32, second as i32, third as i32);
         let uncut = (first.max(second).max(third), 0b1_0101);

@@ -2,9 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::SearchKernel;
 use super::ranker::{Candidate, Tier};
-use super::{MAX_LEAF_EMPTIES, NO_MOVE, stability_cut};
+use super::{MAX_LEAF_EMPTIES, NO_MOVE, SearchKernel, stability_cut};
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, count, squares};
 use crate::search::worker::Worker;

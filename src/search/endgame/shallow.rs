@@ -2,9 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::SearchKernel;
 use super::last::{solve_one, solve_two};
-use super::{NO_MOVE, QUADRANTS, stability_cut};
+use super::{NO_MOVE, QUADRANTS, SearchKernel, stability_cut};
 use crate::board::{Bitboard, Board, COLUMN_A, COLUMN_H, CORNERS, Square, count};
 use crate::search::worker::Worker;
 
