@@ -48,6 +48,9 @@ pub enum EngineError {
     /// The system refused the memory.
     #[error("cannot allocate the tables: {0}")]
     Memory(std::io::Error),
+    /// The system refused the threads, or the memory that each one needs.
+    #[error("cannot start the search threads: {0}")]
+    Threads(std::io::Error),
 }
 
 /// Searches positions, and remembers what it learned from one search to the next.
@@ -77,11 +80,11 @@ impl Engine {
 
     pub(crate) fn on(cpu: Cpu, options: Options) -> Result<Engine, EngineError> {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
-        let searcher =
-            Searcher::new(options.hash_megabytes.saturating_mul(1 << 20), options.threads)
-                .map_err(EngineError::Memory)?;
-        let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES, NonZeroUsize::MIN)
-            .map_err(EngineError::Memory)?;
+        let searcher = Searcher::new(options.hash_megabytes.saturating_mul(1 << 20))
+            .map_err(EngineError::Memory)?
+            .with_threads(options.threads)
+            .map_err(EngineError::Threads)?;
+        let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES).map_err(EngineError::Memory)?;
         // Unpacks the built-in network now, before any clock runs.
         options.evaluator.weights();
         Ok(Engine { cpu, evaluator: options.evaluator, searcher, repeatable })

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::root::{Root, RootMove};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
-use super::{Analysis, Certainty, Goal, Limits, Line, schedule};
+use super::{Analysis, Certainty, Goal, Limits, Line};
 use crate::board::{Board, Move};
 use crate::eval::{MAX_SCORE, Score};
 
@@ -19,19 +19,20 @@ pub(super) struct Request<'a> {
     pub board: Board,
     pub after_pass: bool,
     pub limits: &'a Limits,
+    pub iterations: Vec<Draft>,
     pub budget: Budget,
     pub started: Instant,
 }
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// Searches ever deeper, passing each result to `report`, and returns the last.
-    pub fn deepen(&mut self, request: &Request, mut report: impl FnMut(&Analysis)) -> Analysis {
+    pub fn deepen(&mut self, request: &Request, report: &mut dyn FnMut(&Analysis)) -> Analysis {
         let wanted =
             request.limits.multipv.filter(|_| !request.after_pass).map_or(1, NonZeroUsize::get);
         let mut root = Root::new(request.board, wanted);
         let mut latest: Option<Analysis> = None;
 
-        for draft in schedule::iterations(request.board.empties(), request.limits) {
+        for &draft in &request.iterations {
             let previous_best = root.moves[0].square;
             let on_proof = |worker: &Self, root: &Root| {
                 if let Some(latest) = &mut latest {

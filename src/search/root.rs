@@ -65,7 +65,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         mut on_proof: impl FnMut(&Self, &Root),
     ) -> Result<(), Aborted> {
         let draft = draft.less(1);
-        let (nodes_before, mut first_move_nodes) = (self.nodes, None);
+        let (nodes_before, mut first_move_nodes) = (self.team_nodes(), None);
         for mut index in 0..root.moves.len() {
             let RootMove { child, score: mut guess, .. } = root.moves[index];
             let (mut range, mut floor) = (range, -INFINITY);
@@ -94,13 +94,13 @@ impl<K: SearchKernel> Worker<'_, K> {
 
             let score = self.aspirate(child, draft, guess, range)?.max(floor);
             root.update(index, score);
-            first_move_nodes.get_or_insert(self.nodes - nodes_before);
+            first_move_nodes.get_or_insert(self.team_nodes() - nodes_before);
             if draft == Draft::Exact && score > range.alpha.max(root.proven) {
                 root.proven = score;
                 on_proof(self, root);
             }
         }
-        root.focus.record(first_move_nodes.unwrap_or(0), self.nodes - nodes_before);
+        root.focus.record(first_move_nodes.unwrap_or(0), self.team_nodes() - nodes_before);
         Ok(())
     }
 

@@ -1,33 +1,50 @@
-//! Owns the search's memory, and starts and ends its threads.
+//! Owns the search's memory and threads, and sets them to work on a position.
 
 use std::io;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
 use super::SearchKernel;
 use super::clock::Budget;
 use super::deepening::Request;
 use super::probcut::MIDGAME_SIGMAS;
-use super::split::Team;
+use super::split::{self, Team};
 use super::table::Table;
 use super::worker::{Alarm, Caches, Shared, Worker};
-use super::{Analysis, Certainty, Limits, Stop};
+use super::{Analysis, Certainty, Limits, Stop, schedule};
 use crate::board::Board;
 use crate::eval::{Score, Weights};
-
-/// Helper threads start once a search has done this many nodes; smaller ones would only wait.
-const NODES_BEFORE_HELPERS: u64 = 1000;
 
 pub(crate) struct Searcher {
     table: Table,
     /// One for each thread.
     caches: Vec<Caches>,
+    /// All threads but the caller's. They sleep between searches, since a system can take longer
+    /// than a whole search to give a new thread a core of its own.
+    helpers: Option<ThreadPool>,
 }
 
 impl Searcher {
-    pub fn new(table_bytes: usize, threads: NonZeroUsize) -> io::Result<Searcher> {
-        let caches = (0..threads.get()).map(|_| Caches::new()).collect::<io::Result<_>>()?;
-        Ok(Searcher { table: Table::new(table_bytes)?, caches })
+    /// A searcher that runs on its caller's thread alone.
+    pub fn new(table_bytes: usize) -> io::Result<Searcher> {
+        Ok(Searcher {
+            table: Table::new(table_bytes)?,
+            caches: vec![Caches::new()?],
+            helpers: None,
+        })
+    }
+
+    /// Starts as many helpers as it takes to have `threads` in all.
+    pub fn with_threads(mut self, threads: NonZeroUsize) -> io::Result<Searcher> {
+        let count = threads.get() - 1;
+        if count > 0 {
+            self.caches = (0..=count).map(|_| Caches::new()).collect::<io::Result<_>>()?;
+            let pool = ThreadPoolBuilder::new().num_threads(count).build();
+            self.helpers = Some(pool.map_err(io::Error::other)?);
+        }
+        Ok(self)
     }
 
     pub fn claim_memory(&mut self) {
@@ -57,7 +74,9 @@ impl Searcher {
         let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1);
         let after_pass = moves == 0;
         let board = if after_pass { board.passed() } else { board };
-        let request = Request { board, after_pass, limits, budget, started };
+        let iterations = schedule::iterations(board.empties(), limits);
+        let needs_help = iterations.iter().any(|&draft| split::is_large(board, draft));
+        let request = Request { board, after_pass, limits, iterations, budget, started };
 
         self.table.begin_search();
         let deadline = budget.maximum.and_then(|maximum| started.checked_add(maximum));
@@ -69,33 +88,25 @@ impl Searcher {
             alarm: Alarm::new(stop, deadline, limits.nodes),
         };
         let (own_caches, helper_caches) = self.caches.split_first_mut().expect("there is a thread");
-        let mut waiting_helpers = helper_caches.iter_mut().zip(1..);
-
-        let mut analysis = std::thread::scope(|scope| {
-            let _dismissal = Dismissal(&shared.team);
-            let mut worker = Worker::new(kernel, shared, own_caches, 0);
-            let analysis = worker.deepen(&request, |analysis| {
-                progress(analysis);
-                while analysis.nodes >= NODES_BEFORE_HELPERS
-                    && !analysis.is_exact()
-                    && let Some((caches, seat)) = waiting_helpers.next()
-                {
-                    let help =
-                        move || Worker::new(kernel, shared, caches, seat).help_until_dismissed();
-                    if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, help) {
-                        log::warn!("searching without thread {seat}: {error}");
-                    }
+        let mut worker = Worker::new(kernel, shared, own_caches, 0);
+        let mut analysis = match &self.helpers {
+            Some(helpers) if needs_help => helpers.in_place_scope(|scope| {
+                let _dismissal = Dismissal(&shared.team);
+                for (caches, seat) in helper_caches.iter_mut().zip(1..) {
+                    let mut helper = Worker::new(kernel, shared, caches, seat);
+                    scope.spawn(move |_| helper.help_until_dismissed());
                 }
-            });
-            worker.poll();
-            analysis
-        });
+                worker.deepen(&request, progress)
+            }),
+            _ => worker.deepen(&request, progress),
+        };
+        worker.poll();
         (analysis.nodes, analysis.elapsed) = (shared.alarm.nodes(), started.elapsed());
         analysis
     }
 }
 
-/// Ends the helper threads even if the caller's progress callback panics.
+/// Sends the helper threads back to sleep even if the caller's progress callback panics.
 struct Dismissal<'a>(&'a Team);
 
 impl Drop for Dismissal<'_> {

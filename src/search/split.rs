@@ -10,8 +10,10 @@ use std::time::Duration;
 
 use super::SearchKernel;
 use super::children::Child;
+use super::draft::Draft;
 use super::node::{Node, Tally};
 use super::worker::{Aborted, Worker};
+use crate::board::Board;
 
 /// Smaller nodes are over before a helper has arrived.
 const MIN_SPLIT_EMPTIES: i32 = 14;
@@ -23,6 +25,13 @@ const MAX_APPEALING_MOVES: i32 = 4;
 /// A thread that has found no work this many times in a row starts to take naps.
 const EAGER_ATTEMPTS: u32 = 2000;
 const NAP: Duration = Duration::from_micros(100);
+
+/// Whether a search is large enough to be shared among threads.
+#[inline(always)]
+pub(super) fn is_large(board: Board, draft: Draft) -> bool {
+    let min_depth = if draft.reaches_the_end() { MIN_SPLIT_EMPTIES } else { MIN_SPLIT_DEPTH };
+    draft.depth(board.empties()) >= min_depth
+}
 
 /// The rest of a node's moves, open to any thread.
 pub(super) struct SplitPoint {
@@ -119,12 +128,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn is_worth_splitting(&self, node: &Node, tally: &Tally, moves_left: usize) -> bool {
-        let min_depth =
-            if node.draft.reaches_the_end() { MIN_SPLIT_EMPTIES } else { MIN_SPLIT_DEPTH };
         !self.shared.team.offers.is_empty()
             && tally.started > 0
             && moves_left > 1
-            && node.depth() >= min_depth
+            && is_large(node.board, node.draft)
     }
 
     /// Searches the remaining children together with any threads that join.
@@ -161,7 +168,6 @@ impl<K: SearchKernel> Worker<'_, K> {
     pub fn help_until_dismissed(&mut self) {
         let team = &self.shared.team;
         self.help_while(None, || !team.dismissed.load(Relaxed));
-        self.poll();
     }
 
     fn help_while(&mut self, within: Option<&SplitPoint>, is_needed: impl Fn() -> bool) {
@@ -172,6 +178,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                 split.helpers.fetch_add(1, Relaxed);
                 self.work_at(&split);
                 split.helpers.fetch_sub(1, Release);
+                self.poll();
                 attempts = 0;
             } else if attempts < EAGER_ATTEMPTS {
                 attempts += 1;

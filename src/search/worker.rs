@@ -134,6 +134,11 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
         if is_needless || self.shared.alarm.has_rung.load(Relaxed) { Err(Aborted) } else { Ok(()) }
     }
 
+    /// The nodes of all threads, but for those that others have not reported yet.
+    pub fn team_nodes(&self) -> u64 {
+        self.shared.alarm.nodes() + self.nodes - self.reported_nodes
+    }
+
     /// Reports this thread's nodes and looks at the limits.
     #[cold]
     pub fn poll(&mut self) {
