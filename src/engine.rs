@@ -80,13 +80,14 @@ impl Engine {
 
     pub(crate) fn on(cpu: Cpu, options: Options) -> Result<Engine, EngineError> {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
+        // Unpacks the built-in network before any clock runs, and before the tables can take the
+        // last of the memory: they can be refused, and it cannot.
+        options.evaluator.weights();
         let searcher = Searcher::new(options.hash_megabytes.saturating_mul(1 << 20))
             .map_err(EngineError::Memory)?
             .with_threads(options.threads)
             .map_err(EngineError::Threads)?;
         let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES).map_err(EngineError::Memory)?;
-        // Unpacks the built-in network now, before any clock runs.
-        options.evaluator.weights();
         Ok(Engine { cpu, evaluator: options.evaluator, searcher, repeatable })
     }
 

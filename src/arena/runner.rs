@@ -71,7 +71,8 @@ impl<'a> Runner<'a> {
     pub fn finish(self) {
         thread::scope(|scope| {
             for player in self.tables.into_iter().flat_map(|table| table.0).flatten() {
-                scope.spawn(|| player.quit());
+                // An engine that gets no thread is dropped, which kills it.
+                let _ = thread::Builder::new().spawn_scoped(scope, || player.quit());
             }
         });
     }
@@ -140,13 +141,14 @@ impl Table {
 }
 
 /// Does a job at each table on a thread of its own, and returns the first error.
-fn at_every<E: Send>(
+fn at_every<E: From<StartError> + Send>(
     tables: &mut [Table],
     job: impl Fn(&mut Table) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     thread::scope(|scope| {
-        let threads: Vec<_> = tables.iter_mut().map(|table| scope.spawn(|| job(table))).collect();
-        threads.into_iter().try_for_each(|thread| {
+        let start = |table| thread::Builder::new().spawn_scoped(scope, || job(table));
+        let threads: Result<Vec<_>, _> = tables.iter_mut().map(start).collect();
+        threads.map_err(StartError::Job)?.into_iter().try_for_each(|thread| {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     })

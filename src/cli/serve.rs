@@ -2,6 +2,9 @@
 
 use std::io::{self, BufReader};
 use std::process::ExitCode;
+use std::thread;
+
+use anyhow::Context;
 
 use super::console::stdout_closes;
 use super::options::{EngineArguments, LimitArguments, all_cores};
@@ -49,11 +52,12 @@ fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<Ex
     let interrupter = Interrupter::default();
     let watcher = interrupter.clone();
     // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.
-    std::thread::Builder::new().name("output".into()).spawn(move || {
+    let watch = move || {
         if stdout_closes(None) {
             watcher.abandon();
         }
-    })?;
+    };
+    thread::Builder::new().name("output".into()).spawn(watch).context("cannot start a thread")?;
     let input = BufReader::new(io::stdin());
     protocol::serve(protocol, player, input, &mut io::stdout().lock(), interrupter)?;
     Ok(ExitCode::SUCCESS)

@@ -97,7 +97,8 @@ pub(super) fn converse<H: Handler + 'static>(
     // Never joined: after `quit` it may be blocked on an input that stays open.
     thread::Builder::new()
         .name("input".into())
-        .spawn(move || read_ahead::<H>(lines, &sender, &for_the_reader))?;
+        .spawn(move || read_ahead::<H>(lines, &sender, &for_the_reader))
+        .map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))?;
     while let Some(received) =
         queue.try_recv().ok().or_else(|| wait(&queue, handler.player_at(), &interrupter))
     {

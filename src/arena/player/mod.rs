@@ -46,16 +46,17 @@ pub(super) struct Launcher {
 
 /// Why an engine is not ready to play.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot start `{command}`: {cause}")]
-pub(crate) struct StartError {
-    command: String,
-    cause: String,
+pub(crate) enum StartError {
+    #[error("cannot start `{command}`: {cause}")]
+    Engine { command: String, cause: String },
+    #[error("cannot start a job: {0}")]
+    Job(std::io::Error),
 }
 
 impl Launcher {
     /// Starts an engine and checks that it can play this match.
     pub fn start(&self, engine: &EngineSettings) -> Result<Box<dyn Player>, StartError> {
-        let error = |cause| StartError { command: engine.command.clone(), cause };
+        let error = |cause| StartError::Engine { command: engine.command.clone(), cause };
         let process = Process::spawn(engine, &self.stop).map_err(|io| error(io.to_string()))?;
         self.greet(process, engine).map_err(|failure| {
             error(match failure {

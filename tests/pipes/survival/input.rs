@@ -1,5 +1,6 @@
 //! Input that is huge, endless, random or absurd.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 
@@ -192,4 +193,26 @@ fn tables_that_do_not_fit_in_memory_are_refused() {
     for arguments in ["gtp --hash 60000", "selfplay --games 1 --out games --jobs 256"] {
         folder.expect(&format!("outflank {arguments}"), 1, "cannot allocate the tables");
     }
+}
+
+#[test]
+fn threads_that_do_not_fit_in_memory_are_refused() {
+    let folder = Folder::new();
+    folder.expect("outflank gtp --threads 256", 1, "cannot start the search threads");
+    let engine = "'outflank --player frey --hash 1 --threads 1'";
+    // Stacks this large run out after a few jobs.
+    let script = format!("RUST_MIN_STACK=200000000 outflank match {engine} {engine} --jobs 16");
+    folder.expect(&script, 1, "cannot start");
+}
+
+#[test]
+fn a_table_that_only_just_fits_leaves_room_for_the_network() {
+    let folder = Folder::new();
+    // Each step is smaller than the network, so some table leaves too little for it.
+    let statuses = (1800..1960).step_by(8).map(|megabytes| {
+        let run = folder.shell(&format!("outflank gtp --threads 1 --hash {megabytes}"));
+        assert!(!run.stderr.contains("panicked"), "{megabytes} MB: {}", run.stderr);
+        run.status
+    });
+    assert_eq!(statuses.collect::<BTreeSet<_>>(), [Some(0), Some(1)].into());
 }
