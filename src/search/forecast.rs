@@ -16,11 +16,11 @@ use crate::board::{Board, count, squares};
 use crate::eval::DISC;
 
 /// A mover who is this many discs below the bar must search every move, in whatever order.
-const HOPELESS_DISCS: i32 = 10;
+const HOPELESS_DISCS: i32 = 7;
 /// A move that is this many discs above the bar seldom fails.
 const SAFE_DISCS: i32 = 6;
 /// Once there is a safe move, those that cost this much more than the cheapest are not evaluated.
-const EVALUATED_SPREAD: i32 = 56;
+const EVALUATED_SPREAD: i32 = 70;
 
 /// The logarithm of a proof's size is about this much for each empty square and for each reply to
 /// its first move, less one for so many discs above the bar.
@@ -29,7 +29,7 @@ const SIZE_PER_REPLY: i32 = 3;
 const DISCS_PER_SIZE: i32 = 4;
 /// A sketch is one round of reply and answer deep from this size, and a round deeper for each
 /// step beyond, up to a limit.
-const MIN_SKETCHED_SIZE: i32 = 76;
+const MIN_SKETCHED_SIZE: i32 = 82;
 const SIZE_PER_ROUND: i32 = 28;
 const MAX_ROUNDS: i32 = 3;
 /// How many moves are sketched, and how many answers to each reply.
