@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Learns the network, the solver's move ranking and ProbCut's margins from nothing, and puts them
-# in the source tree. Run it again after an interruption and it goes on where it was.
+# Learns the network, its biases, ProbCut's margins and the solver's move ranking from nothing, and
+# puts them in the source tree. Run it again after an interruption and it goes on where it was.
 #
 #   scripts/rebuild-weights.sh FOLDER
 #   SHARE=1 INSTALL=0 scripts/rebuild-weights.sh /tmp/trial
@@ -38,14 +38,15 @@ round 5      700000  4      14          3       0.85       4
 
 calibrate() {
   "$outflank" calibrate "$1" "$folder/round4.games" --weights "$previous" \
-    --positions $((1200 * share / 100)) --out "$folder/$2" --overwrite
+    --positions $(($3 * share / 100)) --out "$folder/$2" --overwrite
 }
-calibrate probcut margins.rs
-calibrate ordering ordering.weights
+calibrate bias biases.rs 30000
+calibrate probcut margins.rs 8000
+calibrate ordering ordering.weights 1200
 
 if [ "${INSTALL:-1}" = 1 ]; then
   cp "$previous" "$root/assets/network.weights"
   cp "$folder/ordering.weights" "$root/assets/"
-  cp "$folder/margins.rs" "$root/src/search/"
+  cp "$folder/biases.rs" "$folder/margins.rs" "$root/src/search/"
   cargo fmt --manifest-path "$root/Cargo.toml"
 fi

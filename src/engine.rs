@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use crate::board::Position;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
-use crate::search::{Analysis, Limits, Searcher, Stop};
+use crate::search::{Analysis, Limits, Pace, Searcher, Stop};
 
 /// The table of [`Engine::search_repeatably`]: ample for a few million nodes.
 const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
@@ -62,6 +63,7 @@ pub struct Engine {
     searcher: Searcher,
     /// One thread and a table of fixed size, which take up memory only once they are used.
     repeatable: Searcher,
+    pace: Pace,
 }
 
 impl Engine {
@@ -88,7 +90,13 @@ impl Engine {
             .with_threads(options.threads)
             .map_err(EngineError::Threads)?;
         let repeatable = Searcher::new(REPEATABLE_TABLE_BYTES).map_err(EngineError::Memory)?;
-        Ok(Engine { cpu, evaluator: options.evaluator, searcher, repeatable })
+        Ok(Engine {
+            cpu,
+            evaluator: options.evaluator,
+            searcher,
+            repeatable,
+            pace: Pace::default(),
+        })
     }
 
     /// Forgets earlier searches, in constant time. With one thread and no time limit, the next
@@ -102,7 +110,16 @@ impl Engine {
         self.searcher.claim_memory();
     }
 
-    /// Searches a position until a limit is reached. A finished game gets its result and no move.
+    /// Tells the time manager how much more a move cost on the clock than it took here.
+    pub(crate) fn record_lag(&mut self, lag: Duration) {
+        self.pace.record_lag(lag);
+    }
+
+    /// Searches a position until a limit is reached, or until the result is proven. A finished game
+    /// gets its result and no move.
+    ///
+    /// Should a fault make one of the engine's threads panic, the search ends and the panic goes on
+    /// in the caller's thread. The engine can be used again afterwards.
     ///
     /// ```
     /// use outflank::{Engine, Limits, Options, Position};
@@ -159,7 +176,7 @@ impl Engine {
     ) -> Analysis {
         let (board, weights) = (position.board(), self.evaluator.weights());
         with_kernel!(self.cpu, |kernel| {
-            self.searcher.search((kernel, weights), board, limits, stop, progress)
+            self.searcher.search((kernel, weights), board, limits, stop, &mut self.pace, progress)
         })
     }
 
@@ -174,7 +191,14 @@ impl Engine {
         self.repeatable.clear();
         let (board, weights) = (position.board(), self.evaluator.weights());
         with_kernel!(self.cpu, |kernel| {
-            self.repeatable.search((kernel, weights), board, limits, stop, &mut |_| {})
+            self.repeatable.search(
+                (kernel, weights),
+                board,
+                limits,
+                stop,
+                &mut self.pace,
+                &mut |_| {},
+            )
         })
     }
 }

@@ -25,10 +25,12 @@ impl Entry {
 }
 
 impl From<&Analysis> for Entry {
-    fn from(Analysis { lines, .. }: &Analysis) -> Entry {
+    fn from(analysis: &Analysis) -> Entry {
+        let lines = &analysis.lines;
         Entry {
             scored: lines.iter().map(|line| (line.first_move, line.score)).collect(),
-            is_solved: lines.iter().all(|line| line.certainty == Certainty::Exact),
+            is_solved: analysis.is_exact()
+                && lines.iter().all(|line| line.certainty == Certainty::Exact),
         }
     }
 }

@@ -11,13 +11,14 @@ use super::options::{EvaluatorArguments, check_output, counting_bar};
 use super::train::read_samples;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::learn::samples::Sample;
-use crate::learn::{margins, ordering};
+use crate::learn::{biases, margins, ordering};
 use crate::random::stream;
 use crate::search::{Probe, SearchKernel};
 use crate::storage::write_atomically;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  outflank calibrate bias round5.games --positions 30000 --out src/search/biases.rs --overwrite
   outflank calibrate probcut round5.games --out src/search/margins.rs --overwrite
   outflank calibrate ordering round5.games --out assets/ordering.weights --overwrite")]
 pub(super) struct Arguments {
@@ -46,6 +47,8 @@ pub(super) struct Arguments {
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Subject {
+    /// By how much estimates favour one side
+    Bias,
     /// How far deep scores stray from shallow ones
     Probcut,
     /// Which endgame move has the cheapest proof
@@ -57,7 +60,12 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let evaluator = arguments.evaluator.evaluator()?;
     let samples = read_samples(&arguments.files, 0.0)?.training;
     let contents = with_kernel!(Cpu::detect(), |kernel| {
-        fit(&mut Probe::new(kernel, evaluator.weights())?, &arguments, samples)
+        fit(
+            &mut Probe::new(kernel, evaluator.weights())?,
+            &arguments,
+            samples,
+            evaluator.checksum(),
+        )
     })?;
     let out = arguments.out.display();
     write_atomically(&arguments.out, &contents).with_context(|| out.to_string())?;
@@ -69,9 +77,11 @@ fn fit<K: SearchKernel>(
     probe: &mut Probe<K>,
     arguments: &Arguments,
     mut samples: Vec<Sample>,
+    checksum: u32,
 ) -> Result<Vec<u8>> {
     let mut random = stream(0, 0);
     samples.retain(|sample| match arguments.subject {
+        Subject::Bias => biases::is_suitable(*sample),
         Subject::Probcut => margins::is_suitable(*sample),
         Subject::Ordering => sample.empties() == ordering::ROOT_EMPTIES,
     });
@@ -81,7 +91,8 @@ fn fit<K: SearchKernel>(
     let chosen = bar.wrap_iter(chosen.iter().copied());
 
     Ok(match arguments.subject {
-        Subject::Probcut => margins::fit(probe, chosen).into_bytes(),
+        Subject::Bias => biases::fit(probe, chosen, checksum).into_bytes(),
+        Subject::Probcut => margins::fit(probe, chosen, &mut random).into_bytes(),
         Subject::Ordering => {
             let mut lessons: Vec<_> =
                 chosen.flat_map(|root| ordering::lessons(probe, root, &mut random)).collect();

@@ -42,7 +42,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=i64::from(MAX_PLIES)))]
     depth: u8,
 
-    /// Play perfectly from this many empties
+    /// Play perfectly from this many empties, and from one more in half of the games
     #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = value_parser!(u8).range(MIN_SOLVE_FROM..=i64::from(MAX_PLIES)))]
     solve_from: u8,
 

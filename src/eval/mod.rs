@@ -77,12 +77,7 @@ impl Evaluator {
 
     /// Tells one set of weights from another.
     pub(crate) fn checksum(&self) -> u32 {
-        match self.weights() {
-            Weights::Network(network) => network.checksum,
-            Weights::Classic(classic) => {
-                crc32fast::hash(&classic.weights.map(i16::to_le_bytes).concat())
-            }
-        }
+        self.weights().checksum()
     }
 
     pub(crate) fn weights(&self) -> Weights<'_> {
@@ -126,6 +121,16 @@ pub(crate) enum Weights<'a> {
 }
 
 impl Weights<'_> {
+    /// See [`Evaluator::checksum`].
+    pub fn checksum(self) -> u32 {
+        match self {
+            Weights::Network(network) => network.checksum,
+            Weights::Classic(classic) => {
+                crc32fast::hash(&classic.weights.map(i16::to_le_bytes).concat())
+            }
+        }
+    }
+
     /// The expected margin of a mover whose legal moves are `moves`. It is never as good or as
     /// bad as a real wipe-out.
     #[inline(always)]

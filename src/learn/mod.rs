@@ -1,5 +1,6 @@
 //! Learning: self-play, training the network on its games, tuning the classic evaluator, evolution.
 
+pub(crate) mod biases;
 pub(crate) mod evolve;
 pub(crate) mod games_file;
 pub(crate) mod margins;

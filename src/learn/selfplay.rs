@@ -12,7 +12,7 @@ use super::games_file::{GamesWriter, Ply, Settings};
 use crate::board::{Move, Position};
 use crate::engine::Engine;
 use crate::random::{Random, stream};
-use crate::search::{Analysis, Limits};
+use crate::search::{Analysis, Limits, empties_solved_at};
 
 /// Most games open with a few random moves, and reach positions like those of real games.
 const SHORT_OPENING: std::ops::RangeInclusive<usize> = 2..=14;
@@ -66,8 +66,13 @@ fn play_game(engine: &mut Engine, settings: Settings, index: u64) -> Vec<Ply> {
     engine.clear();
     let (mut position, mut plies) = opening(engine, &mut random);
 
+    // The last move before perfect play is the one that errs most. Were it always the same side's,
+    // the labels of all earlier positions would favour the other, so half the games solve sooner.
+    let solve_from = empties_solved_at(settings.depth).max(settings.solve_from.into())
+        + u32::from(random.random::<bool>());
+
     while !position.is_over() {
-        let is_solved = position.empties() <= settings.solve_from.into();
+        let is_solved = position.empties() <= solve_from;
         let limits = if is_solved { Limits::solve() } else { Limits::depth(settings.depth) };
         let analysis = engine.search(&position, &limits);
         if analysis.is_exact() {

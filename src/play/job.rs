@@ -43,7 +43,7 @@ impl Job {
         stop: &Stop,
         mut progress: impl FnMut(Report),
     ) -> Report {
-        // What the hints left in the table would make the opponent stronger than its level.
+        // What the hints left in the table would make the opponent stronger than its limits.
         engine.clear();
         match self {
             Job::Reply { position, opponent, stream } => {

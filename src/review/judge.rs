@@ -68,7 +68,9 @@ impl<'a> Judge<'a> {
         let mut comparable = None;
         let last = self.search(position, &limits.for_all_moves(), |step| {
             let pair = played_and_best(step, turn).filter(|(played, best)| {
-                played.certainty == best.certainty && horizon.admits(best.certainty)
+                // A wipe-out outweighs any bias of the score beside it.
+                [played, best].iter().any(|line| line.score.hundredths().abs() == MAX_SCORE)
+                    || [played, best].iter().all(|line| horizon.admits(line.certainty))
             });
             comparable = pair.or(comparable.take());
         })?;
@@ -100,15 +102,22 @@ fn before(turn: Move, score: Score, certainty: Certainty, rest: &[Move]) -> Line
 
 fn played_and_best(analysis: &Analysis, turn: Move) -> Option<(Line, Line)> {
     let played = analysis.lines.iter().find(|line| line.first_move == turn)?;
-    Some((played.clone(), analysis.lines.first()?.clone()))
+    // A move's own score may be proven while a rival might still be better.
+    let judged = |line: &Line| match line.certainty {
+        Certainty::Exact if line.score == analysis.score => {
+            Line { certainty: analysis.certainty, ..line.clone() }
+        }
+        _ => line.clone(),
+    };
+    Some((judged(played), judged(analysis.lines.first()?)))
 }
 
 /// Keeps the same parity of empties, and so but for passes the same side to move, where the searches
 /// of a game end.
 ///
-/// An evaluator favours one of the side that has just moved and the side about to. At a fixed depth
-/// they would swap with every move of the game, and the scores would zigzag. So the depth
-/// alternates instead.
+/// The search takes out the bias toward either side, but only on average and only as it was measured
+/// on the built-in network. At a fixed depth the rest would change sides with every move of the
+/// game, and the scores would zigzag. So the depth alternates instead.
 struct Horizon {
     limit: Option<u8>,
     is_odd: bool,

@@ -64,6 +64,19 @@ fn a_wipe_out_in_the_opening_is_exact() {
 }
 
 #[test]
+fn a_missed_wipe_out_is_the_best_move_and_proves_nothing_of_the_one_played() {
+    let game = "f5f4e3f6d3c3c4c5d6f3e6c6c7c8".parse().unwrap();
+    let review = review_with(&game, Limits::depth(6), 0);
+    let [.., winning, _, missed] = &review.moves[..] else { panic!("too few moves") };
+    assert_eq!(
+        (missed.best.first_move, missed.best.score),
+        ("b8".parse().unwrap(), Score::from_discs(64))
+    );
+    assert!(missed.loss() > 32 * DISC && !missed.is_exact());
+    assert_eq!((winning.played.score, winning.is_exact()), (Score::from_discs(64), true));
+}
+
+#[test]
 fn an_estimate_owes_nothing_to_the_rest_of_the_game() {
     let mut game = ending(&random_game(&mut seeded(3), 0), 22);
     let whole = review_with(&game, Limits::depth(3), 14);

@@ -17,7 +17,8 @@ pub enum Certainty {
     Selective(u8),
     /// The sign is proven: the mover wins or loses by at least this much, or draws.
     WinLossDraw,
-    /// Proven, with a line that runs to the end of the game and ends on this score.
+    /// Proven, with a line that runs to the end of the game and ends on this score. A game that is
+    /// forced to end early, such as in a wipe-out, is proven by a search of a few plies.
     Exact,
 }
 
@@ -52,7 +53,7 @@ pub struct Line {
 pub struct Analysis {
     /// The score of the position for the side to move.
     pub score: Score,
-    /// How far the score can be trusted.
+    /// How far the score can be trusted. Each line has its own, which may be more or less.
     pub certainty: Certainty,
     /// The best moves, best first. A forced pass is the one entry; a finished game has none.
     pub lines: Vec<Line>,

@@ -2,17 +2,22 @@
 
 use std::time::Duration;
 
-use super::{Clock, Limits};
+use super::{Clock, Limits, Pace};
 
-/// Never planned for, because a busy system can keep a process waiting about this long.
+/// Never planned for, because even a quiet system can keep a process waiting about this long...
 const RESERVE: Duration = Duration::from_millis(50);
-/// Of a clock too short for [`RESERVE`], this share is kept back instead.
+/// ...and nor is this multiple of the longest delay that the engine has lately seen.
+const RESERVED_WORST_DELAYS: f64 = 2.0;
+/// Of a clock too short for its reserve, this share is kept back instead.
 const MAX_RESERVED_SHARE: f64 = 0.9;
-/// Reading the command, the first iteration and replying, for each move that is still to come.
+/// Reading the command, the first iteration and replying, for each move that is still to come...
 const OVERHEAD_PER_MOVE: Duration = Duration::from_micros(500);
+/// ...besides this multiple of the usual delay.
+const RESERVED_USUAL_DELAYS: f64 = 1.3;
 
-/// The empties that an exact search finishes in a second, on one thread, in a close game.
-const EMPTIES_SOLVED_IN_A_SECOND: i32 = 22;
+/// In a close game, an exact search of so many empties takes as long as so many midgame nodes.
+const SOLVED_EMPTIES: i32 = 22;
+const NODES_TO_SOLVE: f64 = 8e6;
 /// One more empty square makes an exact search this many times longer.
 const SOLVING_GROWTH: f64 = 2.4;
 /// The plan for the remaining moves settles within so many refinements.
@@ -71,11 +76,12 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn new(limits: &Limits, empties: i32, has_choice: bool) -> Budget {
+    pub fn new(limits: &Limits, empties: i32, has_choice: bool, pace: &Pace) -> Budget {
         let Some(clock) = limits.clock else {
             return Budget { target: None, maximum: limits.time };
         };
-        let (target, maximum) = if has_choice { share(clock, empties) } else { Default::default() };
+        let (target, maximum) =
+            if has_choice { share(clock, empties, pace) } else { Default::default() };
         Budget {
             target: Some(target),
             maximum: Some(limits.time.map_or(maximum, |time| time.min(maximum))),
@@ -95,20 +101,23 @@ impl Budget {
 }
 
 /// The target and the maximum for this move.
-fn share(clock: Clock, empties: i32) -> (Duration, Duration) {
+fn share(clock: Clock, empties: i32, pace: &Pace) -> (Duration, Duration) {
     let until_refill = clock.moves_to_go.unwrap_or(u32::MAX).max(1);
     let own_moves = (empties as u32).div_ceil(2).clamp(1, until_refill);
-    let remaining = clock.remaining.as_secs_f64();
-    let overhead =
-        OVERHEAD_PER_MOVE.saturating_sub(clock.increment).as_secs_f64() * f64::from(own_moves);
-    let usable = remaining - (RESERVE.as_secs_f64() + overhead).min(remaining * MAX_RESERVED_SHARE);
+    let per_move = OVERHEAD_PER_MOVE.as_secs_f64() + RESERVED_USUAL_DELAYS * pace.usual_delay();
+    // The increment pays for the overhead of later moves, but comes too late for this one's.
+    let increment = clock.increment.as_secs_f64();
+    let overhead = per_move + (per_move - increment).max(0.0) * f64::from(own_moves - 1);
+    let remaining = (clock.remaining.as_secs_f64() - overhead).max(0.0);
+    let reserve = RESERVE.as_secs_f64() + RESERVED_WORST_DELAYS * pace.worst_delay();
+    let usable = remaining - reserve.min(remaining * MAX_RESERVED_SHARE);
 
     let (target, maximum) = if until_refill == 1 {
         // Time that is saved would be lost.
         (f64::INFINITY, usable)
     } else {
         let target = weight(empties)
-            * (unit_of_time(usable, empties, own_moves) + clock.increment.as_secs_f64());
+            * (unit_of_time(usable, empties, own_moves, pace) + (increment - per_move).max(0.0));
         (target, (target * MAX_OVERSHOOT).min(usable * MAX_SHARE_OF_CLOCK))
     };
     let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
@@ -117,11 +126,12 @@ fn share(clock: Clock, empties: i32) -> (Duration, Duration) {
 
 /// The seconds for a move of weight 1, if `usable` is split by weight among so many own moves,
 /// except that no later move needs more than its proof.
-fn unit_of_time(usable: f64, empties: i32, own_moves: u32) -> f64 {
+fn unit_of_time(usable: f64, empties: i32, own_moves: u32, pace: &Pace) -> f64 {
     let mut unit = usable / f64::from(own_moves);
     for _ in 0..PLANNING_ROUNDS {
         let later = (1..own_moves as i32).map(|moves_ahead| empties - 2 * moves_ahead);
-        let needs = later.map(|empties| weight(empties).min(seconds_to_solve(empties) / unit));
+        let needs =
+            later.map(|empties| weight(empties).min(seconds_to_solve(empties, pace) / unit));
         unit = usable / (weight(empties) + needs.sum::<f64>());
     }
     unit
@@ -135,8 +145,8 @@ fn weight(empties: i32) -> f64 {
     1.0 + (OPENING_WEIGHT - 1.0) * earliness.clamp(0.0, 1.0)
 }
 
-fn seconds_to_solve(empties: i32) -> f64 {
-    SOLVING_GROWTH.powi(empties - EMPTIES_SOLVED_IN_A_SECOND)
+fn seconds_to_solve(empties: i32, pace: &Pace) -> f64 {
+    NODES_TO_SOLVE * SOLVING_GROWTH.powi(empties - SOLVED_EMPTIES) / pace.nodes_per_second()
 }
 
 #[cfg(test)]
@@ -148,7 +158,8 @@ mod tests {
         for milliseconds in [300, 1000, 60_000, 3_600_000] {
             let mut remaining = Duration::from_millis(milliseconds);
             for empties in (13..=60).rev().step_by(2) {
-                let (_, maximum) = share(Clock::new(remaining, Duration::ZERO), empties);
+                let (_, maximum) =
+                    share(Clock::new(remaining, Duration::ZERO), empties, &Pace::default());
                 remaining -= maximum + OVERHEAD_PER_MOVE;
             }
             assert!(remaining > RESERVE / 2, "{remaining:?} left of {milliseconds} ms");
@@ -156,11 +167,39 @@ mod tests {
     }
 
     #[test]
+    fn the_clock_lasts_on_a_machine_that_delays_every_move() {
+        let millis = Duration::from_millis;
+        for (main, increment, lag) in [(1000, 0, 20), (300, 0, 5), (5000, 0, 100), (500, 50, 40)] {
+            let (mut remaining, mut pace) = (millis(main), Pace::default());
+            for empties in (1..=60).rev().step_by(2) {
+                let (_, maximum) = share(Clock::new(remaining, millis(increment)), empties, &pace);
+                let elapsed = maximum + millis(lag) / 4;
+                assert!(elapsed + millis(lag) < remaining, "{main} ms, at {empties} empties");
+                remaining = remaining - elapsed - millis(lag) + millis(increment);
+                pace.record_search(empties, elapsed.as_micros() as u64, elapsed, maximum);
+                pace.record_lag(millis(lag));
+            }
+        }
+    }
+
+    #[test]
+    fn a_slow_machine_keeps_time_for_proofs_that_a_fast_one_has_at_once() {
+        let second = Duration::from_secs(1);
+        let [slow, fast] = [100_000, 100_000_000].map(|nodes| {
+            let mut pace = Pace::default();
+            pace.record_search(40, nodes, second, second);
+            share(Clock::new(second, Duration::ZERO), 28, &pace).0
+        });
+        assert!(slow * 3 < fast * 2, "{slow:?} against {fast:?}");
+    }
+
+    #[test]
     fn the_moves_before_the_proof_get_no_less_than_those_of_the_midgame() {
         let mut remaining = Duration::from_secs(1);
         let mut targets = [Duration::ZERO; 61];
         for empties in (20..=60).rev().step_by(2) {
-            (targets[empties], _) = share(Clock::new(remaining, Duration::ZERO), empties as i32);
+            (targets[empties], _) =
+                share(Clock::new(remaining, Duration::ZERO), empties as i32, &Pace::default());
             remaining -= targets[empties];
         }
         assert!(targets[60] < targets[36] && targets[36] < targets[20], "{targets:?}");
@@ -174,7 +213,12 @@ mod tests {
         let goes_on = |moves_to_go, focus| {
             let clock =
                 Clock { moves_to_go, ..Clock::new(Duration::from_secs(60), Duration::ZERO) };
-            let budget = Budget::new(&Limits { clock: Some(clock), ..Limits::default() }, 40, true);
+            let budget = Budget::new(
+                &Limits { clock: Some(clock), ..Limits::default() },
+                40,
+                true,
+                &Pace::default(),
+            );
             let usual_end =
                 budget.target.unwrap().min(budget.maximum.unwrap()).mul_f64(SETTLED_SHARE);
             budget.allows_another_iteration(usual_end, false, focus)
@@ -192,7 +236,11 @@ mod tests {
         {
             for moves_to_go in [None, Some(0), Some(1), Some(10)] {
                 for empties in [0, 1, 20, 60, 64] {
-                    let (_, maximum) = share(Clock { remaining, increment, moves_to_go }, empties);
+                    let (_, maximum) = share(
+                        Clock { remaining, increment, moves_to_go },
+                        empties,
+                        &Pace::default(),
+                    );
                     assert!(maximum.as_secs_f64() <= remaining.as_secs_f64());
                 }
             }

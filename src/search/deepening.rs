@@ -1,40 +1,25 @@
 //! Iterative deepening: runs the iterations of a search and reports each one's result.
 
-use std::num::NonZeroUsize;
-use std::time::Instant;
-
 use super::SearchKernel;
-use super::clock::Budget;
 use super::draft::Draft;
+use super::early_end;
+use super::request::Request;
 use super::root::{Root, RootMove};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
-use super::{Analysis, Certainty, Goal, Limits, Line};
-use crate::board::{Board, Move};
-use crate::eval::{MAX_SCORE, Score};
-
-/// One search of a position in which the game is not over.
-pub(super) struct Request<'a> {
-    /// After the pass, if one is forced.
-    pub board: Board,
-    pub after_pass: bool,
-    pub limits: &'a Limits,
-    pub iterations: Vec<Draft>,
-    pub budget: Budget,
-    pub started: Instant,
-}
+use super::{Analysis, Certainty, Goal, Line};
+use crate::eval::MAX_SCORE;
 
 impl<K: SearchKernel> Worker<'_, K> {
-    /// Searches ever deeper, passing each result to `report`, and returns the last.
+    /// Searches ever deeper, passing each result to `report`, and returns the last. It ends early
+    /// once all that was asked for is proven.
     pub fn deepen(&mut self, request: &Request, report: &mut dyn FnMut(&Analysis)) -> Analysis {
-        let wanted =
-            request.limits.multipv.filter(|_| !request.after_pass).map_or(1, NonZeroUsize::get);
-        let mut root = Root::new(request.board, wanted);
+        let mut root = Root::new(request.board, request.wanted());
         let mut latest: Option<Analysis> = None;
 
         for &draft in &request.iterations {
             let previous_best = root.moves[0].square;
-            let on_proof = |worker: &Self, root: &Root| {
+            let on_proof = |worker: &mut Self, root: &Root| {
                 if let Some(latest) = &mut latest {
                     worker.salvage(request, root, latest);
                     report(latest);
@@ -47,9 +32,11 @@ impl<K: SearchKernel> Worker<'_, K> {
             };
             self.shared.alarm.arm();
             report(&analysis);
-            let elapsed = latest.insert(analysis).elapsed;
+            let Analysis { elapsed, lines, .. } = latest.insert(analysis);
             let best_move_changed = root.moves[0].square != previous_best;
-            if !request.budget.allows_another_iteration(elapsed, best_move_changed, root.focus) {
+            if is_proven(&root, lines, root.wanted, draft)
+                || !request.budget.allows_another_iteration(*elapsed, best_move_changed, root.focus)
+            {
                 break;
             }
         }
@@ -61,26 +48,27 @@ impl<K: SearchKernel> Worker<'_, K> {
         request: &Request,
         root: &mut Root,
         draft: Draft,
-        on_proof: impl FnMut(&Self, &Root),
+        on_proof: impl FnMut(&mut Self, &Root),
     ) -> Result<Analysis, Aborted> {
         self.poll();
         let only_outcome = request.limits.goal == Goal::WinLossDraw && draft.reaches_the_end();
         let range = if only_outcome { Window::AROUND_DRAW } else { Window::FULL };
+        // The earlier iterations toward one move only put the moves in order.
+        let is_reported = root.wanted > 1 || request.iterations.last() == Some(&draft);
+        root.has_open_challenges = request.is_careful() && is_reported;
         self.search_root(root, draft, range, on_proof)?;
 
-        let certainty = match draft {
+        let mut certainty = match draft {
             Draft::Exact if only_outcome => Certainty::WinLossDraw,
             _ => draft.certainty(),
         };
         let depth = draft.depth(request.board.empties());
         let mut lines = Vec::new();
         for root_move in root.scored_moves() {
-            let replies = match certainty {
-                Certainty::Exact => self.proven_line(root_move.child, -root_move.score)?,
-                Certainty::WinLossDraw => Vec::new(),
-                _ => self.remembered_line(root_move.child, depth - 1),
-            };
-            lines.push(request.line(root_move, replies, certainty));
+            lines.push(self.line_of(request, root_move, certainty, depth)?);
+        }
+        if is_proven(root, &lines, 1, draft) {
+            certainty = Certainty::Exact;
         }
 
         let best = root.moves[0].score;
@@ -102,41 +90,40 @@ impl<K: SearchKernel> Worker<'_, K> {
         })
     }
 
-    /// Adds what an unfinished iteration has found. It claims no more certainty than the last
-    /// whole one. A list of several moves stays as it was, so that its scores compare, unless a
-    /// proof has overtaken it.
-    fn salvage(&self, request: &Request, root: &Root, latest: &mut Analysis) {
-        latest.bounds = request.bounds((root.proven, MAX_SCORE));
-        (latest.nodes, latest.elapsed) = (self.shared.alarm.nodes(), request.started.elapsed());
-        if root.wanted == 1 || root.proven > latest.score.hundredths() {
-            let best = &RootMove { score: root.moves[0].score.max(root.proven), ..root.moves[0] };
-            let replies = self.remembered_line(best.child, i32::from(latest.depth) - 1);
-            let line = request.line(best, replies, latest.certainty);
-            latest.score = line.score;
-            latest.lines.retain(|other| other.first_move != line.first_move);
-            latest.lines.insert(0, line);
-            latest.lines.truncate(root.wanted);
-        }
+    /// A move's line after an iteration of so many plies. It has the iteration's certainty, unless
+    /// the game is sure to end early on its score.
+    fn line_of(
+        &mut self,
+        request: &Request,
+        root_move: &RootMove,
+        certainty: Certainty,
+        depth: i32,
+    ) -> Result<Line, Aborted> {
+        let RootMove { child, score, is_wipe_out, .. } = *root_move;
+        let proof = match certainty {
+            _ if is_wipe_out || certainty == Certainty::Exact => {
+                Some(self.proven_line(child, -score)?)
+            }
+            Certainty::Depth(_) => early_end::proven_line(child, -score, depth - 1),
+            _ => None,
+        };
+        Ok(match (proof, certainty) {
+            (Some(replies), _) => request.line(root_move, replies, Certainty::Exact),
+            (None, Certainty::WinLossDraw) => request.line(root_move, Vec::new(), certainty),
+            (None, _) => request.line(root_move, self.remembered_line(child, depth - 1), certainty),
+        })
     }
 }
 
-impl Request<'_> {
-    /// A root move's line as the side that was asked about sees it.
-    fn line(&self, root_move: &RootMove, replies: Vec<Move>, certainty: Certainty) -> Line {
-        let pass = self.after_pass.then_some(Move::Pass);
-        let moves: Vec<Move> =
-            pass.into_iter().chain([Move::Place(root_move.square)]).chain(replies).collect();
-        let score = Score::from_hundredths(root_move.score);
-        Line {
-            first_move: moves[0],
-            score: if self.after_pass { -score } else { score },
-            certainty,
-            moves,
-        }
-    }
-
-    fn bounds(&self, (lower, upper): (i32, i32)) -> (Score, Score) {
-        let (lower, upper) = (Score::from_hundredths(lower), Score::from_hundredths(upper));
-        if self.after_pass { (-upper, -lower) } else { (lower, upper) }
-    }
+/// Whether the first `count` lines of a finished iteration are proven, and proven to be the best.
+fn is_proven(root: &Root, lines: &[Line], count: usize, draft: Draft) -> bool {
+    let to_beat = root.moves[count - 1].score;
+    let is_no_better = |other: &RootMove| match draft {
+        _ if to_beat.abs() == MAX_SCORE || other.is_wipe_out => true,
+        Draft::Plies(plies) => early_end::secures(other.child, -to_beat, i32::from(plies) - 1),
+        Draft::Selective(_) => false,
+        Draft::Exact => true,
+    };
+    lines[..count].iter().all(|line| line.certainty == Certainty::Exact)
+        && root.moves[count..].iter().all(is_no_better)
 }

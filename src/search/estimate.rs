@@ -3,21 +3,47 @@
 use std::io;
 
 use super::SearchKernel;
-use super::margins::ODD_DEPTH_GAIN;
+use super::biases::{CHECKSUM, LAST_PLY_BIAS, STATIC_BIAS};
 use super::window::{INFINITY, Window};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board};
-use crate::eval::{DISC, MAX_SCORE};
+use crate::eval::{DISC, MAX_SCORE, Weights};
 use crate::memory::LargeArray;
 
 const CACHE_ENTRIES: usize = 1 << 16;
 /// The best of several noisy evaluations tends to be the luckiest. The last ply therefore mixes in
 /// so many percent of the position's own evaluation, whose error is a different one.
-const OWN_PERCENT: i32 = 33;
+pub(crate) const OWN_PERCENT: i32 = 33;
+
+/// The systematic errors that are taken out of every estimate, in hundredths of a disc by empties.
+/// Left in, they make scores see-saw from one depth to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Biases {
+    /// By how much the evaluator overrates the side to move.
+    pub of_static: &'static [i32; 65],
+    /// By how much the last ply overrates the side that plays it, even after the blend.
+    pub of_last_ply: &'static [i32; 65],
+}
+
+impl Biases {
+    /// The static bias belongs to the weights that it was measured on, and says nothing of others.
+    pub(super) fn of(weights: Weights) -> Biases {
+        let of_static = if weights.checksum() == CHECKSUM { &STATIC_BIAS } else { &[0; 65] };
+        Biases { of_static, of_last_ply: &LAST_PLY_BIAS }
+    }
+}
+
+/// What a position is worth without a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Static {
+    pub score: i32,
+    /// Whether the game is over, so that the score is its result.
+    pub is_final: bool,
+}
 
 /// Recent evaluations. Ordering, ProbCut and the next iteration all ask for the same positions.
 pub(super) struct EvaluationCache {
-    /// A board's [`tag`], with its score in the low 16 bits.
+    /// A board's [`tag`], with twice its score in the low 16 bits, plus one if that is final.
     entries: LargeArray<u64>,
 }
 
@@ -27,14 +53,16 @@ impl EvaluationCache {
     }
 
     #[inline(always)]
-    fn get(&self, board: Board) -> Option<i32> {
+    fn get(&self, board: Board) -> Option<Static> {
         let entry = self.entries[index(board)];
-        (entry & !0xffff == tag(board)).then_some((entry as i16).into())
+        let value = Static { score: (entry as i16 >> 1).into(), is_final: entry & 1 == 1 };
+        (entry & !0xffff == tag(board)).then_some(value)
     }
 
     #[inline(always)]
-    fn put(&mut self, board: Board, score: i32) {
-        self.entries[index(board)] = tag(board) | u64::from(score as u16);
+    fn put(&mut self, board: Board, Static { score, is_final }: Static) {
+        self.entries[index(board)] =
+            tag(board) | u64::from((score << 1) as u16) | u64::from(is_final);
     }
 }
 
@@ -59,39 +87,47 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// The static score of any board. The caller counts the node.
     #[inline(always)]
     pub fn estimate(&mut self, board: Board) -> i32 {
-        if let Some(score) = self.caches.evaluations.get(board) {
-            return score;
+        self.evaluate(board).score
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, board: Board) -> Static {
+        if let Some(value) = self.caches.evaluations.get(board) {
+            return value;
         }
-        let (kernel, weights) = (self.kernel, self.shared.weights);
-        let score = kernel.enter(
+        let (kernel, weights, bias) =
+            (self.kernel, self.shared.weights, self.shared.biases.of_static);
+        let value = kernel.enter(
             #[inline(always)]
             move || {
                 // The evaluator learned only from positions in which the mover has a move.
-                let (mut board, mut moves, mut sign) = (board, kernel.moves(board), 1);
+                let (mut turn, mut moves, mut sign) = (board, kernel.moves(board), 1);
                 if moves == 0 {
-                    (board, moves, sign) = (board.passed(), kernel.moves(board.passed()), -1);
+                    (turn, moves, sign) = (board.passed(), kernel.moves(board.passed()), -1);
                 }
-                sign * if moves == 0 {
-                    board.final_margin() * DISC
-                } else {
-                    weights.evaluate(kernel, board, moves)
+                if moves == 0 {
+                    return Static { score: board.final_margin() * DISC, is_final: true };
                 }
+                let score = weights.evaluate(kernel, turn, moves) - bias[board.empties() as usize];
+                Static { score: sign * short_of_a_wipe_out(score), is_final: false }
             },
         );
-        self.caches.evaluations.put(board, score);
-        score
+        self.caches.evaluations.put(board, value);
+        value
     }
 
     /// A search of one ply, which is too small to be worth the table.
     #[inline(always)]
     pub fn search_last_ply(&mut self, board: Board, mut moves: Bitboard, window: Window) -> i32 {
-        let own = (self.estimate(board) + ODD_DEPTH_GAIN).min(MAX_SCORE - 1);
+        let (own, bias) =
+            (self.estimate(board), self.shared.biases.of_last_ply[board.empties() as usize]);
         let mut best = -INFINITY;
         while moves != 0 {
             let square = self.history.favourite(board, moves);
             moves ^= square.bit();
             self.nodes += 1;
-            best = best.max(blend(own, -self.estimate(self.kernel.play(board, square))));
+            best =
+                best.max(last_ply_score(own, self.evaluate(self.kernel.play(board, square)), bias));
             self.history.record(board, square, best >= window.beta);
             if best >= window.beta {
                 break;
@@ -99,20 +135,37 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
         best
     }
+
+    /// The score of a board at the horizon of a search of one ply. It is not blended, which would
+    /// only shrink the differences between the root's moves.
+    pub fn score_horizon(&mut self, board: Board) -> i32 {
+        self.nodes += 1;
+        let Static { score, is_final } = self.evaluate(board);
+        let bias = self.shared.biases.of_last_ply[board.empties() as usize + 1];
+        if is_final { score } else { short_of_a_wipe_out(score + bias) }
+    }
 }
 
-/// The score of a move on the last ply. Only a finished game scores a wipe-out, so that stands.
+/// The score of a move on the last ply. The result of a finished game stands as it is.
 #[inline(always)]
-fn blend(own: i32, after_move: i32) -> i32 {
-    if after_move.abs() == MAX_SCORE {
-        return after_move;
+fn last_ply_score(own: i32, child: Static, bias: i32) -> i32 {
+    if child.is_final {
+        return -child.score;
     }
-    (own * OWN_PERCENT + after_move * (100 - OWN_PERCENT)).div_euclid(100)
+    let blend = (own * OWN_PERCENT - child.score * (100 - OWN_PERCENT)).div_euclid(100);
+    short_of_a_wipe_out(blend - bias)
+}
+
+/// Keeps an estimate from the two scores that count as proofs.
+#[inline(always)]
+pub(super) fn short_of_a_wipe_out(estimate: i32) -> i32 {
+    estimate.clamp(1 - MAX_SCORE, MAX_SCORE - 1)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::Evaluator;
 
     #[test]
     fn boards_with_the_same_key_do_not_share_an_evaluation() {
@@ -121,19 +174,32 @@ mod tests {
             Board { mover: board.mover | 1 << 63, opponent: board.opponent | 1 << 31 };
         assert_eq!(board.key(), with_h8_and_h4.key());
         let mut cache = EvaluationCache::new().unwrap();
-        cache.put(board, -250);
-        assert_eq!((cache.get(board), cache.get(with_h8_and_h4)), (Some(-250), None));
+        for (score, is_final) in [(-251, false), (-MAX_SCORE, true), (MAX_SCORE, true)] {
+            let value = Static { score, is_final };
+            cache.put(board, value);
+            assert_eq!((cache.get(board), cache.get(with_h8_and_h4)), (Some(value), None));
+        }
     }
 
     /// A cut at the first good enough move is sound only if a better move never blends to less.
     #[test]
-    fn blending_keeps_the_order_of_moves_and_invents_no_wipe_out() {
-        for own in [1 - MAX_SCORE, -1, 0, 250, MAX_SCORE - 1] {
-            let scores: Vec<i32> =
-                (-MAX_SCORE..=MAX_SCORE).map(|score| blend(own, score)).collect();
+    fn the_last_ply_keeps_the_order_of_moves_and_invents_no_wipe_out() {
+        let after = |score: i32, is_final| Static { score: -score, is_final };
+        for (own, bias) in [(1 - MAX_SCORE, 80), (-1, 0), (250, 30), (MAX_SCORE - 1, -80)] {
+            let scores: Vec<i32> = (1 - MAX_SCORE..MAX_SCORE)
+                .map(|score| last_ply_score(own, after(score, false), bias))
+                .collect();
             assert!(scores.is_sorted());
-            assert_eq!(scores.iter().filter(|score| score.abs() >= MAX_SCORE).count(), 2);
+            assert!(scores.iter().all(|score| score.abs() < MAX_SCORE));
+            assert_eq!(last_ply_score(own, after(5000, true), bias), 5000);
         }
-        assert_eq!(blend(100, 200), 167);
+        assert_eq!(last_ply_score(100, after(200, false), 7), 160);
+    }
+
+    #[test]
+    fn the_static_bias_is_that_of_the_built_in_network_alone() {
+        let of_static = |evaluator: Evaluator| Biases::of(evaluator.weights()).of_static;
+        assert_eq!(of_static(Evaluator::network()), &STATIC_BIAS, "run `outflank calibrate bias`");
+        assert_eq!(of_static(Evaluator::classic()), &[0; 65]);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// The request for one search. The first limit reached ends it; with none, it runs until the
-/// position is solved or a [`Stop`] is raised.
+/// position is solved or a [`Stop`] is raised. A proven result, such as a forced wipe-out, ends it too.
 ///
 /// Whatever the limits, every move is looked at one ply deep and the last 12 empties are solved.
 ///
@@ -57,6 +57,11 @@ impl Limits {
     /// The same request, with a score for every legal move.
     pub fn for_all_moves(self) -> Limits {
         Limits { multipv: Some(NonZeroUsize::MAX), ..self }
+    }
+
+    /// Whether they set a strength that is meant to be the same on any machine and at any time.
+    pub(crate) fn fix_the_strength(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some()
     }
 }
 

@@ -4,11 +4,14 @@
 
 use super::SearchKernel;
 use super::draft::Draft;
+use super::endgame::MAX_LEAF_EMPTIES;
 use super::table::Entry;
 use super::window::Window;
+use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Worker};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Board, Move, Square, count, squares};
+use crate::eval::MAX_SCORE;
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// The table's best moves from `board`, for at most `plies` discs.
@@ -52,6 +55,14 @@ impl<K: SearchKernel> Worker<'_, K> {
         candidates.sort_by_cached_key(|&square| {
             (Some(square) != remembered, count(Portable.moves(Portable.play(board, square))))
         });
+        if score == -MAX_SCORE {
+            return Ok(candidates[0]);
+        }
+        if score == MAX_SCORE
+            && let Some(square) = self.wipe_out_move(board, &candidates)?
+        {
+            return Ok(square);
+        }
         let window = Window::reaching(score, Draft::Exact).flipped();
         let (&last, others) = candidates.split_last().expect("the mover has a move");
         for &square in others {
@@ -61,6 +72,27 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
         // Some move reaches an exact score, so the last one needs no search.
         Ok(last)
+    }
+
+    /// Finds a proven wipe-out again without solving, since the board may still be nearly empty:
+    /// by the shortest scan, in the table, or else by deepening as the search did.
+    fn wipe_out_move(&mut self, board: Board, moves: &[Square]) -> Result<Option<Square>, Aborted> {
+        let mut scans = (1..=wipe_out::MAX_PLIES).step_by(2).map(Reach::complete);
+        let known = scans
+            .find_map(|reach| wipe_out::winning_attack(self.kernel, board, reach))
+            .or_else(|| self.shared.table.get(board)?.wipe_out_move());
+        if known.is_some() {
+            return Ok(known);
+        }
+        for depth in 2..board.empties() - MAX_LEAF_EMPTIES {
+            for &square in moves {
+                let child = Portable.play(board, square);
+                if self.search(child, Draft::Plies(depth as u8), Window::FULL)? == -MAX_SCORE {
+                    return Ok(Some(square));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn remembered_move(&self, board: Board) -> Option<Square> {

@@ -2,12 +2,15 @@
 //!
 //! From the top down: `deepening` runs the iterations that `schedule` lists, `root` searches the
 //! moves of one iteration, `node` is the recursive search, and `endgame` solves its last empties.
+//! `probcut` skips unlikely lines, and `wipe_out` and `early_end` prove those that end early.
 
 mod analysis;
+mod biases;
 mod children;
 mod clock;
 mod deepening;
 mod draft;
+mod early_end;
 mod endgame;
 mod estimate;
 mod forecast;
@@ -17,9 +20,12 @@ mod line;
 mod margins;
 mod node;
 mod ordering;
+mod pace;
 mod probcut;
 mod probes;
+mod request;
 mod root;
+mod salvage;
 mod schedule;
 mod searcher;
 mod split;
@@ -27,6 +33,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod window;
+mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
@@ -34,7 +41,9 @@ pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
+pub(crate) use estimate::{Biases, OWN_PERCENT};
 pub use limits::{Clock, Goal, Limits, Stop};
+pub(crate) use pace::Pace;
 pub(crate) use probes::{Probe, Proof};
-pub(crate) use schedule::ALWAYS_SOLVED_EMPTIES;
+pub(crate) use schedule::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use searcher::Searcher;

@@ -10,9 +10,10 @@ use super::endgame::{self, MAX_LEAF_EMPTIES};
 use super::probcut;
 use super::table::Entry;
 use super::window::{INFINITY, Window};
+use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, Board, Square};
-use crate::eval::DISC;
+use crate::eval::{DISC, MAX_SCORE};
 
 /// With fewer empties a selective search is exact, since guessing would cost more than knowing.
 const MIN_SELECTIVE_EMPTIES: i32 = 8;
@@ -26,6 +27,8 @@ pub(super) struct Node {
     pub board: Board,
     pub draft: Draft,
     pub window: Window,
+    /// False where a ProbCut probe starts that must search the moves.
+    pub may_be_predicted: bool,
 }
 
 impl Node {
@@ -62,25 +65,30 @@ impl Tally {
 
     #[inline(always)]
     pub fn is_cut_off(&self) -> bool {
-        self.best_score >= self.window.beta
+        self.best_score >= self.window.beta.min(MAX_SCORE)
     }
 }
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// The mover's score, or a bound on it if it lies outside the window.
+    #[inline(always)]
     pub fn search(&mut self, board: Board, draft: Draft, window: Window) -> Result<i32, Aborted> {
+        self.search_node(Node { board, draft, window, may_be_predicted: true })
+    }
+
+    /// The same for any node.
+    pub fn search_node(&mut self, node: Node) -> Result<i32, Aborted> {
         self.kernel.enter(
             #[inline(always)]
-            move || self.search_node(Node { board, draft, window }),
+            move || self.run_steps(node),
         )
     }
 
     #[inline(always)]
-    fn search_node(&mut self, mut node: Node) -> Result<i32, Aborted> {
+    fn run_steps(&mut self, mut node: Node) -> Result<i32, Aborted> {
         let Node { board, window, .. } = node;
         if node.draft == Draft::Plies(0) {
-            self.nodes += 1;
-            return Ok(self.estimate(board));
+            return Ok(self.score_horizon(board));
         }
         if node.draft.reaches_the_end() && board.empties() < MIN_SELECTIVE_EMPTIES {
             node.draft = Draft::Exact;
@@ -116,14 +124,21 @@ impl<K: SearchKernel> Worker<'_, K> {
             return Ok(bound * DISC);
         }
 
-        // Step 5: a shallow search may predict the answer well enough.
+        // Step 5: one side may be able to take every disc, which no estimate would foresee.
+        if node.draft != Draft::Exact
+            && let Some(score) = wipe_out::scan(self.kernel, board, Reach::of(&node))
+        {
+            return Ok(score);
+        }
+
+        // Step 6: a shallow search may predict the answer well enough.
         if probcut::applies(&node)
             && let Some(score) = self.probcut(node, moves)?
         {
             return Ok(score);
         }
 
-        // Step 6: search the moves, and remember the result.
+        // Step 7: search the moves, and remember the result.
         if is_last_ply {
             return Ok(self.search_last_ply(board, moves, window));
         }
@@ -204,7 +219,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         if tally.started > 0 {
             let scout = Window::above(window.alpha, draft);
             let score = -self.search(child.board, draft, scout.flipped())?;
-            if score <= window.alpha || score >= window.beta {
+            if score <= window.alpha || score >= window.beta.min(MAX_SCORE) {
                 return Ok(score);
             }
         }

@@ -1,62 +1,84 @@
-//! ProbCut: a shallow search far outside the window predicts that the deep one would be too.
+//! ProbCut (Michael Buro, 1995): a shallow search, the probe, that ends far outside the window
+//! predicts that the deep one would too.
+//!
+//! No line is skipped for ever. The static score alone settles only the last few plies, a probe
+//! deepens with the search that it predicts, and a deep probe tries its own moves.
 
 use super::SearchKernel;
 use super::draft::Draft;
-use super::margins::{BY_EMPTIES, BY_GAP, BY_SHALLOW_DEPTH, ODD_DEPTH_GAIN};
+use super::margins::{BY_EMPTIES, BY_GAP, BY_LEAD, BY_MOVES, BY_REPLIES, BY_SHALLOW_DEPTH};
 use super::node::Node;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, count};
-use crate::eval::{MAX_SCORE, Weights};
+use crate::eval::{DISC, MAX_SCORE, Weights};
 
-/// How many hundredths of a standard deviation count as far, in the midgame...
-pub(super) const MIDGAME_SIGMAS: i32 = 115;
-/// ...and so many more for each ply up to a limit, since a wrong cut near the root costs the most.
-const SIGMAS_PER_PLY: i32 = 4;
+/// How many hundredths of a standard deviation count as far in the midgame. The first wins the most
+/// games in a given time. With the second, two searches of one depth seldom disagree.
+pub(super) const BRISK_SIGMAS: i32 = 106;
+pub(super) const CAREFUL_SIGMAS: i32 = 165;
+/// So many more for each ply up to a limit, since a wrong cut near the root costs the most.
+const SIGMAS_PER_PLY: i32 = 5;
 const MAX_CAUTIOUS_PLIES: i32 = 24;
-/// In percent, by the mover's moves: with few of them, the static score errs more.
+/// In percent, by the mover's moves: the fewer they are, the less a cut saves.
 const CAUTION_BY_MOVES: [i32; 16] =
     [170, 170, 160, 145, 133, 123, 115, 109, 104, 99, 95, 92, 89, 86, 84, 82];
+/// For each disc that a side has below so many, this many percent more. The network has seen few
+/// such positions, and while it is no worse in them on average, its rare errors are huge.
+const FEW_DISCS: i32 = 7;
+const CAUTION_PER_MISSING_DISC: i32 = 8;
+/// With at most this many moves for both sides together, the game may be about to end early, which
+/// no evaluator foresees. Nothing is pruned there.
+const STANDSTILL_MOVES: i32 = 6;
 /// The margins are fitted to the network; the classic evaluator errs about this many times as much.
 const CLASSIC_CAUTION: i32 = 2;
+
 /// Below this depth, the static score is the only predictor...
-const MIN_PROBED_DEPTH: i32 = 4;
-/// ...and above it, the probe is two plies deeper for each such step in depth.
-const DEPTH_PER_PROBE_STEP: i32 = 5;
+const MIN_PROBED_DEPTH: i32 = 5;
+/// ...and from there on the probe has this share of the depth, in percent.
+const PROBE_PERCENT: i32 = 45;
 /// In the endgame it is two plies deeper for each step beyond this many empties.
-const PROBE_BASE_EMPTIES: i32 = 8;
+const PROBE_BASE_EMPTIES: i32 = 4;
 const EMPTIES_PER_PROBE_STEP: i32 = 6;
+/// From this depth a probe is not itself settled by a smaller one, which would in the end leave
+/// every cut to the static score.
+const MIN_EXPANDED_PROBE: i32 = 4;
+
 /// How far out a static score settles a node, in percent of its margin: on the last ply, whose
-/// score is partly that static score; at other depths without a probe; and in place of a probe.
-const LAST_PLY_PERCENT: i32 = 65;
+/// score is partly that static score, and at the other depths without a probe.
+const LAST_PLY_PERCENT: i32 = 85;
 const UNPROBED_PERCENT: i32 = 110;
-const CERTAIN_PERCENT: i32 = 220;
+/// In the midgame a probe above the window needs only this share of the margin. It has found a good
+/// move, and a deeper search can fall back on others; one below the window must be right about all.
+const FAIL_HIGH_PERCENT: i32 = 78;
 /// A static score this close, in percent of the probe's margin, makes a probe hopeless.
-const HOPELESS_PERCENT: i32 = 50;
+const HOPELESS_PERCENT: i32 = 60;
 
 #[inline(always)]
 pub(super) fn applies(node: &Node) -> bool {
-    node.draft != Draft::Exact && node.is_null_window()
+    node.draft != Draft::Exact && node.is_null_window() && node.may_be_predicted
 }
 
-/// The depth of the search that predicts one of `depth` plies.
+/// The depth of the search that predicts a node's; 0 is the static score.
 #[inline(always)]
-fn probe_depth(depth: i32, reaches_the_end: bool) -> i32 {
-    if reaches_the_end {
+fn probe_depth(node: &Node) -> i32 {
+    let depth = node.depth();
+    if node.draft.reaches_the_end() {
         ((depth - PROBE_BASE_EMPTIES).max(0) / EMPTIES_PER_PROBE_STEP) * 2
     } else if depth < MIN_PROBED_DEPTH {
         0
     } else {
-        (depth / DEPTH_PER_PROBE_STEP).max(1) * 2 + depth % 2
+        (depth * PROBE_PERCENT + 50) / 100
     }
 }
 
+/// The share of the fitted margin that a prediction needs, in percent.
 #[inline(always)]
-fn static_percent(draft: Draft, probe: i32) -> i32 {
+fn margin_percent(draft: Draft, probe: i32, is_above: bool) -> i32 {
     match draft {
-        _ if probe > 0 => CERTAIN_PERCENT,
         Draft::Plies(1) => LAST_PLY_PERCENT,
-        Draft::Plies(_) => UNPROBED_PERCENT,
+        Draft::Plies(_) if probe == 0 => UNPROBED_PERCENT,
+        Draft::Plies(_) if is_above => FAIL_HIGH_PERCENT,
         _ => 100,
     }
 }
@@ -71,11 +93,14 @@ fn bound(node: &Node, lead: i32, margin: i32) -> Option<i32> {
     (excess >= 0 && bound.abs() < MAX_SCORE).then_some(bound)
 }
 
-/// The standard deviation, in hundredths of a disc, of a deep score from a shallow one.
+/// The standard deviation, in hundredths of a disc, of a node's score from its probe's.
 #[inline(always)]
-fn deviation(empties: i32, depth: i32, probe: i32) -> i32 {
-    let factors = BY_SHALLOW_DEPTH[probe as usize] * BY_GAP[(depth - probe) as usize];
-    BY_EMPTIES[empties as usize] * factors / 10_000
+fn deviation(node: &Node, probe: i32, [moves, replies]: [i32; 2], static_score: i32) -> i32 {
+    let by_depths = BY_SHALLOW_DEPTH[probe as usize] * BY_GAP[(node.depth() - probe) as usize];
+    let by_position = BY_MOVES[moves as usize]
+        * BY_REPLIES[replies as usize]
+        * BY_LEAD[(static_score.abs() / DISC) as usize];
+    BY_EMPTIES[node.board.empties() as usize] * by_depths / 10_000 * (by_position / 10_000) / 100
 }
 
 impl<K: SearchKernel> Worker<'_, K> {
@@ -83,49 +108,58 @@ impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn probcut(&mut self, node: Node, moves: Bitboard) -> Result<Option<i32>, Aborted> {
         let Node { board, window, .. } = node;
-        let (empties, depth) = (board.empties(), node.depth());
-        let sigmas = self.sigmas(&node, moves);
-        let tempo = if node.draft.reaches_the_end() { 0 } else { depth % 2 * ODD_DEPTH_GAIN };
-        let lead = self.estimate(board) + tempo - window.middle();
-
-        // The static score may be enough.
-        let probe = probe_depth(depth, node.draft.reaches_the_end());
-        let static_margin =
-            deviation(empties, depth, 0) * sigmas / 100 * static_percent(node.draft, probe) / 100;
-        if lead.abs() >= static_margin {
-            return Ok(bound(&node, lead, static_margin));
+        let mobility @ [moves, replies] = [count(moves), count(self.kernel.moves(board.passed()))];
+        if moves + replies <= STANDSTILL_MOVES && !node.draft.reaches_the_end() {
+            return Ok(None);
+        }
+        let (static_score, probe) = (self.estimate(board), probe_depth(&node));
+        let lead = static_score - window.middle();
+        let margin = deviation(&node, probe, mobility, static_score) * self.sigmas(&node, moves)
+            / 100
+            * margin_percent(node.draft, probe, lead > 0)
+            / 100;
+        if probe == 0 {
+            return Ok(bound(&node, lead, margin));
         }
 
-        // Otherwise a shallow search must confirm it.
-        let margin = deviation(empties, depth, probe) * sigmas / 100;
-        if probe == 0
-            || lead.abs() < margin * HOPELESS_PERCENT / 100
-            || window.middle().abs() + margin >= MAX_SCORE
-        {
+        // The static score only says on which side of the window a probe is worth trying.
+        let target = window.middle() + lead.signum() * margin;
+        if lead.abs() <= margin * HOPELESS_PERCENT / 100 || target.abs() >= MAX_SCORE {
             return Ok(None);
         }
         let draft = Draft::Plies(probe as u8);
-        let probed_lead = if lead > 0 {
-            let target = Window::reaching(window.middle() + margin, draft);
-            (self.search(board, draft, target)? - window.middle()).max(0)
+        let score = self.search_node(Node {
+            board,
+            draft,
+            window: if lead > 0 {
+                Window::reaching(target, draft)
+            } else {
+                Window::above(target, draft)
+            },
+            may_be_predicted: probe < MIN_EXPANDED_PROBE,
+        })?;
+        Ok(if score.abs() == MAX_SCORE {
+            Some(score)
+        } else if (score - target) * lead.signum() >= 0 {
+            bound(&node, score - window.middle(), margin)
         } else {
-            let target = Window::above(window.middle() - margin, draft);
-            (self.search(board, draft, target)? - window.middle()).min(0)
-        };
-        Ok(bound(&node, probed_lead, margin))
+            None
+        })
     }
 
     /// How far outside the window a prediction must be, in hundredths of a standard deviation.
     #[inline(always)]
-    fn sigmas(&self, node: &Node, moves: Bitboard) -> i32 {
+    fn sigmas(&self, node: &Node, moves: i32) -> i32 {
         let sigmas = if let Draft::Selective(rung) = node.draft {
             rung.sigmas()
         } else {
             let by_depth = SIGMAS_PER_PLY * node.depth().min(MAX_CAUTIOUS_PLIES);
-            let percent = CAUTION_BY_MOVES[(count(moves) as usize).min(CAUTION_BY_MOVES.len() - 1)];
+            let percent = CAUTION_BY_MOVES[(moves as usize).min(CAUTION_BY_MOVES.len() - 1)];
             (self.shared.midgame_sigmas + by_depth) * percent / 100
         };
+        let fewer_discs = count(node.board.mover).min(count(node.board.opponent));
+        let percent = 100 + CAUTION_PER_MISSING_DISC * (FEW_DISCS - fewer_discs).max(0);
         let is_classic = matches!(self.shared.weights, Weights::Classic(_));
-        if is_classic { sigmas * CLASSIC_CAUTION } else { sigmas }
+        sigmas * percent / 100 * if is_classic { CLASSIC_CAUTION } else { 1 }
     }
 }

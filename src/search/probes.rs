@@ -6,6 +6,7 @@ use super::SearchKernel;
 use super::Stop;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
+use super::estimate::Biases;
 use super::split::Team;
 use super::table::Table;
 use super::window::Window;
@@ -76,9 +77,17 @@ impl<'a, K: SearchKernel> Probe<'a, K> {
         let depths = (0..=max_depth).take_while(|&depth| i32::from(depth) < board.empties());
         self.with_worker(|worker| {
             depths
-                .map_while(|depth| worker.search(board, Draft::Plies(depth), Window::FULL).ok())
+                .map_while(|depth| match depth {
+                    0 => Some(worker.estimate(board)),
+                    _ => worker.search(board, Draft::Plies(depth), Window::FULL).ok(),
+                })
                 .collect()
         })
+    }
+
+    /// What is already taken out of those scores.
+    pub fn biases(&self) -> Biases {
+        Biases::of(self.weights)
     }
 
     pub fn exact_score(&mut self, board: Board) -> i32 {
@@ -94,6 +103,7 @@ impl<'a, K: SearchKernel> Probe<'a, K> {
         let shared = Shared {
             table: &self.table,
             weights: self.weights,
+            biases: self.biases(),
             midgame_sigmas: CAUTIOUS_SIGMAS,
             team: Team::new(1),
             alarm,

@@ -17,11 +17,16 @@ const RUNGS_BEFORE_A_PROOF: [(Rung, i32); 2] = [(Rung::ALL[0], 19), (Rung::ALL[2
 /// proof is too quick to need it.
 const MIN_LADDER_EMPTIES: i32 = 18;
 
+/// The most empties that a search with this depth limit solves.
+pub(crate) fn empties_solved_at(depth: u8) -> u32 {
+    (u32::from(depth) + SOLVED_BEYOND_DEPTH as u32).max(ALWAYS_SOLVED_EMPTIES)
+}
+
 /// The iterations for a position, in order. Each leaves best moves and a score for the next.
 pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
     let depth_limit = limits.depth.map(i32::from);
     let needs_proof = limits.goal != Goal::BestMove
-        || depth_limit.is_some_and(|depth| empties <= depth + SOLVED_BEYOND_DEPTH);
+        || limits.depth.is_some_and(|depth| empties <= empties_solved_at(depth) as i32);
     if empties <= ALWAYS_SOLVED_EMPTIES as i32 {
         vec![Draft::Exact]
     } else if needs_proof {
@@ -29,7 +34,7 @@ pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
     } else if let Some(depth) = depth_limit {
         (1..=depth.max(1)).map(plies).collect()
     } else {
-        step_by_step(empties, limits.clock.is_some())
+        step_by_step(empties, limits.clock.is_some() && limits.nodes.is_none())
     }
 }
 
@@ -41,10 +46,10 @@ fn toward_a_proof(empties: i32) -> Vec<Draft> {
     depths.map(plies).chain(rungs).chain([Draft::Exact]).collect()
 }
 
-/// Small steps, so that a search has a good move wherever it is broken off. In a game on a clock
-/// it skips odd depths, whose scores are too hopeful to prepare the next iteration well.
-fn step_by_step(empties: i32, is_on_a_clock: bool) -> Vec<Draft> {
-    let is_wanted = |depth: &i32| !is_on_a_clock || *depth == 1 || depth % 2 == 0;
+/// Small steps, so that a search has a good move wherever it is broken off. Where a clock alone
+/// limits it, steps of two plies win more games, since less time goes to repeating the last one.
+fn step_by_step(empties: i32, skips_odd_depths: bool) -> Vec<Draft> {
+    let is_wanted = |depth: &i32| !skips_odd_depths || *depth == 1 || depth % 2 == 0;
     let depths = (1..empties - SOLVED_BEYOND_DEPTH).filter(is_wanted);
     let rungs = Rung::ALL.into_iter().filter(|_| empties >= MIN_LADDER_EMPTIES);
     depths.map(plies).chain(rungs.map(Draft::Selective)).chain([Draft::Exact]).collect()

@@ -8,12 +8,13 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::SearchKernel;
 use super::clock::Budget;
-use super::deepening::Request;
-use super::probcut::MIDGAME_SIGMAS;
+use super::estimate::Biases;
+use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
+use super::request::Request;
 use super::split::{self, Team};
 use super::table::Table;
 use super::worker::{Alarm, Caches, Shared, Worker};
-use super::{Analysis, Certainty, Limits, Stop, schedule};
+use super::{Analysis, Certainty, Limits, Pace, Stop, schedule};
 use crate::board::Board;
 use crate::eval::{Score, Weights};
 
@@ -64,6 +65,7 @@ impl Searcher {
         board: Board,
         limits: &Limits,
         stop: &Stop,
+        pace: &mut Pace,
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let started = Instant::now();
@@ -71,7 +73,7 @@ impl Searcher {
         if moves == 0 && kernel.moves(board.passed()) == 0 {
             return finished_game(board);
         }
-        let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1);
+        let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1, pace);
         let after_pass = moves == 0;
         let board = if after_pass { board.passed() } else { board };
         let iterations = schedule::iterations(board.empties(), limits);
@@ -83,7 +85,8 @@ impl Searcher {
         let shared = &Shared {
             table: &self.table,
             weights,
-            midgame_sigmas: MIDGAME_SIGMAS,
+            biases: Biases::of(weights),
+            midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { BRISK_SIGMAS },
             team: Team::new(self.caches.len()),
             alarm: Alarm::new(stop, deadline, limits.nodes),
         };
@@ -91,7 +94,7 @@ impl Searcher {
         let mut worker = Worker::new(kernel, shared, own_caches, 0);
         let mut analysis = match &self.helpers {
             Some(helpers) if needs_help => helpers.in_place_scope(|scope| {
-                let _dismissal = Dismissal(&shared.team);
+                let _dismissal = Dismissal(shared);
                 for (caches, seat) in helper_caches.iter_mut().zip(1..) {
                     let mut helper = Worker::new(kernel, shared, caches, seat);
                     scope.spawn(move |_| helper.help_until_dismissed());
@@ -102,16 +105,21 @@ impl Searcher {
         };
         worker.poll();
         (analysis.nodes, analysis.elapsed) = (shared.alarm.nodes(), started.elapsed());
+        if let (Some(_), Some(allowed)) = (limits.clock, budget.maximum) {
+            pace.record_search(board.empties(), analysis.nodes, analysis.elapsed, allowed);
+        }
         analysis
     }
 }
 
-/// Sends the helper threads back to sleep even if the caller's progress callback panics.
-struct Dismissal<'a>(&'a Team);
+/// Sends the helper threads back to sleep, even in the middle of their work if the caller's thread
+/// panics.
+struct Dismissal<'a>(&'a Shared<'a>);
 
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
-        self.0.dismiss();
+        self.0.alarm.ring();
+        self.0.team.dismiss();
     }
 }
 

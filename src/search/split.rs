@@ -12,7 +12,7 @@ use super::SearchKernel;
 use super::children::Child;
 use super::draft::Draft;
 use super::node::{Node, Tally};
-use super::worker::{Aborted, Worker};
+use super::worker::{Aborted, Alarm, Worker};
 use crate::board::Board;
 
 /// Smaller nodes are over before a helper has arrived.
@@ -80,6 +80,31 @@ impl SplitPoint {
     fn appeal(&self) -> i32 {
         let started = self.moves_before + self.children.len() - self.moves_left.load(Relaxed);
         self.node.depth() + APPEAL_PER_MOVE * (started as i32).min(MAX_APPEALING_MOVES)
+    }
+}
+
+/// A helper's stay at a split point. It begins before a move is taken, so that the owner waits for
+/// every move's result, and it ends even if the helper panics.
+struct Visit<'a> {
+    split: &'a SplitPoint,
+    alarm: &'a Alarm<'a>,
+}
+
+impl<'a> Visit<'a> {
+    fn begin(split: &'a SplitPoint, alarm: &'a Alarm<'a>) -> Visit<'a> {
+        split.helpers.fetch_add(1, Relaxed);
+        Visit { split, alarm }
+    }
+}
+
+impl Drop for Visit<'_> {
+    fn drop(&mut self) {
+        // The helper's move has no score, so the owner must not take its tally for a result. Once
+        // the search has unwound, the thread scope passes the panic on to the caller.
+        if std::thread::panicking() {
+            self.alarm.ring();
+        }
+        self.split.helpers.fetch_sub(1, Release);
     }
 }
 
@@ -174,10 +199,9 @@ impl<K: SearchKernel> Worker<'_, K> {
         let mut attempts = 0;
         while is_needed() {
             if let Some(split) = self.shared.team.best_offer(within) {
-                // Counted before a move is taken, so that the owner waits for every move's result.
-                split.helpers.fetch_add(1, Relaxed);
+                let visit = Visit::begin(&split, &self.shared.alarm);
                 self.work_at(&split);
-                split.helpers.fetch_sub(1, Release);
+                drop(visit);
                 self.poll();
                 attempts = 0;
             } else if attempts < EAGER_ATTEMPTS {

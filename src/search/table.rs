@@ -37,10 +37,14 @@ impl Entry {
     /// The result of searching `nodes` nodes with `window`.
     #[inline(always)]
     pub fn new(draft: Draft, window: Window, score: i32, best_move: Square, nodes: u64) -> Entry {
+        let lower = if score > window.alpha { score } else { -MAX_SCORE };
+        let upper = if score < window.beta { score } else { MAX_SCORE };
+        // No estimate reaches a wipe-out, so a search of any draft that finds one has proven it.
+        let is_wipe_out = lower == MAX_SCORE || upper == -MAX_SCORE;
         Entry {
-            lower: if score > window.alpha { score } else { -MAX_SCORE } as i16,
-            upper: if score < window.beta { score } else { MAX_SCORE } as i16,
-            rank: draft.rank(),
+            lower: lower as i16,
+            upper: upper as i16,
+            rank: if is_wipe_out { Draft::Exact } else { draft }.rank(),
             // When every move fails low, none has shown that it is the best.
             best_move: if score > window.alpha { best_move.index() as u8 } else { NO_MOVE },
             work: (nodes | 1).ilog2() as u16,
@@ -50,6 +54,11 @@ impl Entry {
     #[inline(always)]
     pub fn best_move(self) -> Option<Square> {
         Square::from_index(self.best_move.into())
+    }
+
+    /// The move by which the mover is proven to take every disc, if there is one.
+    pub fn wipe_out_move(self) -> Option<Square> {
+        self.best_move().filter(|_| i32::from(self.lower) == MAX_SCORE)
     }
 
     /// The best move, if the position has had a search of at least this draft.
@@ -74,7 +83,8 @@ impl Entry {
     /// What is known once a `newer` result for the same position arrives.
     #[inline(always)]
     fn merged(self, mut newer: Entry) -> Entry {
-        if newer.rank < self.rank {
+        // Nothing adds to a wipe-out, and its move must stay the one that proves it.
+        if newer.rank < self.rank || i32::from(self.lower) == MAX_SCORE {
             return if self.best_move == NO_MOVE {
                 Entry { best_move: newer.best_move, ..self }
             } else {

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use crate::eval::{DISC, MAX_SCORE};
 
 /// Final margins are even, so two of them differ by at least this.
-const FINAL_STEP: i32 = 2 * DISC;
+pub(super) const FINAL_STEP: i32 = 2 * DISC;
 /// Beyond every score, and an even number of discs like every final margin.
 pub(super) const INFINITY: i32 = MAX_SCORE + FINAL_STEP;
 

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::SearchKernel;
 use super::Stop;
 use super::endgame::LeafCache;
-use super::estimate::EvaluationCache;
+use super::estimate::{Biases, EvaluationCache};
 use super::history::History;
 use super::split::{SplitPoint, Team};
 use super::table::Table;
@@ -29,6 +29,7 @@ pub(super) struct Aborted;
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
     pub weights: Weights<'a>,
+    pub biases: Biases,
     /// ProbCut's caution in the midgame, in hundredths of a standard deviation.
     pub midgame_sigmas: i32,
     pub team: Team,
@@ -63,6 +64,11 @@ impl Alarm<'_> {
         self.armed.store(true, Relaxed);
     }
 
+    /// Ends the search now, whatever the limits.
+    pub fn ring(&self) {
+        self.has_rung.store(true, Relaxed);
+    }
+
     /// The nodes of all threads, as far as they have reported them.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
@@ -75,7 +81,7 @@ impl Alarm<'_> {
             || self.stop.is_raised()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_due && self.armed.load(Relaxed) {
-            self.has_rung.store(true, Relaxed);
+            self.ring();
         }
         let interval = (nodes / FIRST_POLL_INTERVAL).clamp(FIRST_POLL_INTERVAL, POLL_INTERVAL);
         self.node_limit.saturating_sub(nodes).min(interval)

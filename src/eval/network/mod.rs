@@ -52,7 +52,7 @@ const ROW_OFFSET: u8 = 128;
 #[cfg(target_arch = "x86_64")]
 const SUMMED_OFFSETS: i16 = (ROTATIONS * SHAPE_COUNT) as i16 * ROW_OFFSET as i16;
 /// Room for any 16-bit pattern after the last shape's first row spares every bounds check.
-const PADDED_ROWS: usize = FIRST_ROWS[SHAPE_COUNT - 1] + (1 << 16);
+pub(crate) const PADDED_ROWS: usize = FIRST_ROWS[SHAPE_COUNT - 1] + (1 << 16);
 
 /// The weights of one pattern, plus [`ROW_OFFSET`]. Fills one cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]

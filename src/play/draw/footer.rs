@@ -116,8 +116,8 @@ fn last_move(state: &State) -> Option<String> {
 }
 
 fn hint(state: &State) -> Option<String> {
-    let best = state.hints()?.lines.first()?;
-    Some(format!("Best is {}, scoring {} ({}).", best.first_move, best.score, best.certainty))
+    let hints = state.hints()?;
+    Some(format!("Best is {}, scoring {} ({}).", hints.best_move()?, hints.score, hints.certainty))
 }
 
 /// The most needed first, because a narrow screen drops the last.

@@ -1,5 +1,9 @@
 //! The search through the engine's front door, held against plain references.
 
+mod estimates;
+mod forced_lines;
+mod panics;
+
 use std::num::NonZeroUsize;
 
 use rand::Rng;

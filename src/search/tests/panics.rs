@@ -1,0 +1,74 @@
+//! A fault on one thread must end the search on all of them.
+
+use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::super::{Pace, SearchKernel, Searcher};
+use crate::board::kernel::{Kernel, Portable};
+use crate::board::{Bitboard, Board, Position, Square};
+use crate::eval::{NetworkKernel, Weights, network};
+use crate::{Evaluator, Limits, Stop};
+
+/// The portable kernel, but it panics on every helper thread.
+#[derive(Clone, Copy)]
+struct Faulty;
+
+impl Kernel for Faulty {
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        assert!(rayon_core::current_thread_index().is_none(), "a helper has failed");
+        body()
+    }
+
+    fn moves(self, board: Board) -> Bitboard {
+        Portable.moves(board)
+    }
+
+    fn flips(self, board: Board, square: Square) -> Bitboard {
+        Portable.flips(board, square)
+    }
+
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+        Portable.last_flip_counts(mover, square)
+    }
+}
+
+impl NetworkKernel for Faulty {
+    type Lanes = <Portable as NetworkKernel>::Lanes;
+
+    fn add(self, left: Self::Lanes, right: Self::Lanes) -> Self::Lanes {
+        Portable.add(left, right)
+    }
+
+    fn infer(
+        self,
+        rows: &[network::Row; network::PADDED_ROWS],
+        inputs: &network::Inputs,
+        bias: &network::Tied<i16>,
+        head: &network::Head,
+    ) -> i32 {
+        Portable.infer(rows, inputs, bias, head)
+    }
+}
+
+impl SearchKernel for Faulty {}
+
+fn depth_reached(
+    searcher: &mut Searcher,
+    tools: (impl SearchKernel, Weights),
+    limits: Limits,
+) -> u8 {
+    let (board, stop) = (Position::START.board(), Stop::default());
+    searcher.search(tools, board, &limits, &stop, &mut Pace::default(), &mut |_| {}).depth
+}
+
+#[test]
+fn a_panic_on_a_helper_reaches_the_caller_and_leaves_the_searcher_usable() {
+    let evaluator = Evaluator::network();
+    for threads in [2, 5].map(|count| NonZeroUsize::new(count).unwrap()) {
+        let searcher = &mut Searcher::new(1 << 20).unwrap().with_threads(threads).unwrap();
+        let endless = || depth_reached(searcher, (Faulty, evaluator.weights()), Limits::default());
+        let cause = catch_unwind(AssertUnwindSafe(endless)).unwrap_err();
+        assert_eq!(cause.downcast_ref(), Some(&"a helper has failed"));
+        assert_eq!(depth_reached(searcher, (Portable, evaluator.weights()), Limits::depth(9)), 9);
+    }
+}
