@@ -104,7 +104,7 @@ impl Chooser {
     }
 
     /// The move to play in a game. Unlike [`Chooser::search`], it looks in the book, and
-    /// spends no time on a forced move.
+    /// spends no time on a forced move. Under a depth or node limit it starts from an empty table.
     pub fn choose(
         &mut self,
         engine: &mut Engine,
@@ -114,6 +114,10 @@ impl Chooser {
     ) -> Analysis {
         if let Some(analysis) = self.book_move(position) {
             return analysis;
+        }
+        // What hints or analysis left in the table would make the engine stronger than its limit.
+        if limits.fix_the_strength() {
+            engine.clear();
         }
         let is_forced = position.legal_moves().count() <= 1;
         let depth = lower(limits.depth, is_forced.then_some(FORCED_MOVE_DEPTH));

@@ -6,6 +6,7 @@ mod learning;
 mod lines;
 mod nboard;
 mod player;
+mod prepared;
 #[cfg(test)]
 mod tests;
 mod words;

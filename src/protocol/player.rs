@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::learning::{self, Unlearned};
+use super::prepared::Prepared;
 use crate::board::{Move, Position};
 use crate::chooser::Chooser;
 use crate::engine::Engine;
@@ -29,6 +30,7 @@ pub(crate) struct Player {
     pub ponders: bool,
     /// The position after the move that was chosen last.
     left_to_opponent: Option<Position>,
+    prepared: Prepared,
 }
 
 /// A move to play, and what is known about it.
@@ -49,6 +51,7 @@ impl Player {
             book_file: None,
             ponders: false,
             left_to_opponent: None,
+            prepared: Prepared::default(),
         }
     }
 
@@ -70,12 +73,33 @@ impl Player {
         stop: &Stop,
     ) -> Choice {
         let limits = or_default(&self.chooser, Limits { clock, ..self.limits });
-        let analysis = self.chooser.choose(&mut self.engine, position, &limits, stop);
+        let is_searched =
+            |_: &Analysis| self.chooser.is_engine() && self.chooser.book_lines(position).is_empty();
+        let analysis = (self.prepared.take(position, &self.limits).filter(is_searched))
+            .unwrap_or_else(|| self.chooser.choose(&mut self.engine, position, &limits, stop));
         let Analysis { score, certainty, nodes, elapsed, .. } = analysis;
         log::info!("{score} ({certainty}), {nodes} nodes in {elapsed:.3?}, {clock:.3?}");
         let turn = analysis.best_move().unwrap_or(Move::Pass);
         self.left_to_opponent = position.play(turn);
         Choice { turn, score, nodes }
+    }
+
+    /// The move that [`Player::choose`] would play now. It leaves the random choices as they were.
+    pub(super) fn suggest(
+        &mut self,
+        position: &Position,
+        clock: Option<Clock>,
+        stop: &Stop,
+    ) -> Move {
+        let chooser = self.chooser.clone();
+        let Choice { turn, .. } = self.choose(position, clock, stop);
+        self.chooser = chooser;
+        turn
+    }
+
+    /// Takes in how much more the client's clock charged for a move than it took here.
+    pub(super) fn record_lag(&mut self, lag: Duration) {
+        self.engine.record_lag(lag);
     }
 
     /// Whether it is the opponent's time, and thinking could help. Levels and classic players keep
@@ -87,8 +111,11 @@ impl Player {
     /// Searches for the opponent. That fills the table for every reply, and most for the best.
     pub(super) fn ponder(&mut self, position: &Position, stop: &Stop) {
         log::info!("pondering");
-        let depth = self.limits.depth.map(|plies| plies + 1);
-        self.engine.search_with(position, &Limits { depth, ..Limits::default() }, stop, |_| {});
+        if self.limits.fix_the_strength() {
+            self.prepared.fill(&mut self.engine, position, &self.limits, stop);
+        } else {
+            self.engine.search_with(position, &Limits::default(), stop, |_| {});
+        }
     }
 
     /// Adds a game to the user's book, if there is one.
@@ -108,12 +135,12 @@ impl Player {
         stop: &Stop,
         progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        // A level is a handicap for the opponent, not for the user's hints.
-        let mut plain_engine = Chooser::default();
-        let chooser =
-            if self.chooser.level().is_some() { &mut plain_engine } else { &mut self.chooser };
+        // A level is a handicap for the opponent, not for the user's hints. Any other chooser is
+        // copied, so that a hint uses up none of the random choices of the game.
+        let mut chooser =
+            if self.chooser.level().is_some() { Chooser::default() } else { self.chooser.clone() };
         let limits = if goal == Goal::BestMove {
-            or_default(chooser, self.limits)
+            or_default(&chooser, self.limits)
         } else {
             Limits::default()
         };
@@ -133,25 +160,72 @@ fn or_default(chooser: &Chooser, limits: Limits) -> Limits {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::book::Book;
+    use crate::chooser::ClassicName;
     use crate::engine::Options;
+    use crate::eval::classic::Classic;
     use crate::testing::{random_game, seeded};
+
+    fn player(chooser: Chooser, limits: Limits) -> Player {
+        let engine = Engine::new(Options { hash_megabytes: 4, ..Options::default() }).unwrap();
+        Player::new(chooser, engine, limits)
+    }
 
     #[test]
     fn pondering_follows_an_own_move_and_saves_work_on_the_next() {
-        let (start, stop) = (random_game(&mut seeded(1), 44).position(), Stop::default());
+        let (start, stop) = (random_game(&mut seeded(1), 18).position(), Stop::default());
         let [without, with] = [false, true].map(|ponders| {
-            let engine = Engine::new(Options { hash_megabytes: 4, ..Options::default() }).unwrap();
-            let mut player = Player::new(Chooser::default(), engine, Limits::depth(8));
+            let mut player = player(Chooser::default(), Limits::time(Duration::from_secs(3600)));
             player.ponders = ponders;
             let left = start.play(player.choose(&start, None, &stop).turn).unwrap();
             assert_eq!([start, left].map(|it| player.would_ponder(&it)), [false, ponders]);
+            player.engine.clear();
             if ponders {
                 player.ponder(&left, &stop);
             }
-            let reply = player.engine.search_repeatably(&left, &Limits::depth(9), &stop);
+            let reply = player.engine.search_repeatably(&left, &Limits::solve(), &stop);
             player.choose(&left.play(reply.best_move().unwrap()).unwrap(), None, &stop).nodes
         });
         assert!(with < without / 2, "{with} nodes against {without}");
+    }
+
+    #[test]
+    fn under_a_depth_or_node_limit_a_game_owes_nothing_to_hints_or_pondering() {
+        let by_nodes = Limits { nodes: Some(300), ..Limits::default() };
+        let at_random = Chooser::named(ClassicName::Random, Classic::built_in(), 1);
+        let mut with_book = Chooser::engine(1);
+        with_book.book = Some(Book::built_in());
+        let opponents = [
+            (Chooser::engine(1), Limits::depth(2)),
+            (with_book, by_nodes),
+            (at_random, Limits::default()),
+        ];
+        for (chooser, limits) in opponents {
+            let [plain, helped] = [false, true].map(|asks| {
+                let (mut player, stop) = (player(chooser.clone(), limits), Stop::default());
+                let (mut position, mut choices) = (Position::START, Vec::new());
+                player.ponders = asks;
+                while !position.is_over() {
+                    if asks {
+                        player.limits = Limits::depth(6);
+                        player.analyze(&position, Goal::BestMove, NonZeroUsize::MAX, &stop, |_| {});
+                        player.suggest(&position, None, &stop);
+                        player.limits = limits;
+                    }
+                    let ample = Some(Clock::new(Duration::from_secs(36_000), Duration::ZERO));
+                    let Choice { turn, score, nodes } = player.choose(&position, ample, &stop);
+                    choices.push((turn, score, nodes));
+                    position = position.play(turn).unwrap();
+                    if player.would_ponder(&position) {
+                        player.ponder(&position, &stop);
+                    }
+                    let reply = position.legal_moves().last();
+                    position = reply.and_then(|reply| position.play(reply)).unwrap_or(position);
+                }
+                choices
+            });
+            assert_eq!(plain, helped, "{limits:?}");
+        }
     }
 
     #[test]

@@ -136,11 +136,13 @@ pub(super) struct Clocks {
     settings: TimeSettings,
     /// Black's, then White's.
     readings: [Option<Reading>; 2],
+    /// For each side, the moves that we have made since the client last told its time precisely.
+    moves_since_report: [Option<u32>; 2],
 }
 
 impl Clocks {
     pub fn new(settings: TimeSettings) -> Clocks {
-        Clocks { settings, readings: [settings.start(); 2] }
+        Clocks { settings, readings: [settings.start(); 2], moves_since_report: [None; 2] }
     }
 
     /// Winds both clocks back for a new game.
@@ -148,17 +150,28 @@ impl Clocks {
         *self = Clocks::new(self.settings);
     }
 
-    /// Takes in a `time_left` command.
-    pub fn correct(&mut self, side: Side, time: Reported, stones: u32) {
-        let reading = &mut self.readings[side as usize];
-        let remaining = time.at_least(reading.map(|own| own.remaining));
-        *reading = Some(self.settings.reading(remaining, NonZeroU32::new(stones)));
+    /// Takes in a `time_left` command. If precise times stand before and after one move of ours, it
+    /// returns the lag: how much more the client charged for that move than we thought.
+    pub fn correct(&mut self, side: Side, time: Reported, stones: u32) -> Option<Duration> {
+        let own = self.readings[side as usize];
+        let remaining = time.at_least(own.map(|own| own.remaining));
+        let reported = self.settings.reading(remaining, NonZeroU32::new(stones));
+        self.readings[side as usize] = Some(reported);
+
+        let is_precise = matches!(time, Reported::Precise(_));
+        let moves = &mut self.moves_since_report[side as usize];
+        let spans_one_move = std::mem::replace(moves, is_precise.then_some(0)) == Some(1);
+        own.filter(|own| is_precise && spans_one_move && own.stones == reported.stones)
+            .map(|own| own.remaining.saturating_add(TRANSIT).saturating_sub(remaining))
     }
 
     /// Counts a move that took us `thinking`.
     pub fn charge(&mut self, side: Side, thinking: Duration) {
         if let Some(reading) = &mut self.readings[side as usize] {
             *reading = reading.after_move(thinking + TRANSIT, self.settings.extra());
+        }
+        if let Some(moves) = &mut self.moves_since_report[side as usize] {
+            *moves = moves.saturating_add(1);
         }
     }
 
@@ -214,6 +227,21 @@ mod tests {
         assert_eq!(shown(&clocks), Some((280, 0, None)));
         report(&mut clocks, 3, 0);
         assert_eq!(shown(&clocks), Some((2500, 0, None)));
+    }
+
+    #[test]
+    fn only_precise_times_around_one_move_show_the_lag() {
+        let mut clocks = clocks(10_000, 100, 0);
+        let mut after = |thinking: &[u64], time| {
+            thinking.iter().for_each(|&time| clocks.charge(Side::Black, millis(time)));
+            clocks.correct(Side::Black, time, 0)
+        };
+        assert_eq!(after(&[], Reported::Precise(millis(10_000))), None);
+        assert_eq!(after(&[300], Reported::Precise(millis(9_785))), Some(millis(15)));
+        assert_eq!(after(&[], Reported::Precise(millis(9_000))), None);
+        assert_eq!(after(&[300, 300], Reported::Precise(millis(8_500))), None);
+        assert_eq!(after(&[300], Reported::Rounded(millis(8_000))), None);
+        assert_eq!(after(&[300], Reported::Precise(millis(7_000))), None);
     }
 
     #[test]

@@ -82,7 +82,11 @@ impl Gtp {
             Action::Play(side, turn) => self.referee.play(side, turn)?,
             Action::Undo => self.referee.undo()?,
             Action::TimeSettings(settings) => self.clocks = Clocks::new(settings),
-            Action::TimeLeft(side, time, stones) => self.clocks.correct(side, time, stones),
+            Action::TimeLeft(side, time, stones) => {
+                if let Some(lag) = self.clocks.correct(side, time, stones) {
+                    self.player.record_lag(lag);
+                }
+            }
             Action::SetLimits(limits) => self.player.limits = limits,
             Action::SetLevel(level) => self.player.chooser.set_level(level),
             Action::SetPosition(text) => self.start(records::from_text(&text)?),
@@ -100,7 +104,7 @@ impl Gtp {
             Query::Known(name) => command::names().any(|known| known == name).to_string(),
             Query::Commands => command::names().collect::<Vec<_>>().join("\n"),
             Query::GenerateMove(side) => self.generate_move(side, stop)?.to_string(),
-            Query::SuggestMove(side) => self.choose(side, stop)?.to_string(),
+            Query::SuggestMove(side) => self.suggest_move(side, stop)?.to_string(),
             Query::Board => reply::board(&position),
             Query::FinalScore => reply::final_score(&position)?,
             Query::RulesBoard => reply::gogui_board(&position),
@@ -120,14 +124,17 @@ impl Gtp {
         self.player.start_game();
     }
 
-    fn choose(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
+    fn suggest_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
         let Some(position) = self.referee.position_for(side)? else { return Ok(Move::Pass) };
-        Ok(self.player.choose(&position, self.clocks.of(side), stop).turn)
+        Ok(self.player.suggest(&position, self.clocks.of(side), stop))
     }
 
     fn generate_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
         let started = Instant::now();
-        let turn = self.choose(side, stop)?;
+        let turn = match self.referee.position_for(side)? {
+            Some(position) => self.player.choose(&position, self.clocks.of(side), stop).turn,
+            None => Move::Pass,
+        };
         self.referee.play(side, turn)?;
         self.clocks.charge(side, started.elapsed());
         Ok(turn)

@@ -23,6 +23,8 @@ pub(super) struct NBoard {
     player: Player,
     /// The game, with its clocks and the time of each move.
     record: Record,
+    /// The position of the last `go` with the time that it took, until the client plays a move.
+    thought: Option<(Position, Duration)>,
 }
 
 impl Handler for NBoard {
@@ -68,7 +70,7 @@ impl Handler for NBoard {
 
 impl NBoard {
     pub fn new(player: Player) -> NBoard {
-        NBoard { player, record: Record::default() }
+        NBoard { player, record: Record::default(), thought: None }
     }
 
     fn start(&mut self, record: Record) {
@@ -82,7 +84,13 @@ impl NBoard {
         if turn == Move::Pass && game.position().is_over() {
             return Ok(());
         }
+        let before = game.position();
         game.play_after_forced_pass(turn).map_err(|cause| Refusal::IllegalMove(turn, cause))?;
+        if let (Some((position, thinking)), Some(charged)) = (self.thought.take(), note.time)
+            && position == before
+        {
+            self.player.record_lag(charged.saturating_sub(thinking));
+        }
         metadata.notes.resize(game.moves().len() - 1, MoveNote::default());
         metadata.notes.push(note);
         Ok(())
@@ -93,6 +101,7 @@ impl NBoard {
         let position = self.record.game.position();
         let choice = self.player.choose(&position, clock::of_mover(&self.record), stop);
         let time = started.elapsed();
+        self.thought = Some((position, time));
         send(output, &reply::node_statistics(choice.nodes, time))?;
         send(output, &reply::chosen(&choice, time))
     }
