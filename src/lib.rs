@@ -46,38 +46,36 @@
 //! opt-level = 3
 //! ```
 
-mod board;
-mod book;
-mod chooser;
-mod edited;
-mod engine;
-mod eval;
-mod game;
-mod memory;
-pub mod notation;
-mod parallel;
-mod players;
-mod random;
-mod search;
-mod storage;
-mod text;
+// A module uses only those above it.
+mod util;
 
-mod arena;
-mod learn;
-mod protocol;
+mod board;
+
+mod game;
+
+pub mod notation;
+
+mod eval;
+
+mod search;
+
+mod engine;
+
+mod book;
+
+mod player;
 mod review;
 
-mod play;
+mod app;
 
-// Public only so that `main.rs` can call it; no part of the library's interface.
-#[doc(hidden)]
-pub mod cli;
-
-#[cfg(fuzzing)]
-pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 
+// Public only so that `main.rs` can call it; no part of the library's interface.
+#[doc(hidden)]
+pub use app::cli;
+#[cfg(fuzzing)]
+pub use app::fuzzing;
 pub use board::{Move, Position, Side, Square};
 pub use engine::{Engine, EngineError, Options};
 pub use eval::{Evaluator, Score, WeightsError};

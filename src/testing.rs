@@ -5,7 +5,7 @@ use rand::seq::{IteratorRandom, SliceRandom};
 
 use crate::board::{Board, Position, Square};
 use crate::game::Game;
-use crate::random::{Random, stream};
+use crate::util::random::{Random, stream};
 
 pub fn seeded(seed: u64) -> Random {
     stream(seed, 0)

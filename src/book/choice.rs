@@ -7,8 +7,8 @@ use rand::Rng;
 use super::{Book, Contempt};
 use crate::board::{Move, Position};
 use crate::eval::Score;
-use crate::random::Random;
 use crate::search::{Certainty, Line};
+use crate::util::random::Random;
 
 /// The margin at full strength, in hundredths of a disc. Half of it leaves too few lines.
 pub(crate) const NEAR_EQUAL: i32 = 125;

@@ -8,7 +8,7 @@ use super::{Book, Entry, child_of};
 use crate::board::{Board, Move, Square};
 use crate::eval::{MAX_SCORE, Score};
 use crate::game::MAX_PLIES;
-use crate::storage::write_atomically;
+use crate::util::storage::write_atomically;
 
 const MAGIC: &[u8] = b"outflank-book";
 const VERSION: u32 = 1;

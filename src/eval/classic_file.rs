@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::classic::{Classic, Feature};
 use super::{DISC, WeightsError};
-use crate::edited;
+use crate::util::edited;
 
 const FORMAT: &str = "outflank-classic";
 const VERSION: u32 = 1;

@@ -8,7 +8,7 @@ use super::window::{INFINITY, Window};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board};
 use crate::eval::{DISC, MAX_SCORE, Weights};
-use crate::memory::LargeArray;
+use crate::util::memory::LargeArray;
 
 const CACHE_ENTRIES: usize = 1 << 16;
 /// The best of several noisy evaluations tends to be the luckiest. The last ply therefore mixes in

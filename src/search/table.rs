@@ -14,7 +14,7 @@ use super::window::Window;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square};
 use crate::eval::MAX_SCORE;
-use crate::memory::LargeArray;
+use crate::util::memory::LargeArray;
 
 /// An entry from one search earlier is worth as much as one that cost 2 to this power less work.
 const WORK_LOST_PER_SEARCH: u32 = 2;

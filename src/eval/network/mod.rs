@@ -24,7 +24,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{DISC, WeightsError};
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Symmetry};
-use crate::memory::LargeArray;
+use crate::util::memory::LargeArray;
 pub(crate) use file::{MAGIC, Parameters};
 pub(crate) use inputs::{Inputs, MOBILITIES, PatternReader};
 pub(crate) use shapes::{FIRST_ROWS, ROTATIONS, SHAPE_COUNT, SHAPES};

@@ -7,8 +7,8 @@ use super::round_trip::random_record;
 use super::*;
 use crate::notation::lines::{MAX_LINE, MAX_RECORD};
 use crate::notation::{Format, parse_ggf};
-use crate::random::Random;
 use crate::testing::seeded;
+use crate::util::random::Random;
 
 const MUTATED_FILES: usize = 6000;
 

@@ -7,8 +7,8 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
 use crate::notation::{Ending, Format, Metadata, MoveNote, Outcome, TimeControl};
-use crate::random::Random;
 use crate::testing::{random_board, seeded};
+use crate::util::random::Random;
 
 const CASES: usize = 400;
 

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::MAX_LEAF_EMPTIES;
 use crate::board::Board;
 use crate::board::kernel::Kernel;
-use crate::memory::LargeArray;
+use crate::util::memory::LargeArray;
 
 /// Each number of empties has its own slots: 2 to the power of that number and this. Small endgames
 /// recur only close by, and so few slots keep to the CPU's cache.

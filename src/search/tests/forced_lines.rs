@@ -11,8 +11,8 @@ use super::{check_lines, engine};
 use crate::board::kernel::{Cpu, Portable, with_kernel};
 use crate::board::{Board, Move, Position, Side};
 use crate::eval::MAX_SCORE;
-use crate::random::Random;
 use crate::testing::{minimax, seeded};
+use crate::util::random::Random;
 use crate::{Analysis, Certainty, Evaluator, Goal, Limits, Score};
 
 /// Whether `side` can take every disc within `plies`, passes included.

@@ -10,8 +10,8 @@ use rand::Rng;
 
 use crate::board::kernel::{Cpu, Kernel, Portable};
 use crate::board::{Board, Move, Position, Side, squares};
-use crate::random::Random;
 use crate::testing::{minimax, random_board, random_game, seeded};
+use crate::util::random::Random;
 use crate::{Analysis, Certainty, Engine, Evaluator, Goal, Limits, Options, Score, Stop};
 
 fn engine(threads: usize) -> Engine {

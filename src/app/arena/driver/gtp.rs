@@ -1,0 +1,203 @@
+//! Driving an engine over GTP.
+//!
+//! Engines disagree about passes and about `final_score`, but all accept a game with its passes
+//! left out. Commands go out in batches, so that a move costs one round trip.
+
+use std::time::{Duration, Instant};
+
+use nom::Parser;
+use nom::character::complete::{char, space0};
+use nom::combinator::{not, rest};
+use nom::sequence::preceded;
+
+use super::{Driver, Reply, moves_from};
+use crate::app::arena::process::{Failure, Process, quoted};
+use crate::app::arena::settings::{EngineSettings, TimeControl};
+use crate::board::{Move, Position, Side};
+use crate::game::Game;
+
+/// GTP has no standard command for a set-up position or for a depth; these are our engine's.
+const SET_POSITION: &str = "outflank-set_position";
+const SET_DEPTH: &str = "outflank-set_limits depth";
+
+/// The text of a success (`=`) or of a refusal (`?`).
+type Response = Result<String, String>;
+
+/// How a command's seconds are written.
+#[derive(Clone, Copy)]
+enum Precision {
+    Decimal,
+    Whole,
+}
+
+pub(super) struct GtpDriver {
+    process: Process,
+    /// The `time_settings` command that the engine accepts, if there is one.
+    time_settings: Option<String>,
+    /// The form of `time_left` that the engine accepts, if there is one.
+    time_left: Option<Precision>,
+    /// How many moves of the game the engine knows.
+    known_plies: usize,
+}
+
+impl GtpDriver {
+    pub fn greet(
+        process: Process,
+        engine: &EngineSettings,
+        has_set_up_positions: bool,
+        deadline: Instant,
+    ) -> Result<GtpDriver, Failure> {
+        let mut gtp = GtpDriver { process, time_settings: None, time_left: None, known_plies: 0 };
+        // Only engines that play several games need this, and the others may refuse it.
+        gtp.accepts("set_game Othello", deadline)?;
+        gtp.command(&["boardsize 8".into(), "clear_board".into()], deadline)?;
+        if let Some(depth) = engine.depth {
+            let problem = "takes no depth over GTP: give it one in its command";
+            gtp.require(&format!("{SET_DEPTH} {depth}"), problem, deadline)?;
+        }
+        if has_set_up_positions {
+            let problem = "takes no set-up position over GTP: give openings as moves";
+            gtp.require(&format!("{SET_POSITION} {}", Position::START), problem, deadline)?;
+        }
+        gtp.command(&engine.init, deadline)?;
+        if let Some(clock) = engine.clock {
+            gtp.learn_time_commands(clock, deadline)?;
+        }
+        Ok(gtp)
+    }
+
+    /// Tries decimals, then whole seconds. An engine that takes neither is timed all the same.
+    fn learn_time_commands(
+        &mut self,
+        clock: TimeControl,
+        deadline: Instant,
+    ) -> Result<(), Failure> {
+        for precision in [Precision::Decimal, Precision::Whole] {
+            let command = precision.time_settings(clock);
+            if self.time_settings.is_none() && self.accepts(&command, deadline)? {
+                self.time_settings = Some(command);
+            }
+        }
+        for precision in [Precision::Decimal, Precision::Whole] {
+            let command = precision.time_left(Side::Black, clock.main);
+            if self.time_left.is_none() && self.accepts(&command, deadline)? {
+                self.time_left = Some(precision);
+            }
+        }
+        Ok(())
+    }
+
+    fn accepts(&mut self, command: &str, deadline: Instant) -> Result<bool, Failure> {
+        self.process.send(&format!("{command}\n"), deadline)?;
+        Ok(self.response(deadline)?.is_ok())
+    }
+
+    fn require(&mut self, command: &str, problem: &str, deadline: Instant) -> Result<(), Failure> {
+        self.accepts(command, deadline)?.then_some(()).ok_or(Failure::Illegal(problem.into()))
+    }
+
+    /// Sends commands that must all succeed, and returns the text of the last response.
+    fn command(&mut self, commands: &[String], deadline: Instant) -> Result<String, Failure> {
+        let lines: String = commands.iter().flat_map(|command| [command, "\n"]).collect();
+        self.process.send(&lines, deadline)?;
+        commands.iter().try_fold(String::new(), |_, command| {
+            let refused = |why: String| format!("refused `{command}`: {}", quoted(&why));
+            self.response(deadline)?.map_err(|why| Failure::Illegal(refused(why)))
+        })
+    }
+
+    /// The first line of the next response. Banners and other chatter before it are skipped.
+    fn response(&mut self, deadline: Instant) -> Result<Response, Failure> {
+        loop {
+            if let Some(response) = parse_response(&self.process.receive(deadline)?) {
+                while !self.process.receive(deadline)?.is_empty() {}
+                return Ok(response);
+            }
+        }
+    }
+
+    fn unseen_moves(&mut self, game: &Game) -> impl Iterator<Item = String> {
+        let first = std::mem::replace(&mut self.known_plies, game.moves().len());
+        let placed = moves_from(game, first).filter(|&(_, turn)| turn != Move::Pass);
+        placed.map(|(side, turn)| format!("play {} {turn}", colour(side)))
+    }
+}
+
+impl Driver for GtpDriver {
+    fn begin(&mut self, game: &Game, _: Side, deadline: Instant) -> Result<(), Failure> {
+        let mut commands = vec!["clear_board".to_owned()];
+        if game.start() != Position::START {
+            commands.push(format!("{SET_POSITION} {}", game.start()));
+        }
+        commands.extend(self.time_settings.clone());
+        self.known_plies = 0;
+        commands.extend(self.unseen_moves(game));
+        self.command(&commands, deadline).map(drop)
+    }
+
+    fn choose(
+        &mut self,
+        game: &Game,
+        time_left: Option<Duration>,
+        deadline: Instant,
+    ) -> Result<Reply, Failure> {
+        let side = game.position().side_to_move();
+        let mut commands: Vec<String> = self.unseen_moves(game).collect();
+        if let (Some(precision), Some(time)) = (self.time_left, time_left) {
+            commands.push(precision.time_left(side, time));
+        }
+        commands.push(format!("genmove {}", colour(side)));
+        let answer = self.command(&commands, deadline)?;
+        // The engine has played its move on its own board.
+        self.known_plies += 1;
+        if answer.eq_ignore_ascii_case("resign") {
+            return Ok(Reply::Resign);
+        }
+        super::reply_of(&answer)
+    }
+
+    fn quit(self: Box<Self>) {
+        self.process.close("quit\n");
+    }
+}
+
+impl Precision {
+    /// GTP has no increment; a period of no stones is how match runners for Othello write one.
+    fn time_settings(self, clock: TimeControl) -> String {
+        let main = match self {
+            Precision::Decimal => clock.main.as_secs_f64(),
+            Precision::Whole => clock.main_rounded_up().as_secs_f64(),
+        };
+        let increment = match self {
+            Precision::Decimal => clock.increment.as_secs_f64(),
+            Precision::Whole => clock.increment.as_secs_f64().floor(),
+        };
+        format!("time_settings {main} {increment} 0")
+    }
+
+    /// Rounds down, so that an engine is never promised time that it does not have.
+    fn time_left(self, side: Side, time: Duration) -> String {
+        let (colour, seconds) = (colour(side), time.as_secs());
+        match self {
+            Precision::Decimal => {
+                format!("time_left {colour} {seconds}.{:03} 0", time.subsec_millis())
+            }
+            Precision::Whole => format!("time_left {colour} {seconds} 0"),
+        }
+    }
+}
+
+fn colour(side: Side) -> &'static str {
+    match side {
+        Side::Black => "black",
+        Side::White => "white",
+    }
+}
+
+fn parse_response(line: &str) -> Option<Response> {
+    // A banner may be ruled off with a row of equals signs.
+    let after =
+        |sign| preceded((char::<_, ()>(sign), not(char(sign)), space0), rest).map(str::to_owned);
+    let (_, response) = after('=').map(Ok).or(after('?').map(Err)).parse(line).ok()?;
+    Some(response)
+}

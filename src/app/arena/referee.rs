@@ -1,0 +1,111 @@
+//! One game between two engines: turns, passes, clocks, and the check of every move.
+
+use std::time::{Duration, Instant};
+
+use super::driver::{Driver, Reply};
+use super::played::{Ending, Fault, Played, Slot};
+use super::process::Failure;
+use super::settings::{Seat, Settings};
+use crate::board::Move;
+use crate::game::Game;
+
+/// Why a game is not played to its end.
+enum Cut {
+    Ended(Ending),
+    Stopped,
+}
+
+struct Referee<'a> {
+    settings: &'a Settings,
+    drivers: [&'a mut dyn Driver; 2],
+    time_left: [Option<Duration>; 2],
+    played: Played,
+}
+
+/// Plays a game on from its opening. Returns `None` if the match was stopped meanwhile.
+pub(super) fn play<'a>(
+    settings: &'a Settings,
+    drivers: [&'a mut dyn Driver; 2],
+    slot: Slot,
+    opening: &Game,
+) -> Option<Played> {
+    let time_left = Seat::BOTH.map(|seat| settings.engine(seat).clock.map(|clock| clock.main));
+    let times = vec![None; opening.moves().len()];
+    let played = Played {
+        slot,
+        game: opening.clone(),
+        times,
+        thinking: [Duration::ZERO; 2],
+        ending: Ending::Finished,
+    };
+    let mut referee = Referee { settings, drivers, time_left, played };
+    match referee.play_to_the_end() {
+        Ok(()) => Some(referee.played),
+        Err(Cut::Ended(ending)) => Some(Played { ending, ..referee.played }),
+        Err(Cut::Stopped) => None,
+    }
+}
+
+impl Referee<'_> {
+    fn play_to_the_end(&mut self) -> Result<(), Cut> {
+        for seat in Seat::BOTH {
+            let deadline = Instant::now() + self.settings.stall_timeout;
+            let side = self.played.slot.side(seat);
+            let ready = self.drivers[seat.index()].begin(&self.played.game, side, deadline);
+            ready.map_err(|failure| self.judge(seat, failure, None))?;
+        }
+        while !self.played.game.position().is_over() {
+            // A pass is legal only when forced, and then there is nothing to ask.
+            let time = match self.played.game.play(Move::Pass) {
+                Ok(()) => None,
+                Err(_) => Some(self.play_turn()?),
+            };
+            self.played.times.push(time);
+        }
+        Ok(())
+    }
+
+    /// Gets a move from the side on turn, plays it, and returns the time it took.
+    fn play_turn(&mut self) -> Result<Duration, Cut> {
+        let seat = self.played.slot.seat(self.played.game.position().side_to_move());
+        let time_left = self.time_left[seat.index()];
+        let Settings { stall_timeout, time_margin, .. } = *self.settings;
+        let allowed = time_left.map_or(stall_timeout, |time| time + time_margin);
+
+        let asked = Instant::now();
+        let reply =
+            self.drivers[seat.index()].choose(&self.played.game, time_left, asked + allowed);
+        let used = asked.elapsed();
+        self.played.thinking[seat.index()] += used;
+
+        let checked = match reply {
+            Ok(_) if used > allowed => Err(Failure::Silent),
+            Ok(Reply::Resign) => return Err(Cut::Ended(Ending::Resigned { loser: seat })),
+            Ok(Reply::Move(turn)) => (self.played.game.play(turn))
+                .map_err(|why| Failure::Illegal(format!("played {turn}: {why}"))),
+            Err(failure) => Err(failure),
+        };
+        checked.map_err(|failure| self.judge(seat, failure, time_left))?;
+        if let Some((time, clock)) = time_left.zip(self.settings.engine(seat).clock) {
+            self.time_left[seat.index()] = Some(time.saturating_sub(used) + clock.increment);
+        }
+        Ok(used)
+    }
+
+    /// What a failure costs an engine that had `time_left` on a running clock.
+    fn judge(&self, loser: Seat, failure: Failure, time_left: Option<Duration>) -> Cut {
+        let (fault, reason) = match (failure, time_left) {
+            (Failure::Stopped, _) => return Cut::Stopped,
+            (Failure::Crashed(reason), _) => (Fault::Crash, reason),
+            (Failure::Illegal(reason), _) => (Fault::Illegal, reason),
+            (Failure::Silent, Some(time)) => {
+                (Fault::Time, format!("did not move in the {:.3} s it had", time.as_secs_f64()))
+            }
+            (Failure::Silent, None) => {
+                let seconds = self.settings.stall_timeout.as_secs_f64();
+                (Fault::Stall, format!("did not answer for {seconds} s"))
+            }
+        };
+        Cut::Ended(Ending::Forfeited { loser, fault, reason })
+    }
+}

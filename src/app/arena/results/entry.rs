@@ -1,0 +1,194 @@
+//! One line of a result file: a GGF game whose extra tags tie it to its match.
+//!
+//! Every line carries the settings, so a file is plain GGF with no header, and files can be joined.
+
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Cause;
+use crate::app::arena::played::{Ending, Fault, Played, Slot};
+use crate::app::arena::settings::{Settings, Shard, as_seconds};
+use crate::board::Side;
+use crate::notation::{self, Format, Metadata, MoveNote, Outcome, Record, parse_ggf};
+
+const VERSION: &str = "1";
+const VERSION_TAG: &str = "MV";
+const GAME_TAG: &str = "MG";
+const SETTINGS_TAG: &str = "MS";
+const EVENT: &str = "outflank match";
+/// How every line begins, which tells a line that was cut short from a stranger's text.
+pub(super) const LINE_START: &str = "(;GM[Othello]EV[outflank match]";
+/// With the line break. A real line is about 1.5 kB.
+pub(super) const MAX_LINE_BYTES: usize = 8 << 20;
+
+/// A game with the match that it belongs to.
+#[derive(Debug, PartialEq)]
+pub(super) struct Entry {
+    pub settings: Settings,
+    pub shard: Shard,
+    pub played: Played,
+}
+
+/// What GGF has no place for.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GameTag {
+    game: u32,
+    shard: Shard,
+    ending: Ending,
+    // The sums of the moves' own times would be too coarse: those are whole milliseconds.
+    #[serde(with = "as_seconds")]
+    first_seconds: Duration,
+    #[serde(with = "as_seconds")]
+    second_seconds: Duration,
+}
+
+/// The line for a game, without its line break.
+pub(super) fn write(settings: &Settings, shard: Shard, played: &Played) -> Result<String, Cause> {
+    let Played { slot, thinking: [first_seconds, second_seconds], .. } = *played;
+    let ending = played.ending.clone();
+    let tag = GameTag { game: slot.number(), shard, ending, first_seconds, second_seconds };
+    let tags = vec![
+        (VERSION_TAG.into(), VERSION.into()),
+        (GAME_TAG.into(), serde_json::to_string(&tag)?),
+        (SETTINGS_TAG.into(), serde_json::to_string(settings)?),
+    ];
+    let metadata = Metadata { tags, ..common_metadata(settings, played) };
+    let line = Format::Ggf.write(&Record { metadata, ..played.game.clone().into() });
+    if line.len() < MAX_LINE_BYTES { Ok(line) } else { Err(Cause::TooLong) }
+}
+
+/// What any GGF reader understands.
+fn common_metadata(settings: &Settings, played: &Played) -> Metadata {
+    let engine = |side| settings.engine(played.slot.seat(side));
+    let clock = |side| {
+        let clock = engine(side).clock?;
+        Some(notation::TimeControl { main: clock.main, increment: clock.increment, grace: None })
+    };
+    Metadata {
+        event: Some(EVENT.into()),
+        black: Some(engine(Side::Black).name.clone()),
+        white: Some(engine(Side::White).name.clone()),
+        black_clock: clock(Side::Black),
+        white_clock: clock(Side::White),
+        result: played.ending.loser().map(|loser| Outcome::Win(played.slot.side(loser.other()))),
+        ending: match played.ending {
+            Ending::Finished => None,
+            Ending::Forfeited { fault: Fault::Time, .. } => Some(notation::Ending::Timeout),
+            // GGF knows no other way to give up a game.
+            _ => Some(notation::Ending::Resignation),
+        },
+        notes: played.times.iter().map(|&time| MoveNote { evaluation: None, time }).collect(),
+        ..Metadata::default()
+    }
+}
+
+pub(super) fn read(line: &str) -> Result<Entry, Cause> {
+    let Record { game, metadata, .. } = parse_ggf(line)?;
+    match metadata.tag(VERSION_TAG) {
+        Some(VERSION) => {}
+        Some(version) => return Err(Cause::Version(version.into())),
+        None => return Err(Cause::Foreign),
+    }
+    let settings: Settings = json_tag(&metadata, SETTINGS_TAG)?;
+    let GameTag { game: number, shard, ending, first_seconds, second_seconds } =
+        json_tag(&metadata, GAME_TAG)?;
+    if !settings.is_valid() || !shard.is_valid() {
+        return Err(Cause::ImpossibleSettings);
+    }
+    if !(1..=settings.games).contains(&number) || !shard.holds_pair(Slot(number - 1).pair()) {
+        return Err(Cause::NotScheduled(number));
+    }
+    if game.position().is_over() != (ending == Ending::Finished) {
+        return Err(Cause::WrongEnding);
+    }
+    let times = metadata.notes.iter().map(|note| note.time).collect();
+    let thinking = [first_seconds, second_seconds];
+    let played = Played { slot: Slot(number - 1), game, times, thinking, ending };
+    Ok(Entry { settings, shard, played })
+}
+
+fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Cause> {
+    Ok(serde_json::from_str(metadata.tag(key).ok_or(Cause::Foreign)?)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::arena::settings::{EngineSettings, Protocol, Seat, TimeControl};
+    use crate::app::arena::statistics::Sprt;
+    use crate::testing::{random_game, seeded};
+
+    /// A forfeited game in which every text is as awkward for GGF as can be.
+    fn awkward_entry() -> Entry {
+        let text = "x]B[a1];)\n(;\\ \"%5D é";
+        let main = Duration::from_secs_f64(0.3);
+        let engine = EngineSettings {
+            name: text.into(),
+            command: text.into(),
+            protocol: Protocol::Nboard,
+            dir: Some(text.into()),
+            depth: Some(3),
+            clock: Some(TimeControl { main, increment: main / 7 }),
+            init: vec![text.into(); 2],
+        };
+        let settings = Settings {
+            first: engine.clone(),
+            second: engine,
+            games: 8,
+            seed: u64::MAX,
+            openings: "1:00000000".into(),
+            sprt: Sprt::new(-1.0 / 3.0, 4.1),
+            stall_timeout: main,
+            time_margin: Duration::ZERO,
+        };
+        let game = random_game(&mut seeded(1), 30);
+        let played = Played {
+            slot: Slot(3),
+            times: vec![Some(main); game.moves().len()],
+            game,
+            thinking: [main / 11, Duration::from_nanos(1)],
+            ending: Ending::Forfeited {
+                loser: Seat::First,
+                fault: Fault::Time,
+                reason: text.into(),
+            },
+        };
+        Entry { settings, shard: Shard::new(2, 3).unwrap(), played }
+    }
+
+    fn line_of(entry: &Entry) -> String {
+        write(&entry.settings, entry.shard, &entry.played).unwrap()
+    }
+
+    #[test]
+    fn an_entry_survives_as_one_line_of_ggf() {
+        let line = line_of(&awkward_entry());
+        assert!(line.starts_with(LINE_START) && !line.contains('\n'));
+        // In game 4 the first engine has White, and it lost on time.
+        assert!(line.contains("RE[+64.000:t]"));
+        assert_eq!(read(&line).unwrap(), awkward_entry());
+    }
+
+    #[test]
+    fn altered_lines_are_refused() {
+        let altered = |from, to| read(&line_of(&awkward_entry()).replace(from, to)).unwrap_err();
+        assert!(matches!(altered("MV[1]", "MV[2]"), Cause::Version(_)));
+        assert!(matches!(altered("MV[1]", ""), Cause::Foreign));
+        for number in ["\"game\":0", "\"game\":2", "\"game\":10"] {
+            assert!(matches!(altered("\"game\":4", number), Cause::NotScheduled(_)));
+        }
+        for (from, to) in
+            [("games\":8", "games\":4294967294"), ("4.1", "1e300"), ("count\":3", "count\":1")]
+        {
+            assert!(matches!(altered(from, to), Cause::ImpossibleSettings), "{to}");
+        }
+        let message = altered("\"seed", "\"\u{9b}seed").in_file("file".as_ref()).to_string();
+        assert!(message.contains(r"unknown field `\u{9b}seed`"), "{message}");
+        let mut unfinished = awkward_entry();
+        unfinished.played.ending = Ending::Finished;
+        assert!(matches!(read(&line_of(&unfinished)), Err(Cause::WrongEnding)));
+    }
+}

@@ -1,0 +1,140 @@
+//! Result files: appending to one, and reading any number back.
+
+mod archive;
+mod entry;
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+pub(crate) use archive::Archive;
+use archive::Tail;
+
+use super::played::Played;
+use super::schedule::Schedule;
+use crate::notation::ParseError;
+use crate::util::edited::printable;
+
+/// Displays as `FILE: line N: cause`.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {}{cause}", path.display(), line.map_or(String::new(), |line| format!("line {line}: ")))]
+pub(crate) struct ResultsError {
+    path: PathBuf,
+    line: Option<u64>,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the file exists; go on with --resume, or replace it with --overwrite")]
+    Exists,
+    #[error("another match is writing to the file")]
+    Locked,
+    #[error("only a regular file can be resumed")]
+    NotRegular,
+    #[error(transparent)]
+    Ggf(#[from] ParseError),
+    #[error("not a game written by `outflank match`")]
+    Foreign,
+    #[error("not a game written by `outflank match`: longer than the limit of {} MiB", entry::MAX_LINE_BYTES >> 20)]
+    TooLong,
+    #[error("result format version {} is unknown to this release", printable(.0))]
+    Version(String),
+    #[error("damaged match tag: {}", printable(&.0.to_string()))]
+    Tag(#[from] serde_json::Error),
+    #[error("damaged match tag: the games, the shard or the hypotheses are out of range")]
+    ImpossibleSettings,
+    #[error("game {0} is not in the schedule")]
+    NotScheduled(u32),
+    #[error("the recorded ending does not fit the moves")]
+    WrongEnding,
+    #[error("game {0} has been counted already")]
+    Repeated(u32),
+    #[error("a game of another match: {}", printable(.0))]
+    OtherMatch(String),
+}
+
+impl Cause {
+    fn in_file(self, path: &Path) -> ResultsError {
+        ResultsError { path: path.into(), line: None, cause: self }
+    }
+}
+
+/// The file that a running match appends to. No other match can write to it meanwhile.
+pub(crate) struct ResultFile {
+    path: PathBuf,
+    file: File,
+    /// Mended only with the next game, so that a refused `--resume` changes nothing.
+    tail: Tail,
+}
+
+impl ResultFile {
+    /// Begins a file. One that exists is emptied if `overwrite` is set, and refused otherwise.
+    pub fn create(path: &Path, overwrite: bool) -> Result<ResultFile, ResultsError> {
+        let create = || {
+            let file = open_locked(path, File::options().create_new(!overwrite))?;
+            if is_regular(&file) {
+                file.set_len(0)?;
+            }
+            Ok(ResultFile { path: path.into(), file, tail: Tail::Whole })
+        };
+        create().map_err(|cause: Cause| cause.in_file(path))
+    }
+
+    /// Opens or begins a file, and reads its games into `archive`.
+    pub fn resume(path: &Path, archive: &mut Archive) -> Result<ResultFile, ResultsError> {
+        let file = open_locked(path, File::options().read(true))
+            .and_then(|file| is_regular(&file).then_some(file).ok_or(Cause::NotRegular))
+            .map_err(|cause| cause.in_file(path))?;
+        let tail = archive.read_from(&file, path, |_, _| Ok::<(), ResultsError>(()))?;
+        Ok(ResultFile { path: path.into(), file, tail })
+    }
+
+    /// Whether the file ends in part of a game, which will be played again.
+    pub fn ends_torn(&self) -> bool {
+        matches!(self.tail, Tail::Torn { .. })
+    }
+
+    /// Adds a game with a single write, so that it is safe once this returns, even from `kill -9`.
+    pub fn append(&mut self, schedule: &Schedule, played: &Played) -> Result<(), ResultsError> {
+        let line = entry::write(&schedule.settings, schedule.shard, played);
+        line.and_then(|line| self.append_line(line)).map_err(|cause| cause.in_file(&self.path))
+    }
+
+    fn append_line(&mut self, mut line: String) -> Result<(), Cause> {
+        match std::mem::replace(&mut self.tail, Tail::Whole) {
+            Tail::Whole => {}
+            Tail::Unterminated => line.insert(0, '\n'),
+            Tail::Torn { whole_bytes } => self.file.set_len(whole_bytes)?,
+        }
+        // Not append mode, in which Windows can neither shorten nor lock a file.
+        if is_regular(&self.file) {
+            self.file.seek(SeekFrom::End(0))?;
+        }
+        Ok(self.file.write_all((line + "\n").as_bytes())?)
+    }
+
+    /// Waits until the games are on the disk.
+    pub fn close(self) -> Result<(), ResultsError> {
+        let synced = if is_regular(&self.file) { self.file.sync_all() } else { Ok(()) };
+        synced.map_err(|error| Cause::Io(error).in_file(&self.path))
+    }
+}
+
+fn open_locked(path: &Path, options: &mut OpenOptions) -> Result<File, Cause> {
+    let file = options.write(true).create(true).open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Cause::Exists,
+        _ => Cause::Io(error),
+    })?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) if is_regular(&file) => Err(Cause::Locked),
+        // Some network file systems have no locks; a game written twice is still noticed on reading.
+        _ => Ok(file),
+    }
+}
+
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
+}

@@ -1,0 +1,159 @@
+//! Playing a schedule at several tables at once.
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use super::driver::{Driver, Launcher, StartError};
+use super::played::{Ending, Played, Slot};
+use super::referee;
+use super::schedule::Schedule;
+use super::settings::Seat;
+use super::tally::Tally;
+use crate::search::Stop;
+
+/// Two engines that play one game after another. One that forfeits is started afresh.
+#[derive(Default)]
+struct Table([Option<Box<dyn Driver>>; 2]);
+
+/// What the tables share.
+struct Desk<'a, Slots, Report> {
+    slots: Slots,
+    tally: &'a mut Tally,
+    report: Report,
+}
+
+/// Engines that have started and wait for their games. Dropping the runner kills them.
+pub(crate) struct Runner<'a> {
+    schedule: &'a Schedule,
+    launcher: Launcher,
+    tables: Vec<Table>,
+}
+
+impl<'a> Runner<'a> {
+    /// Starts both engines once for each job, so that one that cannot start costs no game.
+    pub fn start(
+        schedule: &'a Schedule,
+        jobs: NonZeroUsize,
+        timeout: Duration,
+        stop: &Stop,
+    ) -> Result<Runner<'a>, StartError> {
+        let has_set_up_positions = schedule.has_set_up_positions();
+        let launcher = Launcher { timeout, has_set_up_positions, stop: stop.clone() };
+        let tables = schedule.slots().take(jobs.get()).map(|_| Table::default()).collect();
+        let mut runner = Runner { schedule, launcher, tables };
+        at_every(&mut runner.tables, |table| table.fill(schedule, &runner.launcher).map(drop))?;
+        Ok(runner)
+    }
+
+    /// Plays the games that `tally` lacks, until the schedule ends, a verdict is reached, the stop
+    /// is raised or something fails. Each game is counted and then reported, one at a time.
+    pub fn run<E: From<StartError> + Send>(
+        &mut self,
+        tally: &mut Tally,
+        report: impl FnMut(&Played, &Tally) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let Runner { schedule, ref launcher, ref mut tables } = *self;
+        let desk = Mutex::new(Desk { slots: schedule.slots(), tally, report });
+        let play_all = |table: &mut Table| {
+            while let Some(slot) = { lock(&desk).next_slot() }
+                && let Some(played) = table.play(schedule, launcher, slot)?
+            {
+                lock(&desk).record(&played, &launcher.stop)?;
+            }
+            Ok(())
+        };
+        at_every(tables, |table| play_all(table).inspect_err(|_| launcher.stop.raise()))
+    }
+
+    /// Asks all engines to quit.
+    pub fn finish(self) {
+        thread::scope(|scope| {
+            for driver in self.tables.into_iter().flat_map(|table| table.0).flatten() {
+                // An engine that gets no thread is dropped, which kills it.
+                let _ = thread::Builder::new().spawn_scoped(scope, || driver.quit());
+            }
+        });
+    }
+}
+
+impl<Slots: Iterator<Item = Slot>, Report> Desk<'_, Slots, Report> {
+    fn next_slot(&mut self) -> Option<Slot> {
+        self.slots.find(|&slot| !self.tally.contains(slot)).filter(|_| !self.tally.has_verdict())
+    }
+
+    fn record<E>(&mut self, played: &Played, stop: &Stop) -> Result<(), E>
+    where
+        Report: FnMut(&Played, &Tally) -> Result<(), E>,
+    {
+        // Nothing may follow a failed write, which can have left part of a game in the file.
+        if stop.is_raised() {
+            return Ok(());
+        }
+        self.tally.add(played);
+        let reported = (self.report)(played, self.tally);
+        if reported.is_err() || self.tally.has_verdict() {
+            stop.raise();
+        }
+        reported
+    }
+}
+
+impl Table {
+    /// Both drivers, after starting any that is missing.
+    fn fill(
+        &mut self,
+        schedule: &Schedule,
+        launcher: &Launcher,
+    ) -> Result<[&mut dyn Driver; 2], StartError> {
+        let mut take = |seat: Seat| {
+            let running = self.0[seat.index()].take();
+            running.map_or_else(|| launcher.start(schedule.settings.engine(seat)), Ok)
+        };
+        let (first, second) = (take(Seat::First)?, take(Seat::Second)?);
+        let [first_chair, second_chair] = &mut self.0;
+        Ok([first_chair.insert(first).as_mut(), second_chair.insert(second).as_mut()])
+    }
+
+    /// Plays one game, unless the match is stopped first.
+    fn play(
+        &mut self,
+        schedule: &Schedule,
+        launcher: &Launcher,
+        slot: Slot,
+    ) -> Result<Option<Played>, StartError> {
+        let drivers = match self.fill(schedule, launcher) {
+            _ if launcher.stop.is_raised() => return Ok(None),
+            drivers => drivers?,
+        };
+        let played = referee::play(&schedule.settings, drivers, slot, schedule.opening(slot));
+        match played {
+            Some(Played { ending: Ending::Forfeited { loser, .. }, .. }) => {
+                self.0[loser.index()] = None;
+            }
+            Some(_) => {}
+            // An engine in the middle of a search may not listen to `quit`.
+            None => *self = Table::default(),
+        }
+        Ok(played)
+    }
+}
+
+/// Does a job at each table on a thread of its own, and returns the first error.
+fn at_every<E: From<StartError> + Send>(
+    tables: &mut [Table],
+    job: impl Fn(&mut Table) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    thread::scope(|scope| {
+        let start = |table| thread::Builder::new().spawn_scoped(scope, || job(table));
+        let threads: Result<Vec<_>, _> = tables.iter_mut().map(start).collect();
+        threads.map_err(StartError::Job)?.into_iter().try_for_each(|thread| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,123 @@
+//! `--check`: holding a result against the exact scores that a file lists.
+
+use std::fmt::Display;
+use std::ops::AddAssign;
+
+use super::render::win_loss_draw;
+use super::task::is_proven;
+use crate::app::cli::pipeline::Request;
+use crate::board::Move;
+use crate::eval::Score;
+use crate::notation::Record;
+use crate::search::{Analysis, Goal, Limits};
+
+/// Moves with their exact scores, as a file gives them.
+type Listed = [(Move, Score)];
+
+/// How close results came to the listed scores. The sums are in hundredths of a disc.
+#[derive(Default)]
+pub(super) struct Accuracy {
+    pub positions: u64,
+    pub score_error: u64,
+    pub best_moves: u64,
+    /// Positions whose list has the chosen move, so that its loss is known.
+    pub listed_moves: u64,
+    pub loss: u64,
+}
+
+impl AddAssign for Accuracy {
+    fn add_assign(&mut self, other: Accuracy) {
+        self.positions += other.positions;
+        self.score_error += other.score_error;
+        self.best_moves += other.best_moves;
+        self.listed_moves += other.listed_moves;
+        self.loss += other.loss;
+    }
+}
+
+pub(super) fn listed_scores(record: &Record) -> Vec<(Move, Score)> {
+    record.scores.iter().map(|&(turn, discs)| (turn, Score::from_discs(discs))).collect()
+}
+
+/// The accuracy of one result.
+pub(super) fn accuracy(analysis: &Analysis, listed: &Listed) -> Accuracy {
+    let Some((_, best)) = best_of(listed) else { return Accuracy::default() };
+    let distance = |score: Score| u64::from(best.hundredths().abs_diff(score.hundredths()));
+    let chosen = analysis.best_move().and_then(|turn| score_of(turn, listed));
+    Accuracy {
+        positions: 1,
+        score_error: distance(analysis.score),
+        best_moves: (chosen == Some(best)).into(),
+        listed_moves: chosen.is_some().into(),
+        loss: chosen.map_or(0, distance),
+    }
+}
+
+/// Says how a proven result contradicts the record's list. An estimate contradicts nothing.
+pub(super) fn verify(
+    request: &mut Request<'_>,
+    limits: &Limits,
+    analysis: &Analysis,
+    listed: &Listed,
+) -> Result<(), String> {
+    let position = request.record.game.position();
+    let (best_move, best) = best_of(listed).ok_or("the record lists no scores to check")?;
+    if !is_proven(&position, analysis, limits) {
+        return Ok(());
+    }
+    compare(analysis, listed, best, limits.goal)?;
+
+    // A list may leave moves out. If ours is one of them, the file's best move must be as good.
+    let is_confirmed =
+        analysis.lines.iter().any(|line| score_of(line.first_move, listed).is_some());
+    let Some(next) = position.play(best_move).filter(|_| !is_confirmed) else { return Ok(()) };
+    let goal = if limits.goal == Goal::BestMove { Goal::Exact } else { limits.goal };
+    let limits = Limits { goal, multipv: None, ..*limits };
+    let reply = request.engine.search_with(&next, &limits, request.stop, |_| {});
+    if !is_proven(&next, &reply, &limits) {
+        return Err(format!("the file's best move, {best_move}, was not solved within the limits"));
+    }
+    agree(best_move, -reply.score, best, goal)
+}
+
+fn compare(analysis: &Analysis, listed: &Listed, best: Score, goal: Goal) -> Result<(), String> {
+    agree("the position", analysis.score, best, goal)?;
+    let Some(last) = analysis.lines.last() else { return Ok(()) };
+    for &(turn, expected) in listed {
+        match analysis.lines.iter().find(|line| line.first_move == turn) {
+            Some(line) => agree(turn, line.score, expected, goal)?,
+            None if proven_part(expected, goal) > proven_part(last.score, goal) => {
+                let rival = last.first_move;
+                return Err(format!(
+                    "{turn} is no better than {rival}, but the file says {expected}"
+                ));
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+fn agree(subject: impl Display, found: Score, expected: Score, goal: Goal) -> Result<(), String> {
+    if proven_part(found, goal) == proven_part(expected, goal) {
+        return Ok(());
+    }
+    let found = match goal {
+        Goal::WinLossDraw => format!("is a {}", win_loss_draw(found)),
+        _ => format!("scores {found}"),
+    };
+    Err(format!("{subject} {found}, but the file says {expected}"))
+}
+
+fn proven_part(score: Score, goal: Goal) -> i32 {
+    if goal == Goal::WinLossDraw { score.hundredths().signum() } else { score.hundredths() }
+}
+
+/// The first of the best moves.
+fn best_of(listed: &Listed) -> Option<(Move, Score)> {
+    listed.iter().copied().min_by_key(|&(_, score)| -score)
+}
+
+fn score_of(turn: Move, listed: &Listed) -> Option<Score> {
+    listed.iter().find(|(listed_turn, _)| *listed_turn == turn).map(|&(_, score)| score)
+}

@@ -1,0 +1,90 @@
+//! `outflank analyze`, and all that `solve` has in common with it.
+
+mod check;
+mod render;
+mod summary;
+mod task;
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use super::console::complain;
+use super::options::{LimitArguments, OutputFormat};
+use super::pipeline::{self, Ending, PipelineArguments};
+use super::player::PlayerArguments;
+use crate::player::Player;
+use crate::search::Limits;
+pub(super) use task::LONG_SOLVE_EMPTIES;
+use task::Search;
+
+/// The depth when no limit is given: repeatable, and mostly well under a second.
+const DEFAULT_DEPTH: u8 = 16;
+
+#[derive(clap::Args)]
+#[command(after_help = format!("With no limit, the engine searches each position to depth {DEFAULT_DEPTH}.
+
+Examples:
+  echo f5d6c3 | outflank analyze
+  outflank analyze games.pgn --time 2 --multipv 3
+  outflank analyze positions.txt --depth 12 --format jsonl"))]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    search: SearchArguments,
+
+    #[command(flatten)]
+    player: PlayerArguments,
+}
+
+// The options that `solve` has too.
+#[derive(clap::Args)]
+pub(super) struct SearchArguments {
+    /// How many of the best moves get a score and a line: a number, or `all`
+    #[arg(long, value_name = "N|all", value_parser = move_count)]
+    multipv: Option<NonZeroUsize>,
+
+    /// Compare with the exact scores that the file lists for each position (OBF)
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    pipeline: PipelineArguments,
+
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let search = &arguments.search;
+    let player = arguments.player.open(&search.pipeline.engine.evaluator)?;
+    let default = player.default_limits(Limits::depth(DEFAULT_DEPTH));
+    search_records(search, player, search.limits.limits().unwrap_or(default))
+}
+
+/// Searches every record within `limits`, whose goal tells `analyze` from `solve`.
+pub(super) fn search_records(
+    arguments: &SearchArguments,
+    player: Player,
+    limits: Limits,
+) -> anyhow::Result<ExitCode> {
+    let limits = Limits { multipv: arguments.multipv, ..limits };
+    let task = Search { player, limits, check: arguments.check };
+    let outcome = pipeline::run(&arguments.pipeline, task)?;
+    let was_empty = outcome.records == 0 && outcome.ending == Ending::EndOfInput;
+    anyhow::ensure!(!(arguments.check && was_empty), "the input holds no record to check");
+
+    let for_a_person =
+        arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
+    let is_useful = arguments.check || for_a_person && outcome.records > 1;
+    if is_useful && outcome.ending != Ending::OutputClosed {
+        complain(&summary::describe(&outcome, limits.goal));
+    }
+    Ok(outcome.exit_code())
+}
+
+fn move_count(text: &str) -> Result<NonZeroUsize, &'static str> {
+    match text {
+        "all" => Ok(NonZeroUsize::MAX),
+        _ => text.parse().map_err(|_| "expected a whole number from 1, or `all`"),
+    }
+}

@@ -1,0 +1,192 @@
+//! The statistics of a match, for people and as JSON.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::app::arena::{Elo, Fault, Seat, Settings, Sprt, SprtState, Tally, Verdict};
+use crate::util::text::counted;
+
+/// Why there are no more games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Status {
+    Verdict,
+    Complete,
+    Interrupted,
+    /// An engine could not be restarted, or a result could not be written.
+    Failed,
+    /// The files of a report lack some games.
+    Partial,
+}
+
+impl Status {
+    /// The status of a match that has reached its end.
+    pub fn of(tally: &Tally, scheduled: u32) -> Option<Status> {
+        let complete = (tally.games() == scheduled).then_some(Status::Complete);
+        tally.has_verdict().then_some(Status::Verdict).or(complete)
+    }
+
+    fn explanation(self) -> &'static str {
+        match self {
+            Status::Verdict => "the test has its verdict",
+            Status::Complete => "all were played",
+            Status::Interrupted => "the match was interrupted",
+            Status::Failed => "an error ended the match",
+            Status::Partial => "the others are not in these files",
+        }
+    }
+}
+
+pub(super) struct Summary<'a> {
+    pub settings: &'a Settings,
+    pub tally: &'a Tally,
+    /// The games of the match, or of the shard if only that was played.
+    pub scheduled: u32,
+    pub status: Status,
+    /// The runner's own processor time for each game that it has just played.
+    pub overhead: Option<Duration>,
+}
+
+impl Summary<'_> {
+    pub fn json(&self) -> Value {
+        let Summary { settings, tally, .. } = self;
+        let elo = tally.pairs.elo();
+        let forfeits = |seats: &[Seat]| -> serde_json::Map<String, Value> {
+            let count = |fault| seats.iter().map(|&seat| tally.forfeits(seat, fault)).sum::<u32>();
+            Fault::ALL.into_iter().map(|fault| (fault.to_string(), count(fault).into())).collect()
+        };
+        // JSON has no infinity, so the Elo of a clean sweep becomes null.
+        json!({
+            "first": settings.first.name,
+            "second": settings.second.name,
+            "seed": settings.seed,
+            "status": self.status,
+            "scheduled": self.scheduled,
+            "games": tally.games(),
+            "wins": tally.wins,
+            "draws": tally.draws,
+            "losses": tally.losses,
+            "pairs": tally.pairs.0,
+            "elo": elo.map(|elo| elo.estimate),
+            "elo_error": elo.map(Elo::error),
+            "elo_low": elo.map(|elo| elo.low),
+            "elo_high": elo.map(|elo| elo.high),
+            "discs": tally.mean_discs(),
+            "first_seconds": tally.thinking(Seat::First).as_secs_f64(),
+            "second_seconds": tally.thinking(Seat::Second).as_secs_f64(),
+            "forfeits": forfeits(&Seat::BOTH),
+            "first_forfeits": forfeits(&[Seat::First]),
+            "second_forfeits": forfeits(&[Seat::Second]),
+            "resignations": tally.resignations,
+            "duplicates": tally.duplicates,
+            "repeated_pairs": tally.repeated_pairs,
+            "sprt": tally.sprt.map(sprt_json),
+            "overhead_ms": self.overhead.map(milliseconds),
+        })
+    }
+
+    pub fn text(&self) -> String {
+        let Summary { settings, tally, scheduled, status, .. } = self;
+        let Tally { wins, draws, losses, resignations, .. } = tally;
+        let games = format!("{} of {scheduled}: {}", tally.games(), status.explanation());
+        let result = [counted(wins, "win"), counted(draws, "draw"), counted(losses, "loss")];
+        let pairs = tally.pairs.0.map(|count| count.to_string()).join(", ");
+        let overhead = |time| format!("{:.2} ms of the runner's own a game", milliseconds(time));
+        let rows = [
+            ("First", Some(settings.first.name.clone())),
+            ("Second", Some(settings.second.name.clone())),
+            ("Seed", Some(settings.seed.to_string())),
+            ("Games", Some(games)),
+            ("Result", Some(result.join(", "))),
+            ("Pairs", Some(format!("{pairs} with 0, 0.5, 1, 1.5, 2 points"))),
+            ("Elo", tally.pairs.elo().map(elo_text)),
+            ("SPRT", tally.sprt.map(|sprt| self.sprt_text(sprt))),
+            ("Discs", tally.mean_discs().map(|discs| format!("{discs:+.2} a game"))),
+            ("Thinking", (tally.games() > 0).then(|| self.thinking_text())),
+            ("Forfeits", Some(self.forfeits_text())),
+            ("Resigned", (*resignations > 0).then(|| resignations.to_string())),
+            ("Duplicates", Some(self.duplicates_text())),
+            ("Overhead", self.overhead.map(overhead)),
+        ];
+        let lines =
+            rows.into_iter().filter_map(|(label, text)| Some(format!("{label:<12}{}", text?)));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    fn sprt_text(&self, sprt: SprtState) -> String {
+        let [elo0, elo1] = sprt.test.hypotheses();
+        let conclusion = match sprt.verdict() {
+            Some(Verdict::H1) => format!("H1 accepted: {elo1} Elo rather than {elo0}"),
+            Some(Verdict::H0) => format!("H0 accepted: {elo0} Elo rather than {elo1}"),
+            None if self.scheduled < self.settings.games => {
+                return "no verdict from one shard: use --report on the files of all".into();
+            }
+            None if self.status == Status::Complete => "no verdict: the games ran out".into(),
+            None => "no verdict yet".into(),
+        };
+        format!("{conclusion}; {} after {}", llr_text(sprt), counted(sprt.pairs.count(), "pair"))
+    }
+
+    fn thinking_text(&self) -> String {
+        let [first, second] =
+            Seat::BOTH.map(|seat| (self.tally.thinking(seat) / self.tally.games()).as_secs_f64());
+        format!("first {first:.4} s, second {second:.4} s a game")
+    }
+
+    fn forfeits_text(&self) -> String {
+        let kinds = Seat::BOTH.into_iter().flat_map(|seat| Fault::ALL.map(|fault| (seat, fault)));
+        let counts = kinds.filter_map(|(seat, fault)| {
+            let count = self.tally.forfeits(seat, fault);
+            (count > 0).then(|| format!("{count} by the {seat} ({fault})"))
+        });
+        counts.reduce(|list, count| format!("{list}, {count}")).unwrap_or("none".into())
+    }
+
+    fn duplicates_text(&self) -> String {
+        let Tally { duplicates, repeated_pairs, .. } = self.tally;
+        let (games, pairs) = (counted(duplicates, "game"), counted(repeated_pairs, "whole pair"));
+        match repeated_pairs {
+            0 => games,
+            _ => format!("{games}; with {pairs} repeated, the statistics may be too confident"),
+        }
+    }
+}
+
+/// The state of a match in one line.
+pub(super) fn standing(tally: &Tally) -> String {
+    let score = format!("+{} ={} -{}", tally.wins, tally.draws, tally.losses);
+    let elo = tally.pairs.elo().map(|elo| format!("Elo {}", estimate_text(elo)));
+    let parts = [Some(score), elo, tally.sprt.map(llr_text)];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
+}
+
+fn elo_text(elo: Elo) -> String {
+    format!("{} (95%: {:+.1} to {:+.1})", estimate_text(elo), elo.low, elo.high)
+}
+
+fn estimate_text(elo: Elo) -> String {
+    let error = elo.error().is_finite().then(|| format!(" ± {:.1}", elo.error()));
+    format!("{:+.1}{}", elo.estimate, error.unwrap_or_default())
+}
+
+fn llr_text(sprt: SprtState) -> String {
+    format!("LLR {:+.2} of ±{:.2}", sprt.llr, Sprt::bound())
+}
+
+fn sprt_json(sprt: SprtState) -> Value {
+    let [elo0, elo1] = sprt.test.hypotheses();
+    json!({
+        "elo0": elo0,
+        "elo1": elo1,
+        "llr": sprt.llr,
+        "bound": Sprt::bound(),
+        "pairs": sprt.pairs.count(),
+        "verdict": sprt.verdict(),
+    })
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}

@@ -1,0 +1,122 @@
+//! `--level`, `--player`, `--genome`, `--seed` and `--book`: who chooses the moves.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Context;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+
+use super::book;
+use super::options::{EvaluatorArguments, usage_error};
+use crate::book::Book;
+use crate::eval::classic::Classic;
+use crate::player::classic::Genome;
+use crate::player::{ClassicPlayer, Level, Player};
+use crate::util::random::fresh_seed;
+
+#[derive(Args)]
+#[command(next_help_heading = "Player")]
+pub(super) struct PlayerArguments {
+    /// Hold the engine to a level, from 1 (for a beginner) to 10
+    #[arg(short, long, value_name = "N")]
+    level: Option<Level>,
+
+    /// Who chooses the moves [default: engine, or evolved with --genome]
+    #[arg(long, value_name = "NAME")]
+    player: Option<Name>,
+
+    /// The genome that `evolved` plays, as written by `outflank evolve`
+    #[arg(long, value_name = "FILE")]
+    genome: Option<PathBuf>,
+
+    /// Seed of every random choice [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+enum Name {
+    Engine,
+    Classic(ClassicPlayer),
+    Evolved,
+}
+
+impl Name {
+    fn name_and_description(self) -> (&'static str, &'static str) {
+        match self {
+            Name::Engine => ("engine", "the full search"),
+            Name::Classic(classic) => classic.name_and_description(),
+            Name::Evolved => ("evolved", "plays the expression in --genome"),
+        }
+    }
+}
+
+impl ValueEnum for Name {
+    fn value_variants<'a>() -> &'a [Name] {
+        static ALL: LazyLock<Vec<Name>> = LazyLock::new(|| {
+            [&[Name::Engine][..], &ClassicPlayer::ALL.map(Name::Classic), &[Name::Evolved]].concat()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, description) = self.name_and_description();
+        Some(PossibleValue::new(name).help(description))
+    }
+}
+
+impl PlayerArguments {
+    /// The name of the player that `--player` or `--genome` asks for.
+    pub fn name(&self) -> Option<&'static str> {
+        let name = self.player.or(self.genome.as_ref().map(|_| Name::Evolved))?;
+        Some(name.name_and_description().0)
+    }
+
+    pub fn open(&self, evaluator: &EvaluatorArguments) -> anyhow::Result<Player> {
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        log::info!("seed {seed}");
+        match (self.player, &self.genome, self.level) {
+            (None | Some(Name::Engine), None, None) => Ok(Player::engine(seed)),
+            (None | Some(Name::Engine), None, Some(level)) => Ok(Player::at_level(level, seed)),
+            (_, _, Some(_)) => Err(usage_error("--level is for the engine, not a classic player")),
+            (None | Some(Name::Evolved), Some(path), _) => {
+                let genome = Genome::load(path).with_context(|| path.display().to_string())?;
+                Ok(Player::classic(genome, seed))
+            }
+            (Some(_), Some(_), _) => Err(usage_error("--genome is for --player evolved only")),
+            (Some(Name::Evolved), ..) => Err(usage_error("--player evolved needs --genome")),
+            (Some(Name::Classic(name)), ..) => {
+                let weights =
+                    if name.evaluates() { evaluator.classic()? } else { Classic::built_in() };
+                Ok(Player::named(name, weights, seed))
+            }
+        }
+    }
+}
+
+// For the subcommands that play games.
+#[derive(Args)]
+#[command(next_help_heading = "Player")]
+pub(super) struct BookArguments {
+    /// An opening book in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+
+    /// Search every move
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
+}
+
+impl BookArguments {
+    pub fn open(&self) -> anyhow::Result<Option<Arc<Book>>> {
+        (!self.no_book).then(|| book::open(self.book.as_deref())).transpose()
+    }
+}
+
+// For the subcommands that choose nothing at random, so that a script can give all the same options.
+#[derive(Args)]
+pub(super) struct UnusedSeed {
+    #[arg(long = "seed", value_name = "N", hide = true)]
+    _seed: Option<u64>,
+}

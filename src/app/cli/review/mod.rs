@@ -1,0 +1,181 @@
+//! `outflank review`.
+
+mod data;
+mod graph;
+mod page;
+mod text;
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::AddAssign;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::value_parser;
+
+use super::analyze::LONG_SOLVE_EMPTIES;
+use super::console::complain;
+use super::options::{LimitArguments, OutputFormat, check_destination};
+use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
+use super::player::UnusedSeed;
+use crate::board::Side;
+use crate::notation::Record;
+use crate::review::{Settings, review};
+use crate::search::Limits;
+use crate::util::storage::write_atomically;
+
+/// The depth when no limit is given. With [`DEFAULT_SOLVE_FROM`], a game takes a few seconds.
+const DEFAULT_DEPTH: u8 = 12;
+const DEFAULT_SOLVE_FROM: u32 = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = format!(
+    "The limits hold for each move before the exact part. With none, the depth is {DEFAULT_DEPTH}.
+
+Examples:
+  outflank review game.pgn --html game.html
+  outflank review games.wtb --solve-from 24 --format jsonl"
+))]
+pub(super) struct Arguments {
+    /// Solve every move from this many empty squares on, whatever the limits
+    #[arg(long, value_name = "EMPTIES", default_value_t = DEFAULT_SOLVE_FROM, value_parser = value_parser!(u32).range(0..=64))]
+    solve_from: u32,
+
+    /// Also write one self-contained page with the graph and the board of every game
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    #[command(flatten)]
+    pipeline: PipelineArguments,
+
+    #[command(flatten)]
+    limits: LimitArguments,
+
+    #[command(flatten)]
+    _seed: UnusedSeed,
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let given = arguments.limits.limits();
+    let limits = given.unwrap_or(Limits::depth(DEFAULT_DEPTH));
+    let is_repeatable =
+        given.is_some_and(|limits| limits.depth.is_some() || limits.nodes.is_some());
+    let is_long = given.is_some() || arguments.solve_from >= LONG_SOLVE_EMPTIES;
+    let task = ReviewGames {
+        settings: Settings { limits, solve_from: arguments.solve_from },
+        wants_all_cores: is_long && !is_repeatable,
+        makes_page: arguments.html.is_some(),
+    };
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    if let Some(path) = &arguments.html {
+        check_page(path, &arguments.pipeline.files).with_context(|| cannot_write(path))?;
+    }
+    let outcome = pipeline::run(&arguments.pipeline, task)?;
+
+    // A run that was cut short still keeps the games it has reviewed.
+    if let Some(path) = &arguments.html {
+        let PageData(games) = &outcome.totals;
+        anyhow::ensure!(!games.is_empty(), "{}: no game was reviewed", cannot_write(path));
+        write_atomically(path, page::render(games).as_bytes())
+            .with_context(|| cannot_write(path))?;
+        if outcome.ending != Ending::EndOfInput {
+            complain(&format!(
+                "{}: holds the games up to record {}",
+                path.display(),
+                outcome.records
+            ));
+        }
+    }
+    Ok(outcome.exit_code())
+}
+
+/// Finds the common mistakes in `--html` before the work rather than after it.
+fn check_page(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    check_destination(path)?;
+    if let Ok(existing) = path.canonicalize() {
+        let is_input =
+            inputs.iter().flat_map(|input| input.canonicalize()).any(|input| input == existing);
+        anyhow::ensure!(!is_input, "it is one of the files to review");
+        // `--html *.pgn` must not cost the first game.
+        anyhow::ensure!(is_replaceable(&existing)?, "it exists, and is not a review page");
+    }
+    Ok(())
+}
+
+fn is_replaceable(path: &Path) -> std::io::Result<bool> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(page::HEAD_BYTES).read_to_end(&mut start)?;
+    }
+    Ok(start.is_empty() || page::is_ours(&start))
+}
+
+/// The name that the file gives for a side.
+fn player(record: &Record, side: Side) -> Option<&str> {
+    let name = match side {
+        Side::Black => &record.metadata.black,
+        Side::White => &record.metadata.white,
+    };
+    name.as_deref().filter(|name| !name.is_empty())
+}
+
+struct ReviewGames {
+    settings: Settings,
+    wants_all_cores: bool,
+    makes_page: bool,
+}
+
+/// The JSON of each game, kept only for `--html`.
+#[derive(Default)]
+struct PageData(Vec<String>);
+
+impl AddAssign for PageData {
+    fn add_assign(&mut self, other: PageData) {
+        self.0.extend(other.0);
+    }
+}
+
+impl Task for ReviewGames {
+    type Totals = PageData;
+
+    const COLUMNS: &[&str] = data::COLUMNS;
+
+    fn wants_all_cores(&self, _: &Record) -> bool {
+        self.wants_all_cores
+    }
+
+    fn answer(&self, request: Request<'_>) -> Result<Answer<PageData>, String> {
+        let Request { number, record, format, engine, stop, watch } = request;
+        let move_count = record.game.moves().len();
+        if move_count == 0 {
+            return Err("there are no moves to review; `analyze` takes a position".into());
+        }
+        let review = review(engine, &record.game, self.settings, stop, |done, position| {
+            watch.show(|| Status {
+                text: format!(
+                    "{done} of {move_count} moves, now at {} empties",
+                    position.empties()
+                ),
+                steps: Some((done as u64, move_count as u64)),
+            });
+        });
+        let done = review.moves.len();
+        let failure = (!review.is_complete)
+            .then(|| format!("interrupted; the last {done} of {move_count} moves are reviewed"));
+        if done == 0 {
+            return Err("interrupted".into());
+        }
+        let json = || data::json(number, record, &review);
+        let text = match format {
+            OutputFormat::Text => text::render(number, record, &review),
+            OutputFormat::Tsv => data::tsv(number, &review),
+            OutputFormat::Jsonl => json(),
+        };
+        Ok(Answer {
+            text,
+            failure,
+            totals: PageData(self.makes_page.then(json).into_iter().collect()),
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! A review for people: a table of the moves, the graph and the verdict.
+
+use super::{graph, player};
+use crate::app::cli::cells::spaced;
+use crate::board::Side;
+use crate::notation::{Record, colour};
+use crate::review::wording::{discs, final_score, numbered, verdict};
+use crate::review::{Review, ReviewedMove};
+use crate::util::text::{counted, printable};
+
+/// So much of a line fits in 80 columns.
+const MOVES_OF_A_LINE: usize = 8;
+
+pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
+    let mut lines = vec![title(number, record), String::new()];
+    lines.push(row([
+        "ply",
+        "",
+        "move",
+        "score",
+        "best",
+        "score",
+        "loss",
+        "certainty",
+        "best line",
+    ]));
+    lines.extend(review.moves.iter().map(move_row));
+    lines.push(String::new());
+    lines.extend(graph::draw(&review.moves));
+    lines.push(String::new());
+    lines.extend([Side::Black, Side::White].map(|side| losses(review, side)));
+    lines.push(verdict(review));
+    if !review.is_complete {
+        lines.push("The review was interrupted, and covers only the last moves.".into());
+    }
+    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
+}
+
+fn title(number: u64, record: &Record) -> String {
+    let [black, white] = [Side::Black, Side::White]
+        .map(|side| printable(player(record, side).unwrap_or(colour(side))));
+    let result = record.game.result().map_or("unfinished".into(), final_score);
+    format!("Game {number}: {black} (X) against {white} (O), {result}")
+}
+
+fn row([ply, side, turn, score, best, best_score, loss, certainty, line]: [&str; 9]) -> String {
+    format!(
+        "{ply:>3} {side:1} {turn:<4} {score:>6}  {best:<4} {best_score:>6} {loss:>6}  {certainty:<13} {line}"
+    )
+}
+
+fn move_row(turn: &ReviewedMove) -> String {
+    let if_better = |cell: String| if turn.loss() > 0 { cell } else { String::new() };
+    let line = &turn.best.moves;
+    row([
+        &turn.ply.map(|ply| ply.to_string()).unwrap_or_default(),
+        &turn.side().to_string(),
+        &turn.played.first_move.to_string(),
+        &turn.played.score.to_string(),
+        &if_better(turn.best.first_move.to_string()),
+        &if_better(turn.best.score.to_string()),
+        &if_better(discs(turn.loss())),
+        &turn.certainty().to_string(),
+        &spaced(&line[..line.len().min(MOVES_OF_A_LINE)]),
+    ])
+}
+
+fn losses(review: &Review, side: Side) -> String {
+    let (all, exact) = (counted(discs(review.loss(side)), "disc"), discs(review.exact_loss(side)));
+    let mut text = format!("{} lost {all}, {exact} of them proven.", colour(side));
+    let describe = |turn: &ReviewedMove| format!("{} ({})", numbered(turn), discs(turn.loss()));
+    let worst: Vec<_> = review.worst_moves(side).into_iter().map(describe).collect();
+    if !worst.is_empty() {
+        text += &format!(" Worst: {}.", worst.join(", "));
+    }
+    text
+}

@@ -1,0 +1,101 @@
+//! `outflank selfplay`: writes games for `outflank train`.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::options::{EvaluatorArguments, all_cores, counting_bar, thread_count};
+use super::shard;
+use crate::app::learn::games_file::{GamesWriter, Settings};
+use crate::app::learn::selfplay;
+use crate::engine::{Engine, Options};
+use crate::game::MAX_PLIES;
+use crate::search::ALWAYS_SOLVED_EMPTIES;
+use crate::util::text::counted;
+
+/// Shallow searches fill little, and a small table stays in the CPU's cache.
+const HASH_MEGABYTES: usize = 2;
+const MIN_SOLVE_FROM: i64 = ALWAYS_SOLVED_EMPTIES as i64;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  outflank selfplay --games 100000 --out round1.games --eval classic
+  outflank selfplay --games 1000000 --out part2.games --seed 7 --shard 2/4 --resume")]
+pub(super) struct Arguments {
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Games to play, in all shards together
+    #[arg(long, value_name = "N")]
+    games: u64,
+
+    /// Go on after the last whole game in --out, if it exists
+    #[arg(long)]
+    resume: bool,
+
+    /// Midgame depth in plies
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=i64::from(MAX_PLIES)))]
+    depth: u8,
+
+    /// Play perfectly from this many empties, and from one more in half of the games
+    #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = value_parser!(u8).range(MIN_SOLVE_FROM..=i64::from(MAX_PLIES)))]
+    solve_from: u8,
+
+    /// Seed of the random moves; give each round of games its own
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Play only the Kth of every N games
+    #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = shard)]
+    shard: (u16, u16),
+
+    /// Games at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    evaluator: EvaluatorArguments,
+}
+
+/// The shard, counted from 0, and the number of shards.
+fn shard(text: &str) -> Result<(u16, u16), &'static str> {
+    shard::parse::<u16>(text).map(|(part, parts)| (part - 1, parts)).ok_or(shard::EXPECTED)
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { ref out, seed, depth, solve_from, shard: (shard, shards), .. } = arguments;
+    let evaluator = arguments.evaluator.evaluator()?;
+    let settings =
+        Settings { seed, shard, shards, depth, solve_from, weights: evaluator.checksum() };
+    let options = Options { hash_megabytes: HASH_MEGABYTES, threads: NonZeroUsize::MIN, evaluator };
+    let mut engines = Engine::several(&options, arguments.jobs.unwrap_or_else(all_cores))?;
+
+    let name = || out.display().to_string();
+    let mut file = if out.exists() {
+        ensure!(arguments.resume, "{}: exists; remove it, or give --resume", name());
+        let (file, was_cut_short) = GamesWriter::resume(out, settings).with_context(name)?;
+        if was_cut_short {
+            writeln!(
+                io::stderr(),
+                "{}: game {} was cut short; playing it again",
+                name(),
+                file.games + 1
+            )?;
+        }
+        file
+    } else {
+        GamesWriter::create(out, settings).with_context(name)?
+    };
+
+    let total = arguments.games.saturating_sub(shard.into()).div_ceil(shards.into());
+    let bar = counting_bar(total.saturating_sub(file.games), "games");
+    selfplay::fill(&mut file, total, &mut engines, || bar.inc(1)).with_context(name)?;
+    bar.finish_and_clear();
+    writeln!(io::stdout(), "{} holds {}", name(), counted(file.games, "game"))?;
+    Ok(ExitCode::SUCCESS)
+}

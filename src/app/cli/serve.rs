@@ -1,0 +1,65 @@
+//! `outflank`, `outflank gtp` and `outflank nboard`: a protocol on stdin and stdout.
+
+use std::io::{self, BufReader};
+use std::process::ExitCode;
+use std::thread;
+
+use anyhow::Context;
+
+use super::console::stdout_closes;
+use super::options::{EngineArguments, LimitArguments, all_cores};
+use super::player::{BookArguments, PlayerArguments};
+use crate::app::protocol::{self, Interrupter, Protocol};
+use crate::engine::Engine;
+use crate::player::Session;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    limits: LimitArguments,
+
+    #[command(flatten)]
+    engine: EngineArguments,
+
+    #[command(flatten)]
+    player: PlayerArguments,
+
+    #[command(flatten)]
+    book: BookArguments,
+
+    /// Think on the opponent's time
+    #[arg(long, help_heading = "Player")]
+    ponder: bool,
+}
+
+pub(super) fn detect(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    serve(None, &arguments)
+}
+
+pub(super) fn gtp(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    serve(Some(Protocol::Gtp), &arguments)
+}
+
+pub(super) fn nboard(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    serve(Some(Protocol::NBoard), &arguments)
+}
+
+fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let mut player = arguments.player.open(&arguments.engine.evaluator)?;
+    player.book = arguments.book.open()?;
+    let engine = Engine::new(arguments.engine.options(all_cores())?)?;
+    let mut session = Session::new(player, engine, arguments.limits.limits().unwrap_or_default());
+    (session.book_file, session.ponders) = (arguments.book.book.clone(), arguments.ponder);
+    let interrupter = Interrupter::default();
+    let watcher = interrupter.clone();
+    // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.
+    let watch = move || {
+        if stdout_closes(None) {
+            watcher.abandon();
+        }
+    };
+    thread::Builder::new().name("output".into()).spawn(watch).context("cannot start a thread")?;
+    let input = BufReader::new(io::stdin());
+    protocol::serve(protocol, session, input, &mut io::stdout().lock(), interrupter)?;
+    Ok(ExitCode::SUCCESS)
+}

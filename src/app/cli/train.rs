@@ -1,0 +1,111 @@
+//! `outflank train`: learns a network from self-play games.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use super::options::{check_destination, counting_bar, fraction};
+use crate::app::learn::samples::Samples;
+use crate::app::learn::train::{Plan, Trainer};
+use crate::eval::network::Parameters;
+use crate::eval::read_weights;
+use crate::util::storage::write_atomically;
+use crate::util::text::counted;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  outflank train round1.games --out round1.weights
+  outflank train round*.games --from round1.weights --out round2.weights")]
+pub(super) struct Arguments {
+    /// Files written by `outflank selfplay`
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// The weights file to write; after each pass it holds a checkpoint
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Start from these weights, not from nothing
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+
+    /// Go on from the checkpoint in --out, if there is one
+    #[arg(long)]
+    resume: bool,
+
+    /// Passes over the games
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=10_000))]
+    passes: u32,
+
+    /// The learning rate at the start, which then falls to zero
+    #[arg(long, value_name = "RATE", default_value_t = 0.1, value_parser = fraction)]
+    rate: f32,
+
+    /// The share of a label that comes from later in its game, not from its own search
+    #[arg(long, value_name = "SHARE", default_value_t = 0.85, value_parser = fraction)]
+    hindsight: f32,
+
+    /// Seed of the first weights and of the order of positions
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
+    let Arguments { out, passes, rate, seed, .. } = &arguments;
+    check_destination(out).with_context(|| out.display().to_string())?;
+    let resumes = out.exists();
+    ensure!(!resumes || arguments.resume, "{}: exists; remove it, or give --resume", out.display());
+    let start = if resumes { Some(out) } else { arguments.from.as_ref() };
+    let start =
+        start.map(|path| load(path).with_context(|| path.display().to_string())).transpose()?;
+    let first_pass = start.as_ref().filter(|_| resumes).map_or(0, |checkpoint| checkpoint.passes);
+    if first_pass >= *passes {
+        writeln!(io::stdout(), "{} has had its {}", out.display(), counted(first_pass, "pass"))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let samples = read_samples(&arguments.files, arguments.hindsight)?;
+    let (training, held_out) = (samples.training.len() as u64, samples.held_out.len());
+    ensure!(training > 0 && held_out > 0, "too few games to train on some and hold others out");
+    writeln!(io::stdout(), "{training} positions, and {held_out} held out; errors in discs")?;
+
+    let plan = Plan { passes: *passes, rate: *rate, seed: *seed };
+    let mut trainer = Trainer::new(samples, start.as_ref(), plan)?;
+    let bar = counting_bar(training * u64::from(passes - first_pass), "positions");
+    for pass in first_pass..*passes {
+        let training = trainer.run_pass(pass, |positions| bar.inc(positions as u64));
+        ensure!(training.mean().is_finite(), "training diverged; try a lower --rate");
+        let parameters = trainer.parameters(pass + 1);
+        write_atomically(out, &parameters.to_bytes()).with_context(|| out.display().to_string())?;
+        let held_out = trainer.held_out_loss(&parameters)?;
+        let line = format!(
+            "pass {}/{passes}  training {:.3}  held out {:.3} (root mean square {:.3})",
+            pass + 1,
+            training.mean(),
+            held_out.mean(),
+            held_out.root_mean_square()
+        );
+        bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
+    }
+    bar.finish_and_clear();
+    Ok(ExitCode::SUCCESS)
+}
+
+fn load(path: &Path) -> Result<Parameters<'static>> {
+    let bytes = read_weights(path)?;
+    let Parameters { passes, mobility, heads, rows } = Parameters::from_bytes(&bytes)?;
+    Ok(Parameters { passes, mobility, heads, rows: rows.into_owned().into() })
+}
+
+pub(super) fn read_samples(files: &[PathBuf], hindsight: f32) -> Result<Samples> {
+    let mut samples = Samples::default();
+    for path in files {
+        let name = || path.display().to_string();
+        samples.add_games(File::open(path).with_context(name)?, hindsight).with_context(name)?;
+    }
+    Ok(samples)
+}

@@ -1,0 +1,244 @@
+//! What the targets in `.fuzz/` do with their input. Only `cargo fuzz` compiles this module.
+//!
+//! Each function reads the bytes, uses whatever was accepted as the program would, and panics if a
+//! promise is broken.
+
+use std::io::{self, BufRead, Cursor, Read};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+use crate::app::arena::{Archive, ResultFile};
+use crate::app::learn::games_file;
+use crate::app::learn::samples::Samples;
+use crate::app::protocol::{self, Interrupter, Protocol};
+use crate::board::Position;
+use crate::book::{Book, Contempt, NEAR_EQUAL};
+use crate::engine::{Engine, Options};
+use crate::eval::Evaluator;
+use crate::eval::classic::Classic;
+use crate::eval::network::{self, Network, Parameters};
+use crate::notation::{Format, Reader, Record, parse_ggf};
+use crate::player::Player;
+use crate::player::Session;
+use crate::player::classic::{self, Genome};
+use crate::search::{Limits, Stop};
+use crate::util::edited;
+use crate::util::random::stream;
+
+const CHECKSUM_BYTES: usize = 4;
+/// Deep enough to run sums of evaluations through the search.
+const DEPTH: u8 = 2;
+
+/// Every notation, WTHOR included. A record that was read survives being written in any format.
+pub fn notation(bytes: &[u8]) {
+    let items: Vec<_> = Reader::new(bytes).take(bytes.len() + 1).collect();
+    assert!(items.len() <= bytes.len(), "the reader makes no progress");
+    // The NBoard protocol and result files take GGF without the reader.
+    let direct = parse_ggf(&String::from_utf8_lossy(bytes)).ok();
+    for item in items.into_iter().chain(direct.map(Ok)) {
+        match item {
+            Ok(record) => Format::ALL.into_iter().for_each(|format| read_back(format, &record)),
+            Err(error) => assert_printable(&error.to_string()),
+        }
+    }
+}
+
+fn read_back(format: Format, record: &Record) {
+    let text = format.write(record);
+    let items: Vec<_> = Reader::new(text.as_bytes()).collect();
+    let [Ok(again)] = &items[..] else { panic!("{text}\nreads as {items:?}") };
+    match format {
+        Format::Board | Format::Diagram => assert_eq!(again.game.start(), record.game.position()),
+        Format::Obf => {
+            assert_eq!(again.game.start(), record.game.position());
+            assert_eq!(again.scores, record.scores);
+        }
+        Format::Transcript => assert_eq!(again.game, record.game),
+        Format::Ggf | Format::Pgn | Format::Sgf => {
+            let names = |Record { metadata, .. }: &Record| {
+                [&metadata.black, &metadata.white, &metadata.event].map(Clone::clone)
+            };
+            assert_eq!((&again.game, names(again)), (&record.game, names(record)), "{text}");
+        }
+    }
+}
+
+/// A message is one line, and cannot steer the terminal that shows it.
+fn assert_printable(message: &str) {
+    assert!(!message.is_empty() && !message.contains(char::is_control), "{message:?}");
+}
+
+/// Books, self-play games and networks (which are also the checkpoints of training), each as it
+/// is and with its checksums put right.
+pub fn binary_files(bytes: &[u8]) {
+    book(bytes);
+    book(&with_checksum(bytes[..bytes.len().saturating_sub(CHECKSUM_BYTES)].to_vec()));
+    games(bytes);
+    games(&with_game_checksums(bytes));
+    if bytes.starts_with(network::MAGIC) {
+        weights(bytes);
+    }
+}
+
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+fn with_game_checksums(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    let mut rest = bytes.get_mut(games_file::HEADER_BYTES..).unwrap_or_default();
+    while let Some(&mut length) = rest.split_off_first_mut()
+        && let Some(plies) = rest.split_off_mut(..usize::from(length) * games_file::PLY_BYTES)
+        && let Some(checksum) = rest.split_off_mut(..CHECKSUM_BYTES)
+    {
+        checksum.copy_from_slice(&games_file::game_checksum(plies));
+    }
+    bytes
+}
+
+fn book(bytes: &[u8]) {
+    let book = match Book::from_bytes(bytes) {
+        Ok(book) => book,
+        Err(error) => return assert_printable(&error.to_string()),
+    };
+    assert_eq!(Book::from_bytes(&book.to_bytes()).unwrap(), book);
+    book.questions_toward(book.size() + 1);
+    let (mut position, mut random) = (Position::START, stream(0, 0));
+    while let Some(line) = book.pick(&position, Contempt::default(), NEAR_EQUAL, &mut random) {
+        position = position.play(line.first_move).expect("a book move is legal");
+    }
+}
+
+fn games(bytes: &[u8]) {
+    /// Any share that makes labels depend on each other.
+    const HINDSIGHT: f32 = 0.5;
+    if let Err(error) = Samples::default().add_games(bytes, HINDSIGHT) {
+        assert_printable(&error.to_string());
+    }
+}
+
+/// No input is as long as a network, so it is repeated until it is.
+fn weights(bytes: &[u8]) {
+    const LENGTH: usize = include_bytes!("../../assets/network.weights").len() - CHECKSUM_BYTES;
+    assert!(Parameters::from_bytes(bytes).is_err());
+    let mut filled = bytes.repeat(LENGTH.div_ceil(bytes.len()));
+    filled.truncate(LENGTH);
+    match Network::from_bytes(&with_checksum(filled)) {
+        Ok(network) => search_on(network.into()),
+        Err(error) => assert_printable(&error.to_string()),
+    }
+}
+
+fn engine(evaluator: Evaluator) -> Engine {
+    Engine::new(Options { hash_megabytes: 1, evaluator, ..Options::default() }).unwrap()
+}
+
+fn search_on(evaluator: Evaluator) {
+    let analysis = engine(evaluator).search(&Position::START, &Limits::depth(DEPTH));
+    assert!(analysis.best_move().is_some());
+}
+
+/// Classic weights and genomes.
+pub fn edited_files(bytes: &[u8]) {
+    match Classic::from_bytes(bytes) {
+        Ok(classic) => {
+            assert_eq!(Classic::from_text(&classic.to_text()).unwrap(), classic);
+            search_on(classic.into());
+        }
+        Err(error) => assert_printable(&error.to_string()),
+    }
+    match Genome::from_text(&edited::decode(bytes)) {
+        Ok(genome) => {
+            assert_eq!(Genome::from_text(&genome.to_text("")).unwrap(), genome);
+            let (board, limits) = (Position::START.board(), Limits::default());
+            classic::analyze(&genome, board, &limits, &Stop::default(), &mut stream(0, 0));
+        }
+        Err(error) => assert_printable(&error.to_string()),
+    }
+}
+
+/// A result file, as `match --resume` and `match --report` read it.
+pub fn match_results(bytes: &[u8]) {
+    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
+    let path = FOLDER.path().join("match.ggf");
+    fs::write(&path, bytes).unwrap();
+    let mut archive = Archive::default();
+    if let Err(error) = ResultFile::resume(&path, &mut archive) {
+        assert_printable(&error.to_string());
+    }
+    assert_eq!(archive.tally.pairs.elo().is_some(), archive.tally.pairs.count() > 0);
+    assert!(fs::read(&path).unwrap() == bytes, "reading changed the file");
+}
+
+/// A GTP conversation, in an empty folder that no file name can leave.
+pub fn gtp(bytes: &[u8]) {
+    let folder = TempDir::new().unwrap();
+    let home = env::current_dir().unwrap();
+    env::set_current_dir(&folder).unwrap();
+    let confined = bytes.iter().map(|&byte| if b"/\\".contains(&byte) { b'_' } else { byte });
+    let output = converse(Protocol::Gtp, Book::built_in(), None, confined.collect());
+    env::set_current_dir(home).unwrap();
+
+    assert!(output.is_empty() || output.ends_with("\n\n"), "{output:?}");
+    let mut replies = output.split_terminator("\n\n");
+    assert!(replies.all(|reply| reply.starts_with(['=', '?'])), "{output:?}");
+}
+
+/// An NBoard conversation, after which the engine still answers.
+pub fn nboard(bytes: &[u8]) {
+    let folder = TempDir::new().unwrap();
+    let book = Book::from_bytes(include_bytes!("../../tests/fixtures/version1.book")).unwrap();
+    let input = [bytes, b"\nping 7\n"].concat();
+    let book_file = Some(folder.path().join("learned.book"));
+    let output = converse(Protocol::NBoard, Arc::new(book), book_file, input);
+
+    assert!(output.is_ascii(), "{output:?}");
+    let may_quit = String::from_utf8_lossy(bytes).contains("quit");
+    assert!(may_quit || output.ends_with("pong 7\n"), "{output:?}");
+}
+
+fn converse(
+    protocol: Protocol,
+    book: Arc<Book>,
+    book_file: Option<PathBuf>,
+    input: Vec<u8>,
+) -> String {
+    let mut player = Player::default();
+    player.book = Some(book);
+    let mut session = Session::new(player, engine(Evaluator::network()), Limits::depth(DEPTH));
+    session.book_file = book_file;
+    let interrupter = Interrupter::default();
+    let input = Impatient { input: Cursor::new(input), interrupter: interrupter.clone() };
+    let mut output = Vec::new();
+    protocol::serve(Some(protocol), session, input, &mut output, interrupter).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+/// Input that stops the search of each line before handing it over, so that every search ends
+/// after its first iteration, whatever limits the commands have set.
+struct Impatient {
+    input: Cursor<Vec<u8>>,
+    interrupter: Interrupter,
+}
+
+impl Read for Impatient {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.interrupter.abandon();
+        self.input.read(buffer)
+    }
+}
+
+impl BufRead for Impatient {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.interrupter.abandon();
+        self.input.fill_buf()
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.input.consume(length);
+    }
+}

@@ -1,0 +1,11 @@
+//! The `outflank` command: everything that needs a terminal, other processes or arguments.
+//!
+//! `cli` parses the arguments and prints. The others do the work of its subcommands.
+
+mod arena;
+pub mod cli;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod learn;
+mod protocol;
+mod tui;

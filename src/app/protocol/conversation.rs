@@ -1,0 +1,156 @@
+//! The loop: one thread reads and parses commands while another answers them in order.
+//!
+//! Reading ahead is what lets a command such as `ping` end a search from behind other commands.
+//! Every command travels with a [`Stop`], which it shares with all commands since the last
+//! interruption. An interruption raises that flag and puts a fresh one in its place, so it ends
+//! each search asked for before it, running or queued, and none asked for after it.
+//!
+//! While no command waits, a third thread may ponder. Any command ends that, as does the input's end.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::lines::Line;
+use crate::board::Position;
+use crate::player::Session;
+use crate::search::Stop;
+
+/// How far reading runs ahead of answering, so that endless input cannot fill the memory.
+/// One parsed line can take a few hundred kilobytes.
+const MAX_QUEUED_COMMANDS: usize = 1000;
+
+/// One protocol: its parser and its state.
+pub(super) trait Handler {
+    /// A parsed line, or the reason why it is refused.
+    type Request: Send + 'static;
+
+    /// `None` for a line that gets no answer.
+    fn parse(line: &Line) -> Option<Self::Request>;
+
+    /// Whether the request ends the searches that were asked for before it.
+    fn interrupts(request: &Self::Request) -> bool;
+
+    /// The session, and the position in the game.
+    fn session_at(&mut self) -> (&mut Session, Position);
+
+    /// Carries out a request, and breaks if it ends the conversation.
+    fn answer(
+        &mut self,
+        request: Self::Request,
+        stop: &Stop,
+        output: &mut impl Write,
+    ) -> io::Result<ControlFlow<()>>;
+}
+
+/// Ends the searches of a conversation from any thread. Clones act on the same conversation.
+#[derive(Clone, Default)]
+pub(crate) struct Interrupter(Arc<Mutex<Flags>>);
+
+#[derive(Default)]
+struct Flags {
+    commands: Stop,
+    pondering: Stop,
+}
+
+impl Interrupter {
+    /// Ends the searches asked for so far.
+    fn interrupt(&self) {
+        std::mem::take(&mut self.flags().commands).raise();
+    }
+
+    /// Ends the searches asked for so far and those that follow, as when nobody listens any more.
+    pub fn abandon(&self) {
+        // The raised flag stays in place. Only an interrupting command replaces it, and the
+        // attempt to answer that command ends the conversation.
+        let flags = self.flags();
+        flags.commands.raise();
+        flags.pondering.raise();
+    }
+
+    /// The flag for one spell of pondering, which is raised already if nobody listens.
+    fn begin_pondering(&self) -> Stop {
+        let mut flags = self.flags();
+        flags.pondering = Stop::default();
+        if flags.commands.is_raised() {
+            flags.pondering.raise();
+        }
+        flags.pondering.clone()
+    }
+
+    fn flags(&self) -> MutexGuard<'_, Flags> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Answers `lines` until they end or a command says to quit.
+pub(super) fn converse<H: Handler + 'static>(
+    mut handler: H,
+    lines: impl Iterator<Item = io::Result<Line>> + Send + 'static,
+    output: &mut impl Write,
+    interrupter: Interrupter,
+) -> io::Result<()> {
+    let (sender, queue) = sync_channel(MAX_QUEUED_COMMANDS);
+    let for_the_reader = interrupter.clone();
+    // Never joined: after `quit` it may be blocked on an input that stays open.
+    thread::Builder::new()
+        .name("input".into())
+        .spawn(move || read_ahead::<H>(lines, &sender, &for_the_reader))
+        .map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))?;
+    while let Some(received) =
+        queue.try_recv().ok().or_else(|| wait(&queue, handler.session_at(), &interrupter))
+    {
+        let (request, stop) = received?;
+        if handler.answer(request, &stop, output)?.is_break() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Waits for the next command, pondering meanwhile if the session wants to.
+fn wait<T>(
+    queue: &Receiver<T>,
+    (session, position): (&mut Session, Position),
+    interrupter: &Interrupter,
+) -> Option<T> {
+    if !session.would_ponder(&position) {
+        return queue.recv().ok();
+    }
+    let stop = interrupter.begin_pondering();
+    thread::scope(|scope| {
+        let ponder = || session.ponder(&position, &stop);
+        if let Err(error) = thread::Builder::new().name("ponder".into()).spawn_scoped(scope, ponder)
+        {
+            log::warn!("cannot ponder: {error}");
+        }
+        let received = queue.recv().ok();
+        stop.raise();
+        received
+    })
+}
+
+fn read_ahead<H: Handler>(
+    lines: impl Iterator<Item = io::Result<Line>>,
+    queue: &SyncSender<io::Result<(H::Request, Stop)>>,
+    interrupter: &Interrupter,
+) {
+    for request in lines.filter_map(|line| line.map(|line| H::parse(&line)).transpose()) {
+        if request.as_ref().is_ok_and(H::interrupts) {
+            interrupter.interrupt();
+        }
+        let stop = interrupter.flags().commands.clone();
+        if queue.send(request.map(|request| (request, stop))).is_err() {
+            return;
+        }
+    }
+}
+
+/// Writes `text` and a line end in one piece, and flushes.
+pub(super) fn send(output: &mut impl Write, text: &str) -> io::Result<()> {
+    log::debug!("< {}", text.trim_end());
+    output.write_all(format!("{text}\n").as_bytes())?;
+    output.flush()
+}

@@ -1,0 +1,54 @@
+//! Games from text and files, and games into files.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use super::refusal::Refusal;
+use crate::game::Game;
+use crate::notation::{self, Format, ReadError};
+use crate::util::storage::{refuse_irregular, write_atomically};
+
+/// The one game or position that a line spells, in any notation.
+pub(super) fn from_text(text: &str) -> Result<Game, Refusal> {
+    text.parse().map_err(|error: ReadError| Refusal::Position(error.to_string()))
+}
+
+/// The game with this number in a file of any notation.
+pub(super) fn load(path: &Path, number: NonZeroUsize) -> Result<Game, Refusal> {
+    let refusal = |cause: &dyn Display| Refusal::Load(format!("{}: {cause}", path.display()));
+    refuse_irregular(path).map_err(|cause| refusal(&cause))?;
+    let mut records = notation::open(path).map_err(|error| refusal(&error))?;
+    let record = records.nth(number.get() - 1);
+    let record = record.ok_or_else(|| refusal(&format!("there is no game {number}")))?;
+    Ok(record.map_err(|error| refusal(&error))?.game)
+}
+
+/// The first game of a file, up to just before its `move_number`th disc is placed.
+pub(super) fn load_until(path: &Path, move_number: Option<NonZeroUsize>) -> Result<Game, Refusal> {
+    let mut game = load(path, NonZeroUsize::MIN)?;
+    let placed = |game: &Game| (game.start().empties() - game.position().empties()) as usize;
+    while move_number.is_some_and(|number| placed(&game) >= number.get()) {
+        game.undo();
+    }
+    Ok(game)
+}
+
+/// Writes the game in the notation that the file's extension names.
+pub(super) fn save(path: &Path, game: &Game) -> Result<(), Refusal> {
+    let refusal = |cause: &dyn Display| Refusal::Save(format!("{}: {cause}", path.display()));
+    let format = Format::of_game_file(path)
+        .ok_or_else(|| refusal(&"the name must end in .ggf, .pgn, .sgf or .txt"))?;
+    refuse_irregular(path).map_err(|cause| refusal(&cause))?;
+    if !is_replaceable(path) {
+        return Err(refusal(&"it exists, and holds something other than one game"));
+    }
+    let text = format.write(&game.clone().into()) + "\n";
+    write_atomically(path, text.as_bytes()).map_err(|error| refusal(&error))
+}
+
+/// Nobody can be asked, so saving may cost an earlier save, but no collection and no other text.
+fn is_replaceable(path: &Path) -> bool {
+    let Ok(mut records) = notation::open(path) else { return !path.exists() };
+    matches!((records.next(), records.next()), (None | Some(Ok(_)), None))
+}

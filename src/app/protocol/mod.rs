@@ -1,0 +1,50 @@
+//! Talking to a GUI or a script, in GTP or the NBoard protocol. `protocol.md` is the reference.
+
+mod conversation;
+mod gtp;
+mod lines;
+mod nboard;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::io::{self, BufRead, Write};
+
+pub(crate) use conversation::Interrupter;
+use conversation::converse;
+use lines::Line;
+
+use crate::player::Session;
+
+/// The protocols that [`serve`] speaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Protocol {
+    Gtp,
+    NBoard,
+}
+
+/// Answers the commands in `input` until it ends or one of them says to quit.
+///
+/// If `protocol` is `None`, the first command decides. Only reading or writing can fail.
+pub(crate) fn serve(
+    protocol: Option<Protocol>,
+    session: Session,
+    input: impl BufRead + Send + 'static,
+    output: &mut impl Write,
+    interrupter: Interrupter,
+) -> io::Result<()> {
+    let mut lines = lines::lines(input);
+    // Both protocols pass over blank lines and comments in silence.
+    let first = lines.find(|line| !line.as_ref().is_ok_and(is_blank_or_comment));
+    let Some(first) = first.transpose()? else { return Ok(()) };
+    let detected = if nboard::is_greeting(&first) { Protocol::NBoard } else { Protocol::Gtp };
+    let lines = std::iter::once(Ok(first)).chain(lines);
+    match protocol.unwrap_or(detected) {
+        Protocol::Gtp => converse(gtp::Gtp::new(session), lines, output, interrupter),
+        Protocol::NBoard => converse(nboard::NBoard::new(session), lines, output, interrupter),
+    }
+}
+
+fn is_blank_or_comment(line: &Line) -> bool {
+    line.text.trim_start().chars().next().map_or(!line.is_cut, |first| first == '#')
+}

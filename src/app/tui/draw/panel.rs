@@ -1,0 +1,90 @@
+//! Beside the board: the players, the score, the review's totals and the moves.
+
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::layout::{below, row, scroll};
+use super::{Canvas, graph, palette};
+use crate::app::tui::action::Action;
+use crate::app::tui::state::{Reviewing, State};
+use crate::board::{Move, Side};
+use crate::eval::DISC;
+use crate::notation::colour;
+use crate::review::Review;
+use crate::review::wording::discs;
+
+/// The two players and a blank row.
+const PLAYERS_HEIGHT: u16 = 3;
+/// The graph takes this fraction of the rows under the players, if it gets at least its minimum.
+const GRAPH_DIVISOR: u16 = 3;
+const MIN_GRAPH_HEIGHT: u16 = 4;
+
+pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &State) {
+    for (index, side) in (0..).zip([Side::Black, Side::White]) {
+        draw_player(canvas, row(area, index), state, side);
+    }
+    let mut rest = below(area, PLAYERS_HEIGHT);
+    let mut reviewed = None;
+    if let Some(Reviewing::Ready { review, step }) = state.review() {
+        let height = rest.height / GRAPH_DIVISOR;
+        if height >= MIN_GRAPH_HEIGHT {
+            graph::draw(canvas, Rect { height, ..rest }, review, *step, state.person());
+            rest = below(rest, height);
+        }
+        let rival = state.person().opponent();
+        let [own, other] =
+            [state.person(), rival].map(|side| (review.loss(side) + DISC / 2) / DISC);
+        let totals = format!("Discs lost: you {own}, {} {other}", colour(rival));
+        canvas.put(Line::from(totals).fg(palette::FAINT), row(rest, 0));
+        rest = below(rest, 2);
+        reviewed = Some(review);
+    }
+    draw_moves(canvas, rest, state, reviewed);
+}
+
+fn draw_player(canvas: &mut Canvas<'_>, area: Rect, state: &State, side: Side) {
+    let position = state.game().positions()[state.moves_shown()];
+    let is_to_move = position.side_to_move() == side && !position.is_over();
+    let name = if side == state.person() { "You" } else { &state.opponent().name };
+    let count = format!(" {} {:>2} ", colour(side), position.disc_count(side));
+    let line = Line::from(vec![
+        count.fg(palette::disc(side.opponent())).bg(palette::disc(side)).bold(),
+        format!(" {name}").into(),
+        if is_to_move { " ◂" } else { "" }.fg(palette::ACCENT),
+    ]);
+    canvas.put(line, area);
+}
+
+/// Black's moves on the left and White's on the right. Passes keep them alternating.
+fn draw_moves(canvas: &mut Canvas<'_>, area: Rect, state: &State, review: Option<&Review>) {
+    let game = state.game();
+    let blanks = usize::from(game.start().side_to_move() == Side::White);
+    let count = game.moves().len();
+    let marked = if review.is_some() { state.moves_shown() } else { count.saturating_sub(1) };
+    let first_row = scroll((blanks + count).div_ceil(2), (blanks + marked) / 2, area.height);
+    for (index, &turn) in game.moves().iter().enumerate() {
+        let slot = blanks + index;
+        let Some(line) = (slot / 2).checked_sub(first_row) else { continue };
+        let (line, width) = (row(area, line as u16), area.width / 2);
+        let cell = Rect { x: line.x + width * (slot % 2) as u16, width: width - 1, ..line };
+        let number = match turn {
+            Move::Pass => String::new(),
+            Move::Place(_) => {
+                format!("{}.", game.start().empties() - game.positions()[index + 1].empties())
+            }
+        };
+        let name = Span::from(format!(" {turn} "));
+        let mut entry = Line::from(vec![
+            format!("{number:>3}").fg(palette::FAINT),
+            if index == marked { name.fg(palette::ACCENT).reversed() } else { name },
+        ]);
+        if let Some(reviewed) = review.and_then(|review| review.moves.get(index)) {
+            canvas.targets.add(cell, Action::Pick(index));
+            if reviewed.is_mistake() {
+                entry.push_span(format!(" -{}", discs(reviewed.loss())).fg(palette::BAD));
+            }
+        }
+        canvas.put(entry, cell);
+    }
+}

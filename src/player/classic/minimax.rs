@@ -1,0 +1,40 @@
+//! `minimax`: every line to a fixed depth, where the classic evaluator judges it.
+
+use super::effort::{Effort, Stopped};
+use super::lookahead::{Root, Variation, depth_after, within_limits};
+use super::{Request, Strategy, successors};
+use crate::board::Board;
+use crate::eval::classic::Classic;
+use crate::search::Line;
+
+pub(crate) struct Minimax(pub Classic);
+
+impl Minimax {
+    /// In negamax form: each side takes the move that leaves the other the lowest score.
+    fn search(
+        &self,
+        board: Board,
+        depth: u8,
+        effort: &mut Effort<'_>,
+    ) -> Result<Variation, Stopped> {
+        effort.visit()?;
+        if let Some(leaf) = Variation::leaf(&self.0, board, depth) {
+            return Ok(leaf);
+        }
+        let mut best = Variation::NONE;
+        for (turn, next) in successors(board) {
+            best.improve(turn, self.search(next, depth_after(turn, depth), effort)?);
+        }
+        Ok(best)
+    }
+}
+
+impl Strategy for Minimax {
+    fn rank(&self, board: Board, request: &mut Request<'_>) -> Vec<Line> {
+        let moves = &successors(board).collect::<Vec<_>>();
+        within_limits(board, request, |depth, request| {
+            let root = Root { board, moves, depth };
+            root.best_lines(request, |next, depth, _, effort| self.search(next, depth, effort))
+        })
+    }
+}

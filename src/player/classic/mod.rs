@@ -1,0 +1,108 @@
+//! The classic players: known opponents, each short enough to read. `docs/players.md` has the rules.
+//!
+//! They are written to be plain, and share nothing with the engine's search but its requests and
+//! results.
+
+mod alphabeta;
+mod applet;
+mod effort;
+pub(crate) mod evolved;
+mod frey;
+mod greedy;
+mod lookahead;
+mod minimax;
+mod named;
+mod random;
+mod smart;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+
+use crate::board::kernel::{Kernel, Portable};
+use crate::board::{Board, Move, squares};
+use crate::eval::Score;
+use crate::search::{Analysis, Certainty, Limits, Line, Stop};
+use crate::util::random::Random;
+pub(crate) use alphabeta::AlphaBeta;
+pub(crate) use applet::Applet;
+use effort::Effort;
+pub(crate) use evolved::Genome;
+pub(crate) use frey::Frey;
+pub(crate) use greedy::Greedy;
+pub(crate) use minimax::Minimax;
+pub(crate) use named::ClassicPlayer;
+pub(crate) use random::AtRandom;
+pub(crate) use smart::Smart;
+
+/// A way to choose moves.
+pub(crate) trait Strategy: Send + Sync {
+    /// The legal moves, best first, in a game that is not over. A player may leave out all but the
+    /// best [`Request::wanted`].
+    fn rank(&self, board: Board, request: &mut Request<'_>) -> Vec<Line>;
+}
+
+/// What a player is asked for, and the means that it may use.
+pub(crate) struct Request<'a> {
+    limits: &'a Limits,
+    random: &'a mut Random,
+    effort: Effort<'a>,
+}
+
+impl Request<'_> {
+    /// How many of the best moves are asked for.
+    fn wanted(&self) -> usize {
+        self.limits.multipv.map_or(1, usize::from)
+    }
+}
+
+/// A player's opinion of a board, in the form of the engine's.
+pub(crate) fn analyze(
+    player: &dyn Strategy,
+    board: Board,
+    limits: &Limits,
+    stop: &Stop,
+    random: &mut Random,
+) -> Analysis {
+    let mut request = Request { limits, random, effort: Effort::new(limits, board, stop) };
+    let mut lines = if is_over(board) { Vec::new() } else { player.rank(board, &mut request) };
+    lines.truncate(request.wanted());
+
+    let (score, certainty) = match lines.first() {
+        Some(best) => (best.score, best.certainty),
+        None => (Score::from_discs(board.final_margin()), Certainty::Exact),
+    };
+    let (bounds, depth) = match certainty {
+        Certainty::Depth(plies) => (Score::UNBOUNDED, plies),
+        _ if lines.is_empty() => ((score, score), 0),
+        _ => ((score, score), board.empties() as u8),
+    };
+    let (nodes, elapsed) = (request.effort.nodes(), request.effort.elapsed());
+    Analysis { score, certainty, lines, bounds, depth, nodes, elapsed }
+}
+
+/// Each legal move from a1 to h8, or the forced pass, with the board after it.
+#[inline]
+fn successors(board: Board) -> impl Iterator<Item = (Move, Board)> {
+    let moves = Portable.moves(board);
+    let must_pass = moves == 0 && Portable.moves(board.passed()) != 0;
+    let placed = move |square| (Move::Place(square), Portable.play(board, square));
+    squares(moves).map(placed).chain(must_pass.then_some((Move::Pass, board.passed())))
+}
+
+fn is_over(board: Board) -> bool {
+    Portable.moves(board) == 0 && Portable.moves(board.passed()) == 0
+}
+
+/// The line of a player that does not think in discs: no score, and a depth of 0 to say so.
+fn unscored(turn: Move) -> Line {
+    let (score, certainty) = (Score::default(), Certainty::Depth(0));
+    Line { first_move: turn, score, certainty, moves: vec![turn] }
+}
+
+/// Ranks the moves by a merit of the board after each. Of equal moves, the one nearest a1 is first.
+fn rank_by<Merit: Ord>(board: Board, merit: impl Fn(Move, Board) -> Merit) -> Vec<Line> {
+    let mut moves: Vec<_> = successors(board).collect();
+    moves.sort_by_cached_key(|&(turn, next)| Reverse(merit(turn, next)));
+    moves.into_iter().map(|(turn, _)| unscored(turn)).collect()
+}

@@ -1,0 +1,17 @@
+//! `random`: any legal move.
+
+use rand::seq::SliceRandom;
+
+use super::{Request, Strategy, successors, unscored};
+use crate::board::Board;
+use crate::search::Line;
+
+pub(crate) struct AtRandom;
+
+impl Strategy for AtRandom {
+    fn rank(&self, board: Board, request: &mut Request<'_>) -> Vec<Line> {
+        let mut lines: Vec<Line> = successors(board).map(|(turn, _)| unscored(turn)).collect();
+        lines.shuffle(request.random);
+        lines
+    }
+}

@@ -1,0 +1,147 @@
+//! The ten levels: how far each looks ahead, and how it misjudges what it sees.
+//!
+//! `docs/levels.md` has the matches by which the numbers were set.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use rand::Rng;
+
+use super::lower;
+use crate::board::Position;
+use crate::book::NEAR_EQUAL;
+use crate::engine::Engine;
+use crate::eval::Score;
+use crate::search::{Analysis, Certainty, Limits, Line, Stop};
+use crate::util::random::Random;
+
+/// From level 1 up.
+const STYLES: [Style; 10] = [
+    Style { sight: Sight::Plies(1), blur: 900, greed: 1600 },
+    Style { sight: Sight::Plies(1), blur: 700, greed: 500 },
+    Style { sight: Sight::Plies(1), blur: 550, greed: 170 },
+    Style { sight: Sight::Plies(2), blur: 450, greed: 70 },
+    Style { sight: Sight::Plies(2), blur: 260, greed: 0 },
+    Style { sight: Sight::Plies(3), blur: 190, greed: 0 },
+    Style { sight: Sight::Plies(4), blur: 110, greed: 0 },
+    Style { sight: Sight::Plies(6), blur: 60, greed: 0 },
+    Style { sight: Sight::Nodes(50_000), blur: 0, greed: 0 },
+    Style { sight: Sight::Nodes(1_000_000), blur: 0, greed: 0 },
+];
+
+/// Lower levels misjudge even an ending that they have solved.
+const FIRST_WITH_PERFECT_ENDINGS: Level = Level(6);
+/// Lower levels find their own openings, since the book would be out of character.
+const FIRST_WITH_BOOK: Level = Level(7);
+/// A level is about as careless in the book as after it, and so its openings vary more.
+const BLURS_IN_BOOK_MARGIN: i32 = 2;
+/// The sum of this many even draws from `-blur..=blur` is bell-shaped, with deviation `blur`.
+const DRAWS_IN_A_BLUR: usize = 3;
+
+/// A strength from 1 to 10.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Level(u8);
+
+/// How a level plays. Whole numbers only, so that every machine agrees.
+#[derive(Clone, Copy)]
+struct Style {
+    sight: Sight,
+    /// The standard deviation of the error in each move's score, in hundredths of a disc.
+    blur: i32,
+    /// The beginner's bias: what each flipped disc seems worth, in hundredths of a disc.
+    greed: i32,
+}
+
+#[derive(Clone, Copy)]
+enum Sight {
+    Plies(u8),
+    Nodes(u64),
+}
+
+impl Level {
+    pub fn new(number: u8) -> Option<Level> {
+        (1..=STYLES.len()).contains(&number.into()).then_some(Level(number))
+    }
+
+    /// How far behind the best a book move may be, if this level plays from the book at all.
+    pub(super) fn book_margin(self) -> Option<i32> {
+        (self >= FIRST_WITH_BOOK).then(|| NEAR_EQUAL + BLURS_IN_BOOK_MARGIN * self.style().blur)
+    }
+
+    fn style(self) -> Style {
+        STYLES[usize::from(self.0) - 1]
+    }
+
+    /// The moves in the order in which this level likes them, each with the score that its search
+    /// found. `limits` can only shorten that search.
+    pub(super) fn search(
+        self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        random: &mut Random,
+    ) -> Analysis {
+        let style = self.style();
+        let within_sight = style.sight.narrow(limits);
+        if style.blur == 0 && style.greed == 0 {
+            return engine.search_repeatably(position, &within_sight, stop);
+        }
+        let mut analysis = engine.search_repeatably(position, &within_sight.for_all_moves(), stop);
+        if !(analysis.is_exact() && self >= FIRST_WITH_PERFECT_ENDINGS) {
+            style.misjudge(position, &mut analysis, random);
+        }
+        analysis.lines.truncate(limits.multipv.map_or(1, NonZeroUsize::get));
+        analysis
+    }
+}
+
+impl Sight {
+    fn narrow(self, limits: &Limits) -> Limits {
+        match self {
+            Sight::Plies(plies) => Limits { depth: lower(limits.depth, Some(plies)), ..*limits },
+            Sight::Nodes(nodes) => Limits { nodes: lower(limits.nodes, Some(nodes)), ..*limits },
+        }
+    }
+}
+
+impl Style {
+    /// Reorders the lines by their appeal. The first may no longer be the best, so nothing about
+    /// the position stays proven.
+    fn misjudge(self, position: &Position, analysis: &mut Analysis, random: &mut Random) {
+        if analysis.lines.is_empty() {
+            return;
+        }
+        analysis.lines.sort_by_cached_key(|line| Reverse(self.appeal(position, line, random)));
+        let estimate = Certainty::Depth(analysis.depth);
+        analysis.lines.iter_mut().for_each(|line| line.certainty = estimate);
+        analysis.score = analysis.lines[0].score;
+        (analysis.certainty, analysis.bounds) = (estimate, Score::UNBOUNDED);
+    }
+
+    fn appeal(self, position: &Position, line: &Line, random: &mut Random) -> i32 {
+        let opponent = position.side_to_move().opponent();
+        let next = position.play(line.first_move).unwrap_or(*position);
+        let flips = (position.disc_count(opponent) - next.disc_count(opponent)) as i32;
+        let error: i32 =
+            (0..DRAWS_IN_A_BLUR).map(|_| random.random_range(-self.blur..=self.blur)).sum();
+        line.score.hundredths() + self.greed * flips + error
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl FromStr for Level {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Level, String> {
+        let level = text.parse().ok().and_then(Level::new);
+        level.ok_or_else(|| format!("expected a level from 1 to {}", STYLES.len()))
+    }
+}

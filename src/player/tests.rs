@@ -1,0 +1,103 @@
+use std::num::NonZeroUsize;
+
+use super::*;
+use crate::board::Move;
+use crate::board::Side;
+use crate::engine::Options;
+use crate::game::Game;
+use crate::testing::{minimax, random_board, random_game, seeded};
+
+fn engine(hash_megabytes: usize, threads: usize) -> Engine {
+    let threads = NonZeroUsize::new(threads).unwrap();
+    Engine::new(Options { hash_megabytes, threads, ..Options::default() }).unwrap()
+}
+
+fn at_level(number: u8, seed: u64) -> Player {
+    Player::at_level(Level::new(number).unwrap(), seed)
+}
+
+fn choose(player: &mut Player, engine: &mut Engine, position: &Position) -> Analysis {
+    player.choose(engine, position, &Limits::default(), &Stop::default())
+}
+
+fn game(mut player: Player, engine: &mut Engine) -> Game {
+    let mut game = Game::default();
+    while let Some(turn) = choose(&mut player, engine, &game.position()).best_move() {
+        game.play(turn).unwrap();
+    }
+    game
+}
+
+#[test]
+fn only_one_to_ten_are_levels() {
+    let levels = ["0", "1", "10", "11", "256", "-1", "x", ""].map(str::parse::<Level>);
+    let shown: Vec<String> = levels.iter().flatten().map(Level::to_string).collect();
+    assert_eq!(shown, ["1", "10"]);
+}
+
+#[test]
+fn a_levels_games_differ_by_seed_and_repeat_with_it() {
+    let engine = &mut engine(1, 1);
+    let first = game(at_level(3, 1), engine);
+    assert!(first.position().is_over());
+    assert_ne!(game(at_level(3, 2), engine), first);
+    assert_eq!(game(at_level(3, 1), engine), first);
+}
+
+#[test]
+fn a_level_does_not_depend_on_threads_table_or_earlier_searches() {
+    let position = random_game(&mut seeded(1), 36).position();
+    let mut used = engine(2, 3);
+    used.search(&position, &Limits::depth(8));
+    let [plain, other] =
+        [engine(1, 1), used].map(|mut engine| choose(&mut at_level(9, 1), &mut engine, &position));
+    assert_eq!((plain.lines, plain.nodes), (other.lines, other.nodes));
+}
+
+#[test]
+fn low_levels_err_in_endings_and_claim_no_proof_while_high_ones_are_perfect() {
+    let (engine, mut random) = (&mut engine(1, 1), seeded(2));
+    let (mut low, mut high) = (at_level(1, 1), at_level(6, 1));
+    let (mut mistakes, mut passes) = (0, 0);
+    for _ in 0..200 {
+        let position = Position::from_board(random_board(&mut random, 6), Side::Black);
+        let result = |turn: Move| -minimax(position.play(turn).unwrap());
+        let [weak, strong] = [&mut low, &mut high].map(|it| choose(it, engine, &position));
+        assert!(strong.is_exact());
+        assert_eq!(weak.is_exact(), position.is_over());
+        if let Some((weak, strong)) = weak.best_move().zip(strong.best_move()) {
+            assert_eq!(result(strong), minimax(position));
+            mistakes += u32::from(result(weak) < result(strong));
+            passes += u32::from(weak == Move::Pass);
+        }
+    }
+    assert!(mistakes > 0 && passes > 0);
+}
+
+#[test]
+fn a_forced_move_gets_a_shallow_search() {
+    let mut games = (0..).map(|seed| random_game(&mut seeded(seed), 20).position());
+    let forced = games.find(|position| position.legal_moves().count() == 1).unwrap();
+    let (limits, stop) = (Limits::depth(30), Stop::default());
+    let analysis = Player::default().choose(&mut engine(1, 1), &forced, &limits, &stop);
+    assert_eq!(analysis.depth, FORCED_MOVE_DEPTH);
+}
+
+#[test]
+fn only_the_engine_and_its_higher_levels_play_from_the_book_and_a_search_never_does() {
+    let (engine, limits, stop) = (&mut engine(1, 1), Limits::depth(2), Stop::default());
+    let minimax = Player::named(ClassicPlayer::Minimax, Classic::built_in(), 1);
+    let players = [
+        (Player::engine(1), true),
+        (at_level(7, 1), true),
+        (at_level(6, 1), false),
+        (minimax, false),
+    ];
+    for (mut player, uses_the_book) in players {
+        player.book = Some(Book::built_in());
+        let chosen = player.choose(engine, &Position::START, &limits, &stop);
+        assert_eq!(chosen.nodes == 0, uses_the_book);
+        assert!(!chosen.is_exact());
+        assert!(player.search(engine, &Position::START, &limits, &stop, |_| {}).nodes > 0);
+    }
+}
