@@ -114,9 +114,9 @@ fn book(bytes: &[u8]) {
 }
 
 fn games(bytes: &[u8]) {
-    /// Any share that makes labels depend on each other.
-    const HINDSIGHT: f32 = 0.5;
-    if let Err(error) = Samples::default().add_games(bytes, HINDSIGHT) {
+    /// Any λ that makes labels depend on each other.
+    const LAMBDA: f32 = 0.5;
+    if let Err(error) = Samples::default().add_games(bytes, LAMBDA) {
         assert_printable(&error.to_string());
     }
 }

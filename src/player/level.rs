@@ -19,26 +19,27 @@ use crate::util::random::Random;
 
 /// From level 1 up.
 const STYLES: [Style; 10] = [
-    Style { sight: Sight::Plies(1), blur: 900, greed: 1600 },
-    Style { sight: Sight::Plies(1), blur: 700, greed: 500 },
-    Style { sight: Sight::Plies(1), blur: 550, greed: 170 },
-    Style { sight: Sight::Plies(2), blur: 450, greed: 70 },
-    Style { sight: Sight::Plies(2), blur: 260, greed: 0 },
-    Style { sight: Sight::Plies(3), blur: 190, greed: 0 },
-    Style { sight: Sight::Plies(4), blur: 110, greed: 0 },
-    Style { sight: Sight::Plies(6), blur: 60, greed: 0 },
-    Style { sight: Sight::Nodes(50_000), blur: 0, greed: 0 },
-    Style { sight: Sight::Nodes(1_000_000), blur: 0, greed: 0 },
+    Style { sight: Sight::Plies(1), noise: 900, greed: 1600 },
+    Style { sight: Sight::Plies(1), noise: 700, greed: 500 },
+    Style { sight: Sight::Plies(1), noise: 550, greed: 170 },
+    Style { sight: Sight::Plies(2), noise: 450, greed: 70 },
+    Style { sight: Sight::Plies(2), noise: 260, greed: 0 },
+    Style { sight: Sight::Plies(3), noise: 190, greed: 0 },
+    Style { sight: Sight::Plies(4), noise: 110, greed: 0 },
+    Style { sight: Sight::Plies(6), noise: 60, greed: 0 },
+    Style { sight: Sight::Nodes(50_000), noise: 0, greed: 0 },
+    Style { sight: Sight::Nodes(1_000_000), noise: 0, greed: 0 },
 ];
 
 /// Lower levels misjudge even an ending that they have solved.
 const FIRST_WITH_PERFECT_ENDINGS: Level = Level(6);
 /// Lower levels find their own openings, since the book would be out of character.
 const FIRST_WITH_BOOK: Level = Level(7);
-/// A level is about as careless in the book as after it, and so its openings vary more.
-const BLURS_IN_BOOK_MARGIN: i32 = 2;
-/// The sum of this many even draws from `-blur..=blur` is bell-shaped, with deviation `blur`.
-const DRAWS_IN_A_BLUR: usize = 3;
+/// A level's margin in the book grows by this many times its noise. It is then about as careless in
+/// the book as after it, and its openings vary more.
+const NOISE_IN_BOOK_MARGIN: i32 = 2;
+/// The sum of this many even draws from `-noise..=noise` is bell-shaped, with deviation `noise`.
+const DRAWS_IN_NOISE: usize = 3;
 
 /// A strength from 1 to 10.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +49,8 @@ pub(crate) struct Level(u8);
 #[derive(Clone, Copy)]
 struct Style {
     sight: Sight,
-    /// The standard deviation of the error in each move's score, in hundredths of a disc.
-    blur: i32,
+    /// The standard deviation of a random error in each move's score, in hundredths of a disc.
+    noise: i32,
     /// The beginner's bias: what each flipped disc seems worth, in hundredths of a disc.
     greed: i32,
 }
@@ -67,7 +68,7 @@ impl Level {
 
     /// How far behind the best a book move may be, if this level plays from the book at all.
     pub(super) fn book_margin(self) -> Option<i32> {
-        (self >= FIRST_WITH_BOOK).then(|| NEAR_EQUAL + BLURS_IN_BOOK_MARGIN * self.style().blur)
+        (self >= FIRST_WITH_BOOK).then(|| NEAR_EQUAL + NOISE_IN_BOOK_MARGIN * self.style().noise)
     }
 
     fn style(self) -> Style {
@@ -86,7 +87,7 @@ impl Level {
     ) -> Analysis {
         let style = self.style();
         let within_sight = style.sight.narrow(limits);
-        if style.blur == 0 && style.greed == 0 {
+        if style.noise == 0 && style.greed == 0 {
             return engine.search_repeatably(position, &within_sight, stop);
         }
         let mut analysis = engine.search_repeatably(position, &within_sight.for_all_moves(), stop);
@@ -126,7 +127,7 @@ impl Style {
         let next = position.play(line.first_move).unwrap_or(*position);
         let flips = (position.disc_count(opponent) - next.disc_count(opponent)) as i32;
         let error: i32 =
-            (0..DRAWS_IN_A_BLUR).map(|_| random.random_range(-self.blur..=self.blur)).sum();
+            (0..DRAWS_IN_NOISE).map(|_| random.random_range(-self.noise..=self.noise)).sum();
         line.score.hundredths() + self.greed * flips + error
     }
 }

@@ -11,7 +11,7 @@ pub(super) struct Child {
     pub square: Square,
     /// Lower is searched earlier.
     pub cost: i32,
-    /// The evaluator's score for the move less the bar, once the move has been appraised.
+    /// The evaluator's score for the move less the threshold, once the move has been appraised.
     pub margin: i32,
 }
 

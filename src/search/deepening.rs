@@ -26,11 +26,11 @@ impl<K: SearchKernel> Worker<'_, K> {
                 }
             };
             let Ok(analysis) = self.iterate(request, &mut root, draft, on_proof) else {
-                let latest = latest.as_mut().expect("the alarm is off during the first iteration");
+                let latest = latest.as_mut().expect("nothing stops the first iteration");
                 self.salvage(request, &root, latest);
                 break;
             };
-            self.shared.alarm.arm();
+            self.shared.stop_condition.enable();
             report(&analysis);
             let Analysis { elapsed, lines, .. } = latest.insert(analysis);
             let best_move_changed = root.moves[0].square != previous_best;
@@ -85,7 +85,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             lines,
             bounds: request.bounds(bounds),
             depth: depth as u8,
-            nodes: self.shared.alarm.nodes(),
+            nodes: self.shared.stop_condition.nodes(),
             elapsed: request.started.elapsed(),
         })
     }

@@ -2,29 +2,34 @@
 
 use super::Certainty;
 
-/// One rung of the ladder of selective searches to the end of the game.
+/// How sure ProbCut must be before it skips a line, in a search to the end of the game. Such
+/// searches run from the lowest selectivity level up, and each prepares the next, as in Richard
+/// Delorme's Edax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rung(u8);
+pub(super) struct Selectivity(u8);
 
-impl Rung {
-    /// A line is skipped if it looks this many hundredths of a standard deviation too good or too
-    /// bad, with the share of a normal distribution that lies within so many.
+impl Selectivity {
+    /// For each level: by how many hundredths of a standard deviation a line must look too good or
+    /// too bad to be skipped, and the percentage of a normal distribution that lies within so many.
     const SIGMAS_AND_PERCENT: [(i32, u8); 4] = [(110, 73), (150, 87), (200, 95), (260, 99)];
-    pub const ALL: [Rung; 4] = [Rung(0), Rung(1), Rung(2), Rung(3)];
+    pub const ALL: [Selectivity; 4] =
+        [Selectivity(0), Selectivity(1), Selectivity(2), Selectivity(3)];
 
     pub fn sigmas(self) -> i32 {
-        Rung::SIGMAS_AND_PERCENT[usize::from(self.0)].0
+        Selectivity::SIGMAS_AND_PERCENT[usize::from(self.0)].0
     }
 }
 
-/// Ordered by worth: a result may stand in for any search of the same or a lower draft, so a
-/// selective result never passes for an exact one.
+/// The draft of a search: how much of it is left below a node.
+///
+/// Drafts are ordered by worth. A result may stand in for any search of the same or a lower draft,
+/// so a selective result never passes for an exact one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Draft {
     /// So many plies, always fewer than there are empties. A pass is not a ply.
     Plies(u8),
     /// To the end of the game, skipping unlikely lines.
-    Selective(Rung),
+    Selective(Selectivity),
     /// To the end of the game, skipping nothing that could matter.
     Exact,
 }
@@ -58,7 +63,7 @@ impl Draft {
     pub fn rank(self) -> u8 {
         match self {
             Draft::Plies(depth) => depth,
-            Draft::Selective(Rung(rung)) => 64 + rung,
+            Draft::Selective(Selectivity(level)) => 64 + level,
             Draft::Exact => u8::MAX,
         }
     }
@@ -66,8 +71,8 @@ impl Draft {
     pub fn certainty(self) -> Certainty {
         match self {
             Draft::Plies(depth) => Certainty::Depth(depth),
-            Draft::Selective(Rung(rung)) => {
-                Certainty::Selective(Rung::SIGMAS_AND_PERCENT[usize::from(rung)].1)
+            Draft::Selective(Selectivity(level)) => {
+                Certainty::Selective(Selectivity::SIGMAS_AND_PERCENT[usize::from(level)].1)
             }
             Draft::Exact => Certainty::Exact,
         }

@@ -1,9 +1,11 @@
 //! Orders the moves of a large endgame by the expected cost of their proofs.
 //!
-//! Any move above the bar will do, and their proofs differ in size many times over. The ranker
+//! Any move above the threshold will do, and their proofs differ in size many times over. The ranker
 //! guesses that size from the move alone. Where a proof is long, it pays to sketch it first: every
 //! reply, and the answers that the solver itself would try. Costs are in the ranker's units, and
 //! grow with the logarithm of the size.
+//!
+//! To order moves by the size of their proofs is an idea of Michele Borassi's Othello Sensei.
 
 use arrayvec::ArrayVec;
 
@@ -15,15 +17,15 @@ use super::worker::Worker;
 use crate::board::{Board, count, squares};
 use crate::eval::DISC;
 
-/// A mover who is this many discs below the bar must search every move, in whatever order.
+/// A mover who is this many discs below the threshold must search every move, in whatever order.
 const HOPELESS_DISCS: i32 = 7;
-/// A move that is this many discs above the bar seldom fails.
+/// A move that is this many discs above the threshold seldom fails.
 const SAFE_DISCS: i32 = 6;
 /// Once there is a safe move, those that cost this much more than the cheapest are not evaluated.
 const EVALUATED_SPREAD: i32 = 70;
 
 /// The logarithm of a proof's size is about this much for each empty square and for each reply to
-/// its first move, less one for so many discs above the bar.
+/// its first move, less one for so many discs above the threshold.
 const SIZE_PER_EMPTY: i32 = 4;
 const SIZE_PER_REPLY: i32 = 3;
 const DISCS_PER_SIZE: i32 = 4;
@@ -50,7 +52,7 @@ const FAR: i32 = 1 << 20;
 #[derive(Clone, Copy)]
 struct Forecast {
     cost: i32,
-    /// The move's score less the bar.
+    /// The move's score less the threshold.
     margin: i32,
 }
 
@@ -58,20 +60,20 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// Sorts the moves of a node with a null window by the expected cost of a cut-off.
     #[inline(always)]
     pub fn rank_by_proof_cost(&mut self, node: &Node, children: &mut [Child]) {
-        let bar = node.window.middle() / DISC;
-        if self.estimate(node.board) < (bar - HOPELESS_DISCS) * DISC {
+        let threshold = node.window.middle() / DISC;
+        if self.estimate(node.board) < (threshold - HOPELESS_DISCS) * DISC {
             for child in children.iter_mut() {
                 child.cost = count(self.kernel.moves(child.board));
             }
             return sort(children);
         }
-        let evaluated = self.appraise(children, bar);
+        let evaluated = self.appraise(children, threshold);
         let rounds = self.rounds_worth_sketching(node, &children[0]);
         if rounds > 0 && evaluated > 1 {
             let sketched = &mut children[..evaluated.min(SKETCHED_MOVES)];
             let mut cheapest = FAR;
             for child in sketched.iter_mut() {
-                child.cost = self.sketch(child, bar, rounds, cheapest).cost;
+                child.cost = self.sketch(child, threshold, rounds, cheapest).cost;
                 cheapest = cheapest.min(child.cost);
             }
             sort(sketched);
@@ -88,7 +90,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     /// Sorts moves by the ranker's guess, and returns how many of the first have been evaluated.
-    fn appraise(&mut self, children: &mut [Child], bar: i32) -> usize {
+    fn appraise(&mut self, children: &mut [Child], threshold: i32) -> usize {
         self.kernel.enter(
             #[inline(always)]
             move || {
@@ -99,7 +101,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                 }
                 for (child, &replies) in children.iter_mut().zip(&replies) {
                     let candidate = Candidate { square: child.square, child: child.board, replies };
-                    child.cost = candidate.cost(self.kernel, Tier::Evaluated, bar);
+                    child.cost = candidate.cost(self.kernel, Tier::Evaluated, threshold);
                 }
                 sort(children);
 
@@ -110,7 +112,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                         break;
                     }
                     self.nodes += 1;
-                    child.margin = -self.estimate(child.board) - bar * DISC;
+                    child.margin = -self.estimate(child.board) - threshold * DISC;
                     child.cost += margin_cost(child.margin);
                     has_safe_move |= child.margin >= SAFE_DISCS * DISC;
                     evaluated += 1;
@@ -122,7 +124,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     /// Looks so many `rounds` into the proof by an appraised move, until its cost passes `limit`.
-    fn sketch(&mut self, child: &Child, bar: i32, rounds: i32, limit: i32) -> Forecast {
+    fn sketch(&mut self, child: &Child, threshold: i32, rounds: i32, limit: i32) -> Forecast {
         self.kernel.enter(
             #[inline(always)]
             move || {
@@ -139,7 +141,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                 for reply in squares(replies) {
                     let board = self.kernel.play(child.board, reply);
                     let answer = self
-                        .cheapest_answer(board, bar, rounds - 1)
+                        .cheapest_answer(board, threshold, rounds - 1)
                         .unwrap_or(Forecast { cost: child.cost + PASS_COST, margin: child.margin });
                     (total, margin) = (add_sizes(total, answer.cost), margin.min(answer.margin));
                     if forecast(total, margin).cost > limit {
@@ -153,7 +155,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     /// `None` if the mover must pass, or if the search is over and no forecast matters any more.
     #[inline(always)]
-    fn cheapest_answer(&mut self, board: Board, bar: i32, rounds: i32) -> Option<Forecast> {
+    fn cheapest_answer(&mut self, board: Board, threshold: i32, rounds: i32) -> Option<Forecast> {
         let moves = self.kernel.moves(board);
         if moves == 0 || self.check_abort().is_err() {
             return None;
@@ -162,14 +164,14 @@ impl<K: SearchKernel> Worker<'_, K> {
         for square in squares(moves) {
             answers.push(Child::new(self.kernel.play(board, square), square));
         }
-        let evaluated = self.appraise(&mut answers, bar);
+        let evaluated = self.appraise(&mut answers, threshold);
         if rounds == 0 {
             let margin = answers[..evaluated].iter().map(|answer| answer.margin).max()?;
             return Some(Forecast { cost: answers[0].cost, margin });
         }
         let mut cheapest = Forecast { cost: FAR, margin: 0 };
         for answer in &answers[..evaluated.min(SKETCHED_ANSWERS)] {
-            let forecast = self.sketch(answer, bar, rounds, cheapest.cost);
+            let forecast = self.sketch(answer, threshold, rounds, cheapest.cost);
             if forecast.cost < cheapest.cost {
                 cheapest = forecast;
             }

@@ -1,4 +1,5 @@
-//! Which squares have lately been good at the horizon: a move order that costs no evaluation.
+//! The history heuristic (Jonathan Schaeffer): moves are ordered by how often a move on the same
+//! square has lately caused a cut-off. That costs no evaluation, so it suits the last plies.
 
 use crate::board::{Bitboard, Board, Square, squares};
 

@@ -14,6 +14,7 @@ mod early_end;
 mod endgame;
 mod estimate;
 mod forecast;
+mod gauge;
 mod history;
 mod limits;
 mod line;
@@ -22,7 +23,6 @@ mod node;
 mod ordering;
 mod pace;
 mod probcut;
-mod probes;
 mod request;
 mod root;
 mod salvage;
@@ -42,8 +42,8 @@ pub(crate) use endgame::ranker::{
     Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
 pub(crate) use estimate::{Biases, OWN_PERCENT};
+pub(crate) use gauge::{Gauge, Proof};
 pub use limits::{Clock, Goal, Limits, Stop};
 pub(crate) use pace::Pace;
-pub(crate) use probes::{Probe, Proof};
 pub(crate) use schedule::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use searcher::Searcher;

@@ -1,11 +1,12 @@
 //! The search of one position, for the midgame and for the upper part of the endgame.
 //!
-//! This is principal variation search: the first move gets the whole window, and the others only
-//! have to show that they are no better. Scores are fail-soft.
+//! This is principal variation search (Marsland and Campbell), a form of alpha-beta: the first move
+//! gets the whole window, and the others a null window, in which they only have to show that they are
+//! no better. Scores are fail-soft: one outside the window is the tightest bound that was found.
 
 use super::SearchKernel;
 use super::children::{Child, Children};
-use super::draft::{Draft, Rung};
+use super::draft::{Draft, Selectivity};
 use super::endgame::{self, MAX_LEAF_EMPTIES};
 use super::probcut;
 use super::table::Entry;
@@ -17,9 +18,9 @@ use crate::eval::{DISC, MAX_SCORE};
 
 /// With fewer empties a selective search is exact, since guessing would cost more than knowing.
 const MIN_SELECTIVE_EMPTIES: i32 = 8;
-/// From here up, looking for the children in the table saves more than it costs.
-const MIN_TRANSPOSITION_EMPTIES: i32 = 14;
-const MIN_TRANSPOSITION_DEPTH: i32 = 5;
+/// The enhanced transposition cut-off saves more than it costs from so many empties, or plies.
+const MIN_ETC_EMPTIES: i32 = 14;
+const MIN_ETC_DEPTH: i32 = 5;
 
 /// The question that a search asks of one position.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl Node {
 
 /// How far the search of a node's moves has come.
 #[derive(Clone, Copy)]
-pub(super) struct Tally {
+pub(super) struct NodeState {
     /// The node's window, with `alpha` raised to the best score.
     pub window: Window,
     pub best_score: i32,
@@ -54,7 +55,7 @@ pub(super) struct Tally {
     pub started: usize,
 }
 
-impl Tally {
+impl NodeState {
     #[inline(always)]
     pub fn record(&mut self, square: Square, score: i32) {
         if score > self.best_score {
@@ -143,7 +144,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             return Ok(self.search_last_ply(board, moves, window));
         }
         let nodes_before = self.nodes;
-        let Tally { best_score, best_move, .. } = self.search_moves(node, moves, known)?;
+        let NodeState { best_score, best_move, .. } = self.search_moves(node, moves, known)?;
         let entry =
             Entry::new(node.draft, window, best_score, best_move, self.nodes - nodes_before);
         self.shared.table.put(board, entry);
@@ -165,8 +166,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         node: Node,
         mut moves: Bitboard,
         known: Option<Entry>,
-    ) -> Result<Tally, Aborted> {
-        let mut tally = Tally {
+    ) -> Result<NodeState, Aborted> {
+        let mut state = NodeState {
             window: node.window,
             best_score: -INFINITY,
             best_move: Square::first_of(moves),
@@ -175,10 +176,9 @@ impl<K: SearchKernel> Worker<'_, K> {
         let mut children = Children::new();
         self.expand(&node, moves, &mut children);
 
-        // A child that the table already knows to be good enough ends the node at once.
-        if let Some((square, score)) = self.transposition_cut(&node, &children) {
-            tally.record(square, score);
-            return Ok(tally);
+        if let Some((square, score)) = self.enhanced_transposition_cutoff(&node, &children) {
+            state.record(square, score);
+            return Ok(state);
         }
 
         // The table's move usually cuts, which spares ranking the others.
@@ -186,25 +186,25 @@ impl<K: SearchKernel> Worker<'_, K> {
         if let Some(index) = children.iter().position(|child| Some(child.square) == table_move) {
             let child = children.swap_remove(index);
             moves ^= child.square.bit();
-            tally.record(child.square, self.search_child(&node, &child, &tally)?);
-            tally.started += 1;
-            if tally.is_cut_off() || moves == 0 {
-                return Ok(tally);
+            state.record(child.square, self.search_child(&node, &child, &state)?);
+            state.started += 1;
+            if state.is_cut_off() || moves == 0 {
+                return Ok(state);
             }
         }
 
-        self.rank(&Node { window: tally.window, ..node }, &mut children)?;
+        self.rank(&Node { window: state.window, ..node }, &mut children)?;
         for (index, child) in children.iter().enumerate() {
-            if self.is_worth_splitting(&node, &tally, children.len() - index) {
-                return self.split(node, tally, &children[index..]);
+            if self.is_worth_splitting(&node, &state, children.len() - index) {
+                return self.split(node, state, &children[index..]);
             }
-            tally.record(child.square, self.search_child(&node, child, &tally)?);
-            tally.started += 1;
-            if tally.is_cut_off() {
+            state.record(child.square, self.search_child(&node, child, &state)?);
+            state.started += 1;
+            if state.is_cut_off() {
                 break;
             }
         }
-        Ok(tally)
+        Ok(state)
     }
 
     /// The score of one move, given the moves before it. Split points call this too.
@@ -213,10 +213,10 @@ impl<K: SearchKernel> Worker<'_, K> {
         &mut self,
         node: &Node,
         child: &Child,
-        tally: &Tally,
+        state: &NodeState,
     ) -> Result<i32, Aborted> {
-        let (draft, window) = (node.draft.less(1), tally.window);
-        if tally.started > 0 {
+        let (draft, window) = (node.draft.less(1), state.window);
+        if state.started > 0 {
             let scout = Window::above(window.alpha, draft);
             let score = -self.search(child.board, draft, scout.flipped())?;
             if score <= window.alpha || score >= window.beta.min(MAX_SCORE) {
@@ -226,13 +226,15 @@ impl<K: SearchKernel> Worker<'_, K> {
         Ok(-self.search(child.board, draft, window.flipped())?)
     }
 
+    /// Enhanced transposition cut-off, or ETC (Plaat, Schaeffer, Pijls and de Bruin): looks up each
+    /// child in the table before searching any, and returns one that is known to reach beta.
     #[inline(always)]
-    fn transposition_cut(&self, node: &Node, children: &[Child]) -> Option<(Square, i32)> {
-        let min_depth = if node.draft.reaches_the_end() {
-            MIN_TRANSPOSITION_EMPTIES
-        } else {
-            MIN_TRANSPOSITION_DEPTH
-        };
+    fn enhanced_transposition_cutoff(
+        &self,
+        node: &Node,
+        children: &[Child],
+    ) -> Option<(Square, i32)> {
+        let min_depth = if node.draft.reaches_the_end() { MIN_ETC_EMPTIES } else { MIN_ETC_DEPTH };
         if node.depth() < min_depth {
             return None;
         }
@@ -257,6 +259,6 @@ fn trusted_draft(node: &Node) -> Draft {
     if !node.draft.reaches_the_end() || !node.is_null_window() {
         Draft::Plies(0)
     } else {
-        Draft::Selective(Rung::ALL[0])
+        Draft::Selective(Selectivity::ALL[0])
     }
 }

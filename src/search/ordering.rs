@@ -1,4 +1,7 @@
-//! Which move to search first.
+//! Move ordering: which move to search first.
+//!
+//! A move's cost is the replies that it leaves, less its score in a *preview*: a static evaluation
+//! or, at a deep node, a shallow search.
 
 use super::SearchKernel;
 use super::children::{Child, Children, sort};

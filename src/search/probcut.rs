@@ -1,5 +1,6 @@
 //! ProbCut (Michael Buro, 1995): a shallow search, the probe, that ends far outside the window
-//! predicts that the deep one would too.
+//! predicts that the deep one would too. As in his Multi-ProbCut, it is tried at every depth, with
+//! margins that depend on both depths and on the stage of the game.
 //!
 //! No line is skipped for ever. The static score alone settles only the last few plies, a probe
 //! deepens with the search that it predicts, and a deep probe tries its own moves.
@@ -13,8 +14,10 @@ use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, count};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
-/// How many hundredths of a standard deviation count as far in the midgame. The first wins the most
-/// games in a given time. With the second, two searches of one depth seldom disagree.
+/// The cut threshold of the midgame: how far outside the window a probe must end, in hundredths of a
+/// standard deviation of its error. Larger values prune less. The brisk one wins the most games in a
+/// given time. The careful one serves searches to a given depth and multi-PV, which must agree with
+/// each other; `Request::is_careful` chooses.
 pub(super) const BRISK_SIGMAS: i32 = 106;
 pub(super) const CAREFUL_SIGMAS: i32 = 165;
 /// So many more for each ply up to a limit, since a wrong cut near the root costs the most.
@@ -150,8 +153,8 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// How far outside the window a prediction must be, in hundredths of a standard deviation.
     #[inline(always)]
     fn sigmas(&self, node: &Node, moves: i32) -> i32 {
-        let sigmas = if let Draft::Selective(rung) = node.draft {
-            rung.sigmas()
+        let sigmas = if let Draft::Selective(level) = node.draft {
+            level.sigmas()
         } else {
             let by_depth = SIGMAS_PER_PLY * node.depth().min(MAX_CAUTIOUS_PLIES);
             let percent = CAUTION_BY_MOVES[(moves as usize).min(CAUTION_BY_MOVES.len() - 1)];

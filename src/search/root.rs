@@ -197,7 +197,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         root.moves.sort_by_key(|root_move| -root_move.score);
     }
 
-    /// A move's score, found with narrow windows around a guess that widen until it fits.
+    /// A move's score by aspiration windows: narrow ones around a guess, which widen until it fits.
     fn aspirate(
         &mut self,
         child: Board,

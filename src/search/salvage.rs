@@ -12,7 +12,8 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// certainty than the last whole one. A list of several moves stays as it was, so that its
     /// scores compare, except where a proof has overtaken it.
     pub fn salvage(&mut self, request: &Request, root: &Root, latest: &mut Analysis) {
-        (latest.nodes, latest.elapsed) = (self.shared.alarm.nodes(), request.started.elapsed());
+        (latest.nodes, latest.elapsed) =
+            (self.shared.stop_condition.nodes(), request.started.elapsed());
         if latest.is_exact() {
             return;
         }

@@ -1,6 +1,6 @@
 //! The series of ever deeper iterations that makes up a search.
 
-use super::draft::{Draft, Rung};
+use super::draft::{Draft, Selectivity};
 use super::{Goal, Limits};
 
 /// Up to this many empties are solved at once, whatever the limits.
@@ -10,12 +10,13 @@ const SOLVED_BEYOND_DEPTH: i32 = 6;
 
 /// On the way to a proof, the midgame search stops this many plies short of the end...
 const PROOF_GAP: i32 = 12;
-/// ...and these rungs follow, each from so many empties.
-const RUNGS_BEFORE_A_PROOF: [(Rung, i32); 2] = [(Rung::ALL[0], 19), (Rung::ALL[2], 27)];
+/// ...and these selectivity levels follow, each from so many empties.
+const SELECTIVITIES_BEFORE_A_PROOF: [(Selectivity, i32); 2] =
+    [(Selectivity::ALL[0], 19), (Selectivity::ALL[2], 27)];
 
-/// In play the whole ladder follows the midgame search, from this many empties. With fewer, the
-/// proof is too quick to need it.
-const MIN_LADDER_EMPTIES: i32 = 18;
+/// In play every selectivity level follows the midgame search, from this many empties. With fewer,
+/// the proof is too quick to need them.
+const MIN_SELECTIVE_PASS_EMPTIES: i32 = 18;
 
 /// The most empties that a search with this depth limit solves.
 pub(crate) fn empties_solved_at(depth: u8) -> u32 {
@@ -41,9 +42,9 @@ pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
 /// Only the iterations that make the proof quicker.
 fn toward_a_proof(empties: i32) -> Vec<Draft> {
     let depths = [1].into_iter().chain((2..=empties - PROOF_GAP).step_by(2));
-    let rungs = RUNGS_BEFORE_A_PROOF.into_iter().filter(|&(_, from)| empties >= from);
-    let rungs = rungs.map(|(rung, _)| Draft::Selective(rung));
-    depths.map(plies).chain(rungs).chain([Draft::Exact]).collect()
+    let levels = SELECTIVITIES_BEFORE_A_PROOF.into_iter().filter(|&(_, from)| empties >= from);
+    let levels = levels.map(|(level, _)| Draft::Selective(level));
+    depths.map(plies).chain(levels).chain([Draft::Exact]).collect()
 }
 
 /// Small steps, so that a search has a good move wherever it is broken off. Where a clock alone
@@ -51,8 +52,8 @@ fn toward_a_proof(empties: i32) -> Vec<Draft> {
 fn step_by_step(empties: i32, skips_odd_depths: bool) -> Vec<Draft> {
     let is_wanted = |depth: &i32| !skips_odd_depths || *depth == 1 || depth % 2 == 0;
     let depths = (1..empties - SOLVED_BEYOND_DEPTH).filter(is_wanted);
-    let rungs = Rung::ALL.into_iter().filter(|_| empties >= MIN_LADDER_EMPTIES);
-    depths.map(plies).chain(rungs.map(Draft::Selective)).chain([Draft::Exact]).collect()
+    let levels = Selectivity::ALL.into_iter().filter(|_| empties >= MIN_SELECTIVE_PASS_EMPTIES);
+    depths.map(plies).chain(levels.map(Draft::Selective)).chain([Draft::Exact]).collect()
 }
 
 fn plies(depth: i32) -> Draft {

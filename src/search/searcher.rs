@@ -13,7 +13,7 @@ use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
 use super::request::Request;
 use super::split::{self, Team};
 use super::table::Table;
-use super::worker::{Alarm, Caches, Shared, Worker};
+use super::worker::{Caches, Shared, StopCondition, Worker};
 use super::{Analysis, Certainty, Limits, Pace, Stop, schedule};
 use crate::board::Board;
 use crate::eval::{Score, Weights};
@@ -88,15 +88,15 @@ impl Searcher {
             biases: Biases::of(weights),
             midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { BRISK_SIGMAS },
             team: Team::new(self.caches.len()),
-            alarm: Alarm::new(stop, deadline, limits.nodes),
+            stop_condition: StopCondition::new(stop, deadline, limits.nodes),
         };
         let (own_caches, helper_caches) = self.caches.split_first_mut().expect("there is a thread");
         let mut worker = Worker::new(kernel, shared, own_caches, 0);
         let mut analysis = match &self.helpers {
             Some(helpers) if needs_help => helpers.in_place_scope(|scope| {
                 let _dismissal = Dismissal(shared);
-                for (caches, seat) in helper_caches.iter_mut().zip(1..) {
-                    let mut helper = Worker::new(kernel, shared, caches, seat);
+                for (caches, thread) in helper_caches.iter_mut().zip(1..) {
+                    let mut helper = Worker::new(kernel, shared, caches, thread);
                     scope.spawn(move |_| helper.help_until_dismissed());
                 }
                 worker.deepen(&request, progress)
@@ -104,7 +104,7 @@ impl Searcher {
             _ => worker.deepen(&request, progress),
         };
         worker.poll();
-        (analysis.nodes, analysis.elapsed) = (shared.alarm.nodes(), started.elapsed());
+        (analysis.nodes, analysis.elapsed) = (shared.stop_condition.nodes(), started.elapsed());
         if let (Some(_), Some(allowed)) = (limits.clock, budget.maximum) {
             pace.record_search(board.empties(), analysis.nodes, analysis.elapsed, allowed);
         }
@@ -118,7 +118,7 @@ struct Dismissal<'a>(&'a Shared<'a>);
 
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
-        self.0.alarm.ring();
+        self.0.stop_condition.abort();
         self.0.team.dismiss();
     }
 }

@@ -1,4 +1,4 @@
-//! Threads inside one search: young brothers wait.
+//! Threads inside one search, by Young Brothers Wait (Feldmann, Monien, Mysliwietz and Vornberger).
 //!
 //! Once a large node's first move has failed to cut, its owner offers the other moves as a split
 //! point and goes on searching them. Idle threads take moves from the largest point on offer.
@@ -11,8 +11,8 @@ use std::time::Duration;
 use super::SearchKernel;
 use super::children::Child;
 use super::draft::Draft;
-use super::node::{Node, Tally};
-use super::worker::{Aborted, Alarm, Worker};
+use super::node::{Node, NodeState};
+use super::worker::{Aborted, StopCondition, Worker};
 use crate::board::Board;
 
 /// Smaller nodes are over before a helper has arrived.
@@ -39,7 +39,7 @@ pub(super) struct SplitPoint {
     children: Vec<Child>,
     /// The node's moves that were searched before it split.
     moves_before: usize,
-    tally: Mutex<Tally>,
+    state: Mutex<NodeState>,
     /// Moves that no thread has taken yet; a hint that needs no lock.
     moves_left: AtomicUsize,
     cut_off: AtomicBool,
@@ -59,20 +59,20 @@ impl SplitPoint {
         self.with_ancestors().any(|split| split.cut_off.load(Relaxed))
     }
 
-    /// The next move to search, with the tally as it stood before.
-    fn take(&self) -> Option<(&Child, Tally)> {
-        let mut tally = lock(&self.tally);
-        let index = tally.started - self.moves_before;
-        let task = (self.children.get(index).filter(|_| !tally.is_cut_off())?, *tally);
-        tally.started += 1;
+    /// The next move to search, with the state as it stood before.
+    fn take(&self) -> Option<(&Child, NodeState)> {
+        let mut state = lock(&self.state);
+        let index = state.started - self.moves_before;
+        let task = (self.children.get(index).filter(|_| !state.is_cut_off())?, *state);
+        state.started += 1;
         self.moves_left.store(self.children.len() - index - 1, Relaxed);
         Some(task)
     }
 
     fn record(&self, child: &Child, score: i32) {
-        let mut tally = lock(&self.tally);
-        tally.record(child.square, score);
-        self.cut_off.store(tally.is_cut_off(), Relaxed);
+        let mut state = lock(&self.state);
+        state.record(child.square, score);
+        self.cut_off.store(state.is_cut_off(), Relaxed);
     }
 
     /// Large nodes keep a helper busy for long. The more moves have failed to cut, the likelier
@@ -87,22 +87,22 @@ impl SplitPoint {
 /// every move's result, and it ends even if the helper panics.
 struct Visit<'a> {
     split: &'a SplitPoint,
-    alarm: &'a Alarm<'a>,
+    stop_condition: &'a StopCondition<'a>,
 }
 
 impl<'a> Visit<'a> {
-    fn begin(split: &'a SplitPoint, alarm: &'a Alarm<'a>) -> Visit<'a> {
+    fn begin(split: &'a SplitPoint, stop_condition: &'a StopCondition<'a>) -> Visit<'a> {
         split.helpers.fetch_add(1, Relaxed);
-        Visit { split, alarm }
+        Visit { split, stop_condition }
     }
 }
 
 impl Drop for Visit<'_> {
     fn drop(&mut self) {
-        // The helper's move has no score, so the owner must not take its tally for a result. Once
+        // The helper's move has no score, so the owner must not take its state for a result. Once
         // the search has unwound, the thread scope passes the panic on to the caller.
         if std::thread::panicking() {
-            self.alarm.ring();
+            self.stop_condition.abort();
         }
         self.split.helpers.fetch_sub(1, Release);
     }
@@ -120,8 +120,8 @@ struct Offers(Mutex<Vec<Arc<SplitPoint>>>);
 
 impl Team {
     pub fn new(threads: usize) -> Team {
-        let seats = if threads > 1 { threads } else { 0 };
-        Team { offers: (0..seats).map(|_| Offers::default()).collect(), dismissed: false.into() }
+        let lists = if threads > 1 { threads } else { 0 };
+        Team { offers: (0..lists).map(|_| Offers::default()).collect(), dismissed: false.into() }
     }
 
     /// Sends the helpers home.
@@ -152,9 +152,9 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
-    pub fn is_worth_splitting(&self, node: &Node, tally: &Tally, moves_left: usize) -> bool {
+    pub fn is_worth_splitting(&self, node: &Node, state: &NodeState, moves_left: usize) -> bool {
         !self.shared.team.offers.is_empty()
-            && tally.started > 0
+            && state.started > 0
             && moves_left > 1
             && is_large(node.board, node.draft)
     }
@@ -163,20 +163,20 @@ impl<K: SearchKernel> Worker<'_, K> {
     pub fn split(
         &mut self,
         node: Node,
-        tally: Tally,
+        state: NodeState,
         children: &[Child],
-    ) -> Result<Tally, Aborted> {
+    ) -> Result<NodeState, Aborted> {
         let split = Arc::new(SplitPoint {
             node,
             children: children.to_vec(),
-            moves_before: tally.started,
-            tally: Mutex::new(tally),
+            moves_before: state.started,
+            state: Mutex::new(state),
             moves_left: children.len().into(),
             cut_off: false.into(),
             helpers: 0.into(),
             parent: self.split.clone(),
         });
-        let offers = &self.shared.team.offers[self.seat].0;
+        let offers = &self.shared.team.offers[self.thread].0;
         lock(offers).push(Arc::clone(&split));
         self.work_at(&split);
         lock(offers).pop();
@@ -186,7 +186,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
         // Whatever made a thread drop a move here, other than this node's own cut-off, still holds.
         self.check_abort()?;
-        Ok(*lock(&split.tally))
+        Ok(*lock(&split.state))
     }
 
     /// The life of a helper thread.
@@ -199,7 +199,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         let mut attempts = 0;
         while is_needed() {
             if let Some(split) = self.shared.team.best_offer(within) {
-                let visit = Visit::begin(&split, &self.shared.alarm);
+                let visit = Visit::begin(&split, &self.shared.stop_condition);
                 self.work_at(&split);
                 drop(visit);
                 self.poll();
@@ -215,8 +215,8 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     fn work_at(&mut self, split: &Arc<SplitPoint>) {
         let outer = self.split.replace(Arc::clone(split));
-        while let Some((child, tally)) = split.take()
-            && let Ok(score) = self.search_child(&split.node, child, &tally)
+        while let Some((child, state)) = split.take()
+            && let Ok(score) = self.search_child(&split.node, child, &state)
         {
             split.record(child, score);
         }

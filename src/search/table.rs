@@ -236,7 +236,7 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
-    use super::super::draft::Rung;
+    use super::super::draft::Selectivity;
     use super::*;
 
     const BOARD: Board = Board { mover: 1, opponent: 2 };
@@ -248,7 +248,7 @@ mod tests {
     #[test]
     fn a_selective_result_never_settles_or_replaces_an_exact_one() {
         let table = Table::new(1 << 10).unwrap();
-        let selective = Draft::Selective(*Rung::ALL.last().unwrap());
+        let selective = Draft::Selective(*Selectivity::ALL.last().unwrap());
         table.put(BOARD, entry(selective, 400));
         assert_eq!(table.get(BOARD).unwrap().settles(Draft::Exact, Window::FULL), None);
 

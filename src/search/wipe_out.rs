@@ -3,7 +3,7 @@
 //! The side with few discs usually has the better position, so an evaluator likes it right up to
 //! the move that takes them all, and ProbCut would skip that move. The scan asks no evaluator and
 //! tries every defence, so what it finds is proven. Its positions cost a small part of a node each,
-//! and are not counted.
+//! and are not counted. The idea of such a scan is from Takuto Yamana's Egaroucid.
 
 use super::node::Node;
 use crate::board::kernel::Kernel;

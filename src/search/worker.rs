@@ -33,40 +33,44 @@ pub(super) struct Shared<'a> {
     /// ProbCut's caution in the midgame, in hundredths of a standard deviation.
     pub midgame_sigmas: i32,
     pub team: Team,
-    pub alarm: Alarm<'a>,
+    pub stop_condition: StopCondition<'a>,
 }
 
 /// Decides when the whole search must end. Once it has rung, it stays so.
-pub(super) struct Alarm<'a> {
+pub(super) struct StopCondition<'a> {
     stop: &'a Stop,
     deadline: Option<Instant>,
     node_limit: u64,
     nodes: AtomicU64,
     /// Off until there is a result to return.
-    armed: AtomicBool,
-    has_rung: AtomicBool,
+    is_enabled: AtomicBool,
+    is_aborted: AtomicBool,
 }
 
-impl Alarm<'_> {
-    pub fn new(stop: &Stop, deadline: Option<Instant>, node_limit: Option<u64>) -> Alarm<'_> {
+impl StopCondition<'_> {
+    pub fn new(
+        stop: &Stop,
+        deadline: Option<Instant>,
+        node_limit: Option<u64>,
+    ) -> StopCondition<'_> {
         let node_limit = node_limit.unwrap_or(u64::MAX);
-        Alarm {
+        StopCondition {
             stop,
             deadline,
             node_limit,
             nodes: 0.into(),
-            armed: false.into(),
-            has_rung: false.into(),
+            is_enabled: false.into(),
+            is_aborted: false.into(),
         }
     }
 
-    pub fn arm(&self) {
-        self.armed.store(true, Relaxed);
+    pub fn enable(&self) {
+        self.is_enabled.store(true, Relaxed);
     }
 
     /// Ends the search now, whatever the limits.
-    pub fn ring(&self) {
-        self.has_rung.store(true, Relaxed);
+    pub fn abort(&self) {
+        self.is_aborted.store(true, Relaxed);
     }
 
     /// The nodes of all threads, as far as they have reported them.
@@ -80,8 +84,8 @@ impl Alarm<'_> {
         let is_due = nodes >= self.node_limit
             || self.stop.is_raised()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_due && self.armed.load(Relaxed) {
-            self.ring();
+        if is_due && self.is_enabled.load(Relaxed) {
+            self.abort();
         }
         let interval = (nodes / FIRST_POLL_INTERVAL).clamp(FIRST_POLL_INTERVAL, POLL_INTERVAL);
         self.node_limit.saturating_sub(nodes).min(interval)
@@ -106,8 +110,8 @@ pub(super) struct Worker<'a, K> {
     pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
     pub history: History,
-    /// This thread's place in the team.
-    pub seat: usize,
+    /// This thread's number in the team. The caller's thread is 0.
+    pub thread: usize,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
     pub nodes: u64,
@@ -116,13 +120,13 @@ pub(super) struct Worker<'a, K> {
 }
 
 impl<'a, K: SearchKernel> Worker<'a, K> {
-    pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches, seat: usize) -> Self {
+    pub fn new(kernel: K, shared: &'a Shared<'a>, caches: &'a mut Caches, thread: usize) -> Self {
         Worker {
             kernel,
             shared,
             caches,
             history: History::new(),
-            seat,
+            thread,
             split: None,
             nodes: 0,
             reported_nodes: 0,
@@ -137,18 +141,23 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
             self.poll();
         }
         let is_needless = self.split.as_deref().is_some_and(SplitPoint::is_cut_off);
-        if is_needless || self.shared.alarm.has_rung.load(Relaxed) { Err(Aborted) } else { Ok(()) }
+        if is_needless || self.shared.stop_condition.is_aborted.load(Relaxed) {
+            Err(Aborted)
+        } else {
+            Ok(())
+        }
     }
 
     /// The nodes of all threads, but for those that others have not reported yet.
     pub fn team_nodes(&self) -> u64 {
-        self.shared.alarm.nodes() + self.nodes - self.reported_nodes
+        self.shared.stop_condition.nodes() + self.nodes - self.reported_nodes
     }
 
     /// Reports this thread's nodes and looks at the limits.
     #[cold]
     pub fn poll(&mut self) {
-        self.next_poll = self.nodes + self.shared.alarm.check(self.nodes - self.reported_nodes);
+        self.next_poll =
+            self.nodes + self.shared.stop_condition.check(self.nodes - self.reported_nodes);
         self.reported_nodes = self.nodes;
     }
 }

@@ -26,7 +26,7 @@ pub(crate) use results::{Archive, ResultFile};
 pub(crate) use runner::Runner;
 pub(crate) use schedule::Schedule;
 pub(crate) use settings::{
-    EngineSettings, MAX_GAMES, Protocol, Seat, Settings, Shard, TimeControl,
+    Contestant, EngineSettings, MAX_GAMES, Protocol, Settings, Shard, TimeControl,
 };
 pub(crate) use statistics::{Elo, Sprt, SprtState, Verdict};
 pub(crate) use tally::Tally;

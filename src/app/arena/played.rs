@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::Seat;
+use super::settings::Contestant;
 use crate::board::Side;
 use crate::game::Game;
 
@@ -30,13 +30,17 @@ impl Slot {
     }
 
     /// Who plays a colour.
-    pub fn seat(self, side: Side) -> Seat {
-        if self.side(Seat::First) == side { Seat::First } else { Seat::Second }
+    pub fn contestant(self, side: Side) -> Contestant {
+        if self.side(Contestant::First) == side { Contestant::First } else { Contestant::Second }
     }
 
     /// Which colour an engine plays.
-    pub fn side(self, seat: Seat) -> Side {
-        if self.0.is_multiple_of(2) == (seat == Seat::First) { Side::Black } else { Side::White }
+    pub fn side(self, contestant: Contestant) -> Side {
+        if self.0.is_multiple_of(2) == (contestant == Contestant::First) {
+            Side::Black
+        } else {
+            Side::White
+        }
     }
 }
 
@@ -76,10 +80,10 @@ pub(crate) enum Ending {
     /// Neither side has a move.
     Finished,
     Resigned {
-        loser: Seat,
+        loser: Contestant,
     },
     Forfeited {
-        loser: Seat,
+        loser: Contestant,
         fault: Fault,
         /// What the engine did, as a sentence without its subject.
         reason: String,
@@ -88,7 +92,7 @@ pub(crate) enum Ending {
 
 impl Ending {
     /// The engine that lost a game which was not played out.
-    pub fn loser(&self) -> Option<Seat> {
+    pub fn loser(&self) -> Option<Contestant> {
         match *self {
             Ending::Finished => None,
             Ending::Resigned { loser } | Ending::Forfeited { loser, .. } => Some(loser),
@@ -111,14 +115,14 @@ pub(crate) struct Played {
 impl Played {
     /// The first engine's margin, if the game was played out.
     pub fn discs(&self) -> Option<i32> {
-        self.game.position().final_margin(self.slot.side(Seat::First))
+        self.game.position().final_margin(self.slot.side(Contestant::First))
     }
 
     /// How the first engine fared: `Greater` is a win.
     pub fn outcome(&self) -> Ordering {
         match self.ending.loser() {
-            Some(Seat::First) => Ordering::Less,
-            Some(Seat::Second) => Ordering::Greater,
+            Some(Contestant::First) => Ordering::Less,
+            Some(Contestant::Second) => Ordering::Greater,
             None => self.discs().cmp(&Some(0)),
         }
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::driver::{Driver, Reply};
 use super::played::{Ending, Fault, Played, Slot};
 use super::process::Failure;
-use super::settings::{Seat, Settings};
+use super::settings::{Contestant, Settings};
 use crate::board::Move;
 use crate::game::Game;
 
@@ -29,7 +29,8 @@ pub(super) fn play<'a>(
     slot: Slot,
     opening: &Game,
 ) -> Option<Played> {
-    let time_left = Seat::BOTH.map(|seat| settings.engine(seat).clock.map(|clock| clock.main));
+    let time_left = Contestant::BOTH
+        .map(|contestant| settings.engine(contestant).clock.map(|clock| clock.main));
     let times = vec![None; opening.moves().len()];
     let played = Played {
         slot,
@@ -48,11 +49,11 @@ pub(super) fn play<'a>(
 
 impl Referee<'_> {
     fn play_to_the_end(&mut self) -> Result<(), Cut> {
-        for seat in Seat::BOTH {
+        for contestant in Contestant::BOTH {
             let deadline = Instant::now() + self.settings.stall_timeout;
-            let side = self.played.slot.side(seat);
-            let ready = self.drivers[seat.index()].begin(&self.played.game, side, deadline);
-            ready.map_err(|failure| self.judge(seat, failure, None))?;
+            let side = self.played.slot.side(contestant);
+            let ready = self.drivers[contestant.index()].begin(&self.played.game, side, deadline);
+            ready.map_err(|failure| self.judge(contestant, failure, None))?;
         }
         while !self.played.game.position().is_over() {
             // A pass is legal only when forced, and then there is nothing to ask.
@@ -67,33 +68,33 @@ impl Referee<'_> {
 
     /// Gets a move from the side on turn, plays it, and returns the time it took.
     fn play_turn(&mut self) -> Result<Duration, Cut> {
-        let seat = self.played.slot.seat(self.played.game.position().side_to_move());
-        let time_left = self.time_left[seat.index()];
+        let contestant = self.played.slot.contestant(self.played.game.position().side_to_move());
+        let time_left = self.time_left[contestant.index()];
         let Settings { stall_timeout, time_margin, .. } = *self.settings;
         let allowed = time_left.map_or(stall_timeout, |time| time + time_margin);
 
         let asked = Instant::now();
         let reply =
-            self.drivers[seat.index()].choose(&self.played.game, time_left, asked + allowed);
+            self.drivers[contestant.index()].choose(&self.played.game, time_left, asked + allowed);
         let used = asked.elapsed();
-        self.played.thinking[seat.index()] += used;
+        self.played.thinking[contestant.index()] += used;
 
         let checked = match reply {
             Ok(_) if used > allowed => Err(Failure::Silent),
-            Ok(Reply::Resign) => return Err(Cut::Ended(Ending::Resigned { loser: seat })),
+            Ok(Reply::Resign) => return Err(Cut::Ended(Ending::Resigned { loser: contestant })),
             Ok(Reply::Move(turn)) => (self.played.game.play(turn))
                 .map_err(|why| Failure::Illegal(format!("played {turn}: {why}"))),
             Err(failure) => Err(failure),
         };
-        checked.map_err(|failure| self.judge(seat, failure, time_left))?;
-        if let Some((time, clock)) = time_left.zip(self.settings.engine(seat).clock) {
-            self.time_left[seat.index()] = Some(time.saturating_sub(used) + clock.increment);
+        checked.map_err(|failure| self.judge(contestant, failure, time_left))?;
+        if let Some((time, clock)) = time_left.zip(self.settings.engine(contestant).clock) {
+            self.time_left[contestant.index()] = Some(time.saturating_sub(used) + clock.increment);
         }
         Ok(used)
     }
 
     /// What a failure costs an engine that had `time_left` on a running clock.
-    fn judge(&self, loser: Seat, failure: Failure, time_left: Option<Duration>) -> Cut {
+    fn judge(&self, loser: Contestant, failure: Failure, time_left: Option<Duration>) -> Cut {
         let (fault, reason) = match (failure, time_left) {
             (Failure::Stopped, _) => return Cut::Stopped,
             (Failure::Crashed(reason), _) => (Fault::Crash, reason),

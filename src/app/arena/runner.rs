@@ -1,4 +1,4 @@
-//! Playing a schedule at several tables at once.
+//! Playing the games of a schedule, several at once.
 
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,16 +9,16 @@ use super::driver::{Driver, Launcher, StartError};
 use super::played::{Ending, Played, Slot};
 use super::referee;
 use super::schedule::Schedule;
-use super::settings::Seat;
+use super::settings::Contestant;
 use super::tally::Tally;
 use crate::search::Stop;
 
-/// Two engines that play one game after another. One that forfeits is started afresh.
+/// The two engines of one job, which play one game after another. One that forfeits is started afresh.
 #[derive(Default)]
-struct Table([Option<Box<dyn Driver>>; 2]);
+struct EnginePair([Option<Box<dyn Driver>>; 2]);
 
-/// What the tables share.
-struct Desk<'a, Slots, Report> {
+/// What the jobs share: it hands out the games, and takes in their results.
+struct Dispatcher<'a, Slots, Report> {
     slots: Slots,
     tally: &'a mut Tally,
     report: Report,
@@ -28,7 +28,7 @@ struct Desk<'a, Slots, Report> {
 pub(crate) struct Runner<'a> {
     schedule: &'a Schedule,
     launcher: Launcher,
-    tables: Vec<Table>,
+    pairs: Vec<EnginePair>,
 }
 
 impl<'a> Runner<'a> {
@@ -41,9 +41,9 @@ impl<'a> Runner<'a> {
     ) -> Result<Runner<'a>, StartError> {
         let has_set_up_positions = schedule.has_set_up_positions();
         let launcher = Launcher { timeout, has_set_up_positions, stop: stop.clone() };
-        let tables = schedule.slots().take(jobs.get()).map(|_| Table::default()).collect();
-        let mut runner = Runner { schedule, launcher, tables };
-        at_every(&mut runner.tables, |table| table.fill(schedule, &runner.launcher).map(drop))?;
+        let pairs = schedule.slots().take(jobs.get()).map(|_| EnginePair::default()).collect();
+        let mut runner = Runner { schedule, launcher, pairs };
+        at_every(&mut runner.pairs, |pair| pair.fill(schedule, &runner.launcher).map(drop))?;
         Ok(runner)
     }
 
@@ -54,23 +54,23 @@ impl<'a> Runner<'a> {
         tally: &mut Tally,
         report: impl FnMut(&Played, &Tally) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let Runner { schedule, ref launcher, ref mut tables } = *self;
-        let desk = Mutex::new(Desk { slots: schedule.slots(), tally, report });
-        let play_all = |table: &mut Table| {
-            while let Some(slot) = { lock(&desk).next_slot() }
-                && let Some(played) = table.play(schedule, launcher, slot)?
+        let Runner { schedule, ref launcher, ref mut pairs } = *self;
+        let dispatcher = Mutex::new(Dispatcher { slots: schedule.slots(), tally, report });
+        let play_all = |pair: &mut EnginePair| {
+            while let Some(slot) = { lock(&dispatcher).next_slot() }
+                && let Some(played) = pair.play(schedule, launcher, slot)?
             {
-                lock(&desk).record(&played, &launcher.stop)?;
+                lock(&dispatcher).record(&played, &launcher.stop)?;
             }
             Ok(())
         };
-        at_every(tables, |table| play_all(table).inspect_err(|_| launcher.stop.raise()))
+        at_every(pairs, |pair| play_all(pair).inspect_err(|_| launcher.stop.raise()))
     }
 
     /// Asks all engines to quit.
     pub fn finish(self) {
         thread::scope(|scope| {
-            for driver in self.tables.into_iter().flat_map(|table| table.0).flatten() {
+            for driver in self.pairs.into_iter().flat_map(|pair| pair.0).flatten() {
                 // An engine that gets no thread is dropped, which kills it.
                 let _ = thread::Builder::new().spawn_scoped(scope, || driver.quit());
             }
@@ -78,7 +78,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-impl<Slots: Iterator<Item = Slot>, Report> Desk<'_, Slots, Report> {
+impl<Slots: Iterator<Item = Slot>, Report> Dispatcher<'_, Slots, Report> {
     fn next_slot(&mut self) -> Option<Slot> {
         self.slots.find(|&slot| !self.tally.contains(slot)).filter(|_| !self.tally.has_verdict())
     }
@@ -100,20 +100,20 @@ impl<Slots: Iterator<Item = Slot>, Report> Desk<'_, Slots, Report> {
     }
 }
 
-impl Table {
+impl EnginePair {
     /// Both drivers, after starting any that is missing.
     fn fill(
         &mut self,
         schedule: &Schedule,
         launcher: &Launcher,
     ) -> Result<[&mut dyn Driver; 2], StartError> {
-        let mut take = |seat: Seat| {
-            let running = self.0[seat.index()].take();
-            running.map_or_else(|| launcher.start(schedule.settings.engine(seat)), Ok)
+        let mut take = |contestant: Contestant| {
+            let running = self.0[contestant.index()].take();
+            running.map_or_else(|| launcher.start(schedule.settings.engine(contestant)), Ok)
         };
-        let (first, second) = (take(Seat::First)?, take(Seat::Second)?);
-        let [first_chair, second_chair] = &mut self.0;
-        Ok([first_chair.insert(first).as_mut(), second_chair.insert(second).as_mut()])
+        let (first, second) = (take(Contestant::First)?, take(Contestant::Second)?);
+        let [first_driver, second_driver] = &mut self.0;
+        Ok([first_driver.insert(first).as_mut(), second_driver.insert(second).as_mut()])
     }
 
     /// Plays one game, unless the match is stopped first.
@@ -134,20 +134,20 @@ impl Table {
             }
             Some(_) => {}
             // An engine in the middle of a search may not listen to `quit`.
-            None => *self = Table::default(),
+            None => *self = EnginePair::default(),
         }
         Ok(played)
     }
 }
 
-/// Does a job at each table on a thread of its own, and returns the first error.
+/// Does a job with each pair on a thread of its own, and returns the first error.
 fn at_every<E: From<StartError> + Send>(
-    tables: &mut [Table],
-    job: impl Fn(&mut Table) -> Result<(), E> + Sync,
+    pairs: &mut [EnginePair],
+    job: impl Fn(&mut EnginePair) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     thread::scope(|scope| {
-        let start = |table| thread::Builder::new().spawn_scoped(scope, || job(table));
-        let threads: Result<Vec<_>, _> = tables.iter_mut().map(start).collect();
+        let start = |pair| thread::Builder::new().spawn_scoped(scope, || job(pair));
+        let threads: Result<Vec<_>, _> = pairs.iter_mut().map(start).collect();
         threads.map_err(StartError::Job)?.into_iter().try_for_each(|thread| {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })

@@ -33,10 +33,10 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn engine(&self, seat: Seat) -> &EngineSettings {
-        match seat {
-            Seat::First => &self.first,
-            Seat::Second => &self.second,
+    pub fn engine(&self, contestant: Contestant) -> &EngineSettings {
+        match contestant {
+            Contestant::First => &self.first,
+            Contestant::Second => &self.second,
         }
     }
 
@@ -69,18 +69,18 @@ fn changes(path: &str, old: &serde_json::Value, new: &serde_json::Value) -> Vec<
 /// One of the two engines, in the order of the command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Seat {
+pub(crate) enum Contestant {
     First,
     Second,
 }
 
-impl Seat {
-    pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
+impl Contestant {
+    pub const BOTH: [Contestant; 2] = [Contestant::First, Contestant::Second];
 
-    pub fn other(self) -> Seat {
+    pub fn other(self) -> Contestant {
         match self {
-            Seat::First => Seat::Second,
-            Seat::Second => Seat::First,
+            Contestant::First => Contestant::Second,
+            Contestant::Second => Contestant::First,
         }
     }
 
@@ -90,11 +90,11 @@ impl Seat {
     }
 }
 
-impl fmt::Display for Seat {
+impl fmt::Display for Contestant {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
-            Seat::First => "first",
-            Seat::Second => "second",
+            Contestant::First => "first",
+            Contestant::Second => "second",
         })
     }
 }

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use super::played::{Ending, Fault, Played, Slot};
-use super::settings::Seat;
+use super::settings::Contestant;
 use super::statistics::{Pairs, Sprt, SprtState};
 
 /// What is remembered of each game.
@@ -64,12 +64,12 @@ impl Tally {
         (self.played_out > 0).then(|| self.discs as f64 / f64::from(self.played_out))
     }
 
-    pub fn thinking(&self, seat: Seat) -> Duration {
-        self.thinking[seat.index()]
+    pub fn thinking(&self, contestant: Contestant) -> Duration {
+        self.thinking[contestant.index()]
     }
 
-    pub fn forfeits(&self, seat: Seat, fault: Fault) -> u32 {
-        self.forfeits[seat.index()][fault as usize]
+    pub fn forfeits(&self, contestant: Contestant, fault: Fault) -> u32 {
+        self.forfeits[contestant.index()][fault as usize]
     }
 
     /// Counts a game that the tally does not contain yet.
@@ -89,8 +89,9 @@ impl Tally {
             }
         }
         self.discs += i64::from(played.discs().unwrap_or(0));
-        self.thinking = Seat::BOTH
-            .map(|seat| self.thinking(seat).saturating_add(played.thinking[seat.index()]));
+        self.thinking = Contestant::BOTH.map(|contestant| {
+            self.thinking(contestant).saturating_add(played.thinking[contestant.index()])
+        });
 
         let course = BuildHasherDefault::<DefaultHasher>::new().hash_one(&played.game);
         self.duplicates += u32::from(!self.courses.insert(course));
@@ -161,6 +162,6 @@ mod tests {
         assert_eq!(tally.pairs, Pairs([0, 0, 2, 0, 0]));
         assert_eq!(tally.mean_discs(), Some(0.0));
         assert_eq!([tally.duplicates, tally.repeated_pairs], [3, 1]);
-        assert_eq!(tally.thinking(Seat::Second), Duration::from_secs(8));
+        assert_eq!(tally.thinking(Contestant::Second), Duration::from_secs(8));
     }
 }

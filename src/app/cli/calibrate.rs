@@ -12,7 +12,7 @@ use super::train::read_samples;
 use crate::app::learn::samples::Sample;
 use crate::app::learn::{biases, margins, ordering};
 use crate::board::kernel::{Cpu, with_kernel};
-use crate::search::{Probe, SearchKernel};
+use crate::search::{Gauge, SearchKernel};
 use crate::util::random::stream;
 use crate::util::storage::write_atomically;
 
@@ -61,7 +61,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let samples = read_samples(&arguments.files, 0.0)?.training;
     let contents = with_kernel!(Cpu::detect(), |kernel| {
         fit(
-            &mut Probe::new(kernel, evaluator.weights())?,
+            &mut Gauge::new(kernel, evaluator.weights())?,
             &arguments,
             samples,
             evaluator.checksum(),
@@ -74,7 +74,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 fn fit<K: SearchKernel>(
-    probe: &mut Probe<K>,
+    gauge: &mut Gauge<K>,
     arguments: &Arguments,
     mut samples: Vec<Sample>,
     checksum: u32,
@@ -91,12 +91,12 @@ fn fit<K: SearchKernel>(
     let chosen = bar.wrap_iter(chosen.iter().copied());
 
     Ok(match arguments.subject {
-        Subject::Bias => biases::fit(probe, chosen, checksum).into_bytes(),
-        Subject::Probcut => margins::fit(probe, chosen, &mut random).into_bytes(),
+        Subject::Bias => biases::fit(gauge, chosen, checksum).into_bytes(),
+        Subject::Probcut => margins::fit(gauge, chosen, &mut random).into_bytes(),
         Subject::Ordering => {
-            let mut lessons: Vec<_> =
-                chosen.flat_map(|root| ordering::lessons(probe, root, &mut random)).collect();
-            ordering::fit(probe.kernel, &mut lessons, &mut random)
+            let mut examples: Vec<_> =
+                chosen.flat_map(|root| ordering::examples(gauge, root, &mut random)).collect();
+            ordering::fit(gauge.kernel, &mut examples, &mut random)
         }
     })
 }

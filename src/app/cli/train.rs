@@ -25,7 +25,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// The weights file to write; after each pass it holds a checkpoint
+    /// The weights file to write; after each epoch it holds a checkpoint
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -37,17 +37,17 @@ pub(super) struct Arguments {
     #[arg(long)]
     resume: bool,
 
-    /// Passes over the games
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=10_000))]
-    passes: u32,
+    /// How many times to go through the games
+    #[arg(long, visible_alias = "passes", value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=10_000))]
+    epochs: u32,
 
     /// The learning rate at the start, which then falls to zero
     #[arg(long, value_name = "RATE", default_value_t = 0.1, value_parser = fraction)]
     rate: f32,
 
-    /// The share of a label that comes from later in its game, not from its own search
-    #[arg(long, value_name = "SHARE", default_value_t = 0.85, value_parser = fraction)]
-    hindsight: f32,
+    /// The lambda of TD(lambda): the share of a label that comes from later in its game
+    #[arg(long, visible_alias = "hindsight", value_name = "SHARE", default_value_t = 0.85, value_parser = fraction)]
+    lambda: f32,
 
     /// Seed of the first weights and of the order of positions
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -55,36 +55,37 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { out, passes, rate, seed, .. } = &arguments;
+    let Arguments { out, epochs, rate, seed, .. } = &arguments;
     check_destination(out).with_context(|| out.display().to_string())?;
     let resumes = out.exists();
     ensure!(!resumes || arguments.resume, "{}: exists; remove it, or give --resume", out.display());
     let start = if resumes { Some(out) } else { arguments.from.as_ref() };
     let start =
         start.map(|path| load(path).with_context(|| path.display().to_string())).transpose()?;
-    let first_pass = start.as_ref().filter(|_| resumes).map_or(0, |checkpoint| checkpoint.passes);
-    if first_pass >= *passes {
-        writeln!(io::stdout(), "{} has had its {}", out.display(), counted(first_pass, "pass"))?;
+    let first_epoch = start.as_ref().filter(|_| resumes).map_or(0, |checkpoint| checkpoint.epochs);
+    if first_epoch >= *epochs {
+        writeln!(io::stdout(), "{} has had its {}", out.display(), counted(first_epoch, "pass"))?;
         return Ok(ExitCode::SUCCESS);
     }
 
-    let samples = read_samples(&arguments.files, arguments.hindsight)?;
+    let samples = read_samples(&arguments.files, arguments.lambda)?;
     let (training, held_out) = (samples.training.len() as u64, samples.held_out.len());
     ensure!(training > 0 && held_out > 0, "too few games to train on some and hold others out");
     writeln!(io::stdout(), "{training} positions, and {held_out} held out; errors in discs")?;
 
-    let plan = Plan { passes: *passes, rate: *rate, seed: *seed };
+    let plan = Plan { epochs: *epochs, rate: *rate, seed: *seed };
     let mut trainer = Trainer::new(samples, start.as_ref(), plan)?;
-    let bar = counting_bar(training * u64::from(passes - first_pass), "positions");
-    for pass in first_pass..*passes {
-        let training = trainer.run_pass(pass, |positions| bar.inc(positions as u64));
+    let bar = counting_bar(training * u64::from(epochs - first_epoch), "positions");
+    for epoch in first_epoch..*epochs {
+        let training = trainer.run_epoch(epoch, |positions| bar.inc(positions as u64));
         ensure!(training.mean().is_finite(), "training diverged; try a lower --rate");
-        let parameters = trainer.parameters(pass + 1);
+        let parameters = trainer.parameters(epoch + 1);
         write_atomically(out, &parameters.to_bytes()).with_context(|| out.display().to_string())?;
-        let held_out = trainer.held_out_loss(&parameters)?;
+        let held_out = trainer.held_out_errors(&parameters)?;
+        // Scripts know an epoch's line by this word.
         let line = format!(
-            "pass {}/{passes}  training {:.3}  held out {:.3} (root mean square {:.3})",
-            pass + 1,
+            "pass {}/{epochs}  training {:.3}  held out {:.3} (root mean square {:.3})",
+            epoch + 1,
             training.mean(),
             held_out.mean(),
             held_out.root_mean_square()
@@ -97,15 +98,15 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
 
 fn load(path: &Path) -> Result<Parameters<'static>> {
     let bytes = read_weights(path)?;
-    let Parameters { passes, mobility, heads, rows } = Parameters::from_bytes(&bytes)?;
-    Ok(Parameters { passes, mobility, heads, rows: rows.into_owned().into() })
+    let Parameters { epochs, mobility, heads, rows } = Parameters::from_bytes(&bytes)?;
+    Ok(Parameters { epochs, mobility, heads, rows: rows.into_owned().into() })
 }
 
-pub(super) fn read_samples(files: &[PathBuf], hindsight: f32) -> Result<Samples> {
+pub(super) fn read_samples(files: &[PathBuf], lambda: f32) -> Result<Samples> {
     let mut samples = Samples::default();
     for path in files {
         let name = || path.display().to_string();
-        samples.add_games(File::open(path).with_context(name)?, hindsight).with_context(name)?;
+        samples.add_games(File::open(path).with_context(name)?, lambda).with_context(name)?;
     }
     Ok(samples)
 }

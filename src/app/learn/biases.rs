@@ -11,7 +11,7 @@
 use std::ops::RangeInclusive;
 
 use super::samples::Sample;
-use crate::search::{Biases, OWN_PERCENT, Probe, SearchKernel};
+use crate::search::{Biases, Gauge, OWN_PERCENT, SearchKernel};
 
 /// Shallower searches have an extra bias of their own, which fades in the plies after.
 const DEPTHS: RangeInclusive<usize> = 3..=10;
@@ -58,19 +58,19 @@ impl Measurement {
 /// Measures the positions, and returns the source of `search/biases.rs` for the weights with this
 /// checksum.
 pub(crate) fn fit<K: SearchKernel>(
-    probe: &mut Probe<K>,
+    gauge: &mut Gauge<K>,
     samples: impl Iterator<Item = Sample>,
     checksum: u32,
 ) -> String {
     let measure = |Sample { board, .. }| Measurement {
         empties: board.empties() as usize,
-        scores: probe.scores_by_depth(board, *DEPTHS.end() as u8),
-        exact: (board.empties() <= MAX_SOLVED_EMPTIES).then(|| probe.exact_score(board)),
+        scores: gauge.scores_by_depth(board, *DEPTHS.end() as u8),
+        exact: (board.empties() <= MAX_SOLVED_EMPTIES).then(|| gauge.exact_score(board)),
     };
     let (of_static, of_last_ply) = remaining_biases(&samples.map(measure).collect::<Vec<_>>());
 
     // The searches were already corrected for the biases that this build knows.
-    let Biases { of_static: known_static, of_last_ply: known_last_ply } = probe.biases();
+    let Biases { of_static: known_static, of_last_ply: known_last_ply } = gauge.biases();
     let sum = |known: &[i32; 65], remaining: ByEmpties| -> Vec<i32> {
         known.iter().zip(remaining).map(|(known, rest)| known + rest.round() as i32).collect()
     };

@@ -11,7 +11,7 @@ use super::opening::{random_moves, random_opening};
 use super::samples::Sample;
 use crate::board::{Board, Position, Side, count};
 use crate::eval::DISC;
-use crate::search::{Probe, SearchKernel};
+use crate::search::{Gauge, SearchKernel};
 use crate::util::random::Random;
 
 /// Most positions are measured to the first depth, and one in so many to the second.
@@ -64,7 +64,7 @@ pub(crate) fn is_suitable(sample: Sample) -> bool {
 
 /// Measures positions near the samples, and returns the source of `search/margins.rs`.
 pub(crate) fn fit<K: SearchKernel>(
-    probe: &mut Probe<K>,
+    gauge: &mut Gauge<K>,
     samples: impl Iterator<Item = Sample>,
     random: &mut Random,
 ) -> String {
@@ -73,8 +73,8 @@ pub(crate) fn fit<K: SearchKernel>(
         let is_deep = index % GREATEST_DEPTH_INTERVAL == GREATEST_DEPTH_INTERVAL - 1;
         let depth = if is_deep { GREATEST_DEPTH } else { USUAL_DEPTH };
         let board = stray_from(sample.board, random);
-        let board = if probe.kernel.moves(board) == 0 { sample.board } else { board };
-        observe(probe, board, depth, &mut observations);
+        let board = if gauge.kernel.moves(board) == 0 { sample.board } else { board };
+        observe(gauge, board, depth, &mut observations);
     }
     source(regression(&observations))
 }
@@ -97,18 +97,18 @@ struct Observation {
 }
 
 fn observe<K: SearchKernel>(
-    probe: &mut Probe<K>,
+    gauge: &mut Gauge<K>,
     board: Board,
     max_depth: u8,
     observations: &mut Vec<Observation>,
 ) {
     let empties = board.empties() as usize;
     let mut scores: Vec<(usize, i32)> =
-        probe.scores_by_depth(board, max_depth).into_iter().enumerate().collect();
+        gauge.scores_by_depth(board, max_depth).into_iter().enumerate().collect();
     if board.empties() <= MAX_SOLVED_EMPTIES {
-        scores.push((empties, probe.exact_score(board)));
+        scores.push((empties, gauge.exact_score(board)));
     }
-    let [moves, replies] = [board, board.passed()].map(|it| count(probe.kernel.moves(it)) as usize);
+    let [moves, replies] = [board, board.passed()].map(|it| count(gauge.kernel.moves(it)) as usize);
     let lead = (scores[0].1.abs() / DISC) as usize;
     for &(deep, score) in &scores {
         // No probe is more than half as deep as the search that it predicts.

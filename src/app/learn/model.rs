@@ -117,7 +117,7 @@ impl Model {
         Ok(model)
     }
 
-    pub fn to_parameters(&self, passes: u32) -> Parameters<'static> {
+    pub fn to_parameters(&self, epochs: u32) -> Parameters<'static> {
         let integer = |tied: Tied<f32>, scale: f32| {
             tied.map(|group| group.map(|weight| (weight * scale).round() as i16))
         };
@@ -135,7 +135,7 @@ impl Model {
             })
         });
         Parameters {
-            passes,
+            epochs,
             mobility: self.mobility.map(|side| side.map(|tied| integer(tied, ROW_SCALE))),
             heads: self.heads.map(|head| Head {
                 bias: integer(head.bias, ROW_SCALE),

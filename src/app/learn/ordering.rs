@@ -1,6 +1,6 @@
 //! Learns the endgame solver's move ranking from the sizes of its own proofs.
 //!
-//! The lessons are positions from real proofs in which some move is above the bar, with the cost
+//! The training examples are positions from real proofs in which some move is above the threshold, with the cost
 //! of proving every move. Moves are imagined to be drawn by a softmax of their ranks, and gradient
 //! descent lowers the expected cost of the draw.
 
@@ -14,24 +14,24 @@ use crate::board::kernel::Kernel;
 use crate::board::{Board, Symmetry, count};
 use crate::eval::DISC;
 use crate::search::{
-    Candidate, Probe, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY,
+    Candidate, Gauge, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY,
     margin_feature,
 };
 use crate::util::random::Random;
 
-/// Lessons are taken from the proofs of positions with this many empties.
+/// Examples are taken from the proofs of positions with this many empties.
 pub(crate) const ROOT_EMPTIES: i32 = 20;
-/// The lessons that one proof gives, by their empties. Small ones are cheaper to measure.
-const LESSONS_PER_PROOF: [(i32, usize); 8] =
+/// The examples that one proof gives, by their empties. Small ones are cheaper to measure.
+const EXAMPLES_PER_PROOF: [(i32, usize); 8] =
     [(7, 300), (8, 300), (9, 300), (10, 300), (11, 200), (12, 100), (13, 40), (14, 10)];
-/// The empties of the lessons that each tier learns from. The last one ranks larger endgames than
+/// The empties of the examples that each tier learns from. The last one ranks larger endgames than
 /// can be measured in numbers, so it shares the smaller ones.
-const SYLLABUS: [(Tier, RangeInclusive<i32>); 3] =
+const EMPTIES_BY_TIER: [(Tier, RangeInclusive<i32>); 3] =
     [(Tier::Light, 7..=8), (Tier::Full, 9..=12), (Tier::Evaluated, 10..=14)];
 /// What trying a move costs beyond the nodes below it, in nodes.
 const MOVE_OVERHEAD: f32 = 5.0;
 
-const PASSES: usize = 4;
+const EPOCHS: usize = 4;
 /// Steps are AdaGrad's: this rate, over the root of a sum of squared slopes that starts here.
 const RATE: f32 = 0.15;
 const FIRST_SQUARED_SLOPES: f32 = 0.3;
@@ -40,12 +40,12 @@ const CERTAINTY_CHARGE: f32 = 0.02;
 /// Weights are in replies, and must fit a byte in the solver's units.
 const MAX_WEIGHT: f32 = i8::MAX as f32 / UNITS_PER_REPLY as f32;
 
-/// Room for the moves of a lesson, or for the features of a move.
+/// Room for the moves of an example, or for the features of a move.
 type Few<T> = ArrayVec<T, 16>;
 
-pub(crate) struct Lesson {
+pub(crate) struct Example {
     empties: i32,
-    bar: i32,
+    threshold: i32,
     /// Each move, with the cost of the whole node if it is tried first.
     moves: Vec<(Proof, f32)>,
 }
@@ -58,26 +58,27 @@ struct View {
 }
 
 /// Proves a bound next to a position's label, and measures some of the nodes on the way.
-pub(crate) fn lessons<K: SearchKernel>(
-    probe: &mut Probe<K>,
+pub(crate) fn examples<K: SearchKernel>(
+    gauge: &mut Gauge<K>,
     root: Sample,
     random: &mut Random,
-) -> Vec<Lesson> {
-    let root_bar = (root.discs().floor() as i32 | 1).clamp(-63, 63);
-    let mut nodes = probe.cut_nodes(root.board, root_bar);
+) -> Vec<Example> {
+    let root_threshold = (root.discs().floor() as i32 | 1).clamp(-63, 63);
+    let mut nodes = gauge.cut_nodes(root.board, root_threshold);
     nodes.shuffle(random);
-    let mut lessons = Vec::new();
-    for (empties, wanted) in LESSONS_PER_PROOF {
-        // A pass on the way gives the bar the wrong sign, which is still a fair question.
-        let bar = if (ROOT_EMPTIES - empties) % 2 == 0 { root_bar } else { -root_bar };
+    let mut examples = Vec::new();
+    for (empties, wanted) in EXAMPLES_PER_PROOF {
+        // A pass on the way gives the threshold the wrong sign, which is still a fair question.
+        let threshold =
+            if (ROOT_EMPTIES - empties) % 2 == 0 { root_threshold } else { -root_threshold };
         for &board in nodes.iter().filter(|board| board.empties() == empties).take(wanted) {
-            lessons.extend(lesson(board, bar, &probe.proofs(board, bar)));
+            examples.extend(example(board, threshold, &gauge.proofs(board, threshold)));
         }
     }
-    lessons
+    examples
 }
 
-fn lesson(board: Board, bar: i32, proofs: &[Proof]) -> Option<Lesson> {
+fn example(board: Board, threshold: i32, proofs: &[Proof]) -> Option<Example> {
     let cost = |proof: &Proof| proof.nodes as f32 + MOVE_OVERHEAD;
     let successes = proofs.iter().filter(|proof| proof.is_above).map(cost);
     let cheapest = successes.clone().reduce(f32::min).filter(|_| proofs.len() > 1)?;
@@ -90,19 +91,21 @@ fn lesson(board: Board, bar: i32, proofs: &[Proof]) -> Option<Lesson> {
     let usual_size = 2.0_f32.powi(board.empties() - 2);
     let scale = (size * usual_size).sqrt();
     let moves = proofs.iter().map(|proof| (*proof, total(proof) / scale)).collect();
-    Some(Lesson { empties: board.empties(), bar, moves })
+    Some(Example { empties: board.empties(), threshold, moves })
 }
 
 /// The tables of all tiers, as the solver embeds them.
-pub(crate) fn fit(kernel: impl Kernel, lessons: &mut [Lesson], random: &mut Random) -> Vec<u8> {
+pub(crate) fn fit(kernel: impl Kernel, examples: &mut [Example], random: &mut Random) -> Vec<u8> {
     let mut tables = Tier::ALL.map(|_| Table::new());
     let symmetries: Vec<Symmetry> = Symmetry::all().collect();
-    for _ in 0..PASSES {
-        lessons.shuffle(random);
-        for lesson in lessons.iter() {
+    for _ in 0..EPOCHS {
+        examples.shuffle(random);
+        for example in examples.iter() {
             let symmetry = *symmetries.choose(random).expect("there are eight");
-            for (tier, _) in SYLLABUS.iter().filter(|(_, range)| range.contains(&lesson.empties)) {
-                tables[*tier as usize].learn(lesson, &lesson.views(kernel, *tier, symmetry));
+            for (tier, _) in
+                EMPTIES_BY_TIER.iter().filter(|(_, range)| range.contains(&example.empties))
+            {
+                tables[*tier as usize].learn(example, &example.views(kernel, *tier, symmetry));
             }
         }
     }
@@ -110,7 +113,7 @@ pub(crate) fn fit(kernel: impl Kernel, lessons: &mut [Lesson], random: &mut Rand
     weights.map(|weight| (weight * UNITS_PER_REPLY as f32).round() as i8 as u8).collect()
 }
 
-impl Lesson {
+impl Example {
     /// The moves on a turned board.
     fn views(&self, kernel: impl Kernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
         let view = |&(Proof { candidate, margin, .. }, _): &(Proof, f32)| {
@@ -120,7 +123,7 @@ impl Lesson {
                 replies: symmetry.set(candidate.replies),
             };
             let (mut prior, mut features) = (count(candidate.replies) as f32, Few::new());
-            turned.features(kernel, tier, self.bar, |feature| features.push(feature));
+            turned.features(kernel, tier, self.threshold, |feature| features.push(feature));
             if tier == Tier::Evaluated {
                 prior -= (margin * UNITS_PER_DISC) as f32 / (DISC * UNITS_PER_REPLY) as f32;
                 features.push(margin_feature(margin));
@@ -145,7 +148,7 @@ impl Table {
         }
     }
 
-    fn learn(&mut self, lesson: &Lesson, views: &[View]) {
+    fn learn(&mut self, example: &Example, views: &[View]) {
         let odds_of = |view: &View| {
             let learned: f32 = view.features.iter().map(|&feature| self.weights[feature]).sum();
             (-view.prior - learned).exp()
@@ -153,7 +156,7 @@ impl Table {
         let odds: Few<f32> = views.iter().map(odds_of).collect();
         let total: f32 = odds.iter().sum();
         let chance = |index: usize| (odds[index] / total).max(f32::MIN_POSITIVE);
-        let cost = |index: usize| lesson.moves[index].1 + CERTAINTY_CHARGE * chance(index).ln();
+        let cost = |index: usize| example.moves[index].1 + CERTAINTY_CHARGE * chance(index).ln();
         let expected: f32 = (0..odds.len()).map(|index| chance(index) * cost(index)).sum();
 
         for (index, view) in views.iter().enumerate() {

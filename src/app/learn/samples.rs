@@ -39,9 +39,9 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
-    /// Adds a file's games. A position's label blends its own search score with the next
-    /// position's label, which gets the share `hindsight`.
-    pub fn add_games(&mut self, input: impl Read, hindsight: f32) -> Result<(), GamesError> {
+    /// Adds a file's games, labelled by TD(λ), Richard Sutton's temporal-difference method. A
+    /// position's label is `lambda` times the next one's, and the rest is its own search score.
+    pub fn add_games(&mut self, input: impl Read, lambda: f32) -> Result<(), GamesError> {
         let mut reader = GamesReader::new(input)?;
         while let Some(game) = reader.next_game()? {
             let number = reader.games_read;
@@ -50,8 +50,7 @@ impl Samples {
                 number % HELD_OUT_INTERVAL == 0 && number / HELD_OUT_INTERVAL <= MAX_HELD_OUT_GAMES;
             let samples = if is_held_out { &mut self.held_out } else { &mut self.training };
             samples.extend(
-                label(&game, &positions, hindsight)
-                    .filter(|sample| sample.empties() >= MIN_EMPTIES),
+                label(&game, &positions, lambda).filter(|sample| sample.empties() >= MIN_EMPTIES),
             );
         }
         Ok(())
@@ -74,15 +73,13 @@ fn replay(game: &[Ply]) -> Option<Vec<Position>> {
 }
 
 /// Walks back from the end. What follows a random move says nothing of the position before it.
-fn label(game: &[Ply], positions: &[Position], hindsight: f32) -> impl Iterator<Item = Sample> {
+fn label(game: &[Ply], positions: &[Position], lambda: f32) -> impl Iterator<Item = Sample> {
     let mut later_for_black: Option<f32> = None;
     game.iter().zip(positions).rev().filter_map(move |(ply, position)| {
         let sign = if position.side_to_move() == Side::Black { 1.0 } else { -1.0 };
         let own = f32::from(ply.score?);
         let label = match later_for_black {
-            Some(later) if !ply.is_random && !ply.is_exact => {
-                own + hindsight * (sign * later - own)
-            }
+            Some(later) if !ply.is_random && !ply.is_exact => own + lambda * (sign * later - own),
             _ => own,
         };
         later_for_black = Some(sign * label);

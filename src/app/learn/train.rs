@@ -20,7 +20,7 @@ const SURVEYED_POSITIONS: usize = 500_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Plan {
-    pub passes: u32,
+    pub epochs: u32,
     /// At the start; it falls in a straight line to zero.
     pub rate: f32,
     pub seed: u64,
@@ -28,13 +28,13 @@ pub(crate) struct Plan {
 
 /// Errors in discs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Loss {
+pub(crate) struct Errors {
     count: u64,
     absolute: f64,
     squared: f64,
 }
 
-impl Loss {
+impl Errors {
     #[inline(always)]
     fn add(&mut self, error: f32) {
         self.count += 1;
@@ -91,23 +91,23 @@ impl Trainer {
         }
     }
 
-    /// Learns from every training position once, as pass number `pass` (from 0) of the plan.
-    pub fn run_pass(&mut self, pass: u32, mut on_positions: impl FnMut(usize)) -> Loss {
+    /// Learns from every training position once, as epoch number `epoch` (from 0) of the plan.
+    pub fn run_epoch(&mut self, epoch: u32, mut on_positions: impl FnMut(usize)) -> Errors {
         let mut training = std::mem::take(&mut self.samples.training);
-        training.shuffle(&mut stream(self.plan.seed, pass.into()));
-        let mut loss = Loss::default();
+        training.shuffle(&mut stream(self.plan.seed, epoch.into()));
+        let mut errors = Errors::default();
         let (cpu, batches) = (Cpu::detect(), training.len().div_ceil(BATCH));
         for (index, batch) in training.chunks(BATCH).enumerate() {
-            let done = (pass as f32 + index as f32 / batches as f32) / self.plan.passes as f32;
+            let done = (epoch as f32 + index as f32 / batches as f32) / self.plan.epochs as f32;
             let rate = self.plan.rate * (1.0 - done);
             with_kernel!(cpu, |kernel| kernel.enter(
                 #[inline(always)]
-                || self.learn_batch(kernel, batch, rate, &mut loss)
+                || self.learn_batch(kernel, batch, rate, &mut errors)
             ));
             on_positions(batch.len());
         }
         self.samples.training = training;
-        loss
+        errors
     }
 
     #[inline(always)]
@@ -116,13 +116,13 @@ impl Trainer {
         kernel: impl NetworkKernel,
         batch: &[Sample],
         rate: f32,
-        loss: &mut Loss,
+        errors: &mut Errors,
     ) {
         // The next position's rows load from memory while this one is learned.
         let mut upcoming = self.resolve(kernel, batch[0], 0);
         for (index, sample) in batch.iter().enumerate() {
             let next = self.resolve(kernel, *batch.get(index + 1).unwrap_or(sample), index);
-            loss.add(self.model.learn(
+            errors.add(self.model.learn(
                 &std::mem::replace(&mut upcoming, next),
                 sample.discs(),
                 rate,
@@ -137,27 +137,31 @@ impl Trainer {
         self.model.resolve(kernel, &self.reader.read(kernel, board, kernel.moves(board)))
     }
 
-    pub fn parameters(&self, passes: u32) -> Parameters<'static> {
-        self.model.to_parameters(passes)
+    pub fn parameters(&self, epochs: u32) -> Parameters<'static> {
+        self.model.to_parameters(epochs)
     }
 
     /// The error on the held-out games, by the integer network that the engine would run.
-    pub fn held_out_loss(&self, parameters: &Parameters) -> io::Result<Loss> {
+    pub fn held_out_errors(&self, parameters: &Parameters) -> io::Result<Errors> {
         let network = Network::new(parameters)?;
-        Ok(with_kernel!(Cpu::detect(), |kernel| loss_of(kernel, &network, &self.samples.held_out)))
+        Ok(with_kernel!(Cpu::detect(), |kernel| errors_of(
+            kernel,
+            &network,
+            &self.samples.held_out
+        )))
     }
 }
 
-fn loss_of(kernel: impl NetworkKernel, network: &Network, samples: &[Sample]) -> Loss {
+fn errors_of(kernel: impl NetworkKernel, network: &Network, samples: &[Sample]) -> Errors {
     kernel.enter(
         #[inline(always)]
         || {
-            let mut loss = Loss::default();
+            let mut errors = Errors::default();
             for sample in samples {
                 let score = network.evaluate(kernel, sample.board, kernel.moves(sample.board));
-                loss.add(score as f32 / DISC as f32 - sample.discs());
+                errors.add(score as f32 / DISC as f32 - sample.discs());
             }
-            loss
+            errors
         },
     )
 }

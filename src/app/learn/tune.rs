@@ -1,6 +1,7 @@
 //! Learning the classic evaluator's weights from the results of its own games.
 //!
-//! The method is simultaneous perturbation (SPSA). One `alphabeta` plays with each weight nudged up
+//! The method is James Spall's simultaneous perturbation (SPSA).
+//! One `alphabeta` plays with each weight nudged up
 //! or down at random, another with the opposite nudges, and the weights move towards the winner's.
 //! That asks which weights win, where a fit of results to features would ask only which predict.
 

@@ -110,7 +110,7 @@ pub(super) fn converse<H: Handler + 'static>(
     Ok(())
 }
 
-/// Waits for the next command, pondering meanwhile if the session wants to.
+/// Waits for the next command, pondering meanwhile if the user has asked for that.
 fn wait<T>(
     queue: &Receiver<T>,
     (session, position): (&mut Session, Position),

@@ -15,8 +15,8 @@ pub(crate) type StoredRow = [[i8; GROUP_WIDTH]; GROUPS];
 /// Everything in a weights file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Parameters<'a> {
-    /// How many passes over the data the training run had finished.
-    pub passes: u32,
+    /// How many epochs the training run had finished.
+    pub epochs: u32,
     /// Added to the channels, by the mover's and by the opponent's number of legal moves.
     pub mobility: [[Tied<i16>; MOBILITIES]; 2],
     pub heads: [Head; HEADS],
@@ -28,7 +28,7 @@ impl Parameters<'_> {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
         bytes.extend(VERSION.to_le_bytes());
-        bytes.extend(self.passes.to_le_bytes());
+        bytes.extend(self.epochs.to_le_bytes());
         let words: [&[i16]; 2] =
             [bytemuck::cast_slice(&self.mobility), bytemuck::cast_slice(&self.heads)];
         bytes.extend(words.concat().into_iter().flat_map(i16::to_le_bytes));
@@ -43,7 +43,7 @@ impl Parameters<'_> {
         if version != VERSION {
             return Err(WeightsError::Version(version));
         }
-        let passes = u32::from_le_bytes(take(&mut rest)?);
+        let epochs = u32::from_le_bytes(take(&mut rest)?);
         let mut mobility: [[Tied<i16>; MOBILITIES]; 2] = Zeroable::zeroed();
         let mut heads: [Head; HEADS] = Zeroable::zeroed();
         let words: [&mut [i16]; 2] =
@@ -60,7 +60,7 @@ impl Parameters<'_> {
         if !rest.is_empty() {
             return Err(WeightsError::Damaged("more bytes follow the checksum".to_owned()));
         }
-        Ok(Parameters { passes, mobility, heads, rows: Cow::Borrowed(bytemuck::cast_slice(rows)) })
+        Ok(Parameters { epochs, mobility, heads, rows: Cow::Borrowed(bytemuck::cast_slice(rows)) })
     }
 }
 

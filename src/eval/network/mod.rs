@@ -1,5 +1,8 @@
 //! The pattern network.
 //!
+//! Pattern evaluation is Michael Buro's, from Logistello: a few squares are read as a number in base
+//! 3, which looks up a learned weight. Here it looks up a vector, and a small head follows.
+//!
 //! Every pattern on the board picks a row of 64 small weights, and the rows are added up. The 64
 //! channels are eight groups of eight: one group for each corner and one for each edge. Turning
 //! or mirroring the board only moves the groups around, so one row serves all eight images of a

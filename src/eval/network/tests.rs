@@ -11,7 +11,7 @@ fn wild_parameters() -> Parameters<'static> {
     random.fill_bytes(bytemuck::cast_slice_mut(&mut rows));
     let mut heads = [Head::zeroed(); HEADS];
     random.fill_bytes(bytemuck::cast_slice_mut(&mut heads));
-    Parameters { passes: 3, mobility: random.random(), heads, rows: rows.into() }
+    Parameters { epochs: 3, mobility: random.random(), heads, rows: rows.into() }
 }
 
 fn score(network: &Network, kernel: impl NetworkKernel, board: Board) -> i32 {

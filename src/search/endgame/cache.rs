@@ -1,4 +1,7 @@
-//! A small table of one thread's own for the solver's lower tiers: no locks, always replacing.
+//! The leaf cache: a small transposition table for the solver's ranked tier.
+//!
+//! Each thread has its own, so it needs no locks, and a new entry always replaces the old. Okuhara's
+//! Edax-AVX, Egaroucid and Neural Reversi all keep one.
 
 use std::io;
 
@@ -53,28 +56,28 @@ impl LeafCache {
         kernel.prefetch(&self.slots[index(board)]);
     }
 
-    /// A bound that answers whether the score is above `bar`.
+    /// A bound that answers whether the score is above `threshold`.
     #[inline(always)]
-    pub(super) fn get(&self, board: Board, bar: i32) -> Option<i32> {
+    pub(super) fn get(&self, board: Board, threshold: i32) -> Option<i32> {
         let slot = &self.slots[index(board)];
         let (lower, upper) = (i32::from(slot.lower), i32::from(slot.upper));
         if !slot.holds(board, self.epoch) {
             None
-        } else if lower > bar {
+        } else if lower > threshold {
             Some(lower)
         } else {
-            (upper < bar).then_some(upper)
+            (upper < threshold).then_some(upper)
         }
     }
 
     #[inline(always)]
-    pub(super) fn put(&mut self, board: Board, bar: i32, score: i32) {
+    pub(super) fn put(&mut self, board: Board, threshold: i32, score: i32) {
         let (Board { mover, opponent }, epoch) = (board, self.epoch);
         let slot = &mut self.slots[index(board)];
         if !slot.holds(board, epoch) {
             *slot = Slot { mover, opponent, epoch, lower: -64, upper: 64 };
         }
-        *if score > bar { &mut slot.lower } else { &mut slot.upper } = score as i8;
+        *if score > threshold { &mut slot.lower } else { &mut slot.upper } = score as i8;
     }
 }
 

@@ -9,8 +9,8 @@ use crate::eval::NetworkKernel;
 pub(crate) trait SearchKernel: NetworkKernel {
     /// See [`last::try_three`].
     #[inline(always)]
-    fn try_three(self, board: Board, squares: [Square; 3], bar: i32) -> Option<(i32, u64)> {
-        last::try_three(self, board, squares, bar)
+    fn try_three(self, board: Board, squares: [Square; 3], threshold: i32) -> Option<(i32, u64)> {
+        last::try_three(self, board, squares, threshold)
     }
 }
 
@@ -27,20 +27,20 @@ mod tests {
     use crate::testing::{random_board, seeded};
 
     #[test]
-    fn kernels_agree_on_three_empties_at_every_bar() {
+    fn kernels_agree_on_three_empties_at_every_threshold() {
         let mut random = seeded(11);
         for _ in 0..3000 {
             let board = random_board(&mut random, 3);
             let empties: Vec<Square> = squares(board.empty_squares()).collect();
             let empties = [empties[1], empties[0], empties[2]];
             for cpu in Cpu::supported() {
-                for bar in (-65..=65).step_by(2) {
+                for threshold in (-65..=65).step_by(2) {
                     let result = with_kernel!(cpu, |kernel| kernel.enter(
                         #[inline(always)]
-                        || kernel.try_three(board, empties, bar)
+                        || kernel.try_three(board, empties, threshold)
                     ));
-                    let expected = last::try_three(Portable, board, empties, bar);
-                    assert_eq!(result, expected, "{cpu:?} {board:x?} {bar}");
+                    let expected = last::try_three(Portable, board, empties, threshold);
+                    assert_eq!(result, expected, "{cpu:?} {board:x?} {threshold}");
                 }
             }
         }

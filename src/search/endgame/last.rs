@@ -9,14 +9,14 @@ use super::NO_MOVE;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Square, count};
 
-/// Whether the mover of a board with these three empties scores above `bar`, and how many moves it
+/// Whether the mover of a board with these three empties scores above `threshold`, and how many moves it
 /// tried; `None` if it must pass.
 #[inline(always)]
 pub(super) fn try_three(
     kernel: impl Kernel,
     board: Board,
     squares @ [first, second, third]: [Square; 3],
-    bar: i32,
+    threshold: i32,
 ) -> Option<(i32, u64)> {
     let others = [[second, third], [first, third], [first, second]];
     let flips =
@@ -31,19 +31,19 @@ pub(super) fn try_three(
         let index = (untried | 0b100).trailing_zeros() as usize;
         tried += 1;
         let child = board.played(squares[index], flips[index]);
-        best = best.max(-solve_two(kernel, child, others[index], -bar));
-        untried = select_unpredictable(best > bar, 0, untried & (untried - 1));
+        best = best.max(-solve_two(kernel, child, others[index], -threshold));
+        untried = select_unpredictable(best > threshold, 0, untried & (untried - 1));
     }
     Some((best, tried))
 }
 
-/// Whether the mover of a board with these two empties scores above `bar`.
+/// Whether the mover of a board with these two empties scores above `threshold`.
 #[inline(always)]
 pub(super) fn solve_two(
     kernel: impl Kernel,
     mut board: Board,
     [first, second]: [Square; 2],
-    mut bar: i32,
+    mut threshold: i32,
 ) -> i32 {
     for sign in [1, -1] {
         let (first_flips, second_flips) = (kernel.flips(board, first), kernel.flips(board, second));
@@ -54,13 +54,13 @@ pub(super) fn solve_two(
                 (second_flips, first),
             );
             let score = -solve_one(kernel, board.opponent ^ flips, last);
-            if score > bar {
+            if score > threshold {
                 return sign * score;
             }
             let other = -solve_one(kernel, board.opponent ^ second_flips, first);
             return sign * score.max(select_unpredictable(second_flips == 0, NO_MOVE, other));
         }
-        (board, bar) = (board.passed(), -bar);
+        (board, threshold) = (board.passed(), -threshold);
     }
     board.final_margin()
 }

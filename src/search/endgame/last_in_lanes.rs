@@ -17,7 +17,7 @@ const FIRST_MOVE_LANES: [u64; 8] = [2, 2, 0, 0, 1, 1, 1, 1];
 
 impl SearchKernel for Avx512 {
     #[inline(always)]
-    fn try_three(self, board: Board, squares: [Square; 3], bar: i32) -> Option<(i32, u64)> {
+    fn try_three(self, board: Board, squares: [Square; 3], threshold: i32) -> Option<(i32, u64)> {
         let squares = SquareLanes::new(self, squares, LANES_OF_SQUARES);
         let (mover, opponent) = (self.lanes([board.mover; 8]), self.lanes([board.opponent; 8]));
         let first_moves = self.lanes(FIRST_MOVE_LANES);
@@ -27,14 +27,14 @@ impl SearchKernel for Avx512 {
             return None;
         }
         let played = (mover | first_moves.pick_from(squares.bits)) ^ flips;
-        let scores = scores_after(&squares, legal, played, opponent ^ flips, bar);
+        let scores = scores_after(&squares, legal, played, opponent ^ flips, threshold);
 
         // Through memory, so that the compiler does not extract the lanes one by one.
         let [_, first, _, second, _, third, ..] = black_box(scores.to_array());
         let (first, second, third) = (first as i32, second as i32, third as i32);
         let uncut = (first.max(second).max(third), 0b1_0101);
-        let later = select_unpredictable(second > bar, (second, 0b101), uncut);
-        let (best, tried) = select_unpredictable(first > bar, (first, 0b1), later);
+        let later = select_unpredictable(second > threshold, (second, 0b101), uncut);
+        let (best, tried) = select_unpredictable(first > threshold, (first, 0b1), later);
         Some((best, (legal & tried).count_ones().into()))
     }
 }
@@ -42,7 +42,13 @@ impl SearchKernel for Avx512 {
 /// The score of each first move, which has led to the board in a pair of lanes. It ends up in
 /// the upper lane of the pair, and is [`NO_MOVE`] if the pair is not in `legal`.
 #[inline(always)]
-fn scores_after(squares: &SquareLanes, legal: Mask, own: Lanes, theirs: Lanes, bar: i32) -> Lanes {
+fn scores_after(
+    squares: &SquareLanes,
+    legal: Mask,
+    own: Lanes,
+    theirs: Lanes,
+    threshold: i32,
+) -> Lanes {
     // A second move's flips go to the other lane of the pair, which has the square that is left.
     let replies = squares.flips(theirs, own);
     let mut flips = replies.swap_pairs();
@@ -62,8 +68,8 @@ fn scores_after(squares: &SquareLanes, legal: Mask, own: Lanes, theirs: Lanes, b
 
     // Scores are now the second mover's, who tries the upper lane first.
     let scores = score_last_move(squares, legal & flips.nonzero(), last_mover, unplayed);
-    let bars = own.all((-bar).into()).replace(passing, own.all(bar.into()));
-    let best = scores.replace(scores.at_most(bars), scores.max(scores.swap_pairs()));
+    let thresholds = own.all((-threshold).into()).replace(passing, own.all(threshold.into()));
+    let best = scores.replace(scores.at_most(thresholds), scores.max(scores.swap_pairs()));
     best.replace(!passing, -best)
 }
 

@@ -1,6 +1,6 @@
 //! The solver for small endgames, where nearly all nodes of a proof are.
 //!
-//! It comes in tiers, each leaner than the one above:
+//! As in Richard Delorme's Edax, it comes in tiers, each leaner than the one above:
 //!
 //! | Empties | File | Move order | Remembers |
 //! |---|---|---|---|
@@ -8,9 +8,10 @@
 //! | 4 to 6 | `shallow` | odd quadrants first | nothing |
 //! | 1 to 3 | `last`, or `last_in_lanes` with AVX-512 | an odd square first | nothing |
 //!
-//! Scores here are whole discs. Every search asks one question: is the score above `bar`? Final
-//! margins are even and the bar is odd, so there are no ties and the opponent's bar is `-bar`.
-//! A result above the bar is a lower bound, and one below it an upper bound.
+//! Scores here are whole discs, and every search has a null window: it asks only whether the score
+//! is above a `threshold`. Final margins are even and the threshold is odd, so there are no ties and
+//! the opponent's threshold is `-threshold`. A result above it is a lower bound, and one below it an
+//! upper bound.
 
 mod cache;
 mod kernel;
@@ -30,8 +31,8 @@ use crate::board::{Bitboard, Board, count};
 /// The largest endgame solved here. It takes so little time that it never checks for a stop.
 pub(super) const MAX_LEAF_EMPTIES: i32 = 12;
 const MAX_SHALLOW_EMPTIES: i32 = 6;
-/// Stable discs seldom prove a bar lower than this many discs for each empty square, less one...
-const STABILITY_BAR_PER_EMPTY: i32 = 2;
+/// Stable discs seldom prove a threshold lower than this many discs for each empty square, less one...
+const STABILITY_THRESHOLD_PER_EMPTY: i32 = 2;
 /// ...or one that needs all but this many of the opponent's discs to be stable.
 const UNSTABLE_DISCS: i32 = 6;
 /// Below every score.
@@ -48,25 +49,26 @@ static QUADRANTS: [Bitboard; 64] = {
 };
 
 impl<K: SearchKernel> Worker<'_, K> {
-    /// Whether the mover, whose legal moves are `moves`, scores above `bar`.
+    /// Whether the mover, whose legal moves are `moves`, scores above `threshold`.
     #[inline(always)]
-    pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
+    pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
         if board.empties() > MAX_SHALLOW_EMPTIES {
-            self.solve_ranked(board, moves, bar)
+            self.solve_ranked(board, moves, threshold)
         } else {
-            self.solve_shallow(board, moves, bar)
+            self.solve_shallow(board, moves, threshold)
         }
     }
 }
 
-/// An upper bound below `bar`, if the opponent's stable discs prove one.
+/// The stability cut-off: the mover can win no disc that is stable for the opponent. Returns the
+/// upper bound that follows, if it is below `threshold`.
 #[inline(always)]
-pub(super) fn stability_cut(board: Board, bar: i32) -> Option<i32> {
-    if bar < STABILITY_BAR_PER_EMPTY * (board.empties() - 1)
-        || 64 - 2 * (count(board.opponent) - UNSTABLE_DISCS) > bar
+pub(super) fn stability_cut(board: Board, threshold: i32) -> Option<i32> {
+    if threshold < STABILITY_THRESHOLD_PER_EMPTY * (board.empties() - 1)
+        || 64 - 2 * (count(board.opponent) - UNSTABLE_DISCS) > threshold
     {
         return None;
     }
     let bound = 64 - 2 * count(board.stable_opponent_discs());
-    (bound < bar).then_some(bound)
+    (bound < threshold).then_some(bound)
 }

@@ -15,7 +15,7 @@ const SLOTS: usize = 16;
 const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 
 impl<K: SearchKernel> Worker<'_, K> {
-    pub(super) fn solve_ranked(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
+    pub(super) fn solve_ranked(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {
@@ -25,10 +25,10 @@ impl<K: SearchKernel> Worker<'_, K> {
                     return if replies == 0 {
                         board.final_margin()
                     } else {
-                        -self.solve_ranked(board.passed(), replies, -bar)
+                        -self.solve_ranked(board.passed(), replies, -threshold)
                     };
                 }
-                if let Some(bound) = stability_cut(board, bar) {
+                if let Some(bound) = stability_cut(board, threshold) {
                     return bound;
                 }
 
@@ -36,23 +36,23 @@ impl<K: SearchKernel> Worker<'_, K> {
                 self.caches.leaves.prefetch(self.kernel, board);
                 let mut ranking = Ranking::new();
                 if board.empties() < MIN_FULL_EMPTIES {
-                    ranking.fill(self.kernel, board, moves, Tier::Light, bar);
+                    ranking.fill(self.kernel, board, moves, Tier::Light, threshold);
                 } else {
-                    ranking.fill(self.kernel, board, moves, Tier::Full, bar);
+                    ranking.fill(self.kernel, board, moves, Tier::Full, threshold);
                 }
-                if let Some(bound) = self.caches.leaves.get(board, bar) {
+                if let Some(bound) = self.caches.leaves.get(board, threshold) {
                     return bound;
                 }
 
                 let mut best = NO_MOVE;
                 for _ in 0..count(moves) {
                     let Candidate { child, replies, .. } = ranking.take_cheapest();
-                    best = best.max(-self.solve_leaf(child, replies, -bar));
-                    if best > bar {
+                    best = best.max(-self.solve_leaf(child, replies, -threshold));
+                    if best > threshold {
                         break;
                     }
                 }
-                self.caches.leaves.put(board, bar, best);
+                self.caches.leaves.put(board, threshold, best);
                 best
             },
         )
@@ -75,7 +75,14 @@ impl Ranking {
 
     /// Three short loops, since the CPU overlaps their rounds far better than those of a long one.
     #[inline(always)]
-    fn fill(&mut self, kernel: impl Kernel, board: Board, moves: Bitboard, tier: Tier, bar: i32) {
+    fn fill(
+        &mut self,
+        kernel: impl Kernel,
+        board: Board,
+        moves: Bitboard,
+        tier: Tier,
+        threshold: i32,
+    ) {
         for square in squares(moves) {
             self.candidates.push(Candidate {
                 square,
@@ -92,7 +99,7 @@ impl Ranking {
         }
         let mut cheapest = i16::MAX;
         for (index, (candidate, cost)) in self.candidates.iter().zip(&mut self.costs).enumerate() {
-            *cost = (candidate.cost(kernel, tier, bar) * SLOTS as i32 + index as i32) as i16;
+            *cost = (candidate.cost(kernel, tier, threshold) * SLOTS as i32 + index as i32) as i16;
             cheapest = cheapest.min(*cost);
         }
         self.cheapest = cheapest;

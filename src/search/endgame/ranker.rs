@@ -1,6 +1,7 @@
-//! A learned guess at which move proves a bound most cheaply.
+//! Move ordering for the solver: a learned guess at which move proves a bound most cheaply.
 //!
-//! The best move to try is not the best move: any move above the bar will do, and the one with
+//! It refines the fastest-first rule, which tries the move that leaves the fewest replies.
+//! The best move to try is not the best move: any move above the threshold will do, and the one with
 //! the smallest proof is wanted. A move's cost is a sum of table entries, one for each feature
 //! below, which `outflank calibrate ordering` learns from the solver's own subtree sizes. Larger
 //! endgames can afford more features, so there is a set of tables for each [`Tier`].
@@ -12,7 +13,7 @@ use crate::eval::DISC;
 
 /// What each reply costs before anything is learned. The tables hold the corrections.
 pub(crate) const UNITS_PER_REPLY: i32 = 16;
-/// Likewise, what each disc above the bar saves.
+/// Likewise, what each disc above the threshold saves.
 pub(crate) const UNITS_PER_DISC: i32 = 5;
 
 /// How much is spent on ranking.
@@ -45,7 +46,7 @@ pub(crate) const TABLE_SIZE: usize = MARGIN + 2 * MARGIN_REACH as usize + 1;
 
 /// Above 3 to the power 8, and a power of 2, which spares a bounds check.
 const EDGE_PATTERNS: usize = 1 << 13;
-/// Margins are told apart up to this many discs on either side of the bar.
+/// Margins are told apart up to this many discs on either side of the threshold.
 const MARGIN_REACH: i32 = 40;
 
 /// A table for each tier. They are part of the program, so they need no header.
@@ -64,13 +65,13 @@ pub(crate) struct Candidate {
 impl Candidate {
     /// Lower is tried earlier.
     #[inline(always)]
-    pub fn cost(self, kernel: impl Kernel, tier: Tier, bar: i32) -> i32 {
+    pub fn cost(self, kernel: impl Kernel, tier: Tier, threshold: i32) -> i32 {
         let table = table(tier);
         let mut cost = UNITS_PER_REPLY * count(self.replies);
         self.features(
             kernel,
             tier,
-            bar,
+            threshold,
             #[inline(always)]
             |feature| cost += i32::from(table[feature] as i8),
         );
@@ -79,7 +80,13 @@ impl Candidate {
 
     /// Passes the index of each of the move's table entries to `each`.
     #[inline(always)]
-    pub fn features(self, kernel: impl Kernel, tier: Tier, bar: i32, mut each: impl FnMut(usize)) {
+    pub fn features(
+        self,
+        kernel: impl Kernel,
+        tier: Tier,
+        threshold: i32,
+        mut each: impl FnMut(usize),
+    ) {
         let Candidate { square, child, replies } = self;
         let count_below = |set: Bitboard, limit: usize| set.count_ones() as usize % limit;
         let empty = child.empty_squares();
@@ -95,7 +102,7 @@ impl Candidate {
             return;
         }
 
-        each(DISC_LEAD + ((2 * count(child.opponent) - bar) / 4).clamp(0, 31) as usize);
+        each(DISC_LEAD + ((2 * count(child.opponent) - threshold) / 4).clamp(0, 31) as usize);
         each(REPLIES_AROUND + around(square, replies));
         let follow_ups = kernel.moves(child.passed());
         each(
@@ -111,7 +118,7 @@ impl Candidate {
     }
 }
 
-/// What is added to a move's cost if the evaluator puts it `margin` above the bar.
+/// What is added to a move's cost if the evaluator puts it `margin` above the threshold.
 #[inline(always)]
 pub(crate) fn margin_cost(margin: i32) -> i32 {
     i32::from(table(Tier::Evaluated)[margin_feature(margin)] as i8) - margin * UNITS_PER_DISC / DISC

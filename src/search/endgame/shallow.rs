@@ -1,4 +1,7 @@
 //! From 3 to 6 empties: ranking moves would cost more than it saves, so parity orders them.
+//!
+//! Parity ordering tries first the moves in a region with an odd number of empties, where the mover
+//! can expect the last move too. The regions are the four quadrants.
 
 use std::hint::select_unpredictable;
 
@@ -12,14 +15,14 @@ const MIN_STABILITY_EMPTIES: i32 = 5;
 
 impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
-    pub(super) fn solve_shallow(&mut self, board: Board, moves: Bitboard, bar: i32) -> i32 {
+    pub(super) fn solve_shallow(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
         let (empty, odd) = (board.empty_squares(), odd_quadrants(board));
         match board.empties() {
-            6 => self.solve_by_parity::<6>(board, moves, odd, bar),
-            5 => self.solve_by_parity::<5>(board, moves, odd, bar),
-            4 => self.solve_by_parity::<4>(board, moves, odd, bar),
-            3 => self.solve_three(board, empty, odd, bar),
-            2 => solve_two(self.kernel, board, first_two(empty), bar),
+            6 => self.solve_by_parity::<6>(board, moves, odd, threshold),
+            5 => self.solve_by_parity::<5>(board, moves, odd, threshold),
+            4 => self.solve_by_parity::<4>(board, moves, odd, threshold),
+            3 => self.solve_three(board, empty, odd, threshold),
+            2 => solve_two(self.kernel, board, first_two(empty), threshold),
             1 => solve_one(self.kernel, board.mover, Square::first_of(empty)),
             _ => board.final_margin(),
         }
@@ -32,7 +35,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         mut board: Board,
         mut moves: Bitboard,
         odd: Bitboard,
-        mut bar: i32,
+        mut threshold: i32,
     ) -> i32 {
         self.kernel.enter(
             #[inline(always)]
@@ -40,14 +43,14 @@ impl<K: SearchKernel> Worker<'_, K> {
                 self.nodes += 1;
                 let mut sign = 1;
                 if moves == 0 {
-                    (board, bar, sign) = (board.passed(), -bar, -1);
+                    (board, threshold, sign) = (board.passed(), -threshold, -1);
                     moves = self.kernel.moves(board);
                     if moves == 0 {
                         return -board.final_margin();
                     }
                 }
                 if EMPTIES >= MIN_STABILITY_EMPTIES
-                    && let Some(bound) = stability_cut(board, bar)
+                    && let Some(bound) = stability_cut(board, threshold)
                 {
                     return sign * bound;
                 }
@@ -60,13 +63,23 @@ impl<K: SearchKernel> Worker<'_, K> {
                     let child = self.kernel.play(board, square);
                     let odd = odd ^ QUADRANTS[square.index()];
                     let reply = match EMPTIES {
-                        6 => self.solve_by_parity::<5>(child, self.kernel.moves(child), odd, -bar),
-                        5 => self.solve_by_parity::<4>(child, self.kernel.moves(child), odd, -bar),
-                        _ => self.solve_three(child, empty ^ square.bit(), odd, -bar),
+                        6 => self.solve_by_parity::<5>(
+                            child,
+                            self.kernel.moves(child),
+                            odd,
+                            -threshold,
+                        ),
+                        5 => self.solve_by_parity::<4>(
+                            child,
+                            self.kernel.moves(child),
+                            odd,
+                            -threshold,
+                        ),
+                        _ => self.solve_three(child, empty ^ square.bit(), odd, -threshold),
                     };
                     best = best.max(-reply);
                     // One hard-to-predict branch for both ways out of the loop, not two.
-                    moves = select_unpredictable(best > bar, 0, moves ^ square.bit());
+                    moves = select_unpredictable(best > threshold, 0, moves ^ square.bit());
                 }
                 sign * best
             },
@@ -81,18 +94,19 @@ impl<K: SearchKernel> Worker<'_, K> {
         mut board: Board,
         empty: Bitboard,
         odd: Bitboard,
-        mut bar: i32,
+        mut threshold: i32,
     ) -> i32 {
         self.nodes += 1;
         let first = Square::first_of(empty & odd);
         let [second, third] = first_two(empty ^ first.bit());
         for sign in [1, -1] {
-            if let Some((score, nodes)) = self.kernel.try_three(board, [first, second, third], bar)
+            if let Some((score, nodes)) =
+                self.kernel.try_three(board, [first, second, third], threshold)
             {
                 self.nodes += nodes;
                 return sign * score;
             }
-            (board, bar) = (board.passed(), -bar);
+            (board, threshold) = (board.passed(), -threshold);
         }
         board.final_margin()
     }

@@ -62,7 +62,7 @@ pub(super) fn write(settings: &Settings, shard: Shard, played: &Played) -> Resul
 
 /// What any GGF reader understands.
 fn common_metadata(settings: &Settings, played: &Played) -> Metadata {
-    let engine = |side| settings.engine(played.slot.seat(side));
+    let engine = |side| settings.engine(played.slot.contestant(side));
     let clock = |side| {
         let clock = engine(side).clock?;
         Some(notation::TimeControl { main: clock.main, increment: clock.increment, grace: None })
@@ -117,7 +117,7 @@ fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Ca
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::arena::settings::{EngineSettings, Protocol, Seat, TimeControl};
+    use crate::app::arena::settings::{Contestant, EngineSettings, Protocol, TimeControl};
     use crate::app::arena::statistics::Sprt;
     use crate::testing::{random_game, seeded};
 
@@ -151,7 +151,7 @@ mod tests {
             game,
             thinking: [main / 11, Duration::from_nanos(1)],
             ending: Ending::Forfeited {
-                loser: Seat::First,
+                loser: Contestant::First,
                 fault: Fault::Time,
                 reason: text.into(),
             },

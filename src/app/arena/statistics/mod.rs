@@ -2,7 +2,7 @@
 //!
 //! The two games of an opening are not independent: a lopsided opening gives each engine one win.
 //! So the sample is the pair, which has five outcomes. The interval and the test both rest on
-//! [`Pairs::misfit`], an exact likelihood ratio. Unlike a normal approximation it needs no estimate
+//! [`Pairs::excess_log_loss`], an exact likelihood ratio. Unlike a normal approximation it needs no estimate
 //! of the variance, and so stays sound after few pairs, or when all of them end alike.
 
 mod sprt;
@@ -14,7 +14,7 @@ pub(crate) use sprt::{Sprt, SprtState, Verdict};
 /// The share of the points that each outcome of a pair gives.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Half the 95th percentile of chi-squared with one degree of freedom (Wilks's theorem).
-const MISFIT_AT_95_PERCENT: f64 = 3.841_458_82 / 2.0;
+const LOSS_AT_95_PERCENT: f64 = 3.841_458_82 / 2.0;
 /// Enough halvings to narrow a search to a millionth of a millionth.
 const BISECTIONS: usize = 40;
 
@@ -53,22 +53,26 @@ impl Pairs {
             return None;
         }
         let share = self.sum(|share| share) / f64::from(self.count());
-        let fits = |share| self.misfit(share) < MISFIT_AT_95_PERCENT;
+        let fits = |share| self.excess_log_loss(share) < LOSS_AT_95_PERCENT;
         let end_towards = |limit| if share == limit { limit } else { bisect(share, limit, fits) };
         let [estimate, low, high] = [share, end_towards(0.0), end_towards(1.0)].map(elo_of_share);
         Some(Elo { estimate, low, high })
     }
 
-    /// How badly an expected `share` of the points explains these pairs: the log-likelihood of the
-    /// best distribution over the five outcomes, less that of the best one with this mean.
+    /// The log loss (the negative log-likelihood) of these pairs if the first engine is expected to
+    /// take `share` of the points, less the least loss of any distribution over the five outcomes.
+    /// This is Art Owen's empirical likelihood ratio.
     ///
-    /// The latter divides each observed frequency by `1 + tilt * (outcome - share)`, where `tilt`
-    /// is a Lagrange multiplier. The misfit is concave in it, and its peak is the answer.
-    fn misfit(&self, share: f64) -> f64 {
-        let slope = |tilt: f64| self.sum(|outcome| 1.0 / (tilt + (outcome - share).recip()));
+    /// The best distribution with that mean divides each observed frequency by
+    /// `1 + multiplier * (outcome - share)`. The loss is concave in this Lagrange multiplier, and its
+    /// peak is the answer.
+    fn excess_log_loss(&self, share: f64) -> f64 {
+        let slope =
+            |multiplier: f64| self.sum(|outcome| 1.0 / (multiplier + (outcome - share).recip()));
         // Beyond these ends an outcome would get a negative probability.
-        let tilt = bisect(-1.0 / (1.0 - share), 1.0 / share, |tilt| slope(tilt) > 0.0);
-        self.sum(|outcome| (tilt * (outcome - share)).ln_1p())
+        let multiplier =
+            bisect(-1.0 / (1.0 - share), 1.0 / share, |multiplier| slope(multiplier) > 0.0);
+        self.sum(|outcome| (multiplier * (outcome - share)).ln_1p())
     }
 
     /// The sum over all pairs of a function of their share of the points.

@@ -1,4 +1,5 @@
-//! The sequential probability ratio test between two Elo differences.
+//! Abraham Wald's sequential probability ratio test (SPRT) between two Elo differences, over pairs
+//! of games as Michel Van den Bergh worked it out for chess engines.
 
 use serde::{Deserialize, Serialize};
 
@@ -62,8 +63,9 @@ impl SprtState {
     pub fn add(&mut self, half_points: u8) {
         if self.verdict().is_none() {
             self.pairs.add(half_points);
-            let misfits = self.test.hypotheses().map(|elo| self.pairs.misfit(share_of_elo(elo)));
-            self.llr = misfits[0] - misfits[1];
+            let log_losses =
+                self.test.hypotheses().map(|elo| self.pairs.excess_log_loss(share_of_elo(elo)));
+            self.llr = log_losses[0] - log_losses[1];
         }
     }
 

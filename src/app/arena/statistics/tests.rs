@@ -78,7 +78,7 @@ fn the_sprt_keeps_its_error_rates() {
 #[test]
 fn two_outcomes_give_the_binomial_likelihood_ratio() {
     let binomial = 30.0 * (0.3f64 / 0.4).ln() + 70.0 * (0.7f64 / 0.6).ln();
-    assert_close(Pairs([70, 0, 0, 0, 30]).misfit(0.4), binomial, 1e-9);
+    assert_close(Pairs([70, 0, 0, 0, 30]).excess_log_loss(0.4), binomial, 1e-9);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn matches_without_variance_claim_no_certainty() {
     assert_eq!(Pairs::default().elo(), None);
     let sweep = Pairs([0, 0, 0, 0, 10]).elo().unwrap();
     assert_eq!([sweep.estimate, sweep.high], [f64::INFINITY; 2]);
-    assert_close(share_of_elo(sweep.low).powi(10).ln(), -MISFIT_AT_95_PERCENT, 1e-6);
+    assert_close(share_of_elo(sweep.low).powi(10).ln(), -LOSS_AT_95_PERCENT, 1e-6);
     assert!(Pairs([0, 0, 10, 0, 0]).elo().unwrap().error() > 50.0);
 }
 

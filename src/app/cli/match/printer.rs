@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::summary::{Summary, standing};
-use crate::app::arena::{Ending, Played, Seat, Settings, Tally};
+use crate::app::arena::{Contestant, Ending, Played, Settings, Tally};
 use crate::app::cli::console::complain;
 use crate::app::cli::options::OutputFormat;
 use crate::board::Side;
@@ -21,7 +21,7 @@ const TSV_HEADER: &str =
 #[derive(Serialize)]
 struct Row<'a> {
     game: u32,
-    black: Seat,
+    black: Contestant,
     result: &'static str,
     discs: Option<i32>,
     first_seconds: f64,
@@ -40,7 +40,7 @@ impl Row<'_> {
         };
         Row {
             game: played.slot.number(),
-            black: played.slot.seat(Side::Black),
+            black: played.slot.contestant(Side::Black),
             result: match played.outcome() {
                 Ordering::Greater => "win",
                 Ordering::Equal => "draw",

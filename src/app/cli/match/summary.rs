@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::app::arena::{Elo, Fault, Seat, Settings, Sprt, SprtState, Tally, Verdict};
+use crate::app::arena::{Contestant, Elo, Fault, Settings, Sprt, SprtState, Tally, Verdict};
 use crate::util::text::counted;
 
 /// Why there are no more games.
@@ -53,8 +53,10 @@ impl Summary<'_> {
     pub fn json(&self) -> Value {
         let Summary { settings, tally, .. } = self;
         let elo = tally.pairs.elo();
-        let forfeits = |seats: &[Seat]| -> serde_json::Map<String, Value> {
-            let count = |fault| seats.iter().map(|&seat| tally.forfeits(seat, fault)).sum::<u32>();
+        let forfeits = |contestants: &[Contestant]| -> serde_json::Map<String, Value> {
+            let count = |fault| {
+                contestants.iter().map(|&contestant| tally.forfeits(contestant, fault)).sum::<u32>()
+            };
             Fault::ALL.into_iter().map(|fault| (fault.to_string(), count(fault).into())).collect()
         };
         // JSON has no infinity, so the Elo of a clean sweep becomes null.
@@ -74,11 +76,11 @@ impl Summary<'_> {
             "elo_low": elo.map(|elo| elo.low),
             "elo_high": elo.map(|elo| elo.high),
             "discs": tally.mean_discs(),
-            "first_seconds": tally.thinking(Seat::First).as_secs_f64(),
-            "second_seconds": tally.thinking(Seat::Second).as_secs_f64(),
-            "forfeits": forfeits(&Seat::BOTH),
-            "first_forfeits": forfeits(&[Seat::First]),
-            "second_forfeits": forfeits(&[Seat::Second]),
+            "first_seconds": tally.thinking(Contestant::First).as_secs_f64(),
+            "second_seconds": tally.thinking(Contestant::Second).as_secs_f64(),
+            "forfeits": forfeits(&Contestant::BOTH),
+            "first_forfeits": forfeits(&[Contestant::First]),
+            "second_forfeits": forfeits(&[Contestant::Second]),
             "resignations": tally.resignations,
             "duplicates": tally.duplicates,
             "repeated_pairs": tally.repeated_pairs,
@@ -130,16 +132,18 @@ impl Summary<'_> {
     }
 
     fn thinking_text(&self) -> String {
-        let [first, second] =
-            Seat::BOTH.map(|seat| (self.tally.thinking(seat) / self.tally.games()).as_secs_f64());
+        let [first, second] = Contestant::BOTH
+            .map(|contestant| (self.tally.thinking(contestant) / self.tally.games()).as_secs_f64());
         format!("first {first:.4} s, second {second:.4} s a game")
     }
 
     fn forfeits_text(&self) -> String {
-        let kinds = Seat::BOTH.into_iter().flat_map(|seat| Fault::ALL.map(|fault| (seat, fault)));
-        let counts = kinds.filter_map(|(seat, fault)| {
-            let count = self.tally.forfeits(seat, fault);
-            (count > 0).then(|| format!("{count} by the {seat} ({fault})"))
+        let kinds = Contestant::BOTH
+            .into_iter()
+            .flat_map(|contestant| Fault::ALL.map(|fault| (contestant, fault)));
+        let counts = kinds.filter_map(|(contestant, fault)| {
+            let count = self.tally.forfeits(contestant, fault);
+            (count > 0).then(|| format!("{count} by the {contestant} ({fault})"))
         });
         counts.reduce(|list, count| format!("{list}, {count}")).unwrap_or("none".into())
     }

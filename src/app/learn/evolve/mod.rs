@@ -1,4 +1,4 @@
-//! Genetic programming: three species of [`Genome`] that improve by playing each other.
+//! Genetic programming (John Koza): three species of [`Genome`] that improve by playing each other.
 
 mod breeding;
 mod fixture;

@@ -2,8 +2,8 @@
 
 mod clock;
 mod command;
+mod game;
 mod records;
-mod referee;
 mod refusal;
 mod reply;
 
@@ -20,13 +20,13 @@ use crate::player::Session;
 use crate::search::{Goal, Stop};
 use clock::Clocks;
 use command::{Action, Command, Query, Request};
-use referee::Referee;
+use game::GtpGame;
 use refusal::Refusal;
 
 /// The state of a GTP conversation.
 pub(super) struct Gtp {
     session: Session,
-    referee: Referee,
+    game: GtpGame,
     clocks: Clocks,
 }
 
@@ -42,7 +42,7 @@ impl Handler for Gtp {
     }
 
     fn session_at(&mut self) -> (&mut Session, Position) {
-        (&mut self.session, self.referee.game().position())
+        (&mut self.session, self.game.position())
     }
 
     fn answer(
@@ -68,7 +68,7 @@ impl Handler for Gtp {
 
 impl Gtp {
     pub fn new(session: Session) -> Gtp {
-        Gtp { session, referee: Referee::default(), clocks: Clocks::default() }
+        Gtp { session, game: GtpGame::default(), clocks: Clocks::default() }
     }
 
     fn act(&mut self, action: Action) -> Result<(), Refusal> {
@@ -79,8 +79,8 @@ impl Gtp {
             Action::BoardSize(_) => return Err(Refusal::UnacceptableSize),
             Action::SetGame(name) if is_othello(&name) => {}
             Action::SetGame(_) => return Err(Refusal::UnsupportedGame),
-            Action::Play(side, turn) => self.referee.play(side, turn)?,
-            Action::Undo => self.referee.undo()?,
+            Action::Play(side, turn) => self.game.play(side, turn)?,
+            Action::Undo => self.game.undo()?,
             Action::TimeSettings(settings) => self.clocks = Clocks::new(settings),
             Action::TimeLeft(side, time, stones) => {
                 if let Some(lag) = self.clocks.correct(side, time, stones) {
@@ -92,13 +92,13 @@ impl Gtp {
             Action::SetPosition(text) => self.start(records::from_text(&text)?),
             Action::Load(path, number) => self.start(records::load(&path, number)?),
             Action::LoadSgf(path, until) => self.start(records::load_until(&path, until)?),
-            Action::Save(path) => records::save(&path, self.referee.game())?,
+            Action::Save(path) => records::save(&path, self.game.as_game())?,
         }
         Ok(())
     }
 
     fn reply_to(&mut self, query: Query, stop: &Stop) -> Result<String, Refusal> {
-        let position = self.referee.game().position();
+        let position = self.game.position();
         Ok(match query {
             Query::Constant(text) => text.to_owned(),
             Query::Known(name) => command::names().any(|known| known == name).to_string(),
@@ -119,29 +119,29 @@ impl Gtp {
     }
 
     fn start(&mut self, game: Game) {
-        self.referee = Referee::new(game);
+        self.game = GtpGame::new(game);
         self.clocks.restart();
         self.session.start_game();
     }
 
     fn suggest_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
-        let Some(position) = self.referee.position_for(side)? else { return Ok(Move::Pass) };
+        let Some(position) = self.game.position_for(side)? else { return Ok(Move::Pass) };
         Ok(self.session.suggest(&position, self.clocks.of(side), stop))
     }
 
     fn generate_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
         let started = Instant::now();
-        let turn = match self.referee.position_for(side)? {
+        let turn = match self.game.position_for(side)? {
             Some(position) => self.session.choose(&position, self.clocks.of(side), stop).turn,
             None => Move::Pass,
         };
-        self.referee.play(side, turn)?;
+        self.game.play(side, turn)?;
         self.clocks.charge(side, started.elapsed());
         Ok(turn)
     }
 
     fn analyze(&mut self, goal: Goal, moves: NonZeroUsize, stop: &Stop) -> Result<String, Refusal> {
-        let position = self.referee.game().position();
+        let position = self.game.position();
         if position.is_over() {
             return Err(Refusal::GameOver);
         }

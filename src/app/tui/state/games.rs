@@ -40,13 +40,13 @@ impl State {
     /// other the person has the side to move.
     pub fn load(&mut self, path: &Path) -> Result<(), FileError> {
         let Loaded { record: Record { game, metadata, .. }, has_more } = files::load(path)?;
-        let seats = [
+        let sides = [
             (Side::Black, &metadata.black, &metadata.white),
             (Side::White, &metadata.white, &metadata.black),
         ];
         let mut person = game.position().side_to_move();
         if let Some((side, _, other)) =
-            seats.into_iter().find(|(_, name, _)| name.as_deref() == Some(PERSON_NAME))
+            sides.into_iter().find(|(_, name, _)| name.as_deref() == Some(PERSON_NAME))
         {
             person = side;
             let name = other.as_deref().and_then(|name| name.strip_prefix(OPPONENT_PREFIX));

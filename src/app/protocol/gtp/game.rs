@@ -7,21 +7,25 @@ use crate::game::Game;
 
 /// A game, and what `undo` needs to take back one command at a time.
 #[derive(Default)]
-pub(super) struct Referee {
+pub(super) struct GtpGame {
     game: Game,
     /// The length of the game before each accepted move. A move may have added two plies (a
     /// left-out pass first), or none (a pass out of turn or after the end).
     lengths: Vec<usize>,
 }
 
-impl Referee {
+impl GtpGame {
     /// Goes on from a game, each of whose moves and passes can be taken back.
-    pub fn new(game: Game) -> Referee {
-        Referee { lengths: (0..game.moves().len()).collect(), game }
+    pub fn new(game: Game) -> GtpGame {
+        GtpGame { lengths: (0..game.moves().len()).collect(), game }
     }
 
-    pub fn game(&self) -> &Game {
+    pub fn as_game(&self) -> &Game {
         &self.game
+    }
+
+    pub fn position(&self) -> Position {
+        self.game.position()
     }
 
     /// The position in which `side` is to place a disc, or `None` if it can only pass.

@@ -10,7 +10,7 @@ use super::estimate::Biases;
 use super::split::Team;
 use super::table::Table;
 use super::window::Window;
-use super::worker::{Alarm, Caches, Shared, Worker};
+use super::worker::{Caches, Shared, StopCondition, Worker};
 use crate::board::{Board, squares};
 use crate::eval::{DISC, Weights};
 
@@ -18,33 +18,33 @@ use crate::eval::{DISC, Weights};
 const CAUTIOUS_SIGMAS: i32 = 200;
 const TABLE_BYTES: usize = 2 << 20;
 
-/// What it took to find out whether one move is above a bar.
+/// What it took to find out whether one move is above a threshold.
 #[derive(Clone, Copy)]
 pub(crate) struct Proof {
     pub candidate: Candidate,
-    /// The evaluator's score for the move, less the bar.
+    /// The evaluator's score for the move, less the threshold.
     pub margin: i32,
     pub is_above: bool,
     pub nodes: u64,
 }
 
 /// A single-threaded search that starts afresh for every question.
-pub(crate) struct Probe<'a, K> {
+pub(crate) struct Gauge<'a, K> {
     pub kernel: K,
     weights: Weights<'a>,
     table: Table,
     caches: Caches,
 }
 
-impl<'a, K: SearchKernel> Probe<'a, K> {
+impl<'a, K: SearchKernel> Gauge<'a, K> {
     pub fn new(kernel: K, weights: Weights<'a>) -> io::Result<Self> {
-        Ok(Probe { kernel, weights, table: Table::new(TABLE_BYTES)?, caches: Caches::new()? })
+        Ok(Gauge { kernel, weights, table: Table::new(TABLE_BYTES)?, caches: Caches::new()? })
     }
 
-    /// The positions in which the mover was shown to be above the bar, during the proof of whether
-    /// the mover of `board` is above `bar`. The bar is an odd number of discs.
-    pub fn cut_nodes(&mut self, board: Board, bar: i32) -> Vec<Board> {
-        self.with_worker(|worker| worker.search(board, Draft::Exact, around(bar)).is_ok());
+    /// The positions in which the mover was shown to be above the threshold, during the proof of whether
+    /// the mover of `board` is above `threshold`. The threshold is an odd number of discs.
+    pub fn cut_nodes(&mut self, board: Board, threshold: i32) -> Vec<Board> {
+        self.with_worker(|worker| worker.search(board, Draft::Exact, around(threshold)).is_ok());
         self.caches
             .leaves
             .boards_with_lower_bounds()
@@ -52,19 +52,19 @@ impl<'a, K: SearchKernel> Probe<'a, K> {
             .collect()
     }
 
-    /// Proves each move to be above or below `bar`.
-    pub fn proofs(&mut self, board: Board, bar: i32) -> Vec<Proof> {
+    /// Proves each move to be above or below `threshold`.
+    pub fn proofs(&mut self, board: Board, threshold: i32) -> Vec<Proof> {
         let kernel = self.kernel;
         let prove = |square| {
             let child = kernel.play(board, square);
             self.with_worker(|worker| {
-                let margin = -worker.estimate(child) - bar * DISC;
+                let margin = -worker.estimate(child) - threshold * DISC;
                 let candidate = Candidate { square, child, replies: kernel.moves(child) };
-                let reply = worker.search(child, Draft::Exact, around(-bar));
+                let reply = worker.search(child, Draft::Exact, around(-threshold));
                 Proof {
                     candidate,
                     margin,
-                    is_above: reply.is_ok_and(|reply| -reply > bar * DISC),
+                    is_above: reply.is_ok_and(|reply| -reply > threshold * DISC),
                     nodes: worker.nodes,
                 }
             })
@@ -92,26 +92,26 @@ impl<'a, K: SearchKernel> Probe<'a, K> {
 
     pub fn exact_score(&mut self, board: Board) -> i32 {
         self.with_worker(|worker| worker.search(board, Draft::Exact, Window::FULL))
-            .expect("a probe's alarm is never armed")
+            .expect("nothing stops a measurement")
     }
 
     fn with_worker<R>(&mut self, ask: impl FnOnce(&mut Worker<K>) -> R) -> R {
         self.table.clear();
         self.caches.leaves.clear();
         let stop = Stop::default();
-        let alarm = Alarm::new(&stop, None, None);
+        let stop_condition = StopCondition::new(&stop, None, None);
         let shared = Shared {
             table: &self.table,
             weights: self.weights,
             biases: self.biases(),
             midgame_sigmas: CAUTIOUS_SIGMAS,
             team: Team::new(1),
-            alarm,
+            stop_condition,
         };
         ask(&mut Worker::new(self.kernel, &shared, &mut self.caches, 0))
     }
 }
 
-fn around(bar: i32) -> Window {
-    Window::above((bar - 1) * DISC, Draft::Exact)
+fn around(threshold: i32) -> Window {
+    Window::above((threshold - 1) * DISC, Draft::Exact)
 }
