@@ -194,7 +194,7 @@ pub fn nboard(bytes: &[u8]) {
     let book = Book::from_bytes(include_bytes!("../../tests/fixtures/version1.book")).unwrap();
     let input = [bytes, b"\nping 7\n"].concat();
     let book_file = Some(folder.path().join("learned.book"));
-    let output = converse(Protocol::NBoard, Arc::new(book), book_file, input);
+    let output = converse(Protocol::Nboard, Arc::new(book), book_file, input);
 
     assert!(output.is_ascii(), "{output:?}");
     let may_quit = String::from_utf8_lossy(bytes).contains("quit");

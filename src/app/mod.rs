@@ -4,6 +4,7 @@
 
 mod arena;
 pub mod cli;
+mod cores;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod learn;

@@ -114,6 +114,12 @@ impl Position {
         squares(Portable.moves(self.board)).map(Move::Place).chain(pass)
     }
 
+    /// Each of [`Position::legal_moves`], with the position after it.
+    pub(crate) fn successors(&self) -> impl Iterator<Item = (Move, Position)> + use<> {
+        let side = self.side.opponent();
+        self.board.successors().map(move |(turn, board)| (turn, Position { board, side }))
+    }
+
     /// Whether `side` could place a disc if it were its turn.
     pub fn can_place(&self, side: Side) -> bool {
         Portable.moves(if side == self.side { self.board } else { self.board.passed() }) != 0
@@ -126,7 +132,7 @@ impl Position {
 
     /// Whether neither side can move.
     pub fn is_over(&self) -> bool {
-        !self.can_place(Side::Black) && !self.can_place(Side::White)
+        self.board.is_over()
     }
 
     /// The position after a move, or `None` if the move is illegal.
@@ -146,5 +152,22 @@ impl Position {
     pub fn final_margin(&self, side: Side) -> Option<i32> {
         let board = if side == self.side { self.board } else { self.board.passed() };
         self.is_over().then(|| board.final_margin())
+    }
+}
+
+/// The rules for code that is not hot enough to need a kernel of its own.
+impl Board {
+    /// Each legal move from a1 to h8, or the forced pass, with the board after it.
+    #[inline]
+    pub fn successors(self) -> impl Iterator<Item = (Move, Board)> {
+        let moves = Portable.moves(self);
+        let must_pass = moves == 0 && Portable.moves(self.passed()) != 0;
+        let placed = move |square| (Move::Place(square), Portable.play(self, square));
+        squares(moves).map(placed).chain(must_pass.then_some((Move::Pass, self.passed())))
+    }
+
+    /// Whether neither side can move.
+    pub fn is_over(self) -> bool {
+        Portable.moves(self) == 0 && Portable.moves(self.passed()) == 0
     }
 }

@@ -60,24 +60,6 @@ impl Square {
         1 << self.index()
     }
 
-    /// The other squares of its row, its column and its two diagonals.
-    #[inline(always)]
-    pub(crate) fn lines(self) -> Bitboard {
-        static LINES: [Bitboard; 64] = {
-            let (mut lines, mut pair) = ([0; 64], 0_usize);
-            while pair < 64 * 64 {
-                let (from, to) = (pair / 64, pair % 64);
-                let (across, along) = ((from % 8).abs_diff(to % 8), (from / 8).abs_diff(to / 8));
-                if from != to && (across == 0 || along == 0 || across == along) {
-                    lines[from] |= 1 << to;
-                }
-                pair += 1;
-            }
-            lines
-        };
-        LINES[self.index()]
-    }
-
     /// The lowest square of a set that is not empty.
     #[inline(always)]
     pub(crate) const fn first_of(set: Bitboard) -> Square {

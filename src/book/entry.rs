@@ -1,6 +1,6 @@
 //! What one search found out about one position.
 
-use super::child_of;
+use super::boards::child_of;
 use super::value::Value;
 use crate::board::{Board, Move};
 use crate::eval::Score;

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Book, Entry, child_of};
+use super::Book;
+use super::boards::child_of;
+use super::entry::Entry;
 use crate::board::{Board, Move, Square};
 use crate::eval::{MAX_SCORE, Score};
 use crate::game::MAX_PLIES;

@@ -7,9 +7,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::num::NonZeroUsize;
 
-use super::{Book, position_of, successors};
+use super::Book;
+use super::boards::{children, position_of};
+use super::entry::Entry;
 use crate::board::{Board, Position};
-use crate::search::{ALWAYS_SOLVED_EMPTIES, Limits};
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Limits};
 
 /// The cost of one more move.
 const PLY_COST: i32 = 40;
@@ -69,13 +71,21 @@ impl Book {
         if new.is_empty() { self.widenings() } else { new }
     }
 
+    /// Takes in the results of searches that ran to their end.
+    pub fn record(&mut self, answers: &[(Question, Analysis)]) {
+        for (question, analysis) in answers {
+            self.entries.insert(question.position.board(), Entry::from(analysis));
+        }
+        self.back_up_values();
+    }
+
     /// Once all its scored moves are extended, a position needs more of them: their values may
     /// have sunk below that of a move the book has never heard of.
     fn widenings(&self) -> Vec<Question> {
         let exhausted = self.entries.iter().filter(|&(&board, entry)| {
             !entry.is_solved
                 && entry.children(board).all(|(child, _)| self.entries.contains_key(&child))
-                && successors(board).any(|(_, child)| !self.entries.contains_key(&child))
+                && children(board).any(|(_, child)| !self.entries.contains_key(&child))
         });
         exhausted.map(|(&board, entry)| self.question(board, 2 * entry.scored.len())).collect()
     }

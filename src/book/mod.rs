@@ -3,6 +3,7 @@
 //! The book does not search. `growth` lists the [`Question`]s that are most worth asking, the
 //! caller puts them to an engine, and [`Book::record`] takes the answers.
 
+mod boards;
 mod choice;
 mod entry;
 mod file;
@@ -15,8 +16,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, LazyLock};
 
-use crate::board::{Board, Move, Position, Side};
-use crate::search::Analysis;
+use crate::board::{Board, Move};
+use boards::{children, position_of};
 pub(crate) use choice::NEAR_EQUAL;
 use entry::Entry;
 pub(crate) use file::BookError;
@@ -68,14 +69,6 @@ impl Book {
         self.entries.len()
     }
 
-    /// Takes in the results of searches that ran to their end.
-    pub fn record(&mut self, answers: &[(Question, Analysis)]) {
-        for (question, analysis) in answers {
-            self.entries.insert(question.position.board(), Entry::from(analysis));
-        }
-        self.back_up_values();
-    }
-
     fn back_up_values(&mut self) {
         self.values.clear();
         for board in self.parents_first().into_iter().rev() {
@@ -99,26 +92,11 @@ impl Book {
         let Some(entry) = self.entries.get(&canonical) else { return Vec::new() };
         // Matched by where they lead, which holds under every symmetry.
         let scored: Vec<(Board, Value)> = entry.children(canonical).collect();
-        let known = successors(board).filter_map(|(turn, child)| {
+        let known = children(board).filter_map(|(turn, child)| {
             let linked = self.values.get(&child).map(|&value| -value);
             let searched = || scored.iter().find(|(it, _)| *it == child).map(|&(_, value)| value);
             Some(KnownMove { turn, child, value: linked.or_else(searched)? })
         });
         known.collect()
     }
-}
-
-/// The book knows no colours, so any will do.
-fn position_of(board: Board) -> Position {
-    Position::from_board(board, Side::Black)
-}
-
-/// The canonical board after a move, if that is legal.
-fn child_of(board: Board, turn: Move) -> Option<Board> {
-    Some(position_of(board).play(turn)?.board().canonical())
-}
-
-/// Each legal move, or the forced pass, with the canonical board after it.
-fn successors(board: Board) -> impl Iterator<Item = (Move, Board)> {
-    position_of(board).legal_moves().filter_map(move |turn| Some((turn, child_of(board, turn)?)))
 }

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 
 use rand::Rng;
 
+use super::boards::child_of;
 use super::*;
-use crate::board::Symmetry;
+use crate::board::{Position, Side, Symmetry};
 use crate::engine::{Engine, Options};
 use crate::eval::Score;
 use crate::game::Game;
@@ -37,7 +38,7 @@ fn book_of(size: usize) -> Book {
 fn reference(book: &Book, board: Board, draw: i32) -> Option<i32> {
     let board = board.canonical();
     let entry = book.entries.get(&board)?;
-    let values = successors(board).filter_map(|(turn, child)| {
+    let values = children(board).filter_map(|(turn, child)| {
         let &(_, score) = match reference(book, child, -draw) {
             Some(value) => return Some(-value),
             None => entry.scored.iter().find(|scored| scored.0 == turn)?,
@@ -95,7 +96,7 @@ fn growth_follows_good_lines_furthest_and_can_be_resumed() {
     for &board in book.entries.keys() {
         let known = book.known_moves(board);
         let has_leaf = known.iter().any(|known| !book.entries.contains_key(&known.child));
-        assert!(has_leaf || known.len() == successors(board).count());
+        assert!(has_leaf || known.len() == children(board).count());
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod classic;
 mod classic_file;
+mod error;
 pub(crate) mod network;
 mod score;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use crate::board::{Bitboard, Board};
 use classic::Classic;
+pub use error::WeightsError;
 use network::Network;
 pub(crate) use network::NetworkKernel;
 pub use score::Score;
@@ -19,24 +21,6 @@ pub(crate) use score::{DISC, MAX_SCORE};
 
 /// Several times our largest weights file; keeps a wrong path from filling the memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
-
-/// Why a weights file was refused.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum WeightsError {
-    /// The file could not be read.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    /// It is some other kind of file.
-    #[error("not an outflank weights file")]
-    Foreign,
-    /// It was written by a later release.
-    #[error("weights format version {0} is unknown to this release")]
-    Version(u32),
-    /// It is one of ours, with the fault described.
-    #[error("damaged weights: {0}")]
-    Damaged(String),
-}
 
 /// The engine's judgement of unfinished positions. Clones share their weights.
 #[derive(Clone, Default)]

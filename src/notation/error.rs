@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use crate::board::{Move, Side};
+use crate::board::Move;
 use crate::game::IllegalMove;
 
 /// The most characters of the user's text that a message repeats.
@@ -95,8 +95,8 @@ pub(super) enum Cause {
 
     #[error("illegal move {turn} at ply {ply}: {reason}")]
     Illegal { turn: Move, ply: usize, reason: IllegalMove },
-    #[error("illegal move {turn} at ply {ply}: it is {}'s turn", super::names::colour(*.mover))]
-    OutOfTurn { turn: Move, ply: usize, mover: Side },
+    #[error("illegal move {turn} at ply {ply}: it is {mover}'s turn")]
+    OutOfTurn { turn: Move, ply: usize, mover: &'static str },
     #[error("unreadable move {text} at ply {ply}")]
     UnreadableMove { text: Excerpt, ply: usize },
     #[error("illegal move {0} in the list of scores: {1}")]

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::error::Cause;
+use crate::util::lines::{Breaks, End, read_line};
 
 pub(super) const MEBIBYTE: usize = 1 << 20;
 /// A longer line comes in pieces of about this size.
@@ -55,14 +56,6 @@ enum State {
     Abandoned,
     /// A terminal can go on after its end of input, so the end is remembered.
     Ended,
-}
-
-/// Why reading a piece of a line stopped.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stop {
-    LineEnd,
-    Limit,
-    EndOfInput,
 }
 
 impl<R: BufRead> Lines<R> {
@@ -134,14 +127,14 @@ impl<R: BufRead> Lines<R> {
         // Stays if reading fails, so that a failure ends the input.
         self.state = State::Ended;
         self.state = match self.read_piece()? {
-            Stop::Limit => State::Cut,
-            Stop::EndOfInput if is_new_line && self.text.is_empty() => State::Ended,
-            Stop::LineEnd | Stop::EndOfInput => State::Whole,
+            End::Limit => State::Cut,
+            End::OfInput if is_new_line && self.text.is_empty() => State::Ended,
+            End::Break(_) | End::OfInput => State::Whole,
         };
         Ok(())
     }
 
-    fn read_piece(&mut self) -> io::Result<Stop> {
+    fn read_piece(&mut self) -> io::Result<End> {
         match self.encoding {
             Encoding::Utf8 => self.read_utf8(),
             Encoding::Utf16LittleEndian => self.read_utf16(u16::from_le_bytes),
@@ -149,38 +142,24 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    fn read_utf8(&mut self) -> io::Result<Stop> {
+    fn read_utf8(&mut self) -> io::Result<End> {
         let stop = loop {
-            let available = match self.input.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                other => other?,
-            };
-            let Some(&first) = available.first() else { break Stop::EndOfInput };
-            if std::mem::take(&mut self.after_return) && first == b'\n' {
-                self.input.consume(1);
-                continue;
-            }
-            let available = &available[..available.len().min(MAX_LINE + 1 - self.bytes.len())];
-            let end = available.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = end.unwrap_or(available.len());
-            self.bytes.extend_from_slice(&available[..length]);
-            self.after_return = available.get(length) == Some(&b'\r');
-            self.input.consume(length + usize::from(end.is_some()));
-            match end {
-                Some(_) => break Stop::LineEnd,
-                None if self.bytes.len() > MAX_LINE => break Stop::Limit,
-                None => {}
+            let end =
+                read_line(&mut self.input, &mut self.bytes, MAX_LINE, Breaks::LineFeedOrReturn)?;
+            let after_return = std::mem::replace(&mut self.after_return, end == End::Break(b'\r'));
+            if !(after_return && end == End::Break(b'\n') && self.bytes.is_empty()) {
+                break end;
             }
         };
         self.decode_utf8(stop);
         Ok(stop)
     }
 
-    fn decode_utf8(&mut self, stop: Stop) {
+    fn decode_utf8(&mut self, stop: End) {
         // A character that the limit cut in two is kept for the next piece.
         let broken_end = match stop {
-            Stop::Limit => self.bytes.utf8_chunks().last().map_or(0, |last| last.invalid().len()),
-            Stop::LineEnd | Stop::EndOfInput => 0,
+            End::Limit => self.bytes.utf8_chunks().last().map_or(0, |last| last.invalid().len()),
+            End::Break(_) | End::OfInput => 0,
         };
         let length = self.bytes.len() - broken_end;
         if let Ok(text) = str::from_utf8(&self.bytes[..length]) {
@@ -194,12 +173,12 @@ impl<R: BufRead> Lines<R> {
         self.bytes.drain(..length);
     }
 
-    fn read_utf16(&mut self, unit_from: fn([u8; 2]) -> u16) -> io::Result<Stop> {
+    fn read_utf16(&mut self, unit_from: fn([u8; 2]) -> u16) -> io::Result<End> {
         let mut units = Vec::new();
         let stop = loop {
             self.bytes.clear();
             let unit = match *read_up_to(&mut self.input, 2, &mut self.bytes)? {
-                [] => break Stop::EndOfInput,
+                [] => break End::OfInput,
                 [first, second] => unit_from([first, second]),
                 _ => char::REPLACEMENT_CHARACTER as u16,
             };
@@ -207,12 +186,12 @@ impl<R: BufRead> Lines<R> {
             let after_return = std::mem::replace(&mut self.after_return, character == Some('\r'));
             match character {
                 Some('\n') if after_return => {}
-                Some('\n' | '\r') => break Stop::LineEnd,
+                Some('\n' | '\r') => break End::Break(b'\n'),
                 _ => units.push(unit),
             }
             // Half of a surrogate pair is no character, and no place to cut.
             if units.len() > MAX_LINE + usize::from(character.is_none()) {
-                break Stop::Limit;
+                break End::Limit;
             }
         };
         self.text += &String::from_utf16_lossy(&units);

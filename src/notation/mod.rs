@@ -15,6 +15,7 @@
 // What is read, and what can go wrong.
 mod error;
 mod record;
+mod time_control;
 
 // What the notations share.
 mod characters;
@@ -54,5 +55,6 @@ pub(crate) use board::board_string;
 pub(crate) use diagram::{diagram, grid};
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
 pub(crate) use names::{capitals, colour};
-pub(crate) use record::{Ending, MoveNote, TimeControl};
+pub(crate) use record::{Ending, MoveNote};
+pub(crate) use time_control::TimeControl;
 pub(crate) use transcript::transcript;

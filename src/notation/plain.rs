@@ -5,9 +5,12 @@ use std::io::{self, BufRead};
 
 use super::characters::{folded, is_gap, is_square};
 use super::diagram::{self, Part};
+use super::error::{Place, ReadError};
 use super::lines::Lines;
 use super::names::parse_square;
-use super::{board, fen, transcript};
+use super::transcript::{self, Sequel, first_number, play_line};
+use super::{board, fen};
+use crate::game::Game;
 
 /// What a line is meant to be. It may still turn out to be a bad one of its kind.
 pub(super) enum Kind {
@@ -28,7 +31,7 @@ pub(super) fn kind(line: &str) -> Kind {
     } else {
         match diagram::part(line) {
             Some(row @ Part::Row(Ok(_))) => Kind::Diagram(row),
-            _ if transcript::first_number(line).is_some() => Kind::Transcript,
+            _ if first_number(line).is_some() => Kind::Transcript,
             Some(part) => Kind::Diagram(part),
             None => Kind::Other,
         }
@@ -59,6 +62,28 @@ pub(super) fn peek_content(lines: &mut Lines<impl BufRead>) -> io::Result<Option
         lines.advance();
     }
     Ok(None)
+}
+
+/// Whether a line begins with a move number above 1, and so belongs to the game before it.
+pub(super) fn is_continuation(line: &str) -> bool {
+    matches!(kind(line), Kind::Transcript) && first_number(line).is_some_and(|number| number > 1)
+}
+
+/// Plays the lines that continue a numbered game.
+pub(super) fn play_continuations(
+    game: &mut Game,
+    lines: &mut Lines<impl BufRead>,
+) -> Result<(), ReadError> {
+    while let Some((number, line)) = peek_content(lines)?
+        && is_continuation(&line)
+    {
+        lines.advance();
+        let sequel = play_line(game, &line).map_err(|cause| cause.at(Place::Line(number)))?;
+        if sequel == Sequel::Impossible {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Whether a first line can be skipped: it holds no square name, board row or side statement.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::error::Place;
+use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 
@@ -139,17 +140,6 @@ pub struct PerfectPlay {
     pub empties: u32,
     /// Black's margin in discs.
     pub margin: i32,
-}
-
-/// A GGF clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct TimeControl {
-    /// The time for the whole game.
-    pub main: Duration,
-    /// Added after each move.
-    pub increment: Duration,
-    /// Extra time to finish a game that is already lost on time, if stated.
-    pub grace: Option<Duration>,
 }
 
 /// What GGF records beside a move.

@@ -1,6 +1,7 @@
 //! Playing the moves of a record, by the rules on passes that all notations share.
 
 use super::error::{Cause, Excerpt};
+use super::names::colour;
 use crate::board::{Move, Side};
 use crate::game::Game;
 
@@ -20,7 +21,7 @@ pub(super) fn play_as(game: &mut Game, side: Side, turn: Move) -> Result<(), Cau
     let on_turn = position.side_to_move();
     let mover = if pass_left_out { on_turn.opponent() } else { on_turn };
     if side != mover && !position.is_over() {
-        return Err(Cause::OutOfTurn { turn, ply: next_ply(game), mover });
+        return Err(Cause::OutOfTurn { turn, ply: next_ply(game), mover: colour(mover) });
     }
     play(game, turn)
 }

@@ -118,7 +118,7 @@ impl<R: BufRead> TextReader<R> {
                 true
             }
             Last::Moves | Last::Pgn => transcript::is_result(line),
-            Last::FaultyMoves => transcript::is_result(line) || transcript::is_continuation(line),
+            Last::FaultyMoves => transcript::is_result(line) || plain::is_continuation(line),
             _ => false,
         }
     }
@@ -135,7 +135,7 @@ impl<R: BufRead> TextReader<R> {
         self.lines.advance();
         let read = read.map_err(|cause| cause.at(place)).and_then(|(mut record, sequel)| {
             if sequel == Sequel::Possible {
-                transcript::play_continuations(&mut record.game, &mut self.lines)?;
+                plain::play_continuations(&mut record.game, &mut self.lines)?;
             }
             Ok(Record { place: Some(place), ..record })
         });

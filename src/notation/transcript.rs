@@ -1,7 +1,5 @@
 //! Transcripts: the moves of a game, joined or separated, with or without move numbers.
 
-use std::io::BufRead;
-
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{is_a, tag};
@@ -11,10 +9,8 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::characters::{Parsed, gap, is_gap};
-use super::error::{Cause, Place, ReadError};
-use super::lines::Lines;
+use super::error::Cause;
 use super::names::{parse_move, parse_square};
-use super::plain::{Kind, kind, peek_content};
 use super::record::Record;
 use super::replay;
 use crate::board::{Move, Position};
@@ -100,28 +96,6 @@ pub(super) fn play_line(game: &mut Game, line: &str) -> Result<Sequel, Cause> {
         rest = after.trim_start_matches(is_gap);
     }
     Ok(sequel)
-}
-
-/// Whether a line begins with a move number above 1, and so belongs to the game before it.
-pub(super) fn is_continuation(line: &str) -> bool {
-    matches!(kind(line), Kind::Transcript) && first_number(line).is_some_and(|number| number > 1)
-}
-
-/// Plays the lines that continue a numbered game.
-pub(super) fn play_continuations(
-    game: &mut Game,
-    lines: &mut Lines<impl BufRead>,
-) -> Result<(), ReadError> {
-    while let Some((number, line)) = peek_content(lines)?
-        && is_continuation(&line)
-    {
-        lines.advance();
-        let sequel = play_line(game, &line).map_err(|cause| cause.at(Place::Line(number)))?;
-        if sequel == Sequel::Impossible {
-            break;
-        }
-    }
-    Ok(())
 }
 
 /// The fault of finding the first word of `text` in place of a move.

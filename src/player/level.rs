@@ -9,7 +9,6 @@ use std::str::FromStr;
 
 use rand::Rng;
 
-use super::lower;
 use crate::board::Position;
 use crate::book::NEAR_EQUAL;
 use crate::engine::Engine;
@@ -102,8 +101,8 @@ impl Level {
 impl Sight {
     fn narrow(self, limits: &Limits) -> Limits {
         match self {
-            Sight::Plies(plies) => Limits { depth: lower(limits.depth, Some(plies)), ..*limits },
-            Sight::Nodes(nodes) => Limits { nodes: lower(limits.nodes, Some(nodes)), ..*limits },
+            Sight::Plies(plies) => limits.within_depth(plies),
+            Sight::Nodes(nodes) => limits.within_nodes(nodes),
         }
     }
 }

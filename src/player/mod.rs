@@ -8,7 +8,6 @@ mod session;
 mod tests;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use crate::board::Position;
 use crate::book::{Book, Contempt, NEAR_EQUAL};
@@ -16,6 +15,7 @@ use crate::engine::Engine;
 use crate::eval::Score;
 use crate::eval::classic::Classic;
 use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
+use crate::util::clock::Instant;
 use crate::util::random::{Random, stream};
 pub(crate) use classic::ClassicPlayer;
 use classic::Strategy;
@@ -123,8 +123,8 @@ impl Player {
             engine.clear();
         }
         let is_forced = position.legal_moves().count() <= 1;
-        let depth = lower(limits.depth, is_forced.then_some(FORCED_MOVE_DEPTH));
-        self.search(engine, position, &Limits { depth, ..*limits }, stop, |_| {})
+        let limits = if is_forced { limits.within_depth(FORCED_MOVE_DEPTH) } else { *limits };
+        self.search(engine, position, &limits, stop, |_| {})
     }
 
     /// The moves that the book knows, best first. A classic player has no book.
@@ -175,9 +175,4 @@ impl Player {
             _ => engine.search_with(position, limits, stop, progress),
         }
     }
-}
-
-/// The stricter of two limits.
-fn lower<T: Ord>(first: Option<T>, second: Option<T>) -> Option<T> {
-    first.into_iter().chain(second).min()
 }

@@ -28,7 +28,8 @@ pub(super) fn proven_line(board: Board, score: i32, mut plies: i32) -> Option<Ve
     let mut line = Vec::new();
     while !position.is_over() {
         let mover = position.side_to_move();
-        let (turn, next) = successors(position)
+        let (turn, next) = position
+            .successors()
             .find(|&(turn, next)| can_end(next, mover, score, plies - cost(turn)))?;
         line.push(turn);
         (position, score, plies) = (next, -score, plies - cost(turn));
@@ -63,13 +64,9 @@ impl Claim {
         self.positions_left -= 1;
         let has_the_choice = position.side_to_move() == self.side;
         let mut outcomes =
-            successors(position).map(|(turn, next)| self.holds(next, plies - cost(turn)));
+            position.successors().map(|(turn, next)| self.holds(next, plies - cost(turn)));
         if has_the_choice { outcomes.any(|holds| holds) } else { outcomes.all(|holds| holds) }
     }
-}
-
-fn successors(position: Position) -> impl Iterator<Item = (Move, Position)> {
-    position.legal_moves().filter_map(move |turn| Some((turn, position.play(turn)?)))
 }
 
 /// A pass is not a ply.

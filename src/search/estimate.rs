@@ -1,87 +1,21 @@
 //! The horizon of the midgame search: static evaluations and the ply just above them.
 
-use std::io;
-
 use super::SearchKernel;
-use super::biases::{CHECKSUM, LAST_PLY_BIAS, STATIC_BIAS};
+use super::evaluation_cache::Static;
 use super::window::{INFINITY, Window};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board};
-use crate::eval::{DISC, MAX_SCORE, Weights};
-use crate::util::memory::LargeArray;
+use crate::eval::{DISC, MAX_SCORE};
 
-const CACHE_ENTRIES: usize = 1 << 16;
 /// The best of several noisy evaluations tends to be the luckiest. The last ply therefore mixes in
 /// so many percent of the position's own evaluation, whose error is a different one.
 pub(crate) const OWN_PERCENT: i32 = 33;
-
-/// The systematic errors that are taken out of every estimate, in hundredths of a disc by empties.
-/// Left in, they make scores see-saw from one depth to the next.
-#[derive(Clone, Copy)]
-pub(crate) struct Biases {
-    /// By how much the evaluator overrates the side to move.
-    pub of_static: &'static [i32; 65],
-    /// By how much the last ply overrates the side that plays it, even after the blend.
-    pub of_last_ply: &'static [i32; 65],
-}
-
-impl Biases {
-    /// The static bias belongs to the weights that it was measured on, and says nothing of others.
-    pub(super) fn of(weights: Weights) -> Biases {
-        let of_static = if weights.checksum() == CHECKSUM { &STATIC_BIAS } else { &[0; 65] };
-        Biases { of_static, of_last_ply: &LAST_PLY_BIAS }
-    }
-}
-
-/// What a position is worth without a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Static {
-    pub score: i32,
-    /// Whether the game is over, so that the score is its result.
-    pub is_final: bool,
-}
-
-/// Recent evaluations. Ordering, ProbCut and the next iteration all ask for the same positions.
-pub(super) struct EvaluationCache {
-    /// A board's [`tag`], with twice its score in the low 16 bits, plus one if that is final.
-    entries: LargeArray<u64>,
-}
-
-impl EvaluationCache {
-    pub fn new() -> io::Result<EvaluationCache> {
-        Ok(EvaluationCache { entries: LargeArray::zeroed(CACHE_ENTRIES)? })
-    }
-
-    #[inline(always)]
-    fn get(&self, board: Board) -> Option<Static> {
-        let entry = self.entries[index(board)];
-        let value = Static { score: (entry as i16 >> 1).into(), is_final: entry & 1 == 1 };
-        (entry & !0xffff == tag(board)).then_some(value)
-    }
-
-    #[inline(always)]
-    fn put(&mut self, board: Board, Static { score, is_final }: Static) {
-        self.entries[index(board)] =
-            tag(board) | u64::from((score << 1) as u16) | u64::from(is_final);
-    }
-}
-
-#[inline(always)]
-fn index(board: Board) -> usize {
-    board.key() as usize % CACHE_ENTRIES
-}
-
-/// The key alone would not do: it can be the same for boards that differ only in rows 4 and 8.
-#[inline(always)]
-fn tag(board: Board) -> u64 {
-    (board.key() ^ board.mover) & !0xffff
-}
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// Starts to load what [`Worker::estimate`] will look up first.
     #[inline(always)]
     pub fn prefetch_estimate(&self, board: Board) {
-        self.kernel.prefetch(&self.caches.evaluations.entries[index(board)]);
+        self.caches.evaluations.prefetch(self.kernel, board);
     }
 
     /// The static score of any board. The caller counts the node.
@@ -165,21 +99,6 @@ pub(super) fn short_of_a_wipe_out(estimate: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Evaluator;
-
-    #[test]
-    fn boards_with_the_same_key_do_not_share_an_evaluation() {
-        let board = Board { mover: 0x0810_0000_0000, opponent: 0x1008_0000_0000 };
-        let with_h8_and_h4 =
-            Board { mover: board.mover | 1 << 63, opponent: board.opponent | 1 << 31 };
-        assert_eq!(board.key(), with_h8_and_h4.key());
-        let mut cache = EvaluationCache::new().unwrap();
-        for (score, is_final) in [(-251, false), (-MAX_SCORE, true), (MAX_SCORE, true)] {
-            let value = Static { score, is_final };
-            cache.put(board, value);
-            assert_eq!((cache.get(board), cache.get(with_h8_and_h4)), (Some(value), None));
-        }
-    }
 
     /// A cut at the first good enough move is sound only if a better move never blends to less.
     #[test]
@@ -194,12 +113,5 @@ mod tests {
             assert_eq!(last_ply_score(own, after(5000, true), bias), 5000);
         }
         assert_eq!(last_ply_score(100, after(200, false), 7), 160);
-    }
-
-    #[test]
-    fn the_static_bias_is_that_of_the_built_in_network_alone() {
-        let of_static = |evaluator: Evaluator| Biases::of(evaluator.weights()).of_static;
-        assert_eq!(of_static(Evaluator::network()), &STATIC_BIAS, "run `outflank calibrate bias`");
-        assert_eq!(of_static(Evaluator::classic()), &[0; 65]);
     }
 }

@@ -4,13 +4,14 @@ use std::io;
 
 use super::SearchKernel;
 use super::Stop;
+use super::debias::Biases;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
-use super::estimate::Biases;
-use super::split::Team;
+use super::stop_condition::StopCondition;
 use super::table::Table;
+use super::team::Team;
 use super::window::Window;
-use super::worker::{Caches, Shared, StopCondition, Worker};
+use super::worker::{Caches, Shared, Worker};
 use crate::board::{Board, squares};
 use crate::eval::{DISC, Weights};
 

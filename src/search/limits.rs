@@ -1,12 +1,10 @@
 //! What a search is asked for, and when it must end.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// The request for one search. The first limit reached ends it; with none, it runs until the
-/// position is solved or a [`Stop`] is raised. A proven result, such as a forced wipe-out, ends it too.
+/// position is solved or a [`Stop`](super::Stop) is raised. A proven result, such as a forced wipe-out, ends it too.
 ///
 /// Whatever the limits, every move is looked at one ply deep and the last 12 empties are solved.
 ///
@@ -59,6 +57,16 @@ impl Limits {
         Limits { multipv: Some(NonZeroUsize::MAX), ..self }
     }
 
+    /// The same request, no deeper than this.
+    pub(crate) fn within_depth(self, plies: u8) -> Limits {
+        Limits { depth: Some(self.depth.map_or(plies, |own| own.min(plies))), ..self }
+    }
+
+    /// The same request, in no more nodes than this.
+    pub(crate) fn within_nodes(self, nodes: u64) -> Limits {
+        Limits { nodes: Some(self.nodes.map_or(nodes, |own| own.min(nodes))), ..self }
+    }
+
     /// Whether they set a strength that is meant to be the same on any machine and at any time.
     pub(crate) fn fix_the_strength(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
@@ -94,24 +102,5 @@ impl Clock {
     /// A clock that must last the rest of the game.
     pub fn new(remaining: Duration, increment: Duration) -> Clock {
         Clock { remaining, increment, moves_to_go: None }
-    }
-}
-
-/// Ends a search from another thread. Clones share one flag, which stays raised.
-///
-/// A search first finishes one iteration, so that it has a move. With 12 empties or fewer that is
-/// the whole proof, which takes a few milliseconds.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
-
-impl Stop {
-    /// Makes every search that watches this flag return its best result so far.
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Whether [`Stop::raise`] was called.
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
     }
 }

@@ -1,18 +1,20 @@
 //! Finding the best move.
 //!
 //! From the top down: `deepening` runs the iterations that `schedule` lists, `root` searches the
-//! moves of one iteration, `node` is the recursive search, and `endgame` solves its last empties.
+//! moves of one iteration, `pvs` is the recursive search, and `endgame` solves its last empties.
 //! `probcut` skips unlikely lines, and `wipe_out` and `early_end` prove those that end early.
 
 mod analysis;
 mod biases;
 mod children;
 mod clock;
+mod debias;
 mod deepening;
 mod draft;
 mod early_end;
 mod endgame;
 mod estimate;
+mod evaluation_cache;
 mod forecast;
 mod gauge;
 mod history;
@@ -23,13 +25,17 @@ mod node;
 mod ordering;
 mod pace;
 mod probcut;
+mod pvs;
 mod request;
 mod root;
 mod salvage;
 mod schedule;
 mod searcher;
 mod split;
+mod stop;
+mod stop_condition;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -37,13 +43,15 @@ mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
+pub(crate) use debias::Biases;
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
-pub(crate) use estimate::{Biases, OWN_PERCENT};
+pub(crate) use estimate::OWN_PERCENT;
 pub(crate) use gauge::{Gauge, Proof};
-pub use limits::{Clock, Goal, Limits, Stop};
+pub use limits::{Clock, Goal, Limits};
 pub(crate) use pace::Pace;
 pub(crate) use schedule::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use searcher::Searcher;
+pub use stop::Stop;

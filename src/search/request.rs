@@ -1,7 +1,6 @@
 //! What one search is asked, and its results as the side that asked sees them.
 
 use std::num::NonZeroUsize;
-use std::time::Instant;
 
 use super::clock::Budget;
 use super::draft::Draft;
@@ -9,6 +8,7 @@ use super::root::RootMove;
 use super::{Certainty, Goal, Limits, Line};
 use crate::board::{Board, Move};
 use crate::eval::Score;
+use crate::util::clock::Instant;
 
 /// One search of a position in which the game is not over.
 pub(super) struct Request<'a> {

@@ -2,29 +2,30 @@
 
 use std::io;
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
-
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use std::time::Duration;
 
 use super::SearchKernel;
 use super::clock::Budget;
-use super::estimate::Biases;
+use super::debias::Biases;
 use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
 use super::request::Request;
-use super::split::{self, Team};
+use super::split;
+use super::stop_condition::StopCondition;
 use super::table::Table;
-use super::worker::{Caches, Shared, StopCondition, Worker};
+use super::team::Team;
+use super::worker::{Caches, Shared, Worker};
 use super::{Analysis, Certainty, Limits, Pace, Stop, schedule};
 use crate::board::Board;
 use crate::eval::{Score, Weights};
+use crate::util::clock::Instant;
+use crate::util::threads::Helpers;
 
 pub(crate) struct Searcher {
     table: Table,
     /// One for each thread.
     caches: Vec<Caches>,
-    /// All threads but the caller's. They sleep between searches, since a system can take longer
-    /// than a whole search to give a new thread a core of its own.
-    helpers: Option<ThreadPool>,
+    /// All threads but the caller's.
+    helpers: Option<Helpers>,
 }
 
 impl Searcher {
@@ -39,11 +40,9 @@ impl Searcher {
 
     /// Starts as many helpers as it takes to have `threads` in all.
     pub fn with_threads(mut self, threads: NonZeroUsize) -> io::Result<Searcher> {
-        let count = threads.get() - 1;
-        if count > 0 {
-            self.caches = (0..=count).map(|_| Caches::new()).collect::<io::Result<_>>()?;
-            let pool = ThreadPoolBuilder::new().num_threads(count).build();
-            self.helpers = Some(pool.map_err(io::Error::other)?);
+        if let Some(count) = NonZeroUsize::new(threads.get() - 1) {
+            self.caches = (0..threads.get()).map(|_| Caches::new()).collect::<io::Result<_>>()?;
+            self.helpers = Some(Helpers::start(count)?);
         }
         Ok(self)
     }
@@ -93,14 +92,15 @@ impl Searcher {
         let (own_caches, helper_caches) = self.caches.split_first_mut().expect("there is a thread");
         let mut worker = Worker::new(kernel, shared, own_caches, 0);
         let mut analysis = match &self.helpers {
-            Some(helpers) if needs_help => helpers.in_place_scope(|scope| {
-                let _dismissal = Dismissal(shared);
-                for (caches, thread) in helper_caches.iter_mut().zip(1..) {
-                    let mut helper = Worker::new(kernel, shared, caches, thread);
-                    scope.spawn(move |_| helper.help_until_dismissed());
-                }
-                worker.deepen(&request, progress)
-            }),
+            Some(helpers) if needs_help => {
+                let tasks = helper_caches.iter_mut().zip(1..).map(|(caches, thread)| {
+                    move || Worker::new(kernel, shared, caches, thread).help_until_dismissed()
+                });
+                helpers.run_beside(tasks, || {
+                    let _dismissal = Dismissal(shared);
+                    worker.deepen(&request, progress)
+                })
+            }
             _ => worker.deepen(&request, progress),
         };
         worker.poll();

@@ -6,7 +6,7 @@
 //! and are not counted. The idea of such a scan is from Takuto Yamana's Egaroucid.
 
 use super::node::Node;
-use crate::board::kernel::Kernel;
+use crate::board::kernel::{Kernel, in_line_with};
 use crate::board::{Bitboard, Board, CORNERS, Square, count, squares};
 use crate::eval::MAX_SCORE;
 
@@ -90,7 +90,7 @@ fn final_blow(kernel: impl Kernel, board: Board) -> Option<Square> {
     // Such a move is in line with every one of them, which is seldom true of any square.
     let mut candidates = board.empty_squares();
     for disc in squares(board.opponent) {
-        candidates &= disc.lines();
+        candidates &= in_line_with(disc);
         if candidates == 0 {
             return None;
         }

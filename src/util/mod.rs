@@ -1,8 +1,11 @@
 //! Helpers that know nothing of Othello.
 
+pub(crate) mod clock;
 pub(crate) mod edited;
+pub(crate) mod lines;
 pub(crate) mod memory;
 pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod storage;
 pub(crate) mod text;
+pub(crate) mod threads;

@@ -25,9 +25,7 @@ pub(crate) use process::processor_time;
 pub(crate) use results::{Archive, ResultFile};
 pub(crate) use runner::Runner;
 pub(crate) use schedule::Schedule;
-pub(crate) use settings::{
-    Contestant, EngineSettings, MAX_GAMES, Protocol, Settings, Shard, TimeControl,
-};
+pub(crate) use settings::{Contestant, EngineSettings, MAX_GAMES, Settings, Shard};
 pub(crate) use statistics::{Elo, Sprt, SprtState, Verdict};
 pub(crate) use tally::Tally;
 pub(crate) use words::split_command;

@@ -1,7 +1,8 @@
 //! Playing the games of a schedule, several at once.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ use super::schedule::Schedule;
 use super::settings::Contestant;
 use super::tally::Tally;
 use crate::search::Stop;
+use crate::util::parallel;
+use crate::util::threads::lock;
 
 /// The two engines of one job, which play one game after another. One that forfeits is started afresh.
 #[derive(Default)]
@@ -145,15 +148,8 @@ fn at_every<E: From<StartError> + Send>(
     pairs: &mut [EnginePair],
     job: impl Fn(&mut EnginePair) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    thread::scope(|scope| {
-        let start = |pair| thread::Builder::new().spawn_scoped(scope, || job(pair));
-        let threads: Result<Vec<_>, _> = pairs.iter_mut().map(start).collect();
-        threads.map_err(StartError::Job)?.into_iter().try_for_each(|thread| {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    let jobs = &mut vec![(); pairs.len()];
+    let until_an_error = |done: Result<(), E>| done.map_or_else(Break, Continue);
+    let error = parallel::stream(pairs.iter_mut(), jobs, |(), pair| job(pair), until_an_error);
+    error.map_err(StartError::Job)?.map_or(Ok(()), Err)
 }

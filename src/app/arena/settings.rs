@@ -8,6 +8,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::statistics::Sprt;
+use crate::app::protocol::Protocol;
+use crate::notation::TimeControl;
+use crate::util::clock::as_seconds;
 
 /// The most games in one match: months of play, yet a tally that fits in memory.
 pub(crate) const MAX_GAMES: u32 = 10_000_000;
@@ -114,40 +117,6 @@ pub(crate) struct EngineSettings {
     pub init: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Protocol {
-    Gtp,
-    Nboard,
-}
-
-impl fmt::Display for Protocol {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Protocol::Gtp => "GTP",
-            Protocol::Nboard => "the NBoard protocol",
-        })
-    }
-}
-
-/// One engine's time for a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct TimeControl {
-    #[serde(with = "as_seconds")]
-    pub main: Duration,
-    /// Added after each disc that the engine places.
-    #[serde(with = "as_seconds")]
-    pub increment: Duration,
-}
-
-impl TimeControl {
-    /// The main time for engines that count in whole seconds, to whom 0 would mean no clock.
-    pub fn main_rounded_up(self) -> Duration {
-        Duration::from_secs(self.main.as_secs() + u64::from(self.main.subsec_nanos() > 0))
-    }
-}
-
 /// One of several parts of a schedule: every `count`th pair, from pair `number` on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -177,20 +146,5 @@ impl Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}", self.number, self.count)
-    }
-}
-
-/// Stores a duration as a decimal number of seconds.
-pub(super) mod as_seconds {
-    use std::time::Duration;
-
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(time.as_secs_f64())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
-        Duration::try_from_secs_f64(f64::deserialize(deserializer)?).map_err(Error::custom)
     }
 }

@@ -122,7 +122,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         complain(&aligned(&cells));
         table += &format!("{}\t{TABLE_VERSION}\n", cells.join("\t"));
     });
-    let champions = champions.context("cannot start a job")?;
+    let champions = champions?;
 
     for (species, champion) in Species::ALL.into_iter().zip(champions) {
         let text = champion.to_text(&format!("Champion `{}` of: {command}", species.name()));

@@ -41,7 +41,7 @@ pub(super) fn gtp(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 pub(super) fn nboard(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    serve(Some(Protocol::NBoard), &arguments)
+    serve(Some(Protocol::Nboard), &arguments)
 }
 
 fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<ExitCode> {

@@ -65,8 +65,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     complain(&format!("round  {}", Feature::ALL.map(Feature::name).join("  ")));
     let bar = counting_bar(u64::from(rounds) * u64::from(pairs) * 2, "games");
     for number in 1..=rounds {
-        classic =
-            run_round(classic, number, settings, || bar.inc(2)).context("cannot start a job")?;
+        classic = run_round(classic, number, settings, || bar.inc(2))?;
         bar.suspend(|| complain(&progress_row(number, classic)));
     }
     bar.finish_and_clear();

@@ -1,9 +1,7 @@
 //! The engine against itself, to make training data.
 
-use std::collections::BTreeMap;
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
+use std::ops::ControlFlow;
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
@@ -12,6 +10,7 @@ use super::games_file::{GamesWriter, Ply, Settings};
 use crate::board::{Move, Position};
 use crate::engine::Engine;
 use crate::search::{Analysis, Limits, empties_solved_at};
+use crate::util::parallel;
 use crate::util::random::{Random, stream};
 
 /// Most games open with a few random moves, and reach positions like those of real games.
@@ -31,33 +30,18 @@ pub(crate) fn fill(
     file: &mut GamesWriter,
     total: u64,
     engines: &mut [Engine],
-    mut on_game: impl FnMut(),
+    mut on_game: impl FnMut() + Send,
 ) -> io::Result<()> {
-    let (settings, next_game) = (file.settings, &AtomicU64::new(file.games));
-    std::thread::scope(|scope| {
-        let (sender, finished) = mpsc::channel();
-        for engine in engines {
-            let sender = sender.clone();
-            std::thread::Builder::new().spawn_scoped(scope, move || {
-                while let index = next_game.fetch_add(1, Ordering::Relaxed)
-                    && index < total
-                    && sender.send((index, play_game(engine, settings, index))).is_ok()
-                {
-                }
-            })?;
+    let (settings, missing) = (file.settings, file.games..total);
+    let play = |engine: &mut Engine, &mut index: &mut u64| play_game(engine, settings, index);
+    let append = |game: Vec<Ply>| match file.append(&game) {
+        Ok(()) => {
+            on_game();
+            ControlFlow::Continue(())
         }
-        drop(sender);
-
-        let mut waiting = BTreeMap::new();
-        for (index, game) in finished {
-            waiting.insert(index, game);
-            while let Some(game) = waiting.remove(&file.games) {
-                file.append(&game)?;
-                on_game();
-            }
-        }
-        Ok(())
-    })
+        Err(error) => ControlFlow::Break(error),
+    };
+    parallel::stream(missing, engines, play, append)?.map_or(Ok(()), Err)
 }
 
 fn play_game(engine: &mut Engine, settings: Settings, index: u64) -> Vec<Ply> {

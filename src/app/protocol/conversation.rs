@@ -10,13 +10,14 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
 use super::lines::Line;
 use crate::board::Position;
 use crate::player::Session;
 use crate::search::Stop;
+use crate::util::threads::lock;
 
 /// How far reading runs ahead of answering, so that endless input cannot fill the memory.
 /// One parsed line can take a few hundred kilobytes.
@@ -81,7 +82,7 @@ impl Interrupter {
     }
 
     fn flags(&self) -> MutexGuard<'_, Flags> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -1,6 +1,8 @@
-//! Cutting the input into lines of bounded length, whatever bytes it holds.
+//! The input as lines of text, each of them one command.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
+
+use crate::util::lines::{self, Breaks, End};
 
 /// The longest line kept. A whole game in GGF, with scores and times, is below 4 KiB.
 pub(super) const MAX_LINE_BYTES: usize = 64 * 1024;
@@ -21,11 +23,11 @@ pub(super) fn lines(mut input: impl BufRead) -> impl Iterator<Item = io::Result<
 
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
     let mut bytes = Vec::new();
-    if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+    let end = lines::read_line(input, &mut bytes, MAX_LINE_BYTES, Breaks::LineFeed)?;
+    if end == End::OfInput && bytes.is_empty() {
         return Ok(None);
     }
-    bytes.pop_if(|last| *last == b'\n');
-    let is_cut = bytes.len() > MAX_LINE_BYTES;
+    let is_cut = end == End::Limit;
     if is_cut {
         input.skip_until(b'\n')?;
     }

@@ -8,7 +8,10 @@ mod nboard;
 mod tests;
 mod words;
 
+use std::fmt;
 use std::io::{self, BufRead, Write};
+
+use serde::{Deserialize, Serialize};
 
 pub(crate) use conversation::Interrupter;
 use conversation::converse;
@@ -16,11 +19,21 @@ use lines::Line;
 
 use crate::player::Session;
 
-/// The protocols that [`serve`] speaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The protocols that [`serve`] speaks, and that a match speaks to its engines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
     Gtp,
-    NBoard,
+    Nboard,
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Protocol::Gtp => "GTP",
+            Protocol::Nboard => "the NBoard protocol",
+        })
+    }
 }
 
 /// Answers the commands in `input` until it ends or one of them says to quit.
@@ -37,11 +50,11 @@ pub(crate) fn serve(
     // Both protocols pass over blank lines and comments in silence.
     let first = lines.find(|line| !line.as_ref().is_ok_and(is_blank_or_comment));
     let Some(first) = first.transpose()? else { return Ok(()) };
-    let detected = if nboard::is_greeting(&first) { Protocol::NBoard } else { Protocol::Gtp };
+    let detected = if nboard::is_greeting(&first) { Protocol::Nboard } else { Protocol::Gtp };
     let lines = std::iter::once(Ok(first)).chain(lines);
     match protocol.unwrap_or(detected) {
         Protocol::Gtp => converse(gtp::Gtp::new(session), lines, output, interrupter),
-        Protocol::NBoard => converse(nboard::NBoard::new(session), lines, output, interrupter),
+        Protocol::Nboard => converse(nboard::Nboard::new(session), lines, output, interrupter),
     }
 }
 

@@ -35,7 +35,7 @@ fn gtp(input: impl Into<Vec<u8>>) -> Vec<String> {
 }
 
 fn nboard(input: impl Into<Vec<u8>>) -> Vec<String> {
-    let output = output(Some(Protocol::NBoard), input);
+    let output = output(Some(Protocol::Nboard), input);
     assert!(output.is_ascii(), "{output:?}");
     output.lines().map(str::to_owned).collect()
 }

@@ -6,6 +6,7 @@
 
 mod action;
 mod draw;
+mod event;
 mod files;
 mod input;
 mod job;
@@ -21,41 +22,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use ratatui::crossterm::event::Event as TerminalEvent;
-
 use crate::engine::Engine;
 use action::Targets;
+use event::Event;
+pub(crate) use event::Exit;
 pub(crate) use files::rescue;
 pub(crate) use opponent::Opponent;
 pub(crate) use state::{Beginning, Setup, State};
 use terminal::Screen;
 pub(crate) use terminal::is_attached;
-use thinker::{Delivery, Thinker};
+use thinker::Thinker;
 
 /// The time between pictures while something moves.
 const FRAME: Duration = Duration::from_millis(30);
 /// How often a resting program checks that it still has a terminal.
 const IDLE_CHECK: Duration = Duration::from_secs(1);
-
-/// Why the game left the screen.
-#[derive(Debug)]
-pub(crate) enum Exit {
-    Quit,
-    CtrlC,
-    /// The number of a signal that asks the program to end.
-    #[cfg_attr(not(unix), expect(dead_code))]
-    Signal(u8),
-    Failure(io::Error),
-    /// The message is already on stderr.
-    Panic,
-}
-
-/// Whatever wakes the main loop.
-enum Event {
-    Terminal(TerminalEvent),
-    Thinker(Delivery),
-    Exit(Exit),
-}
 
 /// Takes over the terminal until the game is left, and gives it back as it was.
 pub(crate) fn run(state: &mut State, engine: Engine) -> Exit {

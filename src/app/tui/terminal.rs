@@ -12,7 +12,7 @@ use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScr
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{Frame, Terminal};
 
-use super::{Event, Exit};
+use super::event::{Event, Exit};
 
 /// Holds a whole picture, which would flicker if it went out in pieces.
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;

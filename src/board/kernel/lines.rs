@@ -1,6 +1,6 @@
 //! Tables of the lines through each square, built at compile time.
 
-use crate::board::Bitboard;
+use crate::board::{Bitboard, Square};
 
 /// The bit distance between neighbours along a row, a column and the two diagonals.
 pub(super) const STEPS: [u32; 4] = [1, 8, 9, 7];
@@ -37,6 +37,21 @@ const fn ray(square: usize, across: i32, along: i32) -> Bitboard {
         (column, row) = (column + across, row + along);
     }
     ray
+}
+
+/// The other squares of a square's row, its column and its two diagonals.
+#[inline(always)]
+pub(crate) fn in_line_with(square: Square) -> Bitboard {
+    static UNIONS: [Bitboard; 64] = {
+        let (mut unions, mut entry) = ([0; 64], 0);
+        while entry < 64 * 4 {
+            let (square, direction) = (entry / 4, entry % 4);
+            unions[square] |= RAYS[square].up[direction] | RAYS[square].down[direction];
+            entry += 1;
+        }
+        unions
+    };
+    UNIONS[square.index()]
 }
 
 /// What it takes to count the flips of a move on the last empty square. Fills one cache line.

@@ -9,6 +9,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod cpu;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod lines;
@@ -18,6 +19,8 @@ mod square_lanes;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use cpu::{Cpu, with_kernel};
+pub(crate) use lines::in_line_with;
 pub(crate) use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512, lanes::Lanes, lanes::Mask, square_lanes::SquareLanes};
@@ -48,62 +51,3 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         board.played(square, self.flips(board, square))
     }
 }
-
-/// The kernel that this process uses.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Cpu {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    Portable(Portable),
-}
-
-impl Cpu {
-    /// The environment variable that may name a kernel.
-    pub const CHOICE: &str = "OUTFLANK_KERNEL";
-
-    /// The kernels that this CPU runs, fastest first.
-    pub fn supported() -> impl Iterator<Item = Cpu> {
-        [
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Cpu::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Cpu::Avx2),
-            Some(Cpu::Portable(Portable)),
-        ]
-        .into_iter()
-        .flatten()
-    }
-
-    /// The supported kernel that [`Cpu::CHOICE`] names, or else the fastest.
-    pub fn detect() -> Cpu {
-        let name = std::env::var_os(Cpu::CHOICE).unwrap_or_default();
-        let chosen = Cpu::supported().find(|cpu| name == cpu.name());
-        chosen.or(Cpu::supported().next()).unwrap_or(Cpu::Portable(Portable))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Avx512(_) => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(_) => "avx2",
-            Cpu::Portable(_) => "portable",
-        }
-    }
-}
-
-/// Evaluates an expression with `$kernel` bound to the token inside a [`Cpu`].
-macro_rules! with_kernel {
-    ($cpu:expr, |$kernel:ident| $body:expr) => {
-        match $cpu {
-            #[cfg(target_arch = "x86_64")]
-            $crate::board::kernel::Cpu::Avx512($kernel) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::board::kernel::Cpu::Avx2($kernel) => $body,
-            $crate::board::kernel::Cpu::Portable($kernel) => $body,
-        }
-    };
-}
-pub(crate) use with_kernel;

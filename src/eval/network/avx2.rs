@@ -11,7 +11,8 @@ use std::hint::black_box;
 
 use bytemuck::cast;
 
-use super::*;
+use super::layout::{CHANNEL_CEILING, Head, PADDED_ROWS, Row, SQUARE_SHIFT, SUMMED_OFFSETS, Tied};
+use super::{FIRST_ROWS, Inputs, NetworkKernel, ROTATIONS, SHAPE_COUNT};
 use crate::board::kernel::Avx2;
 
 impl NetworkKernel for Avx2 {

@@ -1,6 +1,11 @@
 //! The network's arithmetic in plain Rust.
 
-use super::*;
+use super::layout::{
+    CHANNEL_CEILING, GROUP_WIDTH, GROUPS, Head, PADDED_ROWS, ROW_OFFSET, Row, SQUARE_SHIFT, Tied,
+    moved_group,
+};
+use super::{FIRST_ROWS, Inputs, NetworkKernel, ROTATIONS, SHAPE_COUNT};
+use crate::board::Symmetry;
 use crate::board::kernel::Portable;
 
 impl NetworkKernel for Portable {

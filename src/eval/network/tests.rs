@@ -1,6 +1,8 @@
+use bytemuck::Zeroable;
 use rand::{Rng, RngCore};
 
 use super::*;
+use crate::board::Symmetry;
 use crate::board::kernel::{Cpu, Portable, with_kernel};
 use crate::testing::{random_board, seeded};
 

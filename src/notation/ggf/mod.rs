@@ -18,9 +18,10 @@ use super::board;
 use super::characters::{Parsed, folded, whole};
 use super::error::{Cause, Excerpt, ParseError};
 use super::names::parse_move;
-use super::record::{Ending, Metadata, MoveNote, Outcome, Record, TimeControl};
+use super::record::{Ending, Metadata, MoveNote, Outcome, Record};
 use super::replay;
 use super::tags::{Dialect, check_size, decimal};
+use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 

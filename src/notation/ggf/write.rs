@@ -6,9 +6,10 @@ use super::{ENDINGS, check_type};
 use crate::board::{Move, Side};
 use crate::notation::board::board_string;
 use crate::notation::names::{capitals, initial};
-use crate::notation::record::{MoveNote, Outcome, Record, TimeControl};
+use crate::notation::record::{MoveNote, Outcome, Record};
 use crate::notation::replay;
 use crate::notation::tags::Dialect;
+use crate::notation::time_control::TimeControl;
 
 /// The margin that GGS records for a win without a score.
 const FORFEIT_MARGIN: f64 = 64.0;

@@ -2,7 +2,7 @@
 
 use super::effort::{Effort, Stopped};
 use super::lookahead::{INFINITY, Root, Variation, depth_after, within_limits};
-use super::{Request, Strategy, successors};
+use super::{Request, Strategy};
 use crate::board::Board;
 use crate::eval::classic::Classic;
 use crate::search::Line;
@@ -24,7 +24,7 @@ impl AlphaBeta {
             return Ok(leaf);
         }
         let mut best = Variation::NONE;
-        for (turn, next) in successors(board) {
+        for (turn, next) in board.successors() {
             let window = (-beta, -alpha.max(best.score));
             best.improve(turn, self.search(next, depth_after(turn, depth), window, effort)?);
             if best.score >= beta {
@@ -48,7 +48,7 @@ impl AlphaBeta {
 
 impl Strategy for AlphaBeta {
     fn rank(&self, board: Board, request: &mut Request<'_>) -> Vec<Line> {
-        let moves = &successors(board).collect::<Vec<_>>();
+        let moves = &board.successors().collect::<Vec<_>>();
         within_limits(board, request, |depth, request| {
             self.search_root(&Root { board, moves, depth }, request)
         })

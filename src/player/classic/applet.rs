@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 
 use super::lookahead::{Root, within_limits};
-use super::{AlphaBeta, Request, Strategy, successors};
+use super::{AlphaBeta, Request, Strategy};
 use crate::board::Board;
 use crate::eval::classic::Classic;
 use crate::search::Line;
@@ -16,7 +16,7 @@ pub(crate) struct Applet(pub Classic);
 impl Strategy for Applet {
     fn rank(&self, board: Board, request: &mut Request<'_>) -> Vec<Line> {
         // The search keeps the first of equal moves, so after this each has the same chance.
-        let mut moves: Vec<_> = successors(board).collect();
+        let mut moves: Vec<_> = board.successors().collect();
         moves.shuffle(request.random);
         let empties = board.empties() as u8;
         within_limits(board, request, |depth, request| {

@@ -1,9 +1,10 @@
 //! Counting the nodes of a search, and telling it when to give up.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::board::Board;
 use crate::search::{Limits, Stop};
+use crate::util::clock::Instant;
 
 /// Reading the time costs about as much as a node, so it is done only once in this many.
 const NODES_BETWEEN_LOOKS: u64 = 256;
@@ -45,7 +46,7 @@ impl<'a> Effort<'a> {
         }
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS)
-            && (self.stop.is_raised() || self.max_time.is_some_and(|time| self.elapsed() >= time))
+            && (self.stop.poll() || self.max_time.is_some_and(|time| self.elapsed() >= time))
         {
             return Err(Stopped);
         }

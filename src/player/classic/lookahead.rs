@@ -1,7 +1,7 @@
 //! What the players that search on the classic evaluator have in common.
 
 use super::effort::{Effort, Stopped};
-use super::{Frey, Request, Strategy, is_over};
+use super::{Frey, Request, Strategy};
 use crate::board::kernel::Portable;
 use crate::board::{Board, Move};
 use crate::eval::classic::Classic;
@@ -26,7 +26,7 @@ impl Variation {
     /// The value of a board, if the search ends there: at its depth, or with the game.
     pub fn leaf(classic: &Classic, board: Board, depth: u8) -> Option<Variation> {
         let score = match depth {
-            _ if is_over(board) => board.final_margin() * DISC,
+            _ if board.is_over() => board.final_margin() * DISC,
             0 => classic.evaluate(Portable, board).clamp(1 - MAX_SCORE, MAX_SCORE - 1),
             _ => return None,
         };

@@ -2,7 +2,7 @@
 
 use super::effort::{Effort, Stopped};
 use super::lookahead::{Root, Variation, depth_after, within_limits};
-use super::{Request, Strategy, successors};
+use super::{Request, Strategy};
 use crate::board::Board;
 use crate::eval::classic::Classic;
 use crate::search::Line;
@@ -22,7 +22,7 @@ impl Minimax {
             return Ok(leaf);
         }
         let mut best = Variation::NONE;
-        for (turn, next) in successors(board) {
+        for (turn, next) in board.successors() {
             best.improve(turn, self.search(next, depth_after(turn, depth), effort)?);
         }
         Ok(best)
@@ -31,7 +31,7 @@ impl Minimax {
 
 impl Strategy for Minimax {
     fn rank(&self, board: Board, request: &mut Request<'_>) -> Vec<Line> {
-        let moves = &successors(board).collect::<Vec<_>>();
+        let moves = &board.successors().collect::<Vec<_>>();
         within_limits(board, request, |depth, request| {
             let root = Root { board, moves, depth };
             root.best_lines(request, |next, depth, _, effort| self.search(next, depth, effort))

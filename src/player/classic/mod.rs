@@ -19,8 +19,7 @@ mod tests;
 
 use std::cmp::Reverse;
 
-use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Board, Move, squares};
+use crate::board::{Board, Move};
 use crate::eval::Score;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 use crate::util::random::Random;
@@ -65,7 +64,7 @@ pub(crate) fn analyze(
     random: &mut Random,
 ) -> Analysis {
     let mut request = Request { limits, random, effort: Effort::new(limits, board, stop) };
-    let mut lines = if is_over(board) { Vec::new() } else { player.rank(board, &mut request) };
+    let mut lines = if board.is_over() { Vec::new() } else { player.rank(board, &mut request) };
     lines.truncate(request.wanted());
 
     let (score, certainty) = match lines.first() {
@@ -81,19 +80,6 @@ pub(crate) fn analyze(
     Analysis { score, certainty, lines, bounds, depth, nodes, elapsed }
 }
 
-/// Each legal move from a1 to h8, or the forced pass, with the board after it.
-#[inline]
-fn successors(board: Board) -> impl Iterator<Item = (Move, Board)> {
-    let moves = Portable.moves(board);
-    let must_pass = moves == 0 && Portable.moves(board.passed()) != 0;
-    let placed = move |square| (Move::Place(square), Portable.play(board, square));
-    squares(moves).map(placed).chain(must_pass.then_some((Move::Pass, board.passed())))
-}
-
-fn is_over(board: Board) -> bool {
-    Portable.moves(board) == 0 && Portable.moves(board.passed()) == 0
-}
-
 /// The line of a player that does not think in discs: no score, and a depth of 0 to say so.
 fn unscored(turn: Move) -> Line {
     let (score, certainty) = (Score::default(), Certainty::Depth(0));
@@ -102,7 +88,7 @@ fn unscored(turn: Move) -> Line {
 
 /// Ranks the moves by a merit of the board after each. Of equal moves, the one nearest a1 is first.
 fn rank_by<Merit: Ord>(board: Board, merit: impl Fn(Move, Board) -> Merit) -> Vec<Line> {
-    let mut moves: Vec<_> = successors(board).collect();
+    let mut moves: Vec<_> = board.successors().collect();
     moves.sort_by_cached_key(|&(turn, next)| Reverse(merit(turn, next)));
     moves.into_iter().map(|(turn, _)| unscored(turn)).collect()
 }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::effort::{Effort, Stopped};
 use super::frey::{Frey, priority};
-use super::{Request, Strategy, successors, unscored};
+use super::{Request, Strategy, unscored};
 use crate::board::Board;
 use crate::search::Line;
 
@@ -30,7 +30,7 @@ impl Strategy for Smart {
 fn rank_by_endings(board: Board, effort: &mut Effort<'_>) -> Result<Vec<Line>, Stopped> {
     effort.visit()?;
     let mut sums = Vec::new();
-    for (turn, next) in successors(board) {
+    for (turn, next) in board.successors() {
         sums.push((turn, -sum_of_endings(next, effort)?));
     }
     sums.sort_by_key(|&(turn, sum)| (Reverse(sum), priority(turn)));
@@ -41,7 +41,7 @@ fn rank_by_endings(board: Board, effort: &mut Effort<'_>) -> Result<Vec<Line>, S
 fn sum_of_endings(board: Board, effort: &mut Effort<'_>) -> Result<i64, Stopped> {
     effort.visit()?;
     let mut sum = None;
-    for (_, next) in successors(board) {
+    for (_, next) in board.successors() {
         *sum.get_or_insert(0) -= sum_of_endings(next, effort)?;
     }
     Ok(sum.unwrap_or_else(|| board.final_margin().signum().into()))

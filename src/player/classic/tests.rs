@@ -3,6 +3,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use super::*;
+use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Position, Side, Square};
 use crate::eval::classic::Classic;
 use crate::search::Clock;

@@ -25,7 +25,6 @@ mod shallow;
 pub(super) use cache::LeafCache;
 pub(crate) use kernel::SearchKernel;
 
-use super::worker::Worker;
 use crate::board::{Bitboard, Board, count};
 
 /// The largest endgame solved here. It takes so little time that it never checks for a stop.
@@ -47,18 +46,6 @@ static QUADRANTS: [Bitboard; 64] = {
     }
     quadrants
 };
-
-impl<K: SearchKernel> Worker<'_, K> {
-    /// Whether the mover, whose legal moves are `moves`, scores above `threshold`.
-    #[inline(always)]
-    pub(super) fn solve_leaf(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
-        if board.empties() > MAX_SHALLOW_EMPTIES {
-            self.solve_ranked(board, moves, threshold)
-        } else {
-            self.solve_shallow(board, moves, threshold)
-        }
-    }
-}
 
 /// The stability cut-off: the mover can win no disc that is stable for the opponent. Returns the
 /// upper bound that follows, if it is below `threshold`.

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::ranker::{Candidate, Tier};
-use super::{MAX_LEAF_EMPTIES, NO_MOVE, SearchKernel, stability_cut};
+use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, SearchKernel, stability_cut};
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, count, squares};
 use crate::search::worker::Worker;
@@ -15,7 +15,22 @@ const SLOTS: usize = 16;
 const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 
 impl<K: SearchKernel> Worker<'_, K> {
-    pub(super) fn solve_ranked(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
+    /// Whether the mover, whose legal moves are `moves`, scores above `threshold`.
+    #[inline(always)]
+    pub(in crate::search) fn solve_leaf(
+        &mut self,
+        board: Board,
+        moves: Bitboard,
+        threshold: i32,
+    ) -> i32 {
+        if board.empties() > MAX_SHALLOW_EMPTIES {
+            self.solve_ranked(board, moves, threshold)
+        } else {
+            self.solve_shallow(board, moves, threshold)
+        }
+    }
+
+    fn solve_ranked(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
         self.kernel.enter(
             #[inline(always)]
             move || {

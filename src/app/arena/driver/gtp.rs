@@ -12,9 +12,10 @@ use nom::sequence::preceded;
 
 use super::{Driver, Reply, moves_from};
 use crate::app::arena::process::{Failure, Process, quoted};
-use crate::app::arena::settings::{EngineSettings, TimeControl};
+use crate::app::arena::settings::EngineSettings;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
+use crate::notation::TimeControl;
 
 /// GTP has no standard command for a set-up position or for a depth; these are our engine's.
 const SET_POSITION: &str = "outflank-set_position";

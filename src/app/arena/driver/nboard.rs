@@ -13,9 +13,10 @@ use nom::sequence::preceded;
 
 use super::{Driver, Reply, moves_from};
 use crate::app::arena::process::{Failure, Process};
-use crate::app::arena::settings::{EngineSettings, TimeControl};
+use crate::app::arena::settings::EngineSettings;
 use crate::board::Side;
 use crate::game::Game;
+use crate::notation::TimeControl;
 use crate::notation::{board_string, capitals};
 
 pub(super) struct NboardDriver {
@@ -152,7 +153,7 @@ mod tests {
     #[test]
     fn the_engines_sum_follows_the_clock_and_never_exceeds_it() {
         let millis = Duration::from_millis;
-        let clock = TimeControl { main: millis(300), increment: millis(1100) };
+        let clock = TimeControl::new(millis(300), millis(1100));
         let mut ledger = Ledger::new(clock, Side::Black);
         // The opening: 1 s of main time and 1 s of increment are brought down to 0.3 s.
         assert_eq!(ledger.charge(millis(300)), millis(1700));

@@ -5,9 +5,9 @@ mod portable;
 #[cfg(unix)]
 mod unix;
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,8 @@ use unix as system;
 use super::settings::EngineSettings;
 use super::words::split_command;
 use crate::search::Stop;
+use crate::util::lines::{Breaks, End, read_line};
+use crate::util::threads::lock;
 
 /// How often a wait looks whether the match was stopped or the engine has died.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -27,7 +29,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 /// Longer lines are cut; no reply that matters comes near this.
 const MAX_LINE_BYTES: usize = 4096;
-/// The most that one read takes from a pipe.
+/// The most that one read takes from stderr.
 const CHUNK_BYTES: usize = 8192;
 /// How much of an engine's own text a message quotes.
 const QUOTED_CHARACTERS: usize = 200;
@@ -50,9 +52,7 @@ pub(super) struct Process {
     child: Child,
     group: system::Group,
     input: Option<ChildStdin>,
-    output: system::Output,
-    /// Output that has been read from the pipe but not yet returned.
-    unread: Vec<u8>,
+    output: BufReader<system::Output>,
     last_stderr: Arc<Mutex<Vec<u8>>>,
     stop: Stop,
 }
@@ -72,8 +72,7 @@ impl Process {
             child,
             group,
             input: Some(input),
-            output: system::Output::new(output)?,
-            unread: Vec::new(),
+            output: BufReader::new(system::Output::new(output)?),
             last_stderr: drain(errors)?,
             stop: stop.clone(),
         })
@@ -95,22 +94,21 @@ impl Process {
 
     /// The next line of output, without blanks at either end.
     pub fn receive(&mut self, deadline: Instant) -> Result<String, Failure> {
+        let mut line = Vec::new();
         loop {
-            if let Some(end) = self.unread.iter().position(|&byte| byte == b'\n') {
-                let line = String::from_utf8_lossy(&self.unread[..end]).trim().to_owned();
-                self.unread.drain(..=end);
-                log::trace!("{} > {line:?}", self.child.id());
-                return Ok(line);
-            }
-            self.unread.truncate(MAX_LINE_BYTES);
-            let patience = self.patience(deadline)?;
-            match self.output.read_into(&mut self.unread, patience) {
-                Ok(1..) => {}
+            self.output.get_mut().wait_until = Instant::now() + self.patience(deadline)?;
+            match read_line(&mut self.output, &mut line, 2 * MAX_LINE_BYTES, Breaks::LineFeed) {
+                Ok(End::Break(_)) => break,
+                Ok(End::Limit) => line.truncate(MAX_LINE_BYTES),
                 // A child of the engine can keep the pipe open after the engine has died.
                 Err(error) if is_temporary(&error) && self.exit_status().is_none() => {}
-                _ => return Err(self.crash()),
+                Ok(End::OfInput) | Err(_) => return Err(self.crash()),
             }
         }
+        line.truncate(MAX_LINE_BYTES);
+        let line = String::from_utf8_lossy(&line).trim().to_owned();
+        log::trace!("{} > {line:?}", self.child.id());
+        Ok(line)
     }
 
     /// Sends a last command and the end of input, and gives the engine a moment to exit.
@@ -152,7 +150,7 @@ impl Process {
             return Failure::Stopped;
         }
         let fate = status.map_or("closed its pipes".into(), |status| format!("ended ({status})"));
-        let stderr = self.last_stderr.lock().unwrap_or_else(PoisonError::into_inner);
+        let stderr = lock(&self.last_stderr);
         Failure::Crashed(match String::from_utf8_lossy(&stderr).trim() {
             "" => fate,
             words => format!("{fate} after writing {} to stderr", quoted(words)),
@@ -203,7 +201,7 @@ fn drain(mut errors: ChildStderr) -> io::Result<Arc<Mutex<Vec<u8>>>> {
                 Err(error) if is_temporary(&error) => continue,
                 _ => return,
             };
-            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut kept = lock(&kept);
             kept.extend_from_slice(&chunk[..length]);
             let surplus = kept.len().saturating_sub(QUOTED_CHARACTERS);
             kept.drain(..surplus);

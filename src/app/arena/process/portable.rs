@@ -3,13 +3,15 @@
 //! An engine is killed when it is dropped, but its own children are not, and if we are killed
 //! it is only told so by the end of its input.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::process::{Child, ChildStdin, ChildStdout, Command};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::CHUNK_BYTES;
+/// The most that one read takes from the pipe.
+const CHUNK_BYTES: usize = 8192;
 
 pub struct Group;
 
@@ -22,7 +24,12 @@ impl Group {
 }
 
 /// An engine's stdout, read by a thread so that a wait for it can time out.
-pub struct Output(Receiver<Vec<u8>>);
+pub struct Output {
+    chunks: Receiver<Vec<u8>>,
+    unread: VecDeque<u8>,
+    /// A read that has got nothing by then fails with `WouldBlock`.
+    pub wait_until: Instant,
+}
 
 impl Output {
     pub fn new(mut pipe: ChildStdout) -> io::Result<Output> {
@@ -33,16 +40,21 @@ impl Output {
                 && sender.send(chunk[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok(Output(receiver))
+        Ok(Output { chunks: receiver, unread: VecDeque::new(), wait_until: Instant::now() })
     }
+}
 
-    /// Appends what arrives and returns its length: 0 at the end, `WouldBlock` if nothing comes.
-    pub fn read_into(&mut self, bytes: &mut Vec<u8>, patience: Duration) -> io::Result<usize> {
-        match self.0.recv_timeout(patience) {
-            Ok(chunk) => chunk.as_slice().read_to_end(bytes),
-            Err(RecvTimeoutError::Timeout) => Err(io::ErrorKind::WouldBlock.into()),
-            Err(RecvTimeoutError::Disconnected) => Ok(0),
+impl Read for Output {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if self.unread.is_empty() {
+            let patience = self.wait_until.saturating_duration_since(Instant::now());
+            match self.chunks.recv_timeout(patience) {
+                Ok(chunk) => self.unread = chunk.into(),
+                Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::WouldBlock.into()),
+                Err(RecvTimeoutError::Disconnected) => {}
+            }
         }
+        self.unread.read(bytes)
     }
 }
 
@@ -72,11 +84,12 @@ mod tests {
         let mut output = Output::new(child.stdout.take().unwrap()).unwrap();
         let mut bytes = Vec::new();
 
-        let silence = output.read_into(&mut bytes, Duration::ZERO).unwrap_err();
+        let silence = output.read(&mut [0]).unwrap_err();
         assert_eq!(silence.kind(), io::ErrorKind::WouldBlock);
         input.write_all(b"f5\n").unwrap();
         drop(input);
-        while output.read_into(&mut bytes, Duration::from_secs(60)).unwrap() > 0 {}
+        output.wait_until += Duration::from_secs(60);
+        output.read_to_end(&mut bytes).unwrap();
         assert_eq!(bytes, b"f5\n");
 
         group.kill();

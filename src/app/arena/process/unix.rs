@@ -3,13 +3,11 @@
 use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 use rustix::time::{ClockId, clock_gettime};
-
-use super::CHUNK_BYTES;
 
 /// Learns the engine's process id, waits for the end of its input, and then kills the group that
 /// the engine may have founded (as `timeout` does), the engine, and its own group.
@@ -62,23 +60,24 @@ impl Drop for Group {
 /// An engine's stdout, read on the caller's thread: a reader thread would double the wake-ups.
 pub struct Output {
     pipe: ChildStdout,
-    chunk: Vec<u8>,
+    /// A read that has got nothing by then fails with `WouldBlock`.
+    pub wait_until: Instant,
 }
 
 impl Output {
     pub fn new(pipe: ChildStdout) -> io::Result<Output> {
-        Ok(Output { pipe, chunk: vec![0; CHUNK_BYTES] })
+        Ok(Output { pipe, wait_until: Instant::now() })
     }
+}
 
-    /// Appends what arrives and returns its length: 0 at the end, `WouldBlock` if nothing comes.
-    pub fn read_into(&mut self, bytes: &mut Vec<u8>, patience: Duration) -> io::Result<usize> {
+impl Read for Output {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let patience = self.wait_until.saturating_duration_since(Instant::now());
         let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
         if poll(&mut [PollFd::new(&self.pipe, PollFlags::IN)], Some(&patience))? == 0 {
             return Err(io::ErrorKind::WouldBlock.into());
         }
-        let length = self.pipe.read(&mut self.chunk)?;
-        bytes.extend_from_slice(&self.chunk[..length]);
-        Ok(length)
+        self.pipe.read(bytes)
     }
 }
 

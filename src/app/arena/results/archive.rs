@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::BufReader;
 use std::path::Path;
 
-use super::entry::{self, Entry, LINE_START, MAX_LINE_BYTES};
-use super::{Cause, ResultsError};
+use super::entry::{self, Entry, LINE_START};
+use super::error::{Cause, MAX_LINE_BYTES, ResultsError};
 use crate::app::arena::played::Played;
+use crate::app::arena::schedule::Schedule;
 use crate::app::arena::settings::{Settings, Shard};
 use crate::app::arena::tally::Tally;
+use crate::util::lines::{Breaks, End, read_line};
 
 /// How a file ends.
 #[derive(Clone, Copy)]
@@ -27,7 +29,7 @@ pub(super) enum Tail {
 #[derive(Default)]
 pub(crate) struct Archive {
     settings: Option<Settings>,
-    pub shards: BTreeSet<Shard>,
+    shards: BTreeSet<Shard>,
     pub tally: Tally,
 }
 
@@ -35,6 +37,19 @@ impl Archive {
     /// The settings that all games share, unless there is no game.
     pub fn settings(&self) -> Option<&Settings> {
         self.settings.as_ref()
+    }
+
+    /// The tally to go on from. It fails unless all games so far, which came from `path`, belong to
+    /// this schedule.
+    pub fn resume(self, schedule: &Schedule, path: &Path) -> Result<Tally, ResultsError> {
+        let Schedule { settings, shard, .. } = schedule;
+        let Some(earlier) = self.settings else { return Ok(Tally::new(settings.sprt)) };
+        let changes = match self.shards.iter().find(|&earlier| earlier != shard) {
+            _ if earlier != *settings => earlier.changes_in(settings),
+            Some(earlier) => format!("shard is {shard}, not {earlier}"),
+            None => return Ok(self.tally),
+        };
+        Err(Cause::OtherSettings(changes).in_file(path))
     }
 
     /// Adds the games of a file, and shows each to `visit`. Returns whether the file ends in part
@@ -57,12 +72,15 @@ impl Archive {
         let mut input = BufReader::new(file);
         let (mut whole_bytes, mut tail) = (0, Tail::Whole);
         for number in 1.. {
-            let at_line = |cause| ResultsError { path: path.into(), line: Some(number), cause };
-            let line = next_line(&mut input).map_err(at_line)?;
-            if line.is_empty() {
-                break;
-            }
-            let is_terminated = line.ends_with(b"\n");
+            let at_line = |cause: Cause| cause.at_line(path, number);
+            let mut line = Vec::new();
+            let end = read_line(&mut input, &mut line, MAX_LINE_BYTES - 1, Breaks::LineFeed);
+            let is_terminated = match end.map_err(|error| at_line(error.into()))? {
+                End::Break(_) => true,
+                End::Limit => return Err(at_line(Cause::TooLong).into()),
+                End::OfInput if line.is_empty() => break,
+                End::OfInput => false,
+            };
             match String::from_utf8_lossy(&line).trim() {
                 "" => {}
                 text if !is_terminated && is_cut_short(text) => {
@@ -73,7 +91,7 @@ impl Archive {
                     visit(&entry.settings, &entry.played)?;
                 }
             }
-            whole_bytes += line.len() as u64;
+            whole_bytes += line.len() as u64 + u64::from(is_terminated);
             tail = if is_terminated { Tail::Whole } else { Tail::Unterminated };
         }
         Ok(tail)
@@ -95,13 +113,6 @@ impl Archive {
         self.tally.add(&entry.played);
         Ok(entry)
     }
-}
-
-/// A line with its line break, if it has one. Empty at the end of the file.
-fn next_line(input: &mut impl BufRead) -> Result<Vec<u8>, Cause> {
-    let mut line = Vec::new();
-    let length = input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
-    if length > MAX_LINE_BYTES { Err(Cause::TooLong) } else { Ok(line) }
 }
 
 fn is_cut_short(line: &str) -> bool {

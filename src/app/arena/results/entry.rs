@@ -7,11 +7,12 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Cause;
+use super::error::{Cause, MAX_LINE_BYTES};
 use crate::app::arena::played::{Ending, Fault, Played, Slot};
-use crate::app::arena::settings::{Settings, Shard, as_seconds};
+use crate::app::arena::settings::{Settings, Shard};
 use crate::board::Side;
 use crate::notation::{self, Format, Metadata, MoveNote, Outcome, Record, parse_ggf};
+use crate::util::clock::as_seconds;
 
 const VERSION: &str = "1";
 const VERSION_TAG: &str = "MV";
@@ -20,8 +21,6 @@ const SETTINGS_TAG: &str = "MS";
 const EVENT: &str = "outflank match";
 /// How every line begins, which tells a line that was cut short from a stranger's text.
 pub(super) const LINE_START: &str = "(;GM[Othello]EV[outflank match]";
-/// With the line break. A real line is about 1.5 kB.
-pub(super) const MAX_LINE_BYTES: usize = 8 << 20;
 
 /// A game with the match that it belongs to.
 #[derive(Debug, PartialEq)]
@@ -63,16 +62,12 @@ pub(super) fn write(settings: &Settings, shard: Shard, played: &Played) -> Resul
 /// What any GGF reader understands.
 fn common_metadata(settings: &Settings, played: &Played) -> Metadata {
     let engine = |side| settings.engine(played.slot.contestant(side));
-    let clock = |side| {
-        let clock = engine(side).clock?;
-        Some(notation::TimeControl { main: clock.main, increment: clock.increment, grace: None })
-    };
     Metadata {
         event: Some(EVENT.into()),
         black: Some(engine(Side::Black).name.clone()),
         white: Some(engine(Side::White).name.clone()),
-        black_clock: clock(Side::Black),
-        white_clock: clock(Side::White),
+        black_clock: engine(Side::Black).clock,
+        white_clock: engine(Side::White).clock,
         result: played.ending.loser().map(|loser| Outcome::Win(played.slot.side(loser.other()))),
         ending: match played.ending {
             Ending::Finished => None,
@@ -117,8 +112,10 @@ fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Ca
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::arena::settings::{Contestant, EngineSettings, Protocol, TimeControl};
+    use crate::app::arena::settings::{Contestant, EngineSettings};
     use crate::app::arena::statistics::Sprt;
+    use crate::app::protocol::Protocol;
+    use crate::notation::TimeControl;
     use crate::testing::{random_game, seeded};
 
     /// A forfeited game in which every text is as awkward for GGF as can be.
@@ -131,7 +128,7 @@ mod tests {
             protocol: Protocol::Nboard,
             dir: Some(text.into()),
             depth: Some(3),
-            clock: Some(TimeControl { main, increment: main / 7 }),
+            clock: Some(TimeControl::new(main, main / 7)),
             init: vec![text.into(); 2],
         };
         let settings = Settings {

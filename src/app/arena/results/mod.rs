@@ -2,6 +2,7 @@
 
 mod archive;
 mod entry;
+mod error;
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -9,58 +10,10 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use archive::Archive;
 use archive::Tail;
+use error::{Cause, ResultsError};
 
 use super::played::Played;
 use super::schedule::Schedule;
-use crate::notation::ParseError;
-use crate::util::edited::printable;
-
-/// Displays as `FILE: line N: cause`.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {}{cause}", path.display(), line.map_or(String::new(), |line| format!("line {line}: ")))]
-pub(crate) struct ResultsError {
-    path: PathBuf,
-    line: Option<u64>,
-    cause: Cause,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("the file exists; go on with --resume, or replace it with --overwrite")]
-    Exists,
-    #[error("another match is writing to the file")]
-    Locked,
-    #[error("only a regular file can be resumed")]
-    NotRegular,
-    #[error(transparent)]
-    Ggf(#[from] ParseError),
-    #[error("not a game written by `outflank match`")]
-    Foreign,
-    #[error("not a game written by `outflank match`: longer than the limit of {} MiB", entry::MAX_LINE_BYTES >> 20)]
-    TooLong,
-    #[error("result format version {} is unknown to this release", printable(.0))]
-    Version(String),
-    #[error("damaged match tag: {}", printable(&.0.to_string()))]
-    Tag(#[from] serde_json::Error),
-    #[error("damaged match tag: the games, the shard or the hypotheses are out of range")]
-    ImpossibleSettings,
-    #[error("game {0} is not in the schedule")]
-    NotScheduled(u32),
-    #[error("the recorded ending does not fit the moves")]
-    WrongEnding,
-    #[error("game {0} has been counted already")]
-    Repeated(u32),
-    #[error("a game of another match: {}", printable(.0))]
-    OtherMatch(String),
-}
-
-impl Cause {
-    fn in_file(self, path: &Path) -> ResultsError {
-        ResultsError { path: path.into(), line: None, cause: self }
-    }
-}
 
 /// The file that a running match appends to. No other match can write to it meanwhile.
 pub(crate) struct ResultFile {

@@ -11,10 +11,12 @@ use nom::combinator::all_consuming;
 use nom::number::complete::double;
 use nom::sequence::separated_pair;
 
-use super::engines::{self, EngineOption};
-use crate::app::arena::{MAX_GAMES, Protocol, Shard, Sprt, TimeControl};
+use super::engine_option::{self, EngineOption};
+use crate::app::arena::{MAX_GAMES, Shard, Sprt};
 use crate::app::cli::options::{OutputFormat, seconds, thread_count};
 use crate::app::cli::shard;
+use crate::app::protocol::Protocol;
+use crate::notation::TimeControl;
 
 #[derive(Args)]
 #[command(
@@ -32,7 +34,7 @@ pub(in crate::app::cli) struct Arguments {
     pub(super) play: PlayArguments,
 
     /// Search depth for both engines (over GTP, only outflank takes it)
-    #[arg(long, value_name = "N", value_parser = engines::depth)]
+    #[arg(long, value_name = "N", value_parser = engine_option::depth)]
     pub(super) depth: Option<u8>,
 
     /// Seed of the order of the openings [default: random, and printed]
@@ -69,19 +71,19 @@ pub(super) struct PlayArguments {
     pub second_command: Option<String>,
 
     /// A setting of the first engine alone, repeatable: protocol, dir, depth, clock, init, name
-    #[arg(long, value_name = "KEY=VALUE", value_parser = engines::option)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = engine_option::option)]
     pub first: Vec<EngineOption>,
 
     /// A setting of the second engine alone, as for --first
-    #[arg(long, value_name = "KEY=VALUE", value_parser = engines::option)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = engine_option::option)]
     pub second: Vec<EngineOption>,
 
     /// Protocol of both engines [default: nboard if that is an argument in the command, else gtp]
-    #[arg(long, value_name = "gtp|nboard", value_parser = engines::protocol)]
+    #[arg(long, value_name = "gtp|nboard", value_parser = engine_option::protocol)]
     pub protocol: Option<Protocol>,
 
     /// Each engine's time for a game, and what it gains with each move
-    #[arg(long, value_name = "SECS[+INC]", value_parser = engines::clock)]
+    #[arg(long, value_name = "SECS[+INC]", value_parser = engine_option::clock)]
     pub clock: Option<TimeControl>,
 
     /// An even number of games [default: 100; with --sprt, two for each opening]
@@ -117,7 +119,7 @@ pub(super) struct PlayArguments {
     pub shard: Option<Shard>,
 
     /// How far a move may overrun the clock [default: not at all]
-    #[arg(long, value_name = "SECS", value_parser = engines::seconds_or_zero)]
+    #[arg(long, value_name = "SECS", value_parser = engine_option::seconds_or_zero)]
     pub time_margin: Option<Duration>,
 
     /// How long an engine may be silent while its clock is not running

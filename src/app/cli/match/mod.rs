@@ -1,6 +1,7 @@
 //! `outflank match`.
 
 mod arguments;
+mod engine_option;
 mod engines;
 mod play;
 mod printer;
@@ -17,7 +18,7 @@ pub(super) use arguments::Arguments;
 use printer::{Printer, progress_bar};
 use summary::{Status, Summary};
 
-use super::options::{all_cores, usage_error};
+use super::options::all_cores;
 use crate::app::arena::{Archive, generate_openings};
 use crate::engine::{Engine, Options};
 use crate::notation::transcript;

@@ -1,21 +1,19 @@
 //! Playing a match, or the rest of one.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
-
-use anyhow::ensure;
 
 use super::arguments::PlayArguments;
 use super::printer::Printer;
 use super::summary::{Status, Summary};
-use super::{Arguments, engines, usage_error};
+use super::{Arguments, engines};
 use crate::app::arena::{
     Archive, MAX_GAMES, Openings, ResultFile, Runner, Schedule, Settings, Shard, Tally,
     processor_time,
 };
 use crate::app::cli::interrupt::{self, Repeated, stop_on_ctrl_c};
+use crate::app::cli::options::usage_error;
 use crate::util::random::fresh_seed;
 
 /// The length of a match without `--games` or `--sprt`.
@@ -99,16 +97,14 @@ fn prepare(
         time_margin: play.time_margin.unwrap_or_default(),
     };
     let schedule = Schedule::new(settings, play.shard.unwrap_or(Shard::WHOLE), openings);
-    if let (Some(path), Some(file)) = (resumed, &file) {
-        check_resumable(path, &archive, &schedule)?;
-        if file.ends_torn() {
-            printer.note(&format!(
-                "{}: the last game is cut short and will be played again",
-                path.display()
-            ));
-        }
+    let (Some(path), Some(resumed_file)) = (resumed, &file) else {
+        return Ok((schedule, Tally::new(play.sprt), None));
+    };
+    let tally = archive.resume(&schedule, path)?;
+    if resumed_file.ends_torn() {
+        let name = path.display();
+        printer.note(&format!("{name}: the last game is cut short and will be played again"));
     }
-    let tally = if archive.settings().is_some() { archive.tally } else { Tally::new(play.sprt) };
     Ok((schedule, tally, file))
 }
 
@@ -116,15 +112,4 @@ fn game_count(play: &PlayArguments, openings: &Openings) -> u32 {
     // Beyond this the openings repeat, and with engines that always choose alike so do the games.
     let each_opening_twice = (2 * openings.count()).min(MAX_GAMES as usize) as u32;
     play.games.unwrap_or(if play.sprt.is_some() { each_opening_twice } else { DEFAULT_GAMES })
-}
-
-fn check_resumable(path: &Path, archive: &Archive, schedule: &Schedule) -> anyhow::Result<()> {
-    let Some(earlier) = archive.settings() else { return Ok(()) };
-    let refusal = format!("{}: cannot resume with different settings", path.display());
-    ensure!(*earlier == schedule.settings, "{refusal}: {}", earlier.changes_in(&schedule.settings));
-    let shard = schedule.shard;
-    if let Some(earlier) = archive.shards.iter().find(|&&earlier| earlier != shard) {
-        anyhow::bail!("{refusal}: shard is {shard}, not {earlier}");
-    }
-    Ok(())
 }

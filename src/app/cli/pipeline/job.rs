@@ -1,80 +1,99 @@
 //! The threads that take records and answer them.
 
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
 use std::thread;
 
 use anyhow::{Context, anyhow};
 
-use super::cores::{Cores, Turn};
 use super::output::Output;
 use super::progress::Progress;
-use super::{Answer, Request, Task, lock, refusal};
+use super::task::{Answer, Request, Task, refusal};
 use crate::app::cli::input::Entry;
 use crate::app::cli::options::OutputFormat;
+use crate::app::cores::{Cores, Turn};
+use crate::engine::Engine;
 use crate::search::Stop;
-
-/// As much as a main thread usually has, since searches recurse deeply.
-const STACK_BYTES: usize = 8 << 20;
+use crate::util::parallel;
 
 /// All that the jobs and the main thread have in common.
 pub(super) struct Shared<T: Task> {
     pub task: T,
     pub format: OutputFormat,
-    pub input: Mutex<Box<dyn Iterator<Item = Entry> + Send>>,
     pub cores: Cores,
     pub output: Output<T::Totals>,
     pub progress: Arc<Progress>,
     pub stop: Stop,
 }
 
-/// Starts the jobs. Each sends the error that ends it, if any, and then drops its sender.
+struct Job {
+    index: usize,
+    /// Built for the job's first record.
+    engine: Option<Engine>,
+}
+
+/// Starts the jobs. They send the error that ends them, if any, and at their end drop the sender.
 pub(super) fn start_all<T: Task>(
     shared: &Arc<Shared<T>>,
+    entries: impl Iterator<Item = Entry> + Send + 'static,
     errors: Sender<anyhow::Error>,
 ) -> anyhow::Result<()> {
-    for job in 0..shared.cores.jobs() {
-        let (shared, errors) = (Arc::clone(shared), errors.clone());
-        let work = move || {
-            let ended = catch_unwind(AssertUnwindSafe(|| shared.work(job)));
-            if let Err(error) = ended.unwrap_or_else(|_| Err(anyhow!("a job has crashed"))) {
-                // Fails only if the main thread has already stopped listening.
-                let _ = errors.send(error);
-            }
-        };
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(work).context("cannot start a job")?;
-    }
-    Ok(())
+    let shared = Arc::clone(shared);
+    // Sending fails only if the main thread has already stopped listening.
+    let work = move || shared.work(entries, |error| drop(errors.send(error)));
+    thread::Builder::new().spawn(work).context("cannot start a job").map(drop)
 }
 
 impl<T: Task> Shared<T> {
-    fn work(&self, job: usize) -> anyhow::Result<()> {
-        let mut own_engine = None;
-        // The turn is held until the answer is delivered, so that Ctrl-C can wait for it.
-        while let Some((Entry { number, file, record }, mut turn)) = self.take() {
-            let answer = match &record {
-                Ok(record) => {
-                    let engine = self.cores.engine(&mut turn, &mut own_engine)?;
-                    let (format, stop) = (self.format, &self.stop);
-                    let watch = self.progress.watch(job, number);
-                    self.answer(&file, Request { number, record, format, engine, stop, watch })
-                }
-                Err(error) => refusal::<T>(self.format, number, error.to_string()),
-            };
-            self.output.deliver(number, answer).context("cannot write the results")?;
+    /// An error is reported at once, since other jobs may be stuck in a read or a long search.
+    fn work(
+        &self,
+        entries: impl Iterator<Item = Entry> + Send,
+        fail: impl Fn(anyhow::Error) + Sync,
+    ) {
+        // A record gets its turn before the next is read, so searches start in input order. It keeps
+        // the turn until its answer is handed in, so that Ctrl-C can wait for that.
+        let with_turn = |entry: Entry| {
+            let alone = entry.record.as_ref().is_ok_and(|record| self.task.wants_all_cores(record));
+            let turn = self.cores.wait_for_turn(alone);
+            (!self.stop.is_raised()).then_some((entry, turn))
+        };
+        let work = |job: &mut Job, (entry, turn): &mut (Entry, Turn<'_>)| {
+            let answer = catch_unwind(AssertUnwindSafe(|| self.answer_entry(job, entry, turn)));
+            answer.unwrap_or_else(|_| Err(anyhow!("a job has crashed"))).map_err(&fail).ok()
+        };
+        let write = |answer: Option<Answer<T::Totals>>| {
+            let write = |answer| self.output.write(answer).context("cannot write the results");
+            let written = answer.and_then(|answer| write(answer).map_err(&fail).ok());
+            written.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        };
+        let mut jobs: Vec<_> =
+            (0..self.cores.jobs()).map(|index| Job { index, engine: None }).collect();
+        let stream = || parallel::stream(entries.map_while(with_turn), &mut jobs, work, write);
+        match catch_unwind(AssertUnwindSafe(stream)) {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => fail(error.into()),
+            Err(_) => fail(anyhow!("a job has crashed")),
         }
-        Ok(())
     }
 
-    /// The input stays locked until the record has its turn, so searches start in input order.
-    fn take(&self) -> Option<(Entry, Turn<'_>)> {
-        let mut input = lock(&self.input);
-        let entry = input.next()?;
-        self.output.wait_for_room(entry.number);
-        let alone = entry.record.as_ref().is_ok_and(|record| self.task.wants_all_cores(record));
-        let turn = self.cores.wait_for_turn(alone);
-        (!self.stop.is_raised()).then_some((entry, turn))
+    fn answer_entry(
+        &self,
+        job: &mut Job,
+        &Entry { number, ref file, ref record }: &Entry,
+        turn: &mut Turn<'_>,
+    ) -> anyhow::Result<Answer<T::Totals>> {
+        Ok(match record {
+            Ok(record) => {
+                let engine = self.cores.engine(turn, &mut job.engine)?;
+                let (format, stop) = (self.format, &self.stop);
+                let watch = self.progress.watch(job.index, number);
+                self.answer(file, Request { number, record, format, engine, stop, watch })
+            }
+            Err(error) => refusal::<T>(self.format, number, error.to_string()),
+        })
     }
 
     fn answer(&self, file: &str, request: Request<'_>) -> Answer<T::Totals> {

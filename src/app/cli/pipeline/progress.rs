@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::lock;
+use crate::util::threads::lock;
 
 /// Work that is over sooner than this shows no progress.
 const DELAY: Duration = Duration::from_millis(300);

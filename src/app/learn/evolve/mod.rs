@@ -3,6 +3,7 @@
 mod breeding;
 mod fixture;
 mod schedule;
+mod species;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,8 @@ use crate::util::parallel;
 use crate::util::random::{Random, stream};
 use fixture::{Fixture, total_margin};
 pub(crate) use schedule::Schedule;
+use species::PerSpecies;
+pub(crate) use species::Species;
 
 /// Fitness is the mean margin of this many games.
 const GAMES: usize = 5;
@@ -30,33 +33,6 @@ const FINAL_GAMES: usize = 100;
 /// Fitness is relative and cannot show progress. This many games against the reference do, and have
 /// no effect on the run.
 const YARDSTICK_GAMES: usize = 40;
-
-/// A population that never exchanges individuals with another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Species {
-    Black,
-    White,
-    Both,
-}
-
-impl Species {
-    pub const ALL: [Species; 3] = [Species::Black, Species::White, Species::Both];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Species::Black => "black",
-            Species::White => "white",
-            Species::Both => "both",
-        }
-    }
-
-    const fn plays(self, side: Side) -> bool {
-        !matches!((self, side), (Species::Black, Side::White) | (Species::White, Side::Black))
-    }
-}
-
-/// One value for each of [`Species::ALL`].
-pub(crate) type PerSpecies<T> = [T; Species::ALL.len()];
 
 /// All that decides a run; `jobs` decides only its speed.
 #[derive(Clone, Copy, Debug)]

@@ -20,7 +20,7 @@ pub(super) use command::is_greeting;
 use command::{Command, Refusal};
 
 /// The state of an NBoard conversation.
-pub(super) struct NBoard {
+pub(super) struct Nboard {
     session: Session,
     /// The game, with its clocks and the time of each move.
     record: Record,
@@ -28,7 +28,7 @@ pub(super) struct NBoard {
     thought: Option<(Position, Duration)>,
 }
 
-impl Handler for NBoard {
+impl Handler for Nboard {
     type Request = Result<Command, Refusal>;
 
     fn parse(line: &Line) -> Option<Self::Request> {
@@ -69,9 +69,9 @@ impl Handler for NBoard {
     }
 }
 
-impl NBoard {
-    pub fn new(session: Session) -> NBoard {
-        NBoard { session, record: Record::default(), thought: None }
+impl Nboard {
+    pub fn new(session: Session) -> Nboard {
+        Nboard { session, record: Record::default(), thought: None }
     }
 
     fn start(&mut self, record: Record) {

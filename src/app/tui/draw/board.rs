@@ -4,9 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 
+use super::canvas::Canvas;
 use super::layout::{LABELS, row};
+use super::palette;
 use super::sprites::{Sprite, Sprites, paint};
-use super::{Canvas, palette};
 use crate::app::tui::action::{Action, Focus};
 use crate::app::tui::state::{Reviewing, State};
 use crate::board::{Move, Position, Side, Square};

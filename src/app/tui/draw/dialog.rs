@@ -5,8 +5,9 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 
+use super::canvas::{Button, Canvas};
 use super::layout::{below, row, scroll};
-use super::{Button, Canvas, palette};
+use super::palette;
 use crate::app::tui::action::{Action, Targets};
 use crate::app::tui::input::BINDINGS;
 use crate::app::tui::state::{Beginning, Dialog, Menu, Prompt};

@@ -5,8 +5,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 
+use super::canvas::{Button, Canvas};
 use super::layout::{below, row};
-use super::{Button, Canvas, palette};
+use super::palette;
 use crate::app::tui::action::{Action, Command, Direction};
 use crate::app::tui::input::BINDINGS;
 use crate::app::tui::state::{Notice, Reviewing, State};

@@ -6,7 +6,8 @@ use ratatui::symbols::Marker;
 use ratatui::text::Line as Text;
 use ratatui::widgets::canvas::{Canvas as Plot, Line};
 
-use super::{Canvas, palette};
+use super::canvas::Canvas;
+use super::palette;
 use crate::board::Side;
 use crate::review::{Review, ReviewedMove};
 

@@ -4,8 +4,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
+use super::canvas::Canvas;
 use super::layout::{below, row, scroll};
-use super::{Canvas, graph, palette};
+use super::{graph, palette};
 use crate::app::tui::action::Action;
 use crate::app::tui::state::{Reviewing, State};
 use crate::board::{Move, Side};

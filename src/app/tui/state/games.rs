@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 
-use super::{History, State};
+use super::{Beginning, History, State};
 use crate::app::tui::files::{self, Existing, FileError, Loaded};
 use crate::app::tui::opponent::Opponent;
 use crate::board::Side;
@@ -16,14 +16,6 @@ use crate::notation::{Format, Record, colour};
 const PERSON_NAME: &str = "Human";
 /// Stands before the opponent's name in a saved game.
 const OPPONENT_PREFIX: &str = "outflank ";
-
-/// How a new game begins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Beginning {
-    pub person: Side,
-    /// A random balanced opening, in place of the usual start.
-    pub has_opening: bool,
-}
 
 impl State {
     pub fn begin(&mut self, Beginning { person, has_opening }: Beginning) {

@@ -1,5 +1,6 @@
 //! Everything that the screen shows, and how actions, reports and time change it.
 
+mod answering;
 mod dialog;
 mod games;
 mod history;
@@ -16,13 +17,13 @@ use super::job::{Job, Report};
 use super::opponent::Opponent;
 use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
+use crate::review::{Review, ReviewedMove};
 use crate::search::Analysis;
 use crate::util::random::{Random, stream};
+pub(crate) use dialog::Beginning;
 use dialog::Intent;
 pub(super) use dialog::{Dialog, Menu, Prompt};
-pub(crate) use games::Beginning;
 use history::History;
-pub(super) use reviewing::Reviewing;
 
 /// How long the discs of a move take to turn over.
 const FLIP_TIME: Duration = Duration::from_millis(360);
@@ -48,6 +49,28 @@ pub(crate) struct Setup {
 pub(super) enum Notice {
     News(String),
     Refusal(String),
+}
+
+/// The review on the screen.
+pub(super) enum Reviewing {
+    Running {
+        done: usize,
+    },
+    /// The board stands before move number `step`, counted from 0, or else at the end.
+    Ready {
+        review: Review,
+        step: usize,
+    },
+}
+
+impl Reviewing {
+    /// The move that was played in the position on the board.
+    pub fn current(&self) -> Option<&ReviewedMove> {
+        match self {
+            Reviewing::Running { .. } => None,
+            Reviewing::Ready { review, step } => review.moves.get(*step),
+        }
+    }
 }
 
 /// What holds only as long as the position and the players stay the same.

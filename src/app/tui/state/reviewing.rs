@@ -1,29 +1,7 @@
 //! Walking through the review of a game.
 
-use super::State;
+use super::{Reviewing, State};
 use crate::app::tui::action::{Action, Direction};
-use crate::review::{Review, ReviewedMove};
-
-pub(in crate::app::tui) enum Reviewing {
-    Running {
-        done: usize,
-    },
-    /// The board stands before move number `step`, counted from 0, or else at the end.
-    Ready {
-        review: Review,
-        step: usize,
-    },
-}
-
-impl Reviewing {
-    /// The move that was played in the position on the board.
-    pub fn current(&self) -> Option<&ReviewedMove> {
-        match self {
-            Reviewing::Running { .. } => None,
-            Reviewing::Ready { review, step } => review.moves.get(*step),
-        }
-    }
-}
 
 impl State {
     pub(super) fn toggle_review(&mut self) {

@@ -1,23 +1,32 @@
 //! Large zeroed arrays, on huge pages where the system offers them.
 //!
 //! Tables and weights are read at random, so with small pages nearly every look-up would also
-//! miss the address translation cache.
+//! miss the address translation cache. The seam for memory maps is `system`: where there are none,
+//! as in WebAssembly, the heap serves.
 #![allow(unsafe_code)]
+
+#[cfg(any(test, not(any(unix, windows))))]
+mod heap;
+#[cfg(any(unix, windows))]
+mod mapped;
 
 use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
-use memmap2::MmapMut;
 
-const HUGE_PAGE: usize = 2 << 20;
+#[cfg(not(any(unix, windows)))]
+use heap as system;
+#[cfg(any(unix, windows))]
+use mapped as system;
+use system::ALIGNMENT;
 
 /// Like a `Box<[T]>` of zeros, but untouched pages cost nothing and allocation can fail cleanly.
 /// Its elements are never dropped.
 pub(crate) struct LargeArray<T> {
     /// Owns the memory that `first` points into.
-    _mapping: MmapMut,
+    _bytes: system::Bytes,
     first: *mut T,
     length: usize,
     elements: PhantomData<T>,
@@ -30,18 +39,14 @@ unsafe impl<T: Sync> Sync for LargeArray<T> {}
 
 impl<T: Zeroable> LargeArray<T> {
     pub fn zeroed(length: usize) -> io::Result<LargeArray<T>> {
-        const { assert!(align_of::<T>() <= HUGE_PAGE) };
+        const { assert!(align_of::<T>() <= ALIGNMENT) };
         let padded = length
             .checked_mul(size_of::<T>())
-            .and_then(|bytes| bytes.checked_next_multiple_of(HUGE_PAGE)?.checked_add(HUGE_PAGE));
-        let mut mapping = MmapMut::map_anon(padded.ok_or(io::ErrorKind::OutOfMemory)?)?;
-        #[cfg(target_os = "linux")]
-        if let Err(error) = mapping.advise(memmap2::Advice::HugePage) {
-            log::debug!("no huge pages: {error}");
-        }
-        let address = mapping.as_ptr().addr();
-        let first = mapping[address.next_multiple_of(HUGE_PAGE) - address..].as_mut_ptr().cast();
-        Ok(LargeArray { _mapping: mapping, first, length, elements: PhantomData })
+            .and_then(|bytes| bytes.checked_next_multiple_of(ALIGNMENT)?.checked_add(ALIGNMENT));
+        let mut bytes = system::zeroed(padded.ok_or(io::ErrorKind::OutOfMemory)?)?;
+        let address = bytes.as_ptr().addr();
+        let first = bytes[address.next_multiple_of(ALIGNMENT) - address..].as_mut_ptr().cast();
+        Ok(LargeArray { _bytes: bytes, first, length, elements: PhantomData })
     }
 }
 
@@ -50,7 +55,7 @@ impl<T> Deref for LargeArray<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: `first` is aligned and followed by room for `length` elements in a mapping that
+        // SAFETY: `first` is aligned and followed by room for `length` elements in memory that
         // lives as long as `self`. The system zeroed it, and zeros are a valid `T`.
         unsafe { std::slice::from_raw_parts(self.first, self.length) }
     }
@@ -70,7 +75,7 @@ mod tests {
 
     #[test]
     fn behaves_like_a_vector_of_zeros() {
-        for length in [0, 1, 1000, HUGE_PAGE / 8, HUGE_PAGE / 8 + 1] {
+        for length in [0, 1, 1000, ALIGNMENT / 8, ALIGNMENT / 8 + 1] {
             let mut array = LargeArray::<u64>::zeroed(length).unwrap();
             let mut vector = vec![0; length];
             for index in (0..length).rev().step_by(97) {

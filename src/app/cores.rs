@@ -1,49 +1,12 @@
 //! How the cores are divided between records and within a search.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use crate::app::cli::options::{EngineArguments, OutputFormat, all_cores, thread_count};
 use crate::engine::{Engine, EngineError, Options};
 
-/// What every subcommand that searches a stream of records takes.
-#[derive(clap::Args)]
-pub(in crate::app::cli) struct PipelineArguments {
-    /// Files of positions or games, in any notation; none, or `-`, is stdin
-    #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-
-    /// The form of the results
-    #[arg(long, value_enum, default_value_t)]
-    pub format: OutputFormat,
-
-    /// Records at once. Give this or --threads and the other is 1; give neither and all cores are
-    /// used
-    #[arg(long, value_name = "N", value_parser = thread_count)]
-    jobs: Option<NonZeroUsize>,
-
-    /// Has no effect, since these always search; a script may give every subcommand the same options
-    #[arg(long = "no-book", hide = true)]
-    _no_book: bool,
-
-    #[command(flatten)]
-    pub engine: EngineArguments,
-}
-
-impl PipelineArguments {
-    pub(super) fn cores(&self) -> anyhow::Result<Cores> {
-        let automatic = self.jobs.is_none() && self.engine.threads.is_none();
-        let options = self.engine.options(NonZeroUsize::MIN)?;
-        let jobs = if automatic { all_cores() } else { self.jobs.unwrap_or(NonZeroUsize::MIN) };
-        let pooled = automatic && jobs > NonZeroUsize::MIN;
-        let pooled_options = pooled.then(|| Options { threads: jobs, ..options.clone() });
-        Ok(Cores { jobs, options, pooled_options, pooled_engine: RwLock::new(None) })
-    }
-}
-
 /// The machine: either every job searches a record of its own, or one job has all cores.
-pub(super) struct Cores {
+pub(crate) struct Cores {
     jobs: NonZeroUsize,
     options: Options,
     /// For the engine that uses all cores. `None` if the user has divided them.
@@ -53,12 +16,26 @@ pub(super) struct Cores {
 }
 
 /// The right to search.
-pub(super) enum Turn<'a> {
+pub(crate) enum Turn<'a> {
     BesideOthers { _guard: RwLockReadGuard<'a, Option<Engine>> },
     Alone(RwLockWriteGuard<'a, Option<Engine>>, &'a Options),
 }
 
 impl Cores {
+    /// So many jobs, each with an engine of these options.
+    pub fn fixed(jobs: NonZeroUsize, options: Options) -> Cores {
+        Cores { jobs, options, pooled_options: None, pooled_engine: RwLock::new(None) }
+    }
+
+    /// A job for each core, but all cores for a search that wants them.
+    pub fn as_needed(cores: NonZeroUsize, options: Options) -> Cores {
+        let pooled = Options { threads: cores, ..options.clone() };
+        Cores {
+            pooled_options: (cores.get() > 1).then_some(pooled),
+            ..Cores::fixed(cores, options)
+        }
+    }
+
     pub fn jobs(&self) -> usize {
         self.jobs.get()
     }

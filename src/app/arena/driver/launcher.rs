@@ -1,0 +1,57 @@
+//! Starting an engine, and greeting it in its protocol.
+
+use std::time::{Duration, Instant};
+
+use super::Driver;
+use super::gtp::GtpDriver;
+use super::nboard::NboardDriver;
+use crate::app::arena::process::{Failure, Process};
+use crate::app::arena::settings::EngineSettings;
+use crate::app::protocol::Protocol;
+use crate::search::Stop;
+
+/// What starting an engine takes besides its own settings.
+#[derive(Clone)]
+pub(in crate::app::arena) struct Launcher {
+    pub timeout: Duration,
+    /// Whether some opening does not come from the usual start.
+    pub has_set_up_positions: bool,
+    pub stop: Stop,
+}
+
+/// Why an engine is not ready to play.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StartError {
+    #[error("cannot start `{command}`: {cause}")]
+    Engine { command: String, cause: String },
+    #[error(transparent)]
+    Job(std::io::Error),
+}
+
+impl Launcher {
+    /// Starts an engine and checks that it can play this match.
+    pub fn start(&self, engine: &EngineSettings) -> Result<Box<dyn Driver>, StartError> {
+        let error = |cause| StartError::Engine { command: engine.command.clone(), cause };
+        let process = Process::spawn(engine, &self.stop).map_err(|io| error(io.to_string()))?;
+        self.greet(process, engine).map_err(|failure| {
+            error(match failure {
+                Failure::Silent => {
+                    let (protocol, seconds) = (engine.protocol, self.timeout.as_secs_f64());
+                    format!("it did not answer in {protocol} within {seconds} s")
+                }
+                Failure::Crashed(what) | Failure::Illegal(what) => format!("it {what}"),
+                Failure::Stopped => "interrupted".into(),
+            })
+        })
+    }
+
+    fn greet(&self, process: Process, engine: &EngineSettings) -> Result<Box<dyn Driver>, Failure> {
+        let deadline = Instant::now() + self.timeout;
+        Ok(match engine.protocol {
+            Protocol::Gtp => {
+                Box::new(GtpDriver::greet(process, engine, self.has_set_up_positions, deadline)?)
+            }
+            Protocol::Nboard => Box::new(NboardDriver::greet(process, engine, deadline)?),
+        })
+    }
+}
