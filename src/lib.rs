@@ -22,8 +22,11 @@
 //! | the engine | [`Engine`], built from [`Options`] and an [`Evaluator`] |
 //! | what to search for, and how long | [`Limits`], [`Goal`], [`Clock`], [`Stop`] |
 //! | results | [`Analysis`], [`Line`], [`Score`], [`Certainty`] |
+//! | an opponent | [`Player`]: the engine, a [`Level`] or a [`ClassicPlayer`], with a [`Book`] |
+//! | judging a game | [`review`] |
 //!
-//! `examples/annotate.rs` is a whole program.
+//! Results serialise with `serde` to the JSON that the `outflank` command prints. The programs in
+//! `examples/` score every move of a game, play a level with the book, and review a game.
 //!
 //! # Conventions
 //!
@@ -32,8 +35,21 @@
 //! - A score is proven only if its [`Certainty`] says so.
 //! - [`Options`] and [`Limits`] may gain fields, so make one first and then set those you need.
 //!
-//! The engine always searches. The opening book, the levels and the protocols belong to the
-//! `outflank` command. The library prints nothing, and logs through the `log` crate.
+//! An [`Engine`] always searches; only a [`Player`] opens from a book. The library prints nothing, and
+//! logs through the `log` crate.
+//!
+//! # Without the command
+//!
+//! The default feature `cli` is the `outflank` command, with its protocols, matches and training. A
+//! program that embeds the engine has no use for it, or for the crates that it brings:
+//!
+//! ```toml
+//! [dependencies]
+//! outflank = { path = "../outflank", default-features = false }
+//! ```
+//!
+//! The library then also builds for `wasm32-unknown-unknown`. There it reads the time through
+//! `wasm-bindgen`, has one thread, and is interrupted by [`Stop::when`].
 //!
 //! # Speed
 //!
@@ -45,6 +61,9 @@
 //! [profile.dev.package.outflank]
 //! opt-level = 3
 //! ```
+
+// Parts of the inner modules serve only the command. The default build still reports dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // A module uses only those above it.
 mod util;
@@ -64,20 +83,24 @@ mod engine;
 mod book;
 
 mod player;
-mod review;
+pub mod review;
 
+#[cfg(feature = "cli")]
 mod app;
 
 #[cfg(test)]
 mod testing;
 
 // Public only so that `main.rs` can call it; no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::cli;
 #[cfg(fuzzing)]
 pub use app::fuzzing;
 pub use board::{Move, Position, Side, Square};
+pub use book::{Book, BookError};
 pub use engine::{Engine, EngineError, Options};
 pub use eval::{Evaluator, Score, WeightsError};
 pub use game::{Game, IllegalMove};
+pub use player::{ClassicPlayer, GenomeError, Level, Player};
 pub use search::{Analysis, Certainty, Clock, Goal, Limits, Line, Stop};

@@ -1,4 +1,5 @@
 //! `outflank convert`, run as a user would.
+#![cfg(feature = "cli")]
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Output, Stdio};

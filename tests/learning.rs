@@ -1,4 +1,5 @@
 //! Self-play, training and weights files, from the command line.
+#![cfg(feature = "cli")]
 
 use std::fs;
 use std::path::Path;
@@ -93,12 +94,13 @@ fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
         let (_, figure) = report.rsplit_once("held out ").unwrap();
         figure.split(' ').next().unwrap().parse().unwrap()
     };
-    let untrained = held_out(succeed(folder, "train games --out idle --passes 1 --rate 0"));
-    let trained = held_out(succeed(folder, "train games --out weights --passes 2"));
+    let untrained = held_out(succeed(folder, "train games --out idle --epochs 1 --rate 0"));
+    let trained = held_out(succeed(folder, "train games --out weights --epochs 2 --lambda 0.85"));
     assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
 
     refuse(folder, "train games --out weights", "weights: exists");
-    let resumed = succeed(folder, "train games --out weights --passes 3 --resume");
+    // The first release's names for the options still work.
+    let resumed = succeed(folder, "train games --out weights --passes 3 --hindsight 0.85 --resume");
     assert!(resumed.contains("pass 3/3") && !resumed.contains("pass 2/3"), "{resumed}");
 
     fs::write(folder.join("position"), "f5d6\n").unwrap();
@@ -113,6 +115,6 @@ fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
 fn games_of_format_version_1_still_open() {
     let scratch = tempfile::tempdir().unwrap();
     fs::write(scratch.path().join("games"), include_bytes!("fixtures/version1.games")).unwrap();
-    let report = succeed(scratch.path(), "train games --out weights --passes 1");
+    let report = succeed(scratch.path(), "train games --out weights --epochs 1");
     assert!(report.starts_with("836 positions, and 52 held out"), "{report}");
 }

@@ -1,4 +1,5 @@
 //! The real program on real pipes: the dialogues in `protocol.md`, and the ways a client leaves.
+#![cfg(feature = "cli")]
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};

@@ -25,7 +25,6 @@ use crate::player::Player;
 use crate::player::Session;
 use crate::player::classic::{self, Genome};
 use crate::search::{Limits, Stop};
-use crate::util::edited;
 use crate::util::random::stream;
 
 const CHECKSUM_BYTES: usize = 4;
@@ -151,11 +150,11 @@ pub fn edited_files(bytes: &[u8]) {
         }
         Err(error) => assert_printable(&error.to_string()),
     }
-    match Genome::from_text(&edited::decode(bytes)) {
+    match Genome::from_bytes(bytes) {
         Ok(genome) => {
             assert_eq!(Genome::from_text(&genome.to_text("")).unwrap(), genome);
-            let (board, limits) = (Position::START.board(), Limits::default());
-            classic::analyze(&genome, board, &limits, &Stop::default(), &mut stream(0, 0));
+            let (start, limits) = (&Position::START, Limits::default());
+            classic::analyze(&genome, start, &limits, &Stop::default(), &mut stream(0, 0));
         }
         Err(error) => assert_printable(&error.to_string()),
     }
@@ -207,7 +206,7 @@ fn converse(
     book_file: Option<PathBuf>,
     input: Vec<u8>,
 ) -> String {
-    let mut player = Player::default();
+    let mut player = Player::engine(0);
     player.book = Some(book);
     let mut session = Session::new(player, engine(Evaluator::network()), Limits::depth(DEPTH));
     session.book_file = book_file;

@@ -16,13 +16,17 @@ pub(crate) const NEAR_EQUAL: i32 = 125;
 impl Book {
     /// The moves that the book knows, best first, each with its best line. No score counts as
     /// proven, since negamax mixes the results of many searches.
-    pub fn lines(&self, position: &Position, contempt: Contempt) -> Vec<Line> {
+    pub fn lines(&self, position: &Position) -> Vec<Line> {
+        self.lines_with(position, Contempt::default())
+    }
+
+    pub(crate) fn lines_with(&self, position: &Position, contempt: Contempt) -> Vec<Line> {
         let moves = self.scored_moves(position, contempt).into_iter();
         moves.map(|scored| self.line(position, scored, contempt)).collect()
     }
 
     /// One of the moves less than a positive `margin` behind the best; the closer, the likelier.
-    pub fn pick(
+    pub(crate) fn pick(
         &self,
         position: &Position,
         contempt: Contempt,

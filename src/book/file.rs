@@ -10,7 +10,6 @@ use super::entry::Entry;
 use crate::board::{Board, Move, Square};
 use crate::eval::{MAX_SCORE, Score};
 use crate::game::MAX_PLIES;
-use crate::util::storage::write_atomically;
 
 const MAGIC: &[u8] = b"outflank-book";
 const VERSION: u32 = 1;
@@ -19,64 +18,40 @@ const PASS: u8 = 64;
 /// About five million positions, or a thousand times the built-in book.
 const MAX_FILE_BYTES: usize = 128 << 20;
 
-/// Why a book could not be read or saved.
+/// Why a book file was refused.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum BookError {
+#[non_exhaustive]
+pub enum BookError {
+    /// The file could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// It is some other kind of file.
     #[error("not an outflank book")]
     Foreign,
+    /// It was written by a later release.
     #[error("book format version {0} is unknown to this release")]
     Version(u32),
+    /// It is one of ours, with the fault described.
     #[error("damaged book: {0}")]
-    Damaged(&'static str),
-    #[error("damaged book: position {0}: {1}")]
-    DamagedEntry(usize, &'static str),
+    Damaged(String),
+    /// It holds more than about five million positions.
     #[error("the book is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
-    #[error("it now holds a book of another depth")]
-    Replaced,
 }
 
 impl Book {
-    pub fn load(path: &Path) -> Result<Book, BookError> {
+    /// The book in a file that `outflank book` has written.
+    pub fn load(path: impl AsRef<Path>) -> Result<Book, BookError> {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
         // A wrong path must not fill the memory.
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
         if bytes == MAGIC {
             file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
         }
-        check_length(&bytes)?;
         Book::from_bytes(&bytes)
     }
 
-    /// Replaces the file in one step, first taking in what other programs have added to it.
-    pub fn save(&mut self, path: &Path) -> Result<(), BookError> {
-        if path.is_file() {
-            self.merge(Book::load(path)?)?;
-        }
-        let bytes = self.to_bytes();
-        // A book that could not be loaded again must not replace one that can.
-        check_length(&bytes)?;
-        Ok(write_atomically(path, &bytes)?)
-    }
-
-    fn merge(&mut self, other: Book) -> Result<(), BookError> {
-        if other.depth != self.depth {
-            return Err(BookError::Replaced);
-        }
-        let mut additions = other.entries;
-        additions.retain(|board, theirs| {
-            self.entries.get(board).is_none_or(|ours| ours.scored.len() < theirs.scored.len())
-        });
-        if !additions.is_empty() {
-            self.entries.append(&mut additions);
-            self.back_up_values();
-        }
-        Ok(())
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &[self.depth]].concat();
         for (board, Entry { scored, is_solved }) in &self.entries {
             bytes.extend([board.mover, board.opponent].into_iter().flat_map(u64::to_le_bytes));
@@ -93,25 +68,28 @@ impl Book {
         bytes
     }
 
+    /// The same from the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
+        let damaged = |cause: &str| BookError::Damaged(cause.to_owned());
         let mut rest = bytes.strip_prefix(MAGIC).ok_or(BookError::Foreign)?;
-        let version = u32::from_le_bytes(take(&mut rest).map_err(BookError::Damaged)?);
+        check_length(bytes)?;
+        let version = u32::from_le_bytes(take(&mut rest).map_err(damaged)?);
         if version != VERSION {
             return Err(BookError::Version(version));
         }
-        let (mut rest, checksum) = rest.split_last_chunk().ok_or(BookError::Damaged(CUT_SHORT))?;
+        let (mut rest, checksum) = rest.split_last_chunk().ok_or_else(|| damaged(CUT_SHORT))?;
         if u32::from_le_bytes(*checksum) != crc32fast::hash(&bytes[..bytes.len() - checksum.len()])
         {
-            return Err(BookError::Damaged("wrong checksum; the file was changed or cut short"));
+            return Err(damaged("wrong checksum; the file was changed or cut short"));
         }
-        let [depth] = take(&mut rest).map_err(BookError::Damaged)?;
+        let [depth] = take(&mut rest).map_err(damaged)?;
         if !(1..=MAX_PLIES).contains(&depth) {
-            return Err(BookError::Damaged("the depth is out of range"));
+            return Err(damaged("the depth is out of range"));
         }
         let mut book = Book::new(depth);
         while !rest.is_empty() {
             let number = book.size() + 1;
-            let damaged = |cause| BookError::DamagedEntry(number, cause);
+            let damaged = |cause| damaged(&format!("position {number}: {cause}"));
             let (board, entry) = read_entry(&mut rest).map_err(damaged)?;
             if book.entries.insert(board, entry).is_some() {
                 return Err(damaged("the board comes twice"));
@@ -122,7 +100,7 @@ impl Book {
     }
 }
 
-fn check_length(bytes: &[u8]) -> Result<(), BookError> {
+pub(super) fn check_length(bytes: &[u8]) -> Result<(), BookError> {
     if bytes.len() > MAX_FILE_BYTES { Err(BookError::TooLarge) } else { Ok(()) }
 }
 

@@ -48,7 +48,7 @@ struct Costs {
 impl Book {
     /// The next round of searches toward a book of `size` positions; none once that is reached or
     /// no line can be extended. The rounds do not depend on `size`, which the last may overshoot.
-    pub fn questions_toward(&self, size: usize) -> Vec<Question> {
+    pub(crate) fn questions_toward(&self, size: usize) -> Vec<Question> {
         let unfinished = self.widenings();
         if !unfinished.is_empty() || self.size() >= size {
             return unfinished;
@@ -59,7 +59,7 @@ impl Book {
     }
 
     /// The next round of searches that takes in the positions of a game; none once that is done.
-    pub fn questions_about(&self, positions: &[Position]) -> Vec<Question> {
+    pub(crate) fn questions_about(&self, positions: &[Position]) -> Vec<Question> {
         let mut seen = BTreeSet::new();
         let new: Vec<Question> = positions
             .iter()
@@ -72,7 +72,7 @@ impl Book {
     }
 
     /// Takes in the results of searches that ran to their end.
-    pub fn record(&mut self, answers: &[(Question, Analysis)]) {
+    pub(crate) fn record(&mut self, answers: &[(Question, Analysis)]) {
         for (question, analysis) in answers {
             self.entries.insert(question.position.board(), Entry::from(analysis));
         }

@@ -1,39 +1,60 @@
 //! The opening book: searched positions, folded by symmetry, with their scores backed up.
 //!
-//! The book does not search. `growth` lists the [`Question`]s that are most worth asking, the
-//! caller puts them to an engine, and [`Book::record`] takes the answers.
+//! `growth` lists the positions that are most worth a search, `builder` has engines search them,
+//! and `choice` picks a move to play.
 
 mod boards;
+#[cfg(feature = "cli")]
+mod builder;
 mod choice;
 mod entry;
 mod file;
 mod growth;
+#[cfg(feature = "cli")]
+mod saving;
 #[cfg(test)]
 mod tests;
 mod value;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use crate::board::{Board, Move};
 use boards::{children, position_of};
 pub(crate) use choice::NEAR_EQUAL;
 use entry::Entry;
-pub(crate) use file::BookError;
+pub use file::BookError;
 pub(crate) use growth::Question;
 pub(crate) use value::Contempt;
 use value::Value;
+#[cfg(feature = "cli")]
+pub(crate) use {builder::Builder, saving::SaveError};
 
-/// Positions with the scores of their best moves. A move that leads to another of the positions
-/// takes its value from there.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Book {
+/// An opening book: positions with the scores of their best moves, from the engine's own searches.
+///
+/// Give one to a [`Player`](crate::Player), or look a position up. `outflank book` makes and extends
+/// them.
+///
+/// ```
+/// use outflank::{Book, Game};
+///
+/// let book = Book::built_in();
+/// let game: Game = "f5".parse()?;
+/// for line in book.lines(&game.position()) {
+///     println!("{} scores {}", line.first_move, line.score);
+/// }
+/// assert_eq!(book.lines(&game.position()).len(), 3);
+/// # Ok::<(), outflank::notation::ReadError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Book {
     /// The depth of every search.
     depth: u8,
     /// By canonical board. A position in which a pass is forced is an entry like any other.
     entries: BTreeMap<Board, Entry>,
-    /// The negamax value of each entry.
+    /// The negamax value of each entry: a move that leads to another takes its value from there.
     values: HashMap<Board, Value>,
 }
 
@@ -47,7 +68,7 @@ struct KnownMove {
 
 impl Book {
     /// An empty book, whose positions will be searched to this depth.
-    pub fn new(depth: u8) -> Book {
+    pub(crate) fn new(depth: u8) -> Book {
         Book { depth, entries: BTreeMap::new(), values: HashMap::new() }
     }
 
@@ -60,6 +81,7 @@ impl Book {
         Arc::clone(&BOOK)
     }
 
+    /// The depth to which its positions were searched.
     pub fn depth(&self) -> u8 {
         self.depth
     }
@@ -98,5 +120,12 @@ impl Book {
             Some(KnownMove { turn, child, value: linked.or_else(searched)? })
         });
         known.collect()
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Book");
+        fields.field("depth", &self.depth).field("size", &self.size()).finish_non_exhaustive()
     }
 }

@@ -63,7 +63,7 @@ fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
         for (side, sign) in [(Side::Black, 1), (Side::White, -1)] {
             for contempt in [-100, -30, 0, 70] {
                 let position = Position::from_board(board, side);
-                let best = &book.lines(&position, Contempt::new(contempt).unwrap())[0];
+                let best = &book.lines_with(&position, Contempt::new(contempt).unwrap())[0];
                 assert_eq!(Some(best.score.hundredths()), reference(&book, board, sign * contempt));
             }
         }
@@ -75,7 +75,7 @@ fn every_image_of_a_position_has_the_same_moves() {
     let book = book_of(40);
     for &board in book.entries.keys() {
         let moves = |image| -> BTreeSet<_> {
-            let lines = book.lines(&position_of(image), Contempt::default());
+            let lines = book.lines(&position_of(image));
             lines
                 .iter()
                 .map(|line| (child_of(image, line.first_move).unwrap(), line.score))
@@ -105,7 +105,7 @@ fn picks_vary_among_near_equal_moves_only() {
     let (book, mut random) = (book_of(60), seeded(2));
     let mut picked_a_lesser_move = false;
     for position in book.entries.keys().map(|&board| position_of(board)) {
-        let best = book.lines(&position, Contempt::default())[0].score.hundredths();
+        let best = book.lines(&position)[0].score.hundredths();
         for _ in 0..10 {
             let line = book.pick(&position, Contempt::default(), NEAR_EQUAL, &mut random).unwrap();
             assert!(best - line.score.hundredths() < NEAR_EQUAL);
@@ -125,7 +125,7 @@ fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
     grow(&mut book, |book| book.questions_about(game.positions()));
     assert_eq!(Book::from_bytes(&book.to_bytes()).unwrap(), book);
     for (position, &turn) in game.positions().iter().zip(game.moves()) {
-        let lines = book.lines(position, Contempt::default());
+        let lines = book.lines(position);
         assert!(lines.iter().any(|line| line.first_move == turn));
         assert_eq!(Some(lines[0].score.hundredths()), reference(&book, position.board(), 0));
         for line in lines {
@@ -136,6 +136,7 @@ fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
     }
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn saving_keeps_what_others_have_added_and_spares_other_files() {
     let folder = tempfile::tempdir().unwrap();
@@ -149,9 +150,9 @@ fn saving_keeps_what_others_have_added_and_spares_other_files() {
     let mut boards = theirs.entries.into_keys().chain(book_of(10).entries.into_keys());
     assert!(boards.all(|board| both.entries.contains_key(&board)));
 
-    assert!(matches!(Book::new(3).save(&path), Err(BookError::Replaced)));
+    assert!(matches!(Book::new(3).save(&path), Err(SaveError::Replaced)));
     std::fs::write(&path, "notes").unwrap();
-    assert!(matches!(Book::new(2).save(&path), Err(BookError::Foreign)));
+    assert!(matches!(Book::new(2).save(&path), Err(SaveError::Book(BookError::Foreign))));
     assert_eq!(std::fs::read(&path).unwrap(), b"notes");
 }
 
@@ -159,7 +160,7 @@ fn saving_keeps_what_others_have_added_and_spares_other_files() {
 fn a_version_1_file_still_opens() {
     let book = Book::from_bytes(FIXTURE).unwrap();
     assert_eq!((book.depth(), book.size()), (4, 12));
-    assert_eq!(book.lines(&Position::START, Contempt::default()).len(), 4);
+    assert_eq!(book.lines(&Position::START).len(), 4);
     assert_eq!(book.to_bytes(), FIXTURE);
 }
 
@@ -167,7 +168,7 @@ fn a_version_1_file_still_opens() {
 fn the_built_in_book_is_small_and_knows_the_start() {
     let book = Book::built_in();
     assert!(book.to_bytes().len() < 1_000_000);
-    assert_eq!(book.lines(&Position::START, Contempt::default()).len(), 4);
+    assert_eq!(book.lines(&Position::START).len(), 4);
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub use error::WeightsError;
 use network::Network;
 pub(crate) use network::NetworkKernel;
 pub use score::Score;
-pub(crate) use score::{DISC, MAX_SCORE};
+pub(crate) use score::{DISC, MAX_SCORE, serialize_discs};
 
 /// Several times our largest weights file; keeps a wrong path from filling the memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -48,11 +48,26 @@ impl Evaluator {
 
     /// A network or classic weights from a file, told apart by content.
     pub fn load(path: impl AsRef<Path>) -> Result<Evaluator, WeightsError> {
-        let bytes = read_weights(path.as_ref())?;
+        Evaluator::from_bytes(&read_weights(path.as_ref())?)
+    }
+
+    /// The same from the contents of such a file, as a browser or `include_bytes!` gives them.
+    ///
+    /// ```
+    /// use outflank::{Engine, Evaluator, Limits, Options, Position};
+    ///
+    /// let mut options = Options::default();
+    /// options.evaluator = Evaluator::from_bytes(&std::fs::read("assets/classic.toml")?)?;
+    /// let analysis = Engine::new(options)?.search(&Position::START, &Limits::depth(2));
+    /// assert!(analysis.best_move().is_some());
+    /// assert!(Evaluator::from_bytes(b"a shopping list").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_bytes(bytes: &[u8]) -> Result<Evaluator, WeightsError> {
         if bytes.starts_with(network::MAGIC) {
-            return Ok(Network::from_bytes(&bytes)?.into());
+            return Ok(Network::from_bytes(bytes)?.into());
         }
-        Ok(Classic::from_bytes(&bytes)?.into())
+        Ok(Classic::from_bytes(bytes)?.into())
     }
 
     pub(crate) fn is_classic(&self) -> bool {

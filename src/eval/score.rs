@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
+use serde::{Serialize, Serializer};
+
 /// Evaluators and the search count in hundredths of a disc.
 pub(crate) const DISC: i32 = 100;
 /// The score of winning every square.
@@ -11,7 +13,7 @@ pub(crate) const MAX_SCORE: i32 = 64 * DISC;
 /// A final margin, known or expected, for the side to move: from -64 to +64 discs.
 ///
 /// Empty squares go to the winner. It displays with its sign, and with two decimals unless it is
-/// a whole number: `+18`, `-0.25`.
+/// a whole number: `+18`, `-0.25`. It serialises as a number of discs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(i16);
 
@@ -51,5 +53,19 @@ impl fmt::Display for Score {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let decimals = if self.hundredths() % DISC == 0 { 0 } else { 2 };
         formatter.pad(&format!("{:+.decimals$}", self.discs()))
+    }
+}
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_discs(self.hundredths(), serializer)
+    }
+}
+
+/// Hundredths of a disc as a number of discs, which has no decimals if it is whole.
+pub(crate) fn serialize_discs<S: Serializer>(hundredths: i32, to: S) -> Result<S::Ok, S::Error> {
+    match hundredths % DISC {
+        0 => to.serialize_i32(hundredths / DISC),
+        _ => to.serialize_f64(f64::from(hundredths) / f64::from(DISC)),
     }
 }

@@ -32,6 +32,13 @@ impl fmt::Display for Place {
 #[error(transparent)]
 pub struct ParseError(#[from] Cause);
 
+impl ParseError {
+    /// Displays as `expected WHAT, found "TEXT"`.
+    pub(crate) fn expected(what: &'static str, text: &str) -> ParseError {
+        Cause::expected(what, text).into()
+    }
+}
+
 /// A record or a file that could not be read. Displays as `line N: cause` or `game N: cause`, or as
 /// the cause alone if it concerns the whole file.
 #[derive(Debug, thiserror::Error)]

@@ -10,6 +10,7 @@ use nom::combinator::{opt, value};
 use nom::error::ParseError as NomError;
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
+use serde::{Serialize, Serializer};
 
 use super::characters::{Parsed, disc, folded, square_character, whole, word_end};
 use super::error::{Cause, ParseError};
@@ -116,6 +117,18 @@ impl fmt::Display for Move {
 impl fmt::Display for Side {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         square_character(Some(*self)).fmt(formatter)
+    }
+}
+
+impl Serialize for Move {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Serialize for Side {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

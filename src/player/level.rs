@@ -13,6 +13,7 @@ use crate::board::Position;
 use crate::book::NEAR_EQUAL;
 use crate::engine::Engine;
 use crate::eval::Score;
+use crate::notation::ParseError;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 use crate::util::random::Random;
 
@@ -40,9 +41,12 @@ const NOISE_IN_BOOK_MARGIN: i32 = 2;
 /// The sum of this many even draws from `-noise..=noise` is bell-shaped, with deviation `noise`.
 const DRAWS_IN_NOISE: usize = 3;
 
-/// A strength from 1 to 10.
+/// A strength from 1, for a beginner, to 10, which makes no deliberate mistake.
+///
+/// A level plays the same on every machine, whatever the engine's threads and table. It parses from,
+/// and displays as, its number. `docs/levels.md` says how strong each is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Level(u8);
+pub struct Level(u8);
 
 /// How a level plays. Whole numbers only, so that every machine agrees.
 #[derive(Clone, Copy)]
@@ -61,8 +65,14 @@ enum Sight {
 }
 
 impl Level {
+    /// The level with this number, if it is from 1 to 10.
     pub fn new(number: u8) -> Option<Level> {
         (1..=STYLES.len()).contains(&number.into()).then_some(Level(number))
+    }
+
+    /// From 1 to 10.
+    pub fn number(self) -> u8 {
+        self.0
     }
 
     /// How far behind the best a book move may be, if this level plays from the book at all.
@@ -94,6 +104,7 @@ impl Level {
             style.misjudge(position, &mut analysis, random);
         }
         analysis.lines.truncate(limits.multipv.map_or(1, NonZeroUsize::get));
+        analysis.lists_moves = limits.multipv.is_some();
         analysis
     }
 }
@@ -138,10 +149,10 @@ impl fmt::Display for Level {
 }
 
 impl FromStr for Level {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Level, String> {
+    fn from_str(text: &str) -> Result<Level, ParseError> {
         let level = text.parse().ok().and_then(Level::new);
-        level.ok_or_else(|| format!("expected a level from 1 to {}", STYLES.len()))
+        level.ok_or_else(|| ParseError::expected("a level from 1 to 10", text))
     }
 }

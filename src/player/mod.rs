@@ -1,4 +1,6 @@
-//! Who answers a request for a move: the engine, the engine held to a level, or a classic player.
+//! Who chooses a move: the engine, the engine held to a level, or a classic player.
+//!
+//! A [`Player`] answers one request at a time. A `session` keeps one through a series of games.
 
 pub(crate) mod classic;
 mod level;
@@ -7,6 +9,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Position;
@@ -17,23 +20,44 @@ use crate::eval::classic::Classic;
 use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
 use crate::util::clock::Instant;
 use crate::util::random::{Random, stream};
-pub(crate) use classic::ClassicPlayer;
-use classic::Strategy;
-pub(crate) use level::Level;
+pub use classic::{ClassicPlayer, GenomeError};
+use classic::{Genome, Strategy};
+pub use level::Level;
 pub(crate) use session::{Choice, Session};
 
 /// With no choice to make, a search serves only to put a rough score beside the move.
 const FORCED_MOVE_DEPTH: u8 = 2;
 
-/// A way to choose moves, whose random choices all follow from one seed.
+/// Someone to play a game: the engine at full strength, a [`Level`], or a [`ClassicPlayer`].
+///
+/// All of its random choices follow from its seed. It thinks with an [`Engine`] that it is lent for
+/// each move, so one engine can serve both sides.
+///
+/// ```
+/// use outflank::{Book, ClassicPlayer, Engine, Game, Level, Limits, Options, Player, Side, Stop};
+///
+/// let mut engine = Engine::new(Options::default())?;
+/// let mut black = Player::at_level("7".parse::<Level>()?, 1).with_book(Book::built_in());
+/// let mut white = Player::classic(ClassicPlayer::Greedy, 1);
+///
+/// let mut game = Game::default();
+/// while !game.position().is_over() {
+///     let position = game.position();
+///     let player = if position.side_to_move() == Side::Black { &mut black } else { &mut white };
+///     let choice = player.choose(&mut engine, &position, &Limits::default(), &Stop::default());
+///     game.play(choice.best_move().expect("the game is not over"))?;
+/// }
+/// assert!(game.result() > Some(0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
-pub(crate) struct Player {
+pub struct Player {
     kind: Kind,
     seed: u64,
     random: Random,
     /// Only [`Player::choose`] plays from it, and only for the engine and its higher levels.
-    pub book: Option<Arc<Book>>,
-    pub contempt: Contempt,
+    pub(crate) book: Option<Arc<Book>>,
+    pub(crate) contempt: Contempt,
 }
 
 #[derive(Clone)]
@@ -43,48 +67,59 @@ enum Kind {
     Classic(Arc<dyn Strategy>),
 }
 
-impl Default for Player {
-    fn default() -> Player {
-        Player::engine(0)
-    }
-}
-
 impl Player {
-    /// The engine, as strong as its limits allow, and so far without a book.
+    /// The engine, as strong as the limits of each move allow.
     pub fn engine(seed: u64) -> Player {
         Player::new(Kind::Engine, seed)
     }
 
-    /// The engine at a level, which needs no other limits. Higher levels have the built-in book.
+    /// The engine held to a level.
     pub fn at_level(level: Level, seed: u64) -> Player {
-        let book = level.book_margin().map(|_| Book::built_in());
-        Player { book, ..Player::new(Kind::Level(level), seed) }
+        Player::new(Kind::Level(level), seed)
     }
 
-    /// A classic player by name. `weights` matter only to those that evaluate.
-    pub fn named(name: ClassicPlayer, weights: Classic, seed: u64) -> Player {
-        Player::new(Kind::Classic(name.strategy(weights)), seed)
+    /// A classic player. Those that evaluate have the built-in classic weights.
+    pub fn classic(player: ClassicPlayer, seed: u64) -> Player {
+        Player::classic_on(player, Classic::built_in(), seed)
     }
 
-    /// Any classic player.
-    pub fn classic(player: impl Strategy + 'static, seed: u64) -> Player {
-        Player::new(Kind::Classic(Arc::new(player)), seed)
+    /// The same on other weights.
+    pub(crate) fn classic_on(player: ClassicPlayer, weights: Classic, seed: u64) -> Player {
+        Player::new(Kind::Classic(player.strategy(weights)), seed)
+    }
+
+    /// The classic player that `outflank evolve` has bred, from the contents of its file.
+    ///
+    /// ```
+    /// use outflank::Player;
+    ///
+    /// assert!(Player::evolved(b"outflank-genome 1 (- my_corners their_mobility)", 1).is_ok());
+    /// let error = Player::evolved(b"outflank-genome 1 luck", 1).unwrap_err();
+    /// assert!(error.to_string().starts_with("line 1: expected a feature"));
+    /// ```
+    pub fn evolved(genome: &[u8], seed: u64) -> Result<Player, GenomeError> {
+        Ok(Player::new(Kind::Classic(Arc::new(Genome::from_bytes(genome)?)), seed))
+    }
+
+    /// The same player with an opening book. Levels 1 to 6 and the classic players ignore it.
+    pub fn with_book(self, book: Arc<Book>) -> Player {
+        Player { book: Some(book), ..self }
     }
 
     fn new(kind: Kind, seed: u64) -> Player {
         Player { kind, seed, random: stream(seed, 0), book: None, contempt: Contempt::default() }
     }
 
-    pub fn seed(&self) -> u64 {
+    pub(crate) fn seed(&self) -> u64 {
         self.seed
     }
 
     /// Whether this is the engine without a level.
-    pub fn is_engine(&self) -> bool {
+    pub(crate) fn is_engine(&self) -> bool {
         matches!(self.kind, Kind::Engine)
     }
 
-    pub fn level(&self) -> Option<Level> {
+    pub(crate) fn level(&self) -> Option<Level> {
         match self.kind {
             Kind::Level(level) => Some(level),
             Kind::Engine | Kind::Classic(_) => None,
@@ -92,22 +127,26 @@ impl Player {
     }
 
     /// Hands the moves to the engine, at a level or at none.
-    pub fn set_level(&mut self, level: Option<Level>) {
+    pub(crate) fn set_level(&mut self, level: Option<Level>) {
         self.kind = level.map_or(Kind::Engine, Kind::Level);
     }
 
     /// The same player, with random choices that do not depend on those for any other record.
-    pub fn for_record(&self, number: u64) -> Player {
+    pub(crate) fn for_record(&self, number: u64) -> Player {
         Player { random: stream(self.seed, number), ..self.clone() }
     }
 
     /// The limits if the user has set none. A level or a classic player has its own.
-    pub fn default_limits(&self, for_the_engine: Limits) -> Limits {
+    pub(crate) fn default_limits(&self, for_the_engine: Limits) -> Limits {
         if self.is_engine() { for_the_engine } else { Limits::default() }
     }
 
-    /// The move to play in a game. Unlike [`Player::search`], it looks in the book, and
-    /// spends no time on a forced move. Under a depth or node limit it starts from an empty table.
+    /// The move to play, as the first line of an analysis. A book move and a forced move take no time.
+    ///
+    /// Levels and classic players need no limits, and any that are given can only shorten their
+    /// search, except that a depth replaces a classic player's 4 plies. [`Player::engine`] needs
+    /// some, or it searches until the game is solved. Under a depth or node limit the engine is
+    /// cleared first, so that the move owes nothing to earlier searches.
     pub fn choose(
         &mut self,
         engine: &mut Engine,
@@ -115,7 +154,7 @@ impl Player {
         limits: &Limits,
         stop: &Stop,
     ) -> Analysis {
-        if let Some(analysis) = self.book_move(position) {
+        if let Some(analysis) = self.book_move(position, limits) {
             return analysis;
         }
         // What hints or analysis left in the table would make the engine stronger than its limit.
@@ -128,22 +167,26 @@ impl Player {
     }
 
     /// The moves that the book knows, best first. A classic player has no book.
-    pub fn book_lines(&self, position: &Position) -> Vec<Line> {
+    pub(crate) fn book_lines(&self, position: &Position) -> Vec<Line> {
         let book = self.book.as_ref().filter(|_| !matches!(self.kind, Kind::Classic(_)));
-        book.map_or_else(Vec::new, |book| book.lines(position, self.contempt))
+        book.map_or_else(Vec::new, |book| book.lines_with(position, self.contempt))
     }
 
-    fn book_move(&mut self, position: &Position) -> Option<Analysis> {
+    fn book_move(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
         let started = Instant::now();
         let margin = match self.kind {
             Kind::Engine => NEAR_EQUAL,
             Kind::Level(level) => level.book_margin()?,
             Kind::Classic(_) => return None,
         };
+        if limits.goal != Goal::BestMove {
+            return None;
+        }
         // Contempt could make the book give away an ending that every search proves.
         let book = self.book.as_ref().filter(|_| position.empties() > ALWAYS_SOLVED_EMPTIES)?;
         let line = book.pick(position, self.contempt, margin, &mut self.random)?;
         Some(Analysis {
+            position: *position,
             score: line.score,
             certainty: line.certainty,
             lines: vec![line],
@@ -151,12 +194,13 @@ impl Player {
             depth: book.depth(),
             nodes: 0,
             elapsed: started.elapsed(),
+            lists_moves: limits.multipv.is_some(),
         })
     }
 
     /// Like [`Engine::search_with`]. A proof is always the plain engine's work, and only that
     /// reports progress.
-    pub fn search(
+    pub(crate) fn search(
         &mut self,
         engine: &mut Engine,
         position: &Position,
@@ -170,9 +214,17 @@ impl Player {
                 level.search(engine, position, limits, stop, random)
             }
             (Kind::Classic(player), Goal::BestMove) => {
-                classic::analyze(&**player, position.board(), limits, stop, random)
+                classic::analyze(&**player, position, limits, stop, random)
             }
             _ => engine.search_with(position, limits, stop, progress),
         }
+    }
+}
+
+impl fmt::Debug for Player {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Player");
+        fields.field("level", &self.level()).field("seed", &self.seed).field("book", &self.book);
+        fields.finish_non_exhaustive()
     }
 }

@@ -31,7 +31,7 @@ impl Prepared {
         let moves = engine.search_with(position, &guess, stop, |_| {}).lines;
         for next in moves.iter().filter_map(|line| position.play(line.first_move)) {
             if let Entry::Vacant(unanswered) = self.answers.entry(next) {
-                let answer = Player::default().choose(engine, &next, limits, stop);
+                let answer = Player::engine(0).choose(engine, &next, limits, stop);
                 if stop.is_raised() {
                     return;
                 }

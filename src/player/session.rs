@@ -125,7 +125,7 @@ impl Session {
         // A level is a handicap for the opponent, not for the user's hints. Any other player is
         // copied, so that a hint uses up none of the random choices of the game.
         let mut player =
-            if self.player.level().is_some() { Player::default() } else { self.player.clone() };
+            if self.player.level().is_some() { Player::engine(0) } else { self.player.clone() };
         let limits = if goal == Goal::BestMove {
             or_default(&player, self.limits)
         } else {
@@ -148,7 +148,6 @@ fn or_default(player: &Player, limits: Limits) -> Limits {
 mod tests {
     use super::*;
     use crate::engine::Options;
-    use crate::eval::classic::Classic;
     use crate::player::ClassicPlayer;
     use crate::testing::{random_game, seeded};
 
@@ -161,7 +160,7 @@ mod tests {
     fn pondering_follows_an_own_move_and_saves_work_on_the_next() {
         let (start, stop) = (random_game(&mut seeded(1), 18).position(), Stop::default());
         let [without, with] = [false, true].map(|ponders| {
-            let mut session = session(Player::default(), Limits::time(Duration::from_secs(3600)));
+            let mut session = session(Player::engine(0), Limits::time(Duration::from_secs(3600)));
             session.ponders = ponders;
             let left = start.play(session.choose(&start, None, &stop).turn).unwrap();
             assert_eq!([start, left].map(|it| session.would_ponder(&it)), [false, ponders]);
@@ -178,7 +177,7 @@ mod tests {
     #[test]
     fn under_a_depth_or_node_limit_a_game_owes_nothing_to_hints_or_pondering() {
         let by_nodes = Limits { nodes: Some(300), ..Limits::default() };
-        let at_random = Player::named(ClassicPlayer::Random, Classic::built_in(), 1);
+        let at_random = Player::classic(ClassicPlayer::Random, 1);
         let mut with_book = Player::engine(1);
         with_book.book = Some(Book::built_in());
         let opponents = [
@@ -223,7 +222,7 @@ mod tests {
     #[test]
     fn a_clock_replaces_the_default_time_but_not_the_users_limits() {
         let clock = Some(Clock::new(Duration::from_secs(300), Duration::ZERO));
-        let limits = |set, clock| or_default(&Player::default(), Limits { clock, ..set });
+        let limits = |set, clock| or_default(&Player::engine(0), Limits { clock, ..set });
         let (none, depth) = (Limits::default(), Limits::depth(9));
         assert_eq!(limits(none, None), Limits::time(DEFAULT_TIME));
         assert_eq!(limits(none, clock), Limits { clock, ..none });

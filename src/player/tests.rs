@@ -13,7 +13,7 @@ fn engine(hash_megabytes: usize, threads: usize) -> Engine {
 }
 
 fn at_level(number: u8, seed: u64) -> Player {
-    Player::at_level(Level::new(number).unwrap(), seed)
+    Player::at_level(Level::new(number).unwrap(), seed).with_book(Book::built_in())
 }
 
 fn choose(player: &mut Player, engine: &mut Engine, position: &Position) -> Analysis {
@@ -79,14 +79,14 @@ fn a_forced_move_gets_a_shallow_search() {
     let mut games = (0..).map(|seed| random_game(&mut seeded(seed), 20).position());
     let forced = games.find(|position| position.legal_moves().count() == 1).unwrap();
     let (limits, stop) = (Limits::depth(30), Stop::default());
-    let analysis = Player::default().choose(&mut engine(1, 1), &forced, &limits, &stop);
+    let analysis = Player::engine(0).choose(&mut engine(1, 1), &forced, &limits, &stop);
     assert_eq!(analysis.depth, FORCED_MOVE_DEPTH);
 }
 
 #[test]
 fn only_the_engine_and_its_higher_levels_play_from_the_book_and_a_search_never_does() {
     let (engine, limits, stop) = (&mut engine(1, 1), Limits::depth(2), Stop::default());
-    let minimax = Player::named(ClassicPlayer::Minimax, Classic::built_in(), 1);
+    let minimax = Player::classic(ClassicPlayer::Minimax, 1);
     let players = [
         (Player::engine(1), true),
         (at_level(7, 1), true),
@@ -100,4 +100,13 @@ fn only_the_engine_and_its_higher_levels_play_from_the_book_and_a_search_never_d
         assert!(!chosen.is_exact());
         assert!(player.search(engine, &Position::START, &limits, &stop, |_| {}).nodes > 0);
     }
+}
+
+#[test]
+fn a_request_for_a_proof_gets_no_book_move() {
+    let limits = Limits { nodes: Some(100), ..Limits::solve() };
+    let mut player = Player::engine(1).with_book(Book::built_in());
+    assert!(
+        player.choose(&mut engine(1, 1), &Position::START, &limits, &Stop::default()).nodes > 0
+    );
 }

@@ -1,10 +1,34 @@
 //! Where a game was won and lost: each move beside the best one.
 //!
+//! [`Engine::review`] makes a [`Review`]. `examples/review.rs` is a whole program.
+//!
+//! ```
+//! use outflank::notation::Record;
+//! use outflank::review::Settings;
+//! use outflank::{Engine, Game, Limits, Options, Side};
+//!
+//! let game: Game = "e6f4e3f6g5d6e7f5c5".parse()?;
+//! let mut settings = Settings::default();
+//! settings.limits = Limits::depth(4);
+//! let review = Engine::new(Options::default())?.review(&Record::from(game), &settings);
+//!
+//! let blunder = review.worst_moves(Side::White)[0];
+//! println!("{} cost {} discs", blunder.played.first_move, blunder.loss());
+//! assert!(review.loss(Side::White) > review.loss(Side::Black));
+//! assert_eq!(serde_json::to_value(&review)?["result"], 64);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! A loss always compares two moves from one position, scored in the same way. It is never the
 //! difference between the searches of two positions, which would blame a player for a change of
 //! depth, of horizon, or from estimates to proofs.
 
+pub(crate) mod check;
+mod json;
 mod judge;
+mod loss;
+mod reviewed_move;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -12,90 +36,78 @@ pub(crate) mod wording;
 
 use crate::board::{Move, Position, Side};
 use crate::engine::Engine;
-use crate::eval::Score;
-use crate::game::Game;
-use crate::search::{Certainty, Limits, Line, Stop};
+use crate::notation::Record;
+use crate::search::Stop;
 use judge::Judge;
-pub(crate) use verdict::{Standing, TurningPoint};
+pub use loss::Loss;
+pub use reviewed_move::ReviewedMove;
+pub use settings::Settings;
+pub use verdict::{Standing, TurningPoint};
 
-/// How hard a review looks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    /// For each move that is estimated.
-    pub limits: Limits,
-    /// Moves with at most this many empties before them are solved, whatever the limits.
-    pub solve_from: u32,
-}
-
-/// One move of a game, or one pass, beside the best there was.
+/// Every move of a game beside the best there was.
+///
+/// It serialises to what `outflank review --format jsonl` prints, less the record's number.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct ReviewedMove {
-    /// The position before the move.
-    pub position: Position,
-    /// Discs placed in the game, this one included. A pass has none.
-    pub ply: Option<u32>,
-    pub played: Line,
-    /// The played move itself, unless another is better.
-    pub best: Line,
+#[non_exhaustive]
+pub struct Review {
+    /// The moves and passes in the order played; only the last ones, if the review was stopped.
+    pub moves: Vec<ReviewedMove>,
+    /// False if the review was stopped.
+    pub is_complete: bool,
+    /// Positions searched or evaluated.
+    pub nodes: u64,
+    /// The game's last position.
+    pub(crate) end: Position,
+    /// Black's name, then White's.
+    names: [Option<String>; 2],
 }
 
-impl ReviewedMove {
-    pub fn side(&self) -> Side {
-        self.position.side_to_move()
+impl Review {
+    /// The name that the record gives for a side.
+    pub(crate) fn name(&self, side: Side) -> Option<&str> {
+        self.names[side as usize].as_deref().filter(|name| !name.is_empty())
     }
 
-    /// What the move cost, in hundredths of a disc.
-    pub fn loss(&self) -> i32 {
-        self.best.score.hundredths() - self.played.score.hundredths()
+    /// Black's margin, if the game was played out.
+    pub(crate) fn result(&self) -> Option<i32> {
+        self.end.final_margin(Side::Black)
+    }
+}
+
+impl Engine {
+    /// Judges every move of a record's game. A [`Game`](crate::Game) converts with `Record::from`.
+    pub fn review(&mut self, record: &Record, settings: &Settings) -> Review {
+        self.review_with(record, settings, &Stop::default(), |_, _| {})
     }
 
-    /// How far the loss can be trusted: it is proven only if both scores are.
-    pub fn certainty(&self) -> Certainty {
-        if self.played.certainty == Certainty::Exact {
-            self.best.certainty
-        } else {
-            self.played.certainty
+    /// Like [`Engine::review`], but ends when `stop` is raised. A review goes from the last move to
+    /// the first, and before each one `progress` gets the number of moves done and the position.
+    pub fn review_with(
+        &mut self,
+        Record { game, metadata, .. }: &Record,
+        settings: &Settings,
+        stop: &Stop,
+        mut progress: impl FnMut(usize, &Position),
+    ) -> Review {
+        // So that a review does not depend on what the engine did before.
+        self.clear();
+        let mut judge = Judge::new(self, *settings, stop);
+        let mut moves: Vec<ReviewedMove> = Vec::new();
+        for (index, &turn) in game.moves().iter().enumerate().rev() {
+            let (position, next) = (game.positions()[index], game.positions()[index + 1]);
+            progress(moves.len(), &position);
+            let reply = moves.last().map(|later| &later.best);
+            let Some((played, best)) = judge.compare(&position, turn, &next, reply) else { break };
+            let ply = (turn != Move::Pass).then(|| game.start().empties() - next.empties());
+            moves.push(ReviewedMove { position, ply, played, best });
+        }
+        moves.reverse();
+        Review {
+            is_complete: moves.len() == game.moves().len(),
+            moves,
+            nodes: judge.nodes(),
+            end: game.position(),
+            names: [metadata.black.clone(), metadata.white.clone()],
         }
     }
-
-    pub fn is_exact(&self) -> bool {
-        self.certainty() == Certainty::Exact
-    }
-
-    /// One of this move's scores as Black sees it.
-    pub fn for_black(&self, score: Score) -> Score {
-        if self.side() == Side::Black { score } else { -score }
-    }
-}
-
-/// The moves of a game in the order played.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Review {
-    /// Only the last ones, if the review was stopped.
-    pub moves: Vec<ReviewedMove>,
-    pub is_complete: bool,
-    pub nodes: u64,
-}
-
-/// Reviews a game from its last move to its first. Before each move, `progress` gets the number of
-/// moves done and the position.
-pub(crate) fn review(
-    engine: &mut Engine,
-    game: &Game,
-    settings: Settings,
-    stop: &Stop,
-    mut progress: impl FnMut(usize, &Position),
-) -> Review {
-    let mut judge = Judge::new(engine, settings, stop);
-    let mut moves: Vec<ReviewedMove> = Vec::new();
-    for (index, &turn) in game.moves().iter().enumerate().rev() {
-        let (position, next) = (game.positions()[index], game.positions()[index + 1]);
-        progress(moves.len(), &position);
-        let reply = moves.last().map(|later| &later.best);
-        let Some((played, best)) = judge.compare(&position, turn, &next, reply) else { break };
-        let ply = (turn != Move::Pass).then(|| game.start().empties() - next.empties());
-        moves.push(ReviewedMove { position, ply, played, best });
-    }
-    moves.reverse();
-    Review { is_complete: moves.len() == game.moves().len(), moves, nodes: judge.nodes() }
 }

@@ -2,7 +2,9 @@ use super::Standing::{BlackAhead, Even, WhiteAhead};
 use super::*;
 use crate::board::Square;
 use crate::engine::Options;
-use crate::eval::DISC;
+use crate::eval::{DISC, Score};
+use crate::game::Game;
+use crate::search::{Certainty, Limits, Line};
 use crate::testing::{minimax, random_game, seeded};
 
 fn engine() -> Engine {
@@ -10,7 +12,7 @@ fn engine() -> Engine {
 }
 
 fn review_with(game: &Game, limits: Limits, solve_from: u32) -> Review {
-    review(&mut engine(), game, Settings { limits, solve_from }, &Stop::default(), |_, _| {})
+    engine().review(&game.clone().into(), &Settings { limits, solve_from })
 }
 
 /// The part of a game from `empties` on.
@@ -34,7 +36,7 @@ fn exact_losses_agree_with_minimax_in_finished_and_unfinished_games() {
             assert_eq!(turn.played.score, Score::from_discs(-minimax(next)));
             assert_eq!(turn.best.score, Score::from_discs(minimax(turn.position)));
             assert!(turn.is_exact());
-            assert_eq!(turn.loss() == 0, turn.best == turn.played);
+            assert_eq!(turn.loss().hundredths() == 0, turn.best == turn.played);
 
             let end =
                 turn.best.moves.iter().fold(turn.position, |at, &turn| at.play(turn).unwrap());
@@ -49,11 +51,11 @@ fn exact_losses_agree_with_minimax_in_finished_and_unfinished_games() {
 fn the_result_corrected_by_both_losses_is_that_of_perfect_play() {
     let game = ending(&random_game(&mut seeded(2), 0), 14);
     let review = review_with(&game, Limits::depth(1), 14);
-    let corrected =
-        game.result().unwrap() * DISC + review.loss(Side::Black) - review.loss(Side::White);
+    let corrected = game.result().unwrap() * DISC + review.loss(Side::Black).hundredths()
+        - review.loss(Side::White).hundredths();
     let solved = engine().search(&game.start(), &Limits::solve());
     assert_eq!(corrected, review.moves[0].for_black(solved.score).hundredths());
-    assert_eq!(review.loss(Side::Black), review.exact_loss(Side::Black));
+    assert_eq!(review.loss(Side::Black).hundredths(), review.exact_loss(Side::Black).hundredths());
 }
 
 #[test]
@@ -72,7 +74,7 @@ fn a_missed_wipe_out_is_the_best_move_and_proves_nothing_of_the_one_played() {
         (missed.best.first_move, missed.best.score),
         ("b8".parse().unwrap(), Score::from_discs(64))
     );
-    assert!(missed.loss() > 32 * DISC && !missed.is_exact());
+    assert!(missed.loss().hundredths() > 32 * DISC && !missed.is_exact());
     assert_eq!((winning.played.score, winning.is_exact()), (Score::from_discs(64), true));
 }
 
@@ -115,13 +117,16 @@ fn a_pass_in_the_midgame_costs_nothing_and_keeps_the_score() {
         .find(|game| game.position().must_pass())
         .unwrap();
     game.play(Move::Pass).unwrap();
-    assert_eq!(review_with(&game, Limits::depth(2), 0).moves.last().unwrap().loss(), 0);
+    assert_eq!(
+        review_with(&game, Limits::depth(2), 0).moves.last().unwrap().loss().hundredths(),
+        0
+    );
 
     game.play(game.position().legal_moves().next().unwrap()).unwrap();
     let review = review_with(&game, Limits::depth(2), 0);
     let [.., before, pass, after] = &review.moves[..] else { panic!("too few moves") };
     assert_eq!([before.ply, pass.ply, after.ply], [Some(30), None, Some(31)]);
-    assert_eq!((pass.loss(), pass.played.score), (0, -after.best.score));
+    assert_eq!((pass.loss().hundredths(), pass.played.score), (0, -after.best.score));
 }
 
 #[test]
@@ -134,7 +139,7 @@ fn a_stopped_review_keeps_the_moves_it_has_finished() {
             stop.raise();
         }
     };
-    let stopped = review(&mut engine(), &game, settings, &stop, stop_after_four);
+    let stopped = engine().review_with(&game.clone().into(), &settings, &stop, stop_after_four);
     assert!(!stopped.is_complete);
     assert_eq!(stopped.moves, review_with(&game, settings.limits, 0).moves[6..]);
 }
@@ -152,7 +157,13 @@ fn made_up(certainty: Certainty, scores: &[(i32, i32)]) -> Review {
         });
         ReviewedMove { position: Position::new([None; 64], side), ply: Some(ply), played, best }
     });
-    Review { moves: moves.collect(), is_complete: true, nodes: 0 }
+    Review {
+        moves: moves.collect(),
+        is_complete: true,
+        nodes: 0,
+        end: Position::START,
+        names: [None, None],
+    }
 }
 
 fn turning_point(certainty: Certainty, scores: &[(i32, i32)]) -> Option<(u32, Standing, Standing)> {
@@ -189,5 +200,8 @@ fn the_worst_moves_are_the_largest_mistakes_of_that_side() {
     let plies =
         |side| review.worst_moves(side).iter().flat_map(|turn| turn.ply).collect::<Vec<_>>();
     assert_eq!((plies(Side::Black), plies(Side::White)), (vec![3, 7, 1], vec![4]));
-    assert_eq!((review.loss(Side::Black), review.exact_loss(Side::Black)), (15 * DISC, 0));
+    assert_eq!(
+        (review.loss(Side::Black).hundredths(), review.exact_loss(Side::Black).hundredths()),
+        (15 * DISC, 0)
+    );
 }

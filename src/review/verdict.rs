@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Review, ReviewedMove};
+use super::{Loss, Review, ReviewedMove};
 use crate::board::Side;
 use crate::eval::{DISC, Score};
 
@@ -15,9 +15,12 @@ const WORST_MOVES: usize = 3;
 
 /// Whom a score favours, in Black's order of preference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub enum Standing {
+    /// White wins, or leads by an estimate of 4 discs or more.
     WhiteAhead,
+    /// A draw, or a smaller estimate.
     Even,
+    /// The same for Black as `WhiteAhead`.
     BlackAhead,
 }
 
@@ -34,24 +37,28 @@ impl Standing {
 
 /// A mistake that changed who is ahead.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct TurningPoint<'a> {
+#[non_exhaustive]
+pub struct TurningPoint<'a> {
+    /// The move.
     pub mistake: &'a ReviewedMove,
+    /// The standing that the best move would have kept.
     pub from: Standing,
+    /// The standing after the move.
     pub to: Standing,
 }
 
 impl Review {
-    /// What all the moves of a side cost, in hundredths of a disc.
-    pub fn loss(&self, side: Side) -> i32 {
+    /// What all the moves of a side cost.
+    pub fn loss(&self, side: Side) -> Loss {
         self.moves_of(side).map(ReviewedMove::loss).sum()
     }
 
     /// The part of [`Review::loss`] that is proven.
-    pub fn exact_loss(&self, side: Side) -> i32 {
+    pub fn exact_loss(&self, side: Side) -> Loss {
         self.moves_of(side).filter(|turn| turn.is_exact()).map(ReviewedMove::loss).sum()
     }
 
-    /// The costliest mistakes of a side, worst first.
+    /// The three costliest mistakes of a side, worst first.
     pub fn worst_moves(&self, side: Side) -> Vec<&ReviewedMove> {
         let mut mistakes: Vec<_> = self.moves_of(side).filter(|turn| turn.is_mistake()).collect();
         mistakes.sort_by_key(|turn| Reverse(turn.loss()));
@@ -84,9 +91,9 @@ impl Review {
 }
 
 impl ReviewedMove {
-    /// Whether the loss is large enough to point out.
+    /// Whether the loss is large enough to point out: a disc or more.
     pub fn is_mistake(&self) -> bool {
-        self.loss() >= MISTAKE
+        self.loss().hundredths() >= MISTAKE
     }
 
     /// The standings before and after the move, both by the move's own search.

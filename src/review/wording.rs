@@ -1,7 +1,9 @@
 //! The findings of a review in words.
 
+use std::cmp::Ordering;
+
 use super::{Review, ReviewedMove, Standing, TurningPoint};
-use crate::eval::DISC;
+use crate::eval::Score;
 use crate::notation::colour;
 
 /// A sentence on the move that changed the result.
@@ -22,14 +24,6 @@ pub(crate) fn verdict(review: &Review) -> String {
     format!("{side}'s {turn} turned {from} into {to} ({basis}).")
 }
 
-/// Like a score, with two decimals unless it is whole; but a loss has no sign and no ceiling.
-pub(crate) fn discs(hundredths: i32) -> String {
-    match (hundredths / DISC, hundredths % DISC) {
-        (whole, 0) => whole.to_string(),
-        (whole, fraction) => format!("{whole}.{fraction:02}"),
-    }
-}
-
 /// A final margin as both sides' discs, as in `40-24`. The empty squares go to the winner.
 pub(crate) fn final_score(margin: i32) -> String {
     const SQUARES: i32 = 64;
@@ -39,4 +33,13 @@ pub(crate) fn final_score(margin: i32) -> String {
 /// The played move after its number, as in `23. c4`.
 pub(crate) fn numbered(turn: &ReviewedMove) -> String {
     format!("{}. {}", turn.ply.unwrap_or_default(), turn.played.first_move)
+}
+
+/// What a score's sign means for the mover.
+pub(crate) fn win_loss_draw(score: Score) -> &'static str {
+    match score.hundredths().cmp(&0) {
+        Ordering::Greater => "win",
+        Ordering::Equal => "draw",
+        Ordering::Less => "loss",
+    }
 }

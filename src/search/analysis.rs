@@ -1,12 +1,14 @@
 //! What a search found, and how sure it is.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::board::Move;
+use super::{Goal, Limits};
+use crate::board::{Move, Position};
 use crate::eval::Score;
 
-/// How far a score can be trusted.
+/// How far a score can be trusted. It serialises as it displays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Certainty {
@@ -48,9 +50,24 @@ pub struct Line {
 }
 
 /// The result of a search, or its state while it runs.
+///
+/// It serialises to what `outflank analyze --format jsonl` prints, less the record's number:
+///
+/// ```
+/// use outflank::{Engine, Limits, Options, Position};
+///
+/// let analysis = Engine::new(Options::default())?.search(&Position::START, &Limits::depth(4));
+/// let json = serde_json::to_value(&analysis)?;
+/// assert_eq!(json["side"], "X");
+/// assert_eq!(json["certainty"], "depth 4");
+/// assert_eq!(json["move"], json["pv"][0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Analysis {
+    /// The position that was searched.
+    pub position: Position,
     /// The score of the position for the side to move.
     pub score: Score,
     /// How far the score can be trusted. Each line has its own, which may be more or less.
@@ -65,6 +82,8 @@ pub struct Analysis {
     pub nodes: u64,
     /// Time since the search began.
     pub elapsed: Duration,
+    /// Whether [`Limits::multipv`] was set, so that the JSON lists the lines even if there is one.
+    pub(crate) lists_moves: bool,
 }
 
 impl Analysis {
@@ -81,5 +100,22 @@ impl Analysis {
     /// Whether the score is the proven result of perfect play.
     pub fn is_exact(&self) -> bool {
         self.certainty == Certainty::Exact
+    }
+
+    /// Whether the position and every move that `limits` ask for are proven, as far as their goal goes.
+    pub(crate) fn is_proven_for(&self, limits: &Limits) -> bool {
+        let suffices = |certainty| {
+            certainty == Certainty::Exact
+                || certainty == Certainty::WinLossDraw && limits.goal == Goal::WinLossDraw
+        };
+        let wanted = self.position.legal_moves().take(limits.multipv.map_or(1, NonZeroUsize::get));
+        suffices(self.certainty)
+            && self.lines.iter().all(|line| suffices(line.certainty))
+            && self.lines.len() >= wanted.count()
+    }
+
+    /// The time taken, to the microsecond, since further digits are noise.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.elapsed.as_micros() as f64 / 1e6
     }
 }

@@ -80,6 +80,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         };
         self.poll();
         Ok(Analysis {
+            position: request.position,
             score: lines[0].score,
             certainty,
             lines,
@@ -87,6 +88,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             depth: depth as u8,
             nodes: self.shared.stop_condition.nodes(),
             elapsed: request.started.elapsed(),
+            lists_moves: request.limits.multipv.is_some(),
         })
     }
 

@@ -18,6 +18,7 @@ mod evaluation_cache;
 mod forecast;
 mod gauge;
 mod history;
+mod json;
 mod limits;
 mod line;
 mod margins;

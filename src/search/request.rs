@@ -6,12 +6,13 @@ use super::clock::Budget;
 use super::draft::Draft;
 use super::root::RootMove;
 use super::{Certainty, Goal, Limits, Line};
-use crate::board::{Board, Move};
+use crate::board::{Board, Move, Position};
 use crate::eval::Score;
 use crate::util::clock::Instant;
 
 /// One search of a position in which the game is not over.
 pub(super) struct Request<'a> {
+    pub position: Position,
     /// After the pass, if one is forced.
     pub board: Board,
     pub after_pass: bool,

@@ -15,7 +15,7 @@ use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
 use super::{Analysis, Certainty, Limits, Pace, Stop, schedule};
-use crate::board::Board;
+use crate::board::Position;
 use crate::eval::{Score, Weights};
 use crate::util::clock::Instant;
 use crate::util::threads::Helpers;
@@ -57,27 +57,28 @@ impl Searcher {
         self.caches.iter_mut().for_each(|caches| caches.leaves.clear());
     }
 
-    /// Searches a board. Every search of one `Searcher` must use the same weights.
+    /// Searches a position. Every search of one `Searcher` must use the same weights.
     pub fn search(
         &mut self,
         (kernel, weights): (impl SearchKernel, Weights),
-        board: Board,
+        position: &Position,
         limits: &Limits,
         stop: &Stop,
         pace: &mut Pace,
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let started = Instant::now();
+        let (started, board) = (Instant::now(), position.board());
         let moves = kernel.moves(board);
         if moves == 0 && kernel.moves(board.passed()) == 0 {
-            return finished_game(board);
+            return finished_game(position, limits);
         }
         let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1, pace);
         let after_pass = moves == 0;
         let board = if after_pass { board.passed() } else { board };
         let iterations = schedule::iterations(board.empties(), limits);
         let needs_help = iterations.iter().any(|&draft| split::is_large(board, draft));
-        let request = Request { board, after_pass, limits, iterations, budget, started };
+        let request =
+            Request { position: *position, board, after_pass, limits, iterations, budget, started };
 
         self.table.begin_search();
         let deadline = budget.maximum.and_then(|maximum| started.checked_add(maximum));
@@ -123,9 +124,10 @@ impl Drop for Dismissal<'_> {
     }
 }
 
-fn finished_game(board: Board) -> Analysis {
-    let score = Score::from_discs(board.final_margin());
+fn finished_game(position: &Position, limits: &Limits) -> Analysis {
+    let score = Score::from_discs(position.board().final_margin());
     Analysis {
+        position: *position,
         score,
         certainty: Certainty::Exact,
         lines: Vec::new(),
@@ -133,5 +135,6 @@ fn finished_game(board: Board) -> Analysis {
         depth: 0,
         nodes: 1,
         elapsed: Duration::ZERO,
+        lists_moves: limits.multipv.is_some(),
     }
 }

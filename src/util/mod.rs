@@ -6,6 +6,7 @@ pub(crate) mod lines;
 pub(crate) mod memory;
 pub(crate) mod parallel;
 pub(crate) mod random;
+#[cfg(feature = "cli")]
 pub(crate) mod storage;
 pub(crate) mod text;
 pub(crate) mod threads;

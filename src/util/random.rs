@@ -13,6 +13,7 @@ pub(crate) fn stream(seed: u64, job: u64) -> Random {
 }
 
 /// A seed from the operating system, for runs that were given none.
+#[cfg(feature = "cli")]
 pub(crate) fn fresh_seed() -> u64 {
     use rand::Rng;
     // 32 bits are plenty, easy to retype, and survive every JSON reader.

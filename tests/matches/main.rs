@@ -1,4 +1,5 @@
 //! `outflank match`, run as a user runs it. The mock engine is a shell script.
+#![cfg(feature = "cli")]
 #![cfg(unix)]
 
 mod faults;

@@ -1,4 +1,5 @@
 //! `analyze`, `solve`, `review`, `book`, the classic players and their learning, run as a user runs them.
+#![cfg(feature = "cli")]
 
 mod analyze;
 mod book;
@@ -7,6 +8,7 @@ mod harness;
 mod kernels;
 mod learning;
 mod leaving;
+mod library;
 mod players;
 mod review;
 mod streaming;

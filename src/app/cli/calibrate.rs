@@ -4,16 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use rand::seq::SliceRandom;
+use anyhow::{Context, Result};
 
 use super::options::{EvaluatorArguments, check_output, counting_bar};
 use super::train::read_samples;
-use crate::app::learn::samples::Sample;
-use crate::app::learn::{biases, margins, ordering};
-use crate::board::kernel::{Cpu, with_kernel};
-use crate::search::{Gauge, SearchKernel};
-use crate::util::random::stream;
+use crate::app::learn::calibrate::{self, Calibration};
 use crate::util::storage::write_atomically;
 
 #[derive(clap::Args)]
@@ -59,44 +54,18 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     check_output(&arguments.out, arguments.overwrite)?;
     let evaluator = arguments.evaluator.evaluator()?;
     let samples = read_samples(&arguments.files, 0.0)?.training;
-    let contents = with_kernel!(Cpu::detect(), |kernel| {
-        fit(
-            &mut Gauge::new(kernel, evaluator.weights())?,
-            &arguments,
-            samples,
-            evaluator.checksum(),
-        )
-    })?;
+    let subject = match arguments.subject {
+        Subject::Bias => calibrate::Subject::Biases,
+        Subject::Probcut => calibrate::Subject::Margins,
+        Subject::Ordering => calibrate::Subject::Ordering,
+    };
+    let calibration = Calibration::new(subject, samples, arguments.positions);
+    let calibration = calibration.context("no suitable positions to measure")?;
+    let bar = counting_bar(calibration.positions() as u64, "positions");
+    let contents = calibration.fit(&evaluator, || bar.inc(1))?;
+    bar.finish_and_clear();
     let out = arguments.out.display();
     write_atomically(&arguments.out, &contents).with_context(|| out.to_string())?;
     writeln!(io::stdout(), "wrote {out}")?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn fit<K: SearchKernel>(
-    gauge: &mut Gauge<K>,
-    arguments: &Arguments,
-    mut samples: Vec<Sample>,
-    checksum: u32,
-) -> Result<Vec<u8>> {
-    let mut random = stream(0, 0);
-    samples.retain(|sample| match arguments.subject {
-        Subject::Bias => biases::is_suitable(*sample),
-        Subject::Probcut => margins::is_suitable(*sample),
-        Subject::Ordering => sample.empties() == ordering::ROOT_EMPTIES,
-    });
-    ensure!(!samples.is_empty() && arguments.positions > 0, "no suitable positions to measure");
-    let (chosen, _) = samples.partial_shuffle(&mut random, arguments.positions);
-    let bar = counting_bar(chosen.len() as u64, "positions");
-    let chosen = bar.wrap_iter(chosen.iter().copied());
-
-    Ok(match arguments.subject {
-        Subject::Bias => biases::fit(gauge, chosen, checksum).into_bytes(),
-        Subject::Probcut => margins::fit(gauge, chosen, &mut random).into_bytes(),
-        Subject::Ordering => {
-            let mut examples: Vec<_> =
-                chosen.flat_map(|root| ordering::examples(gauge, root, &mut random)).collect();
-            ordering::fit(gauge.kernel, &mut examples, &mut random)
-        }
-    })
 }

@@ -1,25 +1,28 @@
 //! How scores, moves and objects are spelled in results.
 
 use serde::Serialize;
-use serde_json::Number;
 
 use crate::board::Move;
-use crate::eval::DISC;
 
-/// Hundredths of a disc as a number of discs, which has no decimals if it is whole.
-pub(super) fn discs(hundredths: i32) -> Number {
-    let fraction = (hundredths % DISC != 0).then(|| f64::from(hundredths) / f64::from(DISC));
-    fraction.and_then(Number::from_f64).unwrap_or_else(|| (hundredths / DISC).into())
-}
-
-pub(super) fn names(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
+/// A score or a loss as a plain number, the same as in JSON.
+pub(super) fn number(discs: impl Serialize) -> String {
+    serde_json::to_string(&discs).expect("any number can be written")
 }
 
 pub(super) fn spaced(moves: &[Move]) -> String {
-    names(moves).join(" ")
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn json_line(object: &impl Serialize) -> String {
-    serde_json::to_string(object).expect("our objects have only strings for keys") + "\n"
+/// A line of JSON: the record's number, the library's result, and the outcome of `--check`.
+pub(super) fn json_line(record: u64, result: &impl Serialize, check: Option<&str>) -> String {
+    #[derive(Serialize)]
+    struct Object<'a, T> {
+        record: u64,
+        #[serde(flatten)]
+        result: T,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        check: Option<&'a str>,
+    }
+    let line = serde_json::to_string(&Object { record, result, check });
+    line.expect("our objects have only strings for keys") + "\n"
 }

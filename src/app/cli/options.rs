@@ -167,7 +167,7 @@ pub(super) fn fraction(text: &str) -> Result<f32, &'static str> {
     number.ok_or("expected a number from 0 to 1")
 }
 
-/// A progress bar on stderr, hidden unless that is a terminal.
+/// A progress bar on stderr, hidden unless that is a terminal. It clears itself when it is dropped.
 pub(super) fn counting_bar(total: u64, unit: &'static str) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");

@@ -17,7 +17,6 @@ use crate::app::arena::Openings;
 use crate::app::tui::{self, Beginning, Exit, Opponent, Setup, State};
 use crate::board::Side;
 use crate::engine::Engine;
-use crate::eval::classic::Classic;
 use crate::notation::transcript;
 use crate::player::{ClassicPlayer, Level, Player};
 use crate::search::Limits;
@@ -160,12 +159,7 @@ fn menu(player: &Player, limits: Option<Limits>) -> Vec<Arc<Opponent>> {
     let engine = opponent("engine".into(), "full strength", engine_at(None), limits);
     let classic = ClassicPlayer::ALL.map(|classic| {
         let (name, description) = classic.name_and_description();
-        opponent(
-            name.into(),
-            description,
-            Player::named(classic, Classic::built_in(), player.seed()),
-            limits,
-        )
+        opponent(name.into(), description, Player::classic(classic, player.seed()), limits)
     });
     levels.chain([engine]).chain(classic).collect()
 }

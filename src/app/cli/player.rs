@@ -81,15 +81,15 @@ impl PlayerArguments {
             (None | Some(Name::Engine), None, Some(level)) => Ok(Player::at_level(level, seed)),
             (_, _, Some(_)) => Err(usage_error("--level is for the engine, not a classic player")),
             (None | Some(Name::Evolved), Some(path), _) => {
-                let genome = Genome::load(path).with_context(|| path.display().to_string())?;
-                Ok(Player::classic(genome, seed))
+                let name = || path.display().to_string();
+                Player::evolved(&Genome::read(path).with_context(name)?, seed).with_context(name)
             }
             (Some(_), Some(_), _) => Err(usage_error("--genome is for --player evolved only")),
             (Some(Name::Evolved), ..) => Err(usage_error("--player evolved needs --genome")),
             (Some(Name::Classic(name)), ..) => {
                 let weights =
                     if name.evaluates() { evaluator.classic()? } else { Classic::built_in() };
-                Ok(Player::named(name, weights, seed))
+                Ok(Player::classic_on(name, weights, seed))
             }
         }
     }

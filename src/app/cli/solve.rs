@@ -32,5 +32,5 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let goal = if arguments.wld { Goal::WinLossDraw } else { Goal::Exact };
     let limits = Limits { goal, ..arguments.search.limits.limits().unwrap_or_default() };
-    analyze::search_records(&arguments.search, Player::default(), limits)
+    analyze::search_records(&arguments.search, Player::engine(0), limits)
 }

@@ -1,12 +1,13 @@
 //! Learning: self-play, training the network on its games, tuning the classic evaluator, evolution.
 
-pub(crate) mod biases;
+mod biases;
+pub(crate) mod calibrate;
 pub(crate) mod evolve;
 pub(crate) mod games_file;
-pub(crate) mod margins;
+mod margins;
 mod model;
 mod opening;
-pub(crate) mod ordering;
+mod ordering;
 pub(crate) mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod train;

@@ -142,7 +142,7 @@ fn play_game(
         let plies =
             if position.empties() <= PROVEN_EMPTIES.into() { PROVEN_EMPTIES } else { depth };
         let (limits, stop) = (Limits::depth(plies), Stop::default());
-        let analysis = analyze(mover, position.board(), &limits, &stop, random);
+        let analysis = analyze(mover, &position, &limits, &stop, random);
         if analysis.is_exact() {
             return (positions, for_black(position, analysis.score.hundredths() / DISC));
         }

@@ -18,7 +18,7 @@ use crate::util::random::Random;
 
 fn output(protocol: Option<Protocol>, input: impl Into<Vec<u8>>) -> String {
     let engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
-    let session = Session::new(Player::default(), engine, Limits::depth(2));
+    let session = Session::new(Player::engine(0), engine, Limits::depth(2));
     let input = Cursor::new(input.into());
     let mut output = Vec::new();
     serve(protocol, session, input, &mut output, Interrupter::default()).unwrap();

@@ -6,7 +6,7 @@ use super::opponent::Opponent;
 use crate::board::{Move, Position};
 use crate::engine::Engine;
 use crate::game::Game;
-use crate::review::{self, Review, Settings};
+use crate::review::{Review, Settings};
 use crate::search::{Analysis, Limits, Stop};
 
 /// Hints deepen on the screen up to this depth.
@@ -60,7 +60,7 @@ impl Job {
                 let settings =
                     Settings { limits: Limits::depth(REVIEW_DEPTH), solve_from: REVIEW_SOLVE_FROM };
                 let count = |done, _: &Position| progress(Report::MovesReviewed(done));
-                Report::Review(review::review(engine, game, settings, stop, count))
+                Report::Review(engine.review_with(&game.clone().into(), &settings, stop, count))
             }
         }
     }

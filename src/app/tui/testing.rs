@@ -9,9 +9,8 @@ use crate::board::{Move, Position};
 use crate::engine::{Engine, Options};
 use crate::game::Game;
 use crate::notation::Format;
-use crate::player::Player;
-use crate::player::classic::{AtRandom, Greedy};
-use crate::review::{Settings, review};
+use crate::player::{ClassicPlayer, Player};
+use crate::review::Settings;
 use crate::search::{Limits, Stop};
 use crate::testing::{random_game, seeded};
 
@@ -25,9 +24,12 @@ pub fn new_state(is_animated: bool) -> State {
         let (name, description) = (name.into(), "for tests".into());
         Arc::new(Opponent { name, description, player, limits: Limits::default() })
     };
-    let greedy = opponent("greedy", Player::classic(Greedy, 1));
+    let greedy = opponent("greedy", Player::classic(ClassicPlayer::Greedy, 1));
     State::new(Setup {
-        opponents: vec![greedy.clone(), opponent("random", Player::classic(AtRandom, 1))],
+        opponents: vec![
+            greedy.clone(),
+            opponent("random", Player::classic(ClassicPlayer::Random, 1)),
+        ],
         opponent: greedy,
         openings: (0..20).map(|seed| random_game(&mut seeded(seed), 52)).collect(),
         seed: 1,
@@ -89,7 +91,7 @@ impl State {
             }
             Job::Review(game) => {
                 let settings = Settings { limits, solve_from: 8 };
-                Report::Review(review(&mut engine, &game, settings, &stop, |_, _| {}))
+                Report::Review(engine.review(&game.into(), &settings))
             }
             reply => reply.run(&mut engine, &stop, |_| {}),
         });

@@ -95,7 +95,7 @@ mod tests {
         let opponent = Arc::new(Opponent {
             name: "endless".into(),
             description: String::new(),
-            player: Player::default(),
+            player: Player::engine(0),
             limits: Limits::solve(),
         });
         let job = |position| Some(Job::Reply { position, opponent: opponent.clone(), stream: 0 });

@@ -1,7 +1,8 @@
 //! The pattern network.
 //!
 //! Pattern evaluation is Michael Buro's, from Logistello: a few squares are read as a number in base
-//! 3, which looks up a learned weight. Here it looks up a vector, and a small head follows.
+//! 3, which looks up a learned weight. As in Neural Reversi, it here looks up a vector, and a head
+//! follows.
 //!
 //! Every pattern on the board picks a row of 64 small weights, and the rows are added up. The 64
 //! channels are eight groups of eight: one group for each corner and one for each edge. Turning
@@ -39,6 +40,8 @@ pub(crate) use layout::{
 pub(crate) use reader::PatternReader;
 pub(crate) use shapes::{FIRST_ROWS, ROTATIONS, SHAPE_COUNT, SHAPES};
 
+static BUILT_IN: &[u8] = include_bytes!("../../../assets/network.weights");
+
 /// Weights laid out for fast evaluation.
 pub(crate) struct Network {
     reader: PatternReader,
@@ -53,7 +56,7 @@ impl Network {
     pub fn built_in() -> &'static Network {
         static NETWORK: OnceLock<Network> = OnceLock::new();
         NETWORK.get_or_init(|| {
-            Network::from_bytes(include_bytes!("../../../assets/network.weights"))
+            Network::from_bytes(BUILT_IN)
                 .expect("the built-in weights are valid and need little memory")
         })
     }

@@ -19,7 +19,7 @@ mod tests;
 
 use std::cmp::Reverse;
 
-use crate::board::{Board, Move};
+use crate::board::{Board, Move, Position};
 use crate::eval::Score;
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 use crate::util::random::Random;
@@ -27,14 +27,15 @@ pub(crate) use alphabeta::AlphaBeta;
 pub(crate) use applet::Applet;
 use effort::Effort;
 pub(crate) use evolved::Genome;
+pub use evolved::GenomeError;
 pub(crate) use frey::Frey;
 pub(crate) use greedy::Greedy;
 pub(crate) use minimax::Minimax;
-pub(crate) use named::ClassicPlayer;
+pub use named::ClassicPlayer;
 pub(crate) use random::AtRandom;
 pub(crate) use smart::Smart;
 
-/// A way to choose moves.
+/// How a classic player chooses its moves.
 pub(crate) trait Strategy: Send + Sync {
     /// The legal moves, best first, in a game that is not over. A player may leave out all but the
     /// best [`Request::wanted`].
@@ -55,14 +56,15 @@ impl Request<'_> {
     }
 }
 
-/// A player's opinion of a board, in the form of the engine's.
+/// A player's opinion of a position, in the form of the engine's.
 pub(crate) fn analyze(
     player: &dyn Strategy,
-    board: Board,
+    position: &Position,
     limits: &Limits,
     stop: &Stop,
     random: &mut Random,
 ) -> Analysis {
+    let board = position.board();
     let mut request = Request { limits, random, effort: Effort::new(limits, board, stop) };
     let mut lines = if board.is_over() { Vec::new() } else { player.rank(board, &mut request) };
     lines.truncate(request.wanted());
@@ -77,7 +79,8 @@ pub(crate) fn analyze(
         _ => ((score, score), board.empties() as u8),
     };
     let (nodes, elapsed) = (request.effort.nodes(), request.effort.elapsed());
-    Analysis { score, certainty, lines, bounds, depth, nodes, elapsed }
+    let (position, lists_moves) = (*position, limits.multipv.is_some());
+    Analysis { position, score, certainty, lines, bounds, depth, nodes, elapsed, lists_moves }
 }
 
 /// The line of a player that does not think in discs: no score, and a depth of 0 to say so.

@@ -10,7 +10,7 @@ use crate::search::Clock;
 use crate::testing::{minimax, random_board, random_game, seeded};
 
 fn ask(player: &dyn Strategy, board: Board, limits: Limits) -> Analysis {
-    analyze(player, board, &limits, &Stop::default(), &mut seeded(0))
+    analyze(player, &position(board), &limits, &Stop::default(), &mut seeded(0))
 }
 
 fn genome() -> Genome {
@@ -157,8 +157,14 @@ fn applet_chooses_among_all_the_best_moves_and_no_others() {
         let all = ask(&Minimax(classic), board, limits.for_all_moves());
         let best = all.lines.iter().filter(|line| line.score == all.score);
         let choose = |seed| {
-            analyze(&Applet(classic), board, &limits, &Stop::default(), &mut seeded(seed))
-                .best_move()
+            analyze(
+                &Applet(classic),
+                &position(board),
+                &limits,
+                &Stop::default(),
+                &mut seeded(seed),
+            )
+            .best_move()
         };
         let chosen: BTreeSet<Move> = (0..40).flat_map(choose).collect();
         assert_eq!(chosen, best.map(|line| line.first_move).collect());
@@ -180,12 +186,14 @@ fn an_endless_search_ends_with_a_move_on_a_stop_or_any_limit() {
     let clock = Clock::new(Duration::ZERO, Duration::ZERO);
     for (limits, stop) in [
         (endless, raised),
+        (endless, Stop::when(|| true)),
         (Limits { nodes: Some(1), ..endless }, Stop::default()),
         (Limits { time: Some(Duration::from_millis(1)), ..endless }, Stop::default()),
         (Limits { clock: Some(clock), ..endless }, Stop::default()),
     ] {
         for player in everyone() {
-            let analysis = analyze(&*player, from_a_game(4, 40), &limits, &stop, &mut seeded(0));
+            let analysis =
+                analyze(&*player, &position(from_a_game(4, 40)), &limits, &stop, &mut seeded(0));
             assert!(analysis.best_move().is_some() && !analysis.is_exact());
         }
     }

@@ -5,6 +5,10 @@ mod forced_lines;
 mod panics;
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 
 use rand::Rng;
 
@@ -181,6 +185,23 @@ fn a_stop_raised_during_the_search_ends_it() {
         }
     });
     assert_eq!(analysis.certainty, Certainty::Depth(9));
+}
+
+#[test]
+fn a_callback_is_asked_on_the_callers_thread_alone_until_it_ends_the_search() {
+    const CALLS: u32 = 500;
+    for threads in [1, 3] {
+        let (caller, calls) = (thread::current().id(), Arc::new(AtomicU32::new(0)));
+        let counter = Arc::clone(&calls);
+        let stop = Stop::when(move || {
+            assert_eq!(thread::current().id(), caller);
+            counter.fetch_add(1, Relaxed) + 1 == CALLS
+        });
+        let analysis =
+            engine(threads).search_with(&Position::START, &Limits::solve(), &stop, |_| {});
+        check_lines(Position::START, &analysis);
+        assert_eq!((stop.is_raised(), calls.load(Relaxed)), (true, CALLS));
+    }
 }
 
 #[test]

@@ -57,8 +57,8 @@ fn depth_reached(
     tools: (impl SearchKernel, Weights),
     limits: Limits,
 ) -> u8 {
-    let (board, stop) = (Position::START.board(), Stop::default());
-    searcher.search(tools, board, &limits, &stop, &mut Pace::default(), &mut |_| {}).depth
+    let (start, stop) = (&Position::START, Stop::default());
+    searcher.search(tools, start, &limits, &stop, &mut Pace::default(), &mut |_| {}).depth
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `outflank analyze`, and all that `solve` has in common with it.
 
-mod check;
 mod render;
 mod summary;
 mod task;

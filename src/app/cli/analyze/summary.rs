@@ -2,9 +2,9 @@
 
 use std::ops::AddAssign;
 
-use super::check::Accuracy;
 use crate::app::cli::pipeline::Outcome;
 use crate::eval::DISC;
+use crate::review::check::Accuracy;
 use crate::search::Goal;
 use crate::util::text::counted;
 

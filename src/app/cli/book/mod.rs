@@ -1,6 +1,6 @@
 //! `outflank book`: builds, extends and shows a book file.
 
-mod builder;
+mod work;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -17,8 +17,7 @@ use super::options::{check_destination, counting_bar};
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::game::Game;
 use crate::util::random::{fresh_seed, stream};
-use crate::util::text::counted;
-use builder::{Builder, WorkArguments};
+use work::{WorkArguments, describe};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -103,34 +102,30 @@ pub(super) fn open(path: Option<&Path>) -> Result<Arc<Book>> {
 }
 
 fn build(arguments: &WorkArguments, size: usize) -> Result<ExitCode> {
-    let mut builder = Builder::new(arguments)?;
-    let bar = counting_bar(size as u64, "positions").with_position(builder.book.size() as u64);
-    bar.reset_eta();
-    while builder.round(&builder.book.questions_toward(size))? {
-        bar.set_position(builder.book.size() as u64);
-    }
-    bar.finish_and_clear();
-    builder.finish()
+    arguments.run(|builder| {
+        let bar =
+            counting_bar(size as u64, "positions").with_position(builder.book().size() as u64);
+        bar.reset_eta();
+        builder.grow(size, |reached| bar.set_position(reached as u64))
+    })
 }
 
 fn add(arguments: &WorkArguments, files: &[PathBuf], plies: Option<u8>) -> Result<ExitCode> {
     // All are read first, so that a bad record is found before hours of searching.
     let games = input::entries(files).map(|entry| entry.record.map(|record| record.game));
     let games: Vec<Game> = games.collect::<Result<_, _>>()?;
-    let mut builder = Builder::new(arguments)?;
-    let (bar, stop) = (counting_bar(games.len() as u64, "games"), builder.stop.clone());
-    for game in bar.wrap_iter(games.iter()).take_while(|_| !stop.is_raised()) {
-        let last = game.moves().len().min(plies.map_or(usize::MAX, usize::from));
-        while builder.round(&builder.book.questions_about(&game.positions()[..=last]))? {}
-    }
-    bar.finish_and_clear();
-    builder.finish()
+    arguments.run(|builder| {
+        let bar = counting_bar(games.len() as u64, "games");
+        builder.add(&games, plies.map_or(usize::MAX, usize::from), |done| {
+            bar.set_position(done as u64)
+        })
+    })
 }
 
 fn show(book: &Book, game: &Game) -> Result<ExitCode> {
     let mut output = io::stdout().lock();
     writeln!(output, "{}", describe(book))?;
-    let lines = book.lines(&game.position(), Contempt::default());
+    let lines = book.lines(&game.position());
     if lines.is_empty() {
         writeln!(output, "This position is not among them.")?;
     }
@@ -169,8 +164,4 @@ fn export(path: &Path) -> Result<ExitCode> {
     book.save(path).with_context(name)?;
     writeln!(io::stdout(), "{}: {}", name(), describe(&book))?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn describe(book: &Book) -> String {
-    format!("{}, searched to depth {}", counted(book.size(), "position"), book.depth())
 }

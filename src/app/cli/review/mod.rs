@@ -1,8 +1,8 @@
 //! `outflank review`.
 
-mod data;
 mod graph;
 mod page;
+mod table;
 mod text;
 
 use std::fs::File;
@@ -15,31 +15,27 @@ use anyhow::Context;
 use clap::value_parser;
 
 use super::analyze::LONG_SOLVE_EMPTIES;
+use super::cells::json_line;
 use super::console::complain;
 use super::options::{LimitArguments, OutputFormat, check_destination};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
 use super::player::UnusedSeed;
-use crate::board::Side;
 use crate::notation::Record;
-use crate::review::{Settings, review};
-use crate::search::Limits;
+use crate::review::Settings;
 use crate::util::storage::write_atomically;
-
-/// The depth when no limit is given. With [`DEFAULT_SOLVE_FROM`], a game takes a few seconds.
-const DEFAULT_DEPTH: u8 = 12;
-const DEFAULT_SOLVE_FROM: u32 = 20;
 
 #[derive(clap::Args)]
 #[command(after_help = format!(
-    "The limits hold for each move before the exact part. With none, the depth is {DEFAULT_DEPTH}.
+    "The limits hold for each move before the exact part. With none, the depth is {}.
 
 Examples:
   outflank review game.pgn --html game.html
-  outflank review games.wtb --solve-from 24 --format jsonl"
+  outflank review games.wtb --solve-from 24 --format jsonl",
+    Settings::DEFAULT_DEPTH
 ))]
 pub(super) struct Arguments {
     /// Solve every move from this many empty squares on, whatever the limits
-    #[arg(long, value_name = "EMPTIES", default_value_t = DEFAULT_SOLVE_FROM, value_parser = value_parser!(u32).range(0..=64))]
+    #[arg(long, value_name = "EMPTIES", default_value_t = Settings::DEFAULT_SOLVE_FROM, value_parser = value_parser!(u32).range(0..=64))]
     solve_from: u32,
 
     /// Also write one self-contained page with the graph and the board of every game
@@ -58,7 +54,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let given = arguments.limits.limits();
-    let limits = given.unwrap_or(Limits::depth(DEFAULT_DEPTH));
+    let limits = given.unwrap_or(Settings::default().limits);
     let is_repeatable =
         given.is_some_and(|limits| limits.depth.is_some() || limits.nodes.is_some());
     let is_long = given.is_some() || arguments.solve_from >= LONG_SOLVE_EMPTIES;
@@ -111,15 +107,6 @@ fn is_replaceable(path: &Path) -> std::io::Result<bool> {
     Ok(start.is_empty() || page::is_ours(&start))
 }
 
-/// The name that the file gives for a side.
-fn player(record: &Record, side: Side) -> Option<&str> {
-    let name = match side {
-        Side::Black => &record.metadata.black,
-        Side::White => &record.metadata.white,
-    };
-    name.as_deref().filter(|name| !name.is_empty())
-}
-
 struct ReviewGames {
     settings: Settings,
     wants_all_cores: bool,
@@ -139,7 +126,7 @@ impl AddAssign for PageData {
 impl Task for ReviewGames {
     type Totals = PageData;
 
-    const COLUMNS: &[&str] = data::COLUMNS;
+    const COLUMNS: &[&str] = table::COLUMNS;
 
     fn wants_all_cores(&self, _: &Record) -> bool {
         self.wants_all_cores
@@ -151,7 +138,7 @@ impl Task for ReviewGames {
         if move_count == 0 {
             return Err("there are no moves to review; `analyze` takes a position".into());
         }
-        let review = review(engine, &record.game, self.settings, stop, |done, position| {
+        let review = engine.review_with(record, &self.settings, stop, |done, position| {
             watch.show(|| Status {
                 text: format!(
                     "{done} of {move_count} moves, now at {} empties",
@@ -166,10 +153,10 @@ impl Task for ReviewGames {
         if done == 0 {
             return Err("interrupted".into());
         }
-        let json = || data::json(number, record, &review);
+        let json = || json_line(number, &review, None);
         let text = match format {
-            OutputFormat::Text => text::render(number, record, &review),
-            OutputFormat::Tsv => data::tsv(number, &review),
+            OutputFormat::Text => text::render(number, &review),
+            OutputFormat::Tsv => table::rows(number, &review),
             OutputFormat::Jsonl => json(),
         };
         Ok(Answer {

@@ -1,18 +1,18 @@
 //! A review for people: a table of the moves, the graph and the verdict.
 
-use super::{graph, player};
+use super::graph;
 use crate::app::cli::cells::spaced;
 use crate::board::Side;
-use crate::notation::{Record, colour};
-use crate::review::wording::{discs, final_score, numbered, verdict};
-use crate::review::{Review, ReviewedMove};
+use crate::notation::colour;
+use crate::review::wording::{final_score, numbered, verdict};
+use crate::review::{Loss, Review, ReviewedMove};
 use crate::util::text::{counted, printable};
 
 /// So much of a line fits in 80 columns.
 const MOVES_OF_A_LINE: usize = 8;
 
-pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
-    let mut lines = vec![title(number, record), String::new()];
+pub(super) fn render(number: u64, review: &Review) -> String {
+    let mut lines = vec![title(number, review), String::new()];
     lines.push(row([
         "ply",
         "",
@@ -36,10 +36,10 @@ pub(super) fn render(number: u64, record: &Record, review: &Review) -> String {
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
 }
 
-fn title(number: u64, record: &Record) -> String {
-    let [black, white] = [Side::Black, Side::White]
-        .map(|side| printable(player(record, side).unwrap_or(colour(side))));
-    let result = record.game.result().map_or("unfinished".into(), final_score);
+fn title(number: u64, review: &Review) -> String {
+    let [black, white] =
+        [Side::Black, Side::White].map(|side| printable(review.name(side).unwrap_or(colour(side))));
+    let result = review.result().map_or("unfinished".into(), final_score);
     format!("Game {number}: {black} (X) against {white} (O), {result}")
 }
 
@@ -50,7 +50,7 @@ fn row([ply, side, turn, score, best, best_score, loss, certainty, line]: [&str;
 }
 
 fn move_row(turn: &ReviewedMove) -> String {
-    let if_better = |cell: String| if turn.loss() > 0 { cell } else { String::new() };
+    let if_better = |cell: String| if turn.loss() > Loss::NONE { cell } else { String::new() };
     let line = &turn.best.moves;
     row([
         &turn.ply.map(|ply| ply.to_string()).unwrap_or_default(),
@@ -59,16 +59,16 @@ fn move_row(turn: &ReviewedMove) -> String {
         &turn.played.score.to_string(),
         &if_better(turn.best.first_move.to_string()),
         &if_better(turn.best.score.to_string()),
-        &if_better(discs(turn.loss())),
+        &if_better(turn.loss().to_string()),
         &turn.certainty().to_string(),
         &spaced(&line[..line.len().min(MOVES_OF_A_LINE)]),
     ])
 }
 
 fn losses(review: &Review, side: Side) -> String {
-    let (all, exact) = (counted(discs(review.loss(side)), "disc"), discs(review.exact_loss(side)));
+    let (all, exact) = (counted(review.loss(side), "disc"), review.exact_loss(side));
     let mut text = format!("{} lost {all}, {exact} of them proven.", colour(side));
-    let describe = |turn: &ReviewedMove| format!("{} ({})", numbered(turn), discs(turn.loss()));
+    let describe = |turn: &ReviewedMove| format!("{} ({})", numbered(turn), turn.loss());
     let worst: Vec<_> = review.worst_moves(side).into_iter().map(describe).collect();
     if !worst.is_empty() {
         text += &format!(" Worst: {}.", worst.join(", "));

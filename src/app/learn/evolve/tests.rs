@@ -74,8 +74,7 @@ fn a_fixture_ends_as_the_game_between_the_two_players_does() {
         let mut position = fixtures[0].start;
         while !position.is_over() {
             let mover = if position.side_to_move() == side { &individual } else { &reference };
-            let choice =
-                analyze(mover, position.board(), &Limits::default(), &Stop::default(), random);
+            let choice = analyze(mover, &position, &Limits::default(), &Stop::default(), random);
             position = position.play(choice.best_move().unwrap()).unwrap();
         }
         for cpu in Cpu::supported() {

@@ -1,6 +1,6 @@
 //! Adding a game to the user's book.
 
-use crate::book::{BookError, Question};
+use crate::book::{Question, SaveError};
 use crate::game::Game;
 use crate::player::Session;
 use crate::search::Stop;
@@ -9,7 +9,7 @@ use crate::search::Stop;
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Unlearned {
     #[error("learn: {0}: {1}")]
-    File(String, BookError),
+    File(String, SaveError),
     #[error("learn: interrupted, so only part of the game is in the book")]
     Interrupted,
 }

@@ -13,8 +13,8 @@ use crate::app::tui::input::BINDINGS;
 use crate::app::tui::state::{Notice, Reviewing, State};
 use crate::board::{Move, Side};
 use crate::notation::colour;
-use crate::review::ReviewedMove;
-use crate::review::wording::{discs, final_score, numbered, verdict};
+use crate::review::wording::{final_score, numbered, verdict};
+use crate::review::{Loss, ReviewedMove};
 use crate::util::text::{counted, printable};
 
 const SPINNER: [char; 4] = ['|', '/', '-', '\\'];
@@ -90,9 +90,11 @@ fn remark(state: &State) -> String {
         Some(Reviewing::Ready { review, step }) => match review.moves.get(*step) {
             None => verdict(review),
             Some(turn) if turn.played.first_move == Move::Pass => String::new(),
-            Some(turn) if turn.loss() == 0 => format!("No move was better ({}).", turn.certainty()),
+            Some(turn) if turn.loss() == Loss::NONE => {
+                format!("No move was better ({}).", turn.certainty())
+            }
             Some(turn) => {
-                let (best, loss) = (&turn.best, counted(discs(turn.loss()), "disc"));
+                let (best, loss) = (&turn.best, counted(turn.loss(), "disc"));
                 let (square, score, certainty) = (best.first_move, best.score, turn.certainty());
                 format!("{square} scores {score}, so the move lost {loss} ({certainty}).")
             }

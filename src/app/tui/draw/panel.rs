@@ -10,10 +10,8 @@ use super::{graph, palette};
 use crate::app::tui::action::Action;
 use crate::app::tui::state::{Reviewing, State};
 use crate::board::{Move, Side};
-use crate::eval::DISC;
 use crate::notation::colour;
 use crate::review::Review;
-use crate::review::wording::discs;
 
 /// The two players and a blank row.
 const PLAYERS_HEIGHT: u16 = 3;
@@ -34,8 +32,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &State) {
             rest = below(rest, height);
         }
         let rival = state.person().opponent();
-        let [own, other] =
-            [state.person(), rival].map(|side| (review.loss(side) + DISC / 2) / DISC);
+        let [own, other] = [state.person(), rival].map(|side| review.loss(side).discs().round());
         let totals = format!("Discs lost: you {own}, {} {other}", colour(rival));
         canvas.put(Line::from(totals).fg(palette::FAINT), row(rest, 0));
         rest = below(rest, 2);
@@ -83,7 +80,7 @@ fn draw_moves(canvas: &mut Canvas<'_>, area: Rect, state: &State, review: Option
         if let Some(reviewed) = review.and_then(|review| review.moves.get(index)) {
             canvas.targets.add(cell, Action::Pick(index));
             if reviewed.is_mistake() {
-                entry.push_span(format!(" -{}", discs(reviewed.loss())).fg(palette::BAD));
+                entry.push_span(format!(" -{}", reviewed.loss()).fg(palette::BAD));
             }
         }
         canvas.put(entry, cell);

@@ -27,9 +27,11 @@ const QUOTED_CHARACTERS: usize = 40;
 
 /// Why a genome file was refused.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum GenomeError {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
+#[error(transparent)]
+pub struct GenomeError(#[from] Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
     #[error("not an outflank genome: it does not begin with `{FORMAT}`")]
     Foreign,
     #[error("longer than the limit of {MAX_FILE_BYTES} bytes")]
@@ -39,19 +41,24 @@ pub(crate) enum GenomeError {
 }
 
 impl Genome {
-    pub fn load(path: &Path) -> Result<Genome, GenomeError> {
+    /// As much of a file as [`Genome::from_bytes`] needs to see.
+    pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Genome, GenomeError> {
         if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(GenomeError::TooLong);
+            return Err(Cause::TooLong.into());
         }
-        Genome::from_text(&edited::decode(&bytes))
+        Genome::from_text(&edited::decode(bytes))
     }
 
     pub fn from_text(text: &str) -> Result<Genome, GenomeError> {
         let text = edited::plain(text);
         let mut tokens = Tokens { text: &text, rest: &text };
-        tokens.expect(FORMAT, FORMAT).map_err(|_| GenomeError::Foreign)?;
+        tokens.expect(FORMAT, FORMAT).map_err(|_| Cause::Foreign)?;
         tokens.expect(VERSION, "a format version that this release knows")?;
         let genome = tokens.expression(0)?;
         tokens.expect("", "the end of the file")?;
@@ -141,7 +148,7 @@ impl<'a> Tokens<'a> {
             "" => "the end of the file".to_owned(),
             _ => format!("`{}`", quoted.escape_debug()),
         };
-        GenomeError::Syntax { line, expected, found }
+        Cause::Syntax { line, expected, found }.into()
     }
 }
 
@@ -166,7 +173,8 @@ mod tests {
 
     #[test]
     fn a_genome_of_format_version_1_still_opens() {
-        let genome = Genome::load(Path::new("tests/fixtures/version1.genome")).unwrap();
+        let genome = Genome::read(Path::new("tests/fixtures/version1.genome")).unwrap();
+        let genome = Genome::from_bytes(&genome).unwrap();
         // After f5, Black leads by 4 discs to 1 and each side has 3 moves.
         let after_f5 = Position::START.play("f5".parse().unwrap()).unwrap().board();
         let value = genome.value(&Counts::after_move(Portable, after_f5));

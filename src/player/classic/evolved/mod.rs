@@ -11,6 +11,7 @@ use crate::board::{Bitboard, Board, Square, squares};
 use crate::search::Line;
 use features::Counts;
 pub(crate) use features::Feature;
+pub use file::GenomeError;
 
 /// An expression tree. Its arithmetic is in whole numbers that saturate, so every tree has a value,
 /// and the same one on every machine.

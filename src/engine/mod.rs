@@ -1,5 +1,7 @@
 //! The front door: a position and limits in, progress and a result out.
 
+pub(crate) mod bench;
+
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -174,9 +176,16 @@ impl Engine {
         stop: &Stop,
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let (board, weights) = (position.board(), self.evaluator.weights());
+        let weights = self.evaluator.weights();
         with_kernel!(self.cpu, |kernel| {
-            self.searcher.search((kernel, weights), board, limits, stop, &mut self.pace, progress)
+            self.searcher.search(
+                (kernel, weights),
+                position,
+                limits,
+                stop,
+                &mut self.pace,
+                progress,
+            )
         })
     }
 
@@ -189,11 +198,11 @@ impl Engine {
         stop: &Stop,
     ) -> Analysis {
         self.repeatable.clear();
-        let (board, weights) = (position.board(), self.evaluator.weights());
+        let weights = self.evaluator.weights();
         with_kernel!(self.cpu, |kernel| {
             self.repeatable.search(
                 (kernel, weights),
-                board,
+                position,
                 limits,
                 stop,
                 &mut self.pace,
@@ -216,5 +225,7 @@ impl fmt::Debug for Engine {
 /// Embedders rely on this, and a change to a private field could take it away unnoticed.
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
+    const fn crosses_a_caught_panic<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
     crosses_threads::<(Engine, Options, Limits, Stop, Analysis)>();
+    crosses_a_caught_panic::<(Limits, Stop, Analysis)>();
 };

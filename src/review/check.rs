@@ -1,22 +1,21 @@
-//! `--check`: holding a result against the exact scores that a file lists.
+//! Holding a search's result against the exact scores that a problem file lists.
 
 use std::fmt::Display;
 use std::ops::AddAssign;
 
-use super::render::win_loss_draw;
-use super::task::is_proven;
-use crate::app::cli::pipeline::Request;
+use super::wording::win_loss_draw;
 use crate::board::Move;
+use crate::engine::Engine;
 use crate::eval::Score;
 use crate::notation::Record;
-use crate::search::{Analysis, Goal, Limits};
+use crate::search::{Analysis, Goal, Limits, Stop};
 
 /// Moves with their exact scores, as a file gives them.
 type Listed = [(Move, Score)];
 
 /// How close results came to the listed scores. The sums are in hundredths of a disc.
 #[derive(Default)]
-pub(super) struct Accuracy {
+pub(crate) struct Accuracy {
     pub positions: u64,
     pub score_error: u64,
     pub best_moves: u64,
@@ -35,12 +34,12 @@ impl AddAssign for Accuracy {
     }
 }
 
-pub(super) fn listed_scores(record: &Record) -> Vec<(Move, Score)> {
+pub(crate) fn listed_scores(record: &Record) -> Vec<(Move, Score)> {
     record.scores.iter().map(|&(turn, discs)| (turn, Score::from_discs(discs))).collect()
 }
 
 /// The accuracy of one result.
-pub(super) fn accuracy(analysis: &Analysis, listed: &Listed) -> Accuracy {
+pub(crate) fn accuracy(analysis: &Analysis, listed: &Listed) -> Accuracy {
     let Some((_, best)) = best_of(listed) else { return Accuracy::default() };
     let distance = |score: Score| u64::from(best.hundredths().abs_diff(score.hundredths()));
     let chosen = analysis.best_move().and_then(|turn| score_of(turn, listed));
@@ -54,15 +53,15 @@ pub(super) fn accuracy(analysis: &Analysis, listed: &Listed) -> Accuracy {
 }
 
 /// Says how a proven result contradicts the record's list. An estimate contradicts nothing.
-pub(super) fn verify(
-    request: &mut Request<'_>,
+pub(crate) fn verify(
+    engine: &mut Engine,
+    stop: &Stop,
     limits: &Limits,
     analysis: &Analysis,
     listed: &Listed,
 ) -> Result<(), String> {
-    let position = request.record.game.position();
     let (best_move, best) = best_of(listed).ok_or("the record lists no scores to check")?;
-    if !is_proven(&position, analysis, limits) {
+    if !analysis.is_proven_for(limits) {
         return Ok(());
     }
     compare(analysis, listed, best, limits.goal)?;
@@ -70,11 +69,13 @@ pub(super) fn verify(
     // A list may leave moves out. If ours is one of them, the file's best move must be as good.
     let is_confirmed =
         analysis.lines.iter().any(|line| score_of(line.first_move, listed).is_some());
-    let Some(next) = position.play(best_move).filter(|_| !is_confirmed) else { return Ok(()) };
+    let Some(next) = analysis.position.play(best_move).filter(|_| !is_confirmed) else {
+        return Ok(());
+    };
     let goal = if limits.goal == Goal::BestMove { Goal::Exact } else { limits.goal };
     let limits = Limits { goal, multipv: None, ..*limits };
-    let reply = request.engine.search_with(&next, &limits, request.stop, |_| {});
-    if !is_proven(&next, &reply, &limits) {
+    let reply = engine.search_with(&next, &limits, stop, |_| {});
+    if !reply.is_proven_for(&limits) {
         return Err(format!("the file's best move, {best_move}, was not solved within the limits"));
     }
     agree(best_move, -reply.score, best, goal)
