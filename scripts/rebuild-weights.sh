@@ -17,18 +17,18 @@ mkdir -p "$folder"
 # Each round plays with the last round's network, and trains on from it.
 previous=
 round() {
-  local number=$1 games=$2 depth=$3 solve_from=$4 passes=$5 hindsight=$6 reused=${7:-}
+  local number=$1 games=$2 depth=$3 solve_from=$4 epochs=$5 lambda=$6 reused=${7:-}
   local player=(--eval classic) start=() files=("$folder/round$number.games")
   [ -z "$previous" ] || player=(--weights "$previous") start=(--from "$previous")
   [ -z "$reused" ] || files=("$folder/round$reused.games" "${files[@]}")
   "$outflank" selfplay "${player[@]}" --games $((games * share / 100)) --depth "$depth" \
     --solve-from "$solve_from" --seed $((100 + number)) --out "$folder/round$number.games" --resume
   previous=$folder/round$number.weights
-  "$outflank" train "${files[@]}" "${start[@]}" --passes "$passes" --hindsight "$hindsight" \
+  "$outflank" train "${files[@]}" "${start[@]}" --epochs "$epochs" --lambda "$lambda" \
     --out "$previous" --resume
 }
 
-#     number  games  depth  solve from  passes  hindsight  also the games of round
+#     number  games  depth  solve from  epochs  lambda     also the games of round
 round 0       50000  2      12          2       0.97
 round 1       60000  3      12          2       0.85
 round 2       45000  4      12          2       0.85
