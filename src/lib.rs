@@ -35,8 +35,8 @@
 //! - A score is proven only if its [`Certainty`] says so.
 //! - [`Options`] and [`Limits`] may gain fields, so make one first and then set those you need.
 //!
-//! An [`Engine`] always searches; only a [`Player`] opens from a book. The library prints nothing, and
-//! logs through the `log` crate.
+//! An [`Engine`] always searches; only a [`Player`] opens from a book. The library prints nothing,
+//! and logs through the `log` crate.
 //!
 //! # Without the command
 //!
@@ -53,9 +53,9 @@
 //!
 //! # Speed
 //!
-//! AVX2 and AVX-512 are detected at run time, with no compiler flags. Without optimisation a search is
-//! many times slower, and can overflow the 1 MB stack of a main thread on Windows. So give your own
-//! `Cargo.toml` this:
+//! AVX2 and AVX-512 are detected at run time, with no compiler flags. Without optimisation a search
+//! is many times slower, and can overflow the 1 MB stack of a main thread on Windows. So give your
+//! own `Cargo.toml` this:
 //!
 //! ```toml
 //! [profile.dev.package.outflank]

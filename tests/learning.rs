@@ -99,6 +99,16 @@ fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
     assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
 
     refuse(folder, "train games --out weights", "weights: exists");
+    succeed(folder, &format!("{SELFPLAY} --games 20 --seed 1 --out more"));
+    for (change, begun) in [
+        ("--rate 0.2", "--rate 0.1"),
+        ("--lambda 1", "--lambda 0.85"),
+        ("--seed 1", "--seed 0"),
+        ("more", "other games"),
+        ("--from idle", "another --from"),
+    ] {
+        refuse(folder, &format!("train games {change} --out weights --epochs 3 --resume"), begun);
+    }
     // The first release's names for the options still work.
     let resumed = succeed(folder, "train games --out weights --passes 3 --hindsight 0.85 --resume");
     assert!(resumed.contains("pass 3/3") && !resumed.contains("pass 2/3"), "{resumed}");
@@ -117,4 +127,12 @@ fn games_of_format_version_1_still_open() {
     fs::write(scratch.path().join("games"), include_bytes!("fixtures/version1.games")).unwrap();
     let report = succeed(scratch.path(), "train games --out weights --epochs 1");
     assert!(report.starts_with("836 positions, and 52 held out"), "{report}");
+
+    let settings = scratch.path().join("weights.settings");
+    let resume = "train games --out weights --epochs 2 --resume";
+    fs::write(&settings, include_bytes!("fixtures/recipe1.settings")).unwrap();
+    refuse(scratch.path(), resume, "other settings: --epochs 4\n");
+    // The first release kept no settings.
+    fs::remove_file(settings).unwrap();
+    assert!(succeed(scratch.path(), resume).contains("cannot be checked"));
 }

@@ -85,6 +85,21 @@ fn the_reference_has_a_row_for_every_gtp_command() {
 }
 
 #[test]
+fn only_gogui_gets_live_graphics() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, gogui] = ["name", "gogui-analyze_commands"].map(|first| {
+        let mut engine = start("gtp --no-book --depth 3", &folder);
+        writeln!(engine.stdin.take().unwrap(), "{first}\ngenmove b").unwrap();
+        String::from_utf8(engine.wait_with_output().unwrap().stderr).unwrap()
+    });
+    assert_eq!(plain, "");
+    assert!(
+        gogui.starts_with("gogui-gfx:\nVAR b ") && gogui.ends_with("\n\ngogui-gfx: CLEAR\n"),
+        "{gogui}"
+    );
+}
+
+#[test]
 fn quit_does_not_wait_for_the_input_to_close() {
     let folder = tempfile::tempdir().unwrap();
     for protocol in ["gtp", "nboard"] {

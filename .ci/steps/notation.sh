@@ -12,7 +12,7 @@ fail() {
 # Each record's last board and the side that really moves next, or "-" once the game is over.
 # A pass is ignored after the end, legal when forced and refused otherwise, which tells them apart.
 readings() {
-  "$OUTFLANK" convert --to board "$1" | while read -r board side; do
+  "$OUTFLANK" convert --to board "$@" | while read -r board side; do
     if ! passed=$("$OUTFLANK" convert --to board <<<"$board $side pass" 2>/dev/null); then
       echo "$board $side"
     elif [ "$passed" = "$board $side" ]; then
@@ -28,22 +28,29 @@ check_refusal() {
   "$OUTFLANK" convert --to board - <"$file" >/dev/null 2>"$scratch/message" || status=$?
   [ "$status" = 1 ] || fail "$file: exit status $status instead of 1"
   while read -r fact; do
-    grep -qwF "$fact" "$scratch/message" || fail "$file: no '$fact' in: $(cat "$scratch/message")"
+    grep -qwF -e "$fact" "$scratch/message" || fail "$file: no '$fact' in: $(cat "$scratch/message")"
   done <<<"${facts//; /$'\n'}"
 }
 
 files=0
-while IFS=$'\t' read -r name outcome expected; do
-  file=$SHARED/inputs/$name
-  if [ "$outcome" = ok ]; then
-    found=$(readings "$file") || fail "$name is refused"
-    [ "$found" = "$expected" ] || fail "$name reads as $found instead of $expected"
-  else
-    check_refusal "$file" "$expected"
-  fi
-  files=$((files + 1))
-done < <(tail -n +2 "$SHARED/inputs/expected.tsv")
-[ "$files" -ge 36 ] || fail "only $files sample inputs"
+# The samples in a folder, read with any further options.
+check_folder() {
+  local folder=$SHARED/$1 name outcome expected found
+  while IFS=$'\t' read -r name outcome expected; do
+    if [ "$outcome" = ok ]; then
+      found=$(readings "$folder/$name" "${@:2}") || fail "$name is refused"
+      [ "$found" = "$expected" ] || fail "$name reads as $found instead of $expected"
+    else
+      check_refusal "$folder/$name" "$expected"
+    fi
+    files=$((files + 1))
+  done < <(tail -n +2 "$folder/expected.tsv")
+}
+
+check_folder inputs
+check_folder more-inputs
+check_folder inputs-with-side --side black
+[ "$files" -ge 55 ] || fail "only $files sample inputs"
 
 "$OUTFLANK" convert --to transcript "$SHARED"/data/games/*.wtb >"$scratch/games"
 games=$(wc -l <"$scratch/games")

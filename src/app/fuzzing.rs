@@ -11,16 +11,15 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use crate::app::arena::{Archive, ResultFile};
-use crate::app::learn::games_file;
 use crate::app::learn::samples::Samples;
 use crate::app::protocol::{self, Interrupter, Protocol};
-use crate::board::Position;
+use crate::board::{Position, Side};
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::eval::classic::Classic;
 use crate::eval::network::{self, Network, Parameters};
-use crate::notation::{Format, Reader, Record, parse_ggf};
+use crate::notation::{Format, Hints, Reader, Record, parse_ggf, selfplay};
 use crate::player::Player;
 use crate::player::Session;
 use crate::player::classic::{self, Genome};
@@ -33,7 +32,10 @@ const DEPTH: u8 = 2;
 
 /// Every notation, WTHOR included. A record that was read survives being written in any format.
 pub fn notation(bytes: &[u8]) {
-    let items: Vec<_> = Reader::new(bytes).take(bytes.len() + 1).collect();
+    // Half of all inputs are read as with `--side`.
+    let hints =
+        Hints { side: bytes.len().is_multiple_of(2).then_some(Side::White), encoding: None };
+    let items: Vec<_> = Reader::new(bytes).with_hints(hints).take(bytes.len() + 1).collect();
     assert!(items.len() <= bytes.len(), "the reader makes no progress");
     // The NBoard protocol and result files take GGF without the reader.
     let direct = parse_ggf(&String::from_utf8_lossy(bytes)).ok();
@@ -89,12 +91,12 @@ fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
 
 fn with_game_checksums(bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
-    let mut rest = bytes.get_mut(games_file::HEADER_BYTES..).unwrap_or_default();
+    let mut rest = bytes.get_mut(selfplay::HEADER_BYTES..).unwrap_or_default();
     while let Some(&mut length) = rest.split_off_first_mut()
-        && let Some(plies) = rest.split_off_mut(..usize::from(length) * games_file::PLY_BYTES)
+        && let Some(plies) = rest.split_off_mut(..usize::from(length) * selfplay::PLY_BYTES)
         && let Some(checksum) = rest.split_off_mut(..CHECKSUM_BYTES)
     {
-        checksum.copy_from_slice(&games_file::game_checksum(plies));
+        checksum.copy_from_slice(&selfplay::game_checksum(plies));
     }
     bytes
 }

@@ -26,7 +26,7 @@ const ARBITRARY_DISCOUNT: i32 = 4;
 const FIRST_WIDTH: usize = 2;
 /// A round adds one position for every so many that the book has, up to [`MAX_ROUND`].
 const POSITIONS_PER_ADDITION: usize = 32;
-const MAX_ROUND: usize = 64;
+pub(super) const MAX_ROUND: usize = 64;
 /// A game is followed to here, where every search is a proof.
 const LAST_LEARNED_EMPTIES: u32 = ALWAYS_SOLVED_EMPTIES;
 
@@ -60,28 +60,38 @@ impl Book {
 
     /// The next round of searches that takes in the positions of a game; none once that is done.
     pub(crate) fn questions_about(&self, positions: &[Position]) -> Vec<Question> {
+        let new = self.new_positions(positions);
+        if new.is_empty() { self.widenings() } else { new }
+    }
+
+    /// The searches of those positions that the book lacks.
+    pub(super) fn new_positions(&self, positions: &[Position]) -> Vec<Question> {
         let mut seen = BTreeSet::new();
-        let new: Vec<Question> = positions
+        positions
             .iter()
             .filter(|position| position.empties() >= LAST_LEARNED_EMPTIES && !position.is_over())
             .map(|position| position.board().canonical())
             .filter(|&board| !self.entries.contains_key(&board) && seen.insert(board))
             .map(|board| self.question(board, FIRST_WIDTH))
-            .collect();
-        if new.is_empty() { self.widenings() } else { new }
+            .collect()
     }
 
     /// Takes in the results of searches that ran to their end.
     pub(crate) fn record(&mut self, answers: &[(Question, Analysis)]) {
+        self.insert(answers);
+        self.back_up_values();
+    }
+
+    /// The same without a pass over the whole book. Its values are stale until they are backed up.
+    pub(super) fn insert(&mut self, answers: &[(Question, Analysis)]) {
         for (question, analysis) in answers {
             self.entries.insert(question.position.board(), Entry::from(analysis));
         }
-        self.back_up_values();
     }
 
     /// Once all its scored moves are extended, a position needs more of them: their values may
     /// have sunk below that of a move the book has never heard of.
-    fn widenings(&self) -> Vec<Question> {
+    pub(super) fn widenings(&self) -> Vec<Question> {
         let exhausted = self.entries.iter().filter(|&(&board, entry)| {
             !entry.is_solved
                 && entry.children(board).all(|(child, _)| self.entries.contains_key(&child))

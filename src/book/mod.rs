@@ -34,8 +34,8 @@ pub(crate) use {builder::Builder, saving::SaveError};
 
 /// An opening book: positions with the scores of their best moves, from the engine's own searches.
 ///
-/// Give one to a [`Player`](crate::Player), or look a position up. `outflank book` makes and extends
-/// them.
+/// Give one to a [`Player`](crate::Player), or look a position up. `outflank book` makes and
+/// extends them.
 ///
 /// ```
 /// use outflank::{Book, Game};

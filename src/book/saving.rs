@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::file::check_length;
 use super::{Book, BookError};
-use crate::util::storage::write_atomically;
+use crate::util::update::update_atomically;
 
 /// Why a book could not be saved. Its file is then as it was.
 #[derive(Debug, thiserror::Error)]
@@ -21,13 +21,15 @@ pub(crate) enum SaveError {
 impl Book {
     /// Replaces the file in one step, first taking in what other programs have added to it.
     pub(crate) fn save(&mut self, path: &Path) -> Result<(), SaveError> {
-        if path.is_file() {
-            self.merge(Book::load(path)?)?;
-        }
-        let bytes = self.to_bytes();
-        // A book that could not be loaded again must not replace one that can.
-        check_length(&bytes)?;
-        Ok(write_atomically(path, &bytes)?)
+        update_atomically(path, || {
+            if path.is_file() {
+                self.merge(Book::load(path)?)?;
+            }
+            let bytes = self.to_bytes();
+            // A book that could not be loaded again must not replace one that can.
+            check_length(&bytes)?;
+            Ok(bytes)
+        })
     }
 
     fn merge(&mut self, other: Book) -> Result<(), SaveError> {

@@ -196,3 +196,24 @@ fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
         assert!(faults.iter().any(|fault| fault.contains(expected)), "{faults:?}");
     }
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn saves_at_the_same_moment_lose_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("shared.book");
+    let built_in = Book::built_in();
+    let entries: Vec<_> = built_in.entries.iter().take(64).collect();
+    std::thread::scope(|scope| {
+        for share in entries.chunks(8) {
+            scope.spawn(move || {
+                for &(&board, entry) in share {
+                    let mut book = Book::new(1);
+                    book.entries.insert(board, entry.clone());
+                    book.save(path).unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(Book::load(path).unwrap().size(), entries.len());
+}

@@ -167,7 +167,8 @@ impl Engine {
         self.search_reporting(position, limits, stop, &mut progress)
     }
 
-    /// Not generic, or each caller's crate would compile the whole search again, in its own profile.
+    /// Not generic, or each caller's crate would compile the whole search again, in its own
+    /// profile.
     #[inline(never)]
     fn search_reporting(
         &mut self,

@@ -53,7 +53,7 @@ impl Classic {
         let text = &edited::plain(text);
         let fault = |offset: usize, cause: String| {
             let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-            WeightsError::Damaged(format!("line {line}: {}", edited::printable(&cause)))
+            WeightsError::Damaged(format!("line {line}: {}", edited::quotation(&cause)))
         };
         let syntax = |error: toml::de::Error| {
             fault(error.span().map_or(0, |span| span.start), error.message().to_owned())

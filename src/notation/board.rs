@@ -18,7 +18,7 @@ use super::names::{colour_word, parse_move, parse_side, parse_square, to_move};
 use crate::board::{Bitboard, Board, Position, Side, Square};
 
 const SQUARES: usize = 64;
-const HOW_TO_GIVE_THE_SIDE: &str = "add X or O after the 64 squares";
+const HOW_TO_GIVE_THE_SIDE: &str = "add X or O after the 64 squares, or give --side";
 
 /// The discs of a position whose side to move is not known yet.
 #[derive(Clone, Copy, Debug, Default)]
@@ -138,8 +138,16 @@ fn field_end(input: &str) -> Parsed<'_, &str> {
     peek(alt((eof, recognize(satisfy(is_gap))))).parse(input)
 }
 
-/// Reads the board and side that begin a line, and returns the rest of the line too.
-pub(super) fn read(line: &str) -> Result<(Position, &str), Cause> {
+/// The discs of a line that is 64 squares and nothing else.
+pub(super) fn bare(line: &str) -> Option<Discs> {
+    let (rest, cells) = Cells::read(line);
+    let is_bare = rest.is_empty() && cells.count == SQUARES && !cells.end_with_side();
+    (is_bare && !has_negative_squares(line, &cells)).then_some(cells.discs)
+}
+
+/// Reads the board and side that begin a line, and returns the rest of the line too. `given` is the
+/// side to move if the line states none.
+pub(super) fn read(line: &str, given: Option<Side>) -> Result<(Position, &str), Cause> {
     let (rest, mut cells) = Cells::read(line);
     if has_negative_squares(line, &cells) {
         return Err(Cause::NegativeSquare);
@@ -159,7 +167,7 @@ pub(super) fn read(line: &str) -> Result<(Position, &str), Cause> {
     if cells.count != SQUARES || side.is_none() {
         check_squares(&cells, side, rest)?;
     }
-    Ok((cells.discs.position(side, HOW_TO_GIVE_THE_SIDE)?, rest))
+    Ok((cells.discs.position(side.or(given), HOW_TO_GIVE_THE_SIDE)?, rest))
 }
 
 /// In a board of -1, 0 and 1, each -1 would pass for an empty square and a white one.
@@ -192,8 +200,8 @@ fn check_squares(cells: &Cells, side: Option<Side>, rest: &str) -> Result<(), Ca
 }
 
 /// Reads text that is a board and nothing else.
-pub(super) fn parse(text: &str) -> Result<Position, Cause> {
-    let (position, rest) = read(text)?;
+pub(super) fn parse(text: &str, given: Option<Side>) -> Result<Position, Cause> {
+    let (position, rest) = read(text, given)?;
     match rest.trim_matches(is_gap) {
         "" => Ok(position),
         rest => Err(Cause::expected("nothing after the side to move", rest)),
@@ -220,7 +228,7 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Position, ParseError> {
-        Ok(parse(&folded(text))?)
+        Ok(parse(&folded(text), None)?)
     }
 }
 

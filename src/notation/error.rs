@@ -7,14 +7,16 @@ use crate::game::IllegalMove;
 
 /// The most characters of the user's text that a message repeats.
 const EXCERPT_LENGTH: usize = 24;
+/// The same where the whole of it is of use, as with the header of a table.
+const QUOTATION_LENGTH: usize = 300;
 
 /// Where a record stands in its file. Both kinds count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Place {
-    /// For boards, diagrams and transcripts.
+    /// For boards, diagrams, transcripts, tables and JSON.
     Line(u64),
-    /// For GGF, PGN, SGF and WTHOR.
+    /// For GGF, PGN, SGF, WTHOR and self-play games.
     Game(u64),
 }
 
@@ -115,8 +117,26 @@ pub(super) enum Cause {
     AntiGame,
     #[error("game type {0} not supported, only GM[Othello] and GM[2]")]
     GameType(Excerpt),
-    #[error("a compressed file; unpack it first")]
-    Compressed,
+    /// Input of a kind that is recognised and not read, with advice.
+    #[error("{0}")]
+    Unsupported(&'static str),
+    #[error(
+        "{0} instead of a board: a spreadsheet has taken the cell for a formula; format the column as text and enter it again"
+    )]
+    SpreadsheetError(String),
+    #[error("the header {0} {1}; the rows below it are not read")]
+    Header(Excerpt, &'static str),
+    #[error("{found} cells, but the header has {expected}")]
+    CellCount { found: usize, expected: usize },
+    #[error("a JSON object with no board or moves; its keys are {0}")]
+    Keys(Excerpt),
+    #[error("JSON nested deeper than the limit of {0} levels")]
+    TooDeep(usize),
+    #[error("not a result, but the error {0}")]
+    Reported(Excerpt),
+    /// A fault that a crate or another reader has put into words.
+    #[error("{0}")]
+    Described(String),
     #[error("truncated file: {0}")]
     Truncated(&'static str),
 }
@@ -141,8 +161,16 @@ pub(super) struct Excerpt(String);
 
 impl Excerpt {
     pub fn of(text: &str) -> Excerpt {
+        Excerpt::up_to(EXCERPT_LENGTH, text)
+    }
+
+    pub fn in_full(text: &str) -> Excerpt {
+        Excerpt::up_to(QUOTATION_LENGTH, text)
+    }
+
+    fn up_to(length: usize, text: &str) -> Excerpt {
         let mut characters = text.trim().chars();
-        let start: String = characters.by_ref().take(EXCERPT_LENGTH).collect();
+        let start: String = characters.by_ref().take(length).collect();
         Excerpt(if characters.next().is_some() { start + "..." } else { start })
     }
 }

@@ -30,7 +30,7 @@ fn split(line: &str) -> (&str, &str) {
 }
 
 /// Fields after the side are ignored.
-pub(super) fn read(line: &str) -> Result<Position, Cause> {
+pub(super) fn read(line: &str, given: Option<Side>) -> Result<Position, Cause> {
     let (rows, rest) = split(line);
     let row_count = rows.split('/').count();
     if row_count != 8 {
@@ -47,7 +47,7 @@ pub(super) fn read(line: &str) -> Result<Position, Cause> {
     if side.is_none() && !rest.trim_matches(is_gap).is_empty() {
         return Err(Cause::expected("the side to move, b or w", rest));
     }
-    discs.position(side, "add b or w after the rows")
+    discs.position(side.or(given), "add b or w after the rows, or give --side")
 }
 
 fn read_row(discs: &mut Discs, row: usize, text: &str, has_pawns: bool) -> Result<(), Cause> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::error::{Cause, ReadError};
-use super::{Reader, transcript};
+use super::{Reader, Record, transcript};
 use crate::game::Game;
 
 /// Reads exactly one game or board, in any notation.
@@ -12,11 +12,15 @@ impl FromStr for Game {
     type Err = ReadError;
 
     fn from_str(text: &str) -> Result<Game, ReadError> {
-        let mut records = Reader::new(text.as_bytes());
-        match (records.next().transpose()?, records.next().transpose()?) {
-            (Some(record), None) => Ok(record.game),
-            _ => Err(Cause::expected("one game or board", text).in_file()),
-        }
+        only_record(text).map(|record| record.game)
+    }
+}
+
+pub(crate) fn only_record(text: &str) -> Result<Record, ReadError> {
+    let mut records = Reader::of_text(text);
+    match (records.next().transpose()?, records.next().transpose()?) {
+        (Some(record), None) => Ok(record),
+        _ => Err(Cause::expected("one game or board", text).in_file()),
     }
 }
 

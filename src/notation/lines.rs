@@ -2,7 +2,11 @@
 
 use std::io::{self, BufRead};
 
+use super::characters::{fold, is_gap};
+use super::encoding::Encoding;
 use super::error::Cause;
+use super::source::Source;
+use super::warning::{Concern, Warnings};
 use crate::util::lines::{Breaks, End, read_line};
 
 pub(super) const MEBIBYTE: usize = 1 << 20;
@@ -16,14 +20,6 @@ const MAX_SKIPPED: usize = 256 * MEBIBYTE;
 pub(super) const LINE_TOO_LONG: Cause = Cause::TooLong("the line", MAX_LINE / MEBIBYTE);
 pub(super) const RECORD_TOO_LONG: Cause = Cause::TooLong("the game", MAX_RECORD / MEBIBYTE);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Encoding {
-    /// Bytes that are not UTF-8 are read as Latin-1.
-    Utf8,
-    Utf16LittleEndian,
-    Utf16BigEndian,
-}
-
 /// What is left of the current line.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -31,14 +27,33 @@ pub(super) struct Line<'a> {
     pub number: u64,
     /// Whether the line is too long, and goes on after `text`.
     pub is_cut: bool,
+    /// The encoding that the line was read in.
+    pub encoding: Encoding,
+}
+
+impl Line<'_> {
+    /// Whether it has only blanks, or the separators of an empty row.
+    pub fn is_blank(&self) -> bool {
+        self.text.chars().all(|character| is_gap(fold(character)))
+    }
 }
 
 /// A cursor over lines that end in LF, CRLF or CR.
 pub(super) struct Lines<R> {
-    input: R,
-    encoding: Encoding,
+    input: Source<R>,
+    /// Whether a read can block, as on a pipe.
+    may_wait: bool,
+    /// The encoding of the whole input, if it has one.
+    fixed: Option<Encoding>,
+    /// Or else the one that the current game has declared.
+    declared: Option<Encoding>,
+    pub warnings: Warnings,
+    /// The start of a character at which a long line was cut.
     bytes: Vec<u8>,
     text: String,
+    text_encoding: Encoding,
+    /// A line is decoded again at most once, or many games on it would take quadratic time.
+    is_recoded: bool,
     /// How much of `text` has been consumed.
     offset: usize,
     number: u64,
@@ -59,12 +74,17 @@ enum State {
 }
 
 impl<R: BufRead> Lines<R> {
-    pub fn new(input: R, encoding: Encoding) -> Lines<R> {
+    pub fn new(input: R, encoding: Option<Encoding>, may_wait: bool) -> Lines<R> {
         Lines {
-            input,
-            encoding,
+            input: Source::new(input, encoding),
+            may_wait,
+            fixed: encoding,
+            declared: None,
+            warnings: Warnings::default(),
             bytes: Vec::new(),
             text: String::new(),
+            text_encoding: Encoding::UNICODE,
+            is_recoded: false,
             offset: 0,
             number: 0,
             state: State::BetweenLines,
@@ -86,8 +106,57 @@ impl<R: BufRead> Lines<R> {
             self.extend()?;
         }
         let text = &self.text[self.offset..];
-        let line = Line { text, number: self.number, is_cut: self.state == State::Cut };
+        let (number, is_cut) = (self.number, self.state == State::Cut);
+        let line = Line { text, number, is_cut, encoding: self.text_encoding };
         Ok((self.state != State::Ended).then_some(line))
+    }
+
+    /// Whether the next line has begun to arrive. A record that is whole without it must not wait
+    /// for it, since the writer of a pipe may in turn be waiting for the answer.
+    pub fn has_more_at_hand(&mut self) -> bool {
+        !self.may_wait || self.state != State::BetweenLines || self.input.has_text()
+    }
+
+    /// The next line that is not blank, for a record that may or may not go on. Unless it is
+    /// expected to, only a line that is at hand.
+    pub fn peek_optional(&mut self, is_expected: bool) -> io::Result<Option<Line<'_>>> {
+        while is_expected || self.has_more_at_hand() {
+            match self.peek()? {
+                Some(line) if line.is_blank() && !line.is_cut => self.advance(),
+                _ => return Ok(self.peek()?.filter(|line| !line.is_cut)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Warns about the line that was read last.
+    pub fn warn(&mut self, concern: Concern) {
+        self.warnings.add(Some(self.number), concern);
+    }
+
+    /// Reads the rest of the game that began on `first_line` in the encoding that it declares.
+    /// False if that is not its own to choose, or comes too late.
+    pub fn declare(&mut self, encoding: Encoding, first_line: u64) -> bool {
+        let needs_recoding = encoding != self.text_encoding;
+        if self.fixed.is_some()
+            || encoding == Encoding::UNICODE
+            || needs_recoding && self.is_recoded
+        {
+            return false;
+        }
+        self.declared = Some(encoding);
+        self.warnings.withdraw(first_line, Concern::Guessed);
+        if needs_recoding {
+            let bytes = self.text_encoding.encode(&self.text[self.offset..]);
+            (self.text, self.offset) = (encoding.decode(&bytes).into_owned(), 0);
+            (self.text_encoding, self.is_recoded) = (encoding, true);
+        }
+        true
+    }
+
+    /// Ends the reach of a declared encoding, with the current line.
+    pub fn end_game(&mut self) {
+        self.declared = None;
     }
 
     /// Moves past some bytes of the current line.
@@ -135,67 +204,32 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn read_piece(&mut self) -> io::Result<End> {
-        match self.encoding {
-            Encoding::Utf8 => self.read_utf8(),
-            Encoding::Utf16LittleEndian => self.read_utf16(u16::from_le_bytes),
-            Encoding::Utf16BigEndian => self.read_utf16(u16::from_be_bytes),
-        }
-    }
-
-    fn read_utf8(&mut self) -> io::Result<End> {
-        let stop = loop {
-            let end =
-                read_line(&mut self.input, &mut self.bytes, MAX_LINE, Breaks::LineFeedOrReturn)?;
+        let end = loop {
+            let breaks = Breaks::LineFeedOrReturn;
+            let end = read_line(&mut self.input, &mut self.bytes, MAX_LINE, breaks)?;
             let after_return = std::mem::replace(&mut self.after_return, end == End::Break(b'\r'));
             if !(after_return && end == End::Break(b'\n') && self.bytes.is_empty()) {
                 break end;
             }
         };
-        self.decode_utf8(stop);
-        Ok(stop)
+        self.decode(end == End::Limit);
+        Ok(end)
     }
 
-    fn decode_utf8(&mut self, stop: End) {
-        // A character that the limit cut in two is kept for the next piece.
-        let broken_end = match stop {
-            End::Limit => self.bytes.utf8_chunks().last().map_or(0, |last| last.invalid().len()),
-            End::Break(_) | End::OfInput => 0,
+    fn decode(&mut self, is_cut: bool) {
+        let expected = self.declared.unwrap_or(Encoding::UNICODE);
+        let length = if is_cut { expected.whole_characters(&self.bytes) } else { self.bytes.len() };
+        let (text, encoding) = expected.decode_line(&self.bytes[..length]);
+        let concern = match self.fixed {
+            _ if encoding != expected => Some(Concern::Guessed),
+            fixed => fixed.and_then(|fixed| fixed.concern_about(&text)),
         };
-        let length = self.bytes.len() - broken_end;
-        if let Ok(text) = str::from_utf8(&self.bytes[..length]) {
-            self.text += text;
-        } else {
-            for chunk in self.bytes[..length].utf8_chunks() {
-                self.text += chunk.valid();
-                self.text.extend(chunk.invalid().iter().copied().map(char::from));
-            }
-        }
+        self.text += &text;
         self.bytes.drain(..length);
-    }
-
-    fn read_utf16(&mut self, unit_from: fn([u8; 2]) -> u16) -> io::Result<End> {
-        let mut units = Vec::new();
-        let stop = loop {
-            self.bytes.clear();
-            let unit = match *read_up_to(&mut self.input, 2, &mut self.bytes)? {
-                [] => break End::OfInput,
-                [first, second] => unit_from([first, second]),
-                _ => char::REPLACEMENT_CHARACTER as u16,
-            };
-            let character = char::from_u32(unit.into());
-            let after_return = std::mem::replace(&mut self.after_return, character == Some('\r'));
-            match character {
-                Some('\n') if after_return => {}
-                Some('\n' | '\r') => break End::Break(b'\n'),
-                _ => units.push(unit),
-            }
-            // Half of a surrogate pair is no character, and no place to cut.
-            if units.len() > MAX_LINE + usize::from(character.is_none()) {
-                break End::Limit;
-            }
-        };
-        self.text += &String::from_utf16_lossy(&units);
-        Ok(stop)
+        (self.text_encoding, self.is_recoded) = (encoding, false);
+        if let Some(concern) = concern {
+            self.warn(concern);
+        }
     }
 }
 

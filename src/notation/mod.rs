@@ -16,45 +16,71 @@
 mod error;
 mod record;
 mod time_control;
+mod warning;
 
 // What the notations share.
 mod characters;
+mod columns;
 mod names;
 mod replay;
 mod tags;
 
-// One file for each notation.
+// One file or folder for each notation.
 mod board;
+mod console;
 mod diagram;
 mod fen;
 mod ggf;
+mod json;
 mod obf;
+mod opening;
 mod pgn;
+mod problem;
+pub(crate) mod selfplay;
+mod sensei;
 mod sgf;
+mod signed;
+mod table;
+mod training;
 mod transcript;
 mod wthor;
 
-// From bytes to records, and back.
-mod format;
-mod game;
+// From bytes to lines.
+mod encoding;
 mod lines;
+mod source;
+
+// The detector: `reader` goes by the first bytes, `text` by the start of a record, and `plain` by a
+// whole line.
+mod foreign;
 mod plain;
+mod plain_reader;
 mod reader;
 mod text;
 mod tree;
 
+// From records to text, and games to and from strings.
+pub(crate) mod argument;
+mod format;
+mod game;
+
 #[cfg(test)]
 mod tests;
 
+pub use encoding::Encoding;
 pub use error::{ParseError, Place, ReadError};
 pub use format::Format;
 pub use reader::{Reader, open};
 pub use record::{Metadata, Outcome, PerfectPlay, Record};
+pub use warning::Warning;
 
 pub(crate) use board::board_string;
 pub(crate) use diagram::{diagram, grid};
+pub(crate) use game::only_record;
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
 pub(crate) use names::{capitals, colour};
+pub(crate) use reader::Hints;
 pub(crate) use record::{Ending, MoveNote};
 pub(crate) use time_control::TimeControl;
+pub(crate) use transcript::spaced;
 pub(crate) use transcript::transcript;

@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take};
-use nom::character::complete::{anychar, char, satisfy, space1};
+use nom::character::complete::{anychar, char, one_of, satisfy, space1};
 use nom::combinator::{opt, value};
 use nom::error::ParseError as NomError;
-use nom::sequence::terminated;
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use serde::{Serialize, Serializer};
 
@@ -54,9 +54,11 @@ pub(super) fn to_move(input: &str) -> Parsed<'_, ()> {
     value((), (space1, tag_no_case("to"), space1, verb, word_end, opt(char('.')))).parse(input)
 }
 
-/// `<side> to move`.
+/// `Black to move`, OpenSpiel's `Black (x) to play`, or Edax's `Black's turn`.
 pub(super) fn side_statement(input: &str) -> Parsed<'_, Side> {
-    terminated(parse_side, to_move).parse(input)
+    let bracketed_disc = (tag(" ("), anychar.map_opt(disc), char(')'));
+    let turn = value((), (one_of("'’"), tag_no_case("s turn")));
+    terminated(parse_side, alt((turn, preceded(opt(bracketed_disc), to_move)))).parse(input)
 }
 
 pub(crate) const fn colour(side: Side) -> &'static str {

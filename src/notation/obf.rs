@@ -10,15 +10,15 @@ use super::error::Cause;
 use super::names::{capitals, parse_move};
 use super::record::Record;
 use super::transcript::{self, Sequel};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Side};
 use crate::game::Game;
 
 /// The entry that ends the list in some files. It is neither a pass nor a score.
 const PADDING: (Move, i32) = (Move::Pass, -127);
 
 /// Reads a line that begins with a board.
-pub(super) fn read(line: &str) -> Result<(Record, Sequel), Cause> {
-    let (position, rest) = board::read(line)?;
+pub(super) fn read(line: &str, side: Option<Side>) -> Result<(Record, Sequel), Cause> {
+    let (position, rest) = board::read(line, side)?;
     let rest = rest.trim_start_matches(is_gap);
     let mut record = Record::from(position);
     if (parse_move::<()>, space0, char(':')).parse(rest).is_ok() {

@@ -5,18 +5,25 @@ use std::io::{self, BufRead};
 
 use super::characters::{folded, is_gap, is_square};
 use super::diagram::{self, Part};
-use super::error::{Place, ReadError};
+use super::error::{Cause, Place, ReadError};
 use super::lines::Lines;
 use super::names::parse_square;
+use super::record::Record;
+use super::training::Scored;
 use super::transcript::{self, Sequel, first_number, play_line};
-use super::{board, fen};
+use super::{board, fen, foreign, obf, signed};
+use crate::board::Side;
 use crate::game::Game;
+
+/// A line with more digits and square characters than this was probably meant as a board.
+const MAX_SQUARES_IN_PROSE: usize = 24;
 
 /// What a line is meant to be. It may still turn out to be a bad one of its kind.
 pub(super) enum Kind {
     Board,
     Fen,
     Transcript,
+    Signed,
     Diagram(Part),
     Other,
 }
@@ -24,6 +31,8 @@ pub(super) enum Kind {
 pub(super) fn kind(line: &str) -> Kind {
     if fen::is_fen(line) {
         Kind::Fen
+    } else if signed::is_signed(line) {
+        Kind::Signed
     } else if transcript::is_transcript(line) {
         Kind::Transcript
     } else if board::is_board(line) && !diagram::is_rule(line) {
@@ -36,6 +45,38 @@ pub(super) fn kind(line: &str) -> Kind {
             None => Kind::Other,
         }
     }
+}
+
+/// Reads a line that is a record by itself. `side` is the side to move if a board states none.
+pub(super) fn read_line(
+    line: &str,
+    kind: &Kind,
+    side: Option<Side>,
+) -> Result<(Record, Sequel), Cause> {
+    let whole = |record| (record, Sequel::Impossible);
+    let read = match kind {
+        Kind::Board => match Scored::of(line) {
+            Some(scored) => scored.read(side).map(whole),
+            None => obf::read(line, side),
+        },
+        Kind::Fen => fen::read(line, side).map(Record::from).map(whole),
+        Kind::Transcript => transcript::read(line),
+        Kind::Signed => signed::read(line).map(whole),
+        Kind::Diagram(_) | Kind::Other => Err(fault_in(line)),
+    };
+    read.map_err(|cause| foreign::bitboards(line).unwrap_or(cause))
+}
+
+/// The most helpful thing to say about a line that is of no known kind.
+fn fault_in(line: &str) -> Cause {
+    let is_square_or_digit = |character: &char| is_square(*character) || character.is_ascii_digit();
+    let squares = line.chars().filter(is_square_or_digit).count();
+    let attempt = if holds_square_name(line) {
+        transcript::read(line).err()
+    } else {
+        (squares > MAX_SQUARES_IN_PROSE).then(|| obf::read(line, None).err()).flatten()
+    };
+    attempt.unwrap_or_else(|| Cause::expected("a board, a diagram, moves or a game", line))
 }
 
 /// A line in plain characters, without its comment and surrounding blanks.
@@ -92,13 +133,16 @@ pub(super) fn is_title(line: &str) -> bool {
         Kind::Diagram(Part::Row(row)) => row.is_err(),
         Kind::Diagram(part) => matches!(part, Part::Header | Part::Rule),
         Kind::Other => true,
-        Kind::Board | Kind::Fen | Kind::Transcript => false,
+        Kind::Board | Kind::Fen | Kind::Transcript | Kind::Signed => false,
     };
-    is_prose && !holds_square_name(line) && !holds_board_row(line)
+    is_prose
+        && !holds_square_name(line)
+        && !holds_board_row(line)
+        && foreign::bitboards(line).is_none()
 }
 
 /// One square name counts if it stands apart, unlike the `e1` of `Game1`. Two in a row always do.
-pub(super) fn holds_square_name(line: &str) -> bool {
+fn holds_square_name(line: &str) -> bool {
     line.char_indices().any(|(index, _)| {
         parse_square::<()>(&line[index..]).is_ok_and(|(rest, _)| {
             let stands_apart = !line[..index].ends_with(char::is_alphabetic)

@@ -5,14 +5,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use super::encoding::Encoding;
 use super::error::{Cause, ReadError};
-use super::lines::{Encoding, Lines, read_up_to};
-use super::record::Record;
+use super::foreign;
+use super::lines::{Lines, read_up_to};
+use super::record::{Record, Step};
+use super::selfplay::{self, GamesReader};
 use super::text::TextReader;
+use super::warning::{Warning, Warnings};
 use super::wthor::{self, Names, WthorReader};
-
-/// How zip, gzip, bzip2 and xz files begin. Game collections are published in these.
-const ARCHIVES: [&[u8]; 4] = [b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zX"];
+use crate::board::Side;
 
 /// The records of a file or a stream, in whichever notations it holds.
 ///
@@ -30,44 +32,142 @@ const ARCHIVES: [&[u8]; 4] = [b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zX"];
 /// ```
 pub struct Reader<R> {
     state: State<R>,
+    hints: Hints,
+    /// Those that are not about text.
+    warnings: Warnings,
 }
 
 enum State<R> {
-    Unread { input: R, path: Option<PathBuf> },
-    Text(TextReader<Rewound<R>>),
+    Unread { input: R, path: Option<PathBuf>, may_wait: bool },
+    Text(Box<TextReader<Rewound<R>>>),
     Wthor(WthorReader<Rewound<R>>),
+    SelfPlay(GamesReader<Rewound<R>>),
     Ended,
 }
 
 /// The input with the bytes put back that were taken to tell its kind.
 type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
 
+/// What the user knows of an input that does not say so itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hints {
+    pub side: Option<Side>,
+    pub encoding: Option<Encoding>,
+}
+
 /// Opens a file of records. Unlike [`Reader::new`], this finds the name files beside WTHOR games.
 pub fn open(path: impl AsRef<Path>) -> io::Result<Reader<BufReader<File>>> {
-    let input = BufReader::new(File::open(&path)?);
-    Ok(Reader { state: State::Unread { input, path: Some(path.as_ref().to_owned()) } })
+    let file = File::open(&path)?;
+    let (path, may_wait) = (Some(path.as_ref().to_owned()), !file.metadata()?.is_file());
+    Ok(Reader::of(State::Unread { input: BufReader::new(file), path, may_wait }))
+}
+
+impl<'a> Reader<&'a [u8]> {
+    /// Reads what is already text, whatever encoding it names for itself.
+    pub(crate) fn of_text(text: &'a str) -> Reader<&'a [u8]> {
+        Reader::new(text.as_bytes()).with_encoding(Encoding::UNICODE)
+    }
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads nothing until the first record is asked for.
     pub fn new(input: R) -> Reader<R> {
-        Reader { state: State::Unread { input, path: None } }
+        Reader::of(State::Unread { input, path: None, may_wait: true })
     }
 
-    fn read(&mut self) -> Result<Option<Record>, ReadError> {
+    fn of(state: State<R>) -> Reader<R> {
+        Reader { state, hints: Hints::default(), warnings: Warnings::default() }
+    }
+
+    /// Gives the side to move on boards that state none. A number after such a board is then its
+    /// [`Record::score`]. Like the encoding, it counts only before the first record is read.
+    ///
+    /// ```
+    /// use outflank::Side;
+    /// use outflank::notation::Reader;
+    ///
+    /// let line = "---------------------------OX------XXX-------------------------- -1";
+    /// let record = Reader::new(line.as_bytes()).with_side(Side::White).next().unwrap()?;
+    /// assert_eq!((record.game.position().side_to_move(), record.score), (Side::White, Some(-1.0)));
+    /// # Ok::<(), outflank::notation::ReadError>(())
+    /// ```
+    pub fn with_side(mut self, side: Side) -> Reader<R> {
+        self.hints.side = Some(side);
+        self
+    }
+
+    /// Gives the encoding of input that is not Unicode. A byte order mark overrules it.
+    pub fn with_encoding(mut self, encoding: Encoding) -> Reader<R> {
+        self.hints.encoding = Some(encoding);
+        self
+    }
+
+    pub(crate) fn with_hints(self, Hints { side, encoding }: Hints) -> Reader<R> {
+        Reader { hints: Hints { side, encoding: self.hints.encoding.or(encoding) }, ..self }
+    }
+
+    /// The warnings that have come up since the last call.
+    ///
+    /// ```
+    /// let mut records = outflank::notation::Reader::new(&b"[Black \"Zo\xeb\"]\nf5 *"[..]);
+    /// assert_eq!(records.next().unwrap()?.metadata.black.unwrap(), "Zoë");
+    /// assert!(records.take_warnings()[0].to_string().contains("read as Windows-1252"));
+    /// # Ok::<(), outflank::notation::ReadError>(())
+    /// ```
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        match &mut self.state {
+            State::Text(reader) => reader.lines.warnings.take(),
+            _ => self.warnings.take(),
+        }
+    }
+
+    fn read(&mut self) -> Step {
         match &mut self.state {
             State::Text(reader) => reader.read(),
             State::Wthor(reader) => reader.read(),
+            State::SelfPlay(reader) => reader.read().inspect_err(|_| self.state = State::Ended),
             State::Ended => Ok(None),
             State::Unread { .. } => {
-                if let State::Unread { input, path } =
+                if let State::Unread { input, path, may_wait } =
                     std::mem::replace(&mut self.state, State::Ended)
                 {
-                    self.state = begin(input, path.as_deref())?;
+                    self.state = self.begin(input, path.as_deref(), may_wait)?;
                 }
                 self.read()
             }
         }
+    }
+
+    /// Tells the kind of input from its first bytes.
+    fn begin(
+        &mut self,
+        mut input: R,
+        path: Option<&Path>,
+        may_wait: bool,
+    ) -> Result<State<R>, ReadError> {
+        let start = telling_bytes(&mut input)?;
+        let refusal = foreign::SIGNATURES.iter().find(|(mark, _)| start.starts_with(mark));
+        let encoding = Encoding::of_input(&start, self.hints.encoding);
+        let input = Cursor::new(start.clone()).chain(input);
+        Ok(if start.is_empty() {
+            State::Ended
+        } else if let Some((_, what)) = refusal {
+            return Err(Cause::Unsupported(what).in_file());
+        } else if start == selfplay::MAGIC {
+            State::SelfPlay(GamesReader::new(input)?)
+        } else if wthor::is_header(&start) {
+            let names =
+                path.map(|path| Names::beside(path, self.hints.encoding)).unwrap_or_default();
+            names.concern().into_iter().for_each(|concern| self.warnings.add(None, concern));
+            State::Wthor(WthorReader::new(input, names))
+        } else if matches!(*start, [1..=8, 0, 0, 0]) {
+            return Err(Cause::Unsupported(foreign::BINARY).in_file());
+        } else {
+            // A byte order mark can stay: it is folded to a blank like any other invisible
+            // character.
+            let lines = Lines::new(input, encoding, may_wait);
+            State::Text(Box::new(TextReader::new(lines, self.hints.side)))
+        })
     }
 }
 
@@ -85,35 +185,25 @@ impl<R: BufRead> Iterator for Reader<R> {
     }
 }
 
-/// Tells the kind of input from its first bytes. It asks for more than two only if those two begin
-/// no record in UTF-8, so it never keeps an answer waiting on a pipe.
-fn begin<R: BufRead>(mut input: R, path: Option<&Path>) -> Result<State<R>, ReadError> {
+/// The first bytes. It asks for more than two only while they begin no line of text, so it never
+/// keeps an answer waiting on a pipe.
+fn telling_bytes(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    match *read_up_to(&mut input, 2, &mut start)? {
-        [] => return Ok(State::Ended),
-        [first, second] if wthor::may_begin_with(first) || second == 0 => {
-            let is_undated = first == 0 && second == 0;
-            read_up_to(&mut input, if is_undated { wthor::HEADER_LENGTH } else { 4 }, &mut start)?;
-        }
-        [first, second] if ARCHIVES.iter().any(|mark| mark.starts_with(&[first, second])) => {
-            read_up_to(&mut input, 4, &mut start)?;
-        }
-        _ => {}
+    if let [first, second] = *read_up_to(input, 2, &mut start)?
+        && (wthor::may_begin_with(first) || second == 0)
+    {
+        let is_undated = first == 0 && second == 0;
+        read_up_to(input, if is_undated { wthor::HEADER_LENGTH } else { 4 }, &mut start)?;
     }
-    if ARCHIVES.iter().any(|mark| start.starts_with(mark)) {
-        return Err(Cause::Compressed.in_file());
-    }
-    let is_wthor = wthor::is_header(&start);
-    // A byte order mark can stay: it is folded to a blank like any other invisible character.
-    let encoding = match *start {
-        [0xff, 0xfe] | [1..=0x7f, 0, 1..=0x7f, 0] => Encoding::Utf16LittleEndian,
-        [0xfe, 0xff] | [0, 1..=0x7f, 0, 1..=0x7f] => Encoding::Utf16BigEndian,
-        _ => Encoding::Utf8,
+    let marks = foreign::SIGNATURES.iter().map(|(mark, _)| *mark);
+    let marks = marks.chain([&selfplay::MAGIC[..], "\u{feff}".as_bytes()]);
+    let may_go_on = |start: &[u8]| {
+        marks.clone().any(|mark| mark.len() > start.len() && mark.starts_with(start))
     };
-    let input = Cursor::new(start).chain(input);
-    Ok(if is_wthor {
-        State::Wthor(WthorReader::new(input, path.map(Names::beside).unwrap_or_default()))
-    } else {
-        State::Text(TextReader::new(Lines::new(input, encoding)))
-    })
+    let mut length = 2;
+    while start.len() == length && may_go_on(&start) {
+        length += 1;
+        read_up_to(input, length, &mut start)?;
+    }
+    Ok(start)
 }

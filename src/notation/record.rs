@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::error::Place;
+use super::error::{Cause, Place, ReadError};
 use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
@@ -29,6 +29,8 @@ pub struct Record {
     pub game: Game,
     /// An OBF list: moves in the game's last position, with the mover's exact margin in discs.
     pub scores: Vec<(Move, i32)>,
+    /// A score of the last position that names no move: the mover's margin in discs.
+    pub score: Option<f64>,
     /// Names, result, clocks and other tags.
     pub metadata: Metadata,
     /// Where the record begins, if it was read from a file.
@@ -36,6 +38,26 @@ pub struct Record {
 }
 
 impl Record {
+    /// What was read at a place, as a step.
+    pub(super) fn at(place: Place, read: Result<Record, Cause>) -> Step {
+        let placed = |record| Some(Record { place: Some(place), ..record });
+        read.map(placed).map_err(|cause| cause.at(place))
+    }
+
+    /// The record once its game has become another, by moves played or taken back. Names and tags
+    /// stay, and all that was true only of the old moves goes.
+    pub(crate) fn with_game(&self, game: &Game) -> Record {
+        if *game == self.game {
+            return self.clone();
+        }
+        let mut metadata =
+            Metadata { result: None, ending: None, perfect_play: None, ..self.metadata.clone() };
+        let pairs = game.moves().iter().zip(self.game.moves());
+        metadata.notes.truncate(pairs.take_while(|(new, old)| new == old).count());
+        metadata.tags.retain(|(key, _)| key != "Termination");
+        Record { metadata, ..game.clone().into() }
+    }
+
     /// The recorded result, or else that of the board if the game is over.
     pub(super) fn outcome(&self) -> Option<Outcome> {
         self.metadata.result.or_else(|| Some(Outcome::Margin(self.game.result()?.into())))
@@ -44,7 +66,7 @@ impl Record {
 
 impl From<Game> for Record {
     fn from(game: Game) -> Record {
-        Record { game, scores: Vec::new(), metadata: Metadata::default(), place: None }
+        Record { game, scores: Vec::new(), score: None, metadata: Metadata::default(), place: None }
     }
 }
 
@@ -81,11 +103,17 @@ pub struct Metadata {
     pub(crate) white_clock: Option<TimeControl>,
     /// A note for each of [`Game::moves`], passes included. Missing ones at the end are empty.
     pub(crate) notes: Vec<MoveNote>,
-    /// The other tags as keys and values, in order. GGF and SGF take only keys of capital letters.
+    /// The other tags as keys and values, in order. SGF takes only keys of capital letters.
     pub tags: Vec<(String, String)>,
 }
 
 impl Metadata {
+    /// Notes what is known of a game's last move.
+    pub(crate) fn note_last_move(&mut self, game: &Game, note: MoveNote) {
+        self.notes.resize(game.moves().len().saturating_sub(1), MoveNote::default());
+        self.notes.push(note);
+    }
+
     /// The value of the first of the other tags that has this key.
     pub fn tag(&self, key: &str) -> Option<&str> {
         self.tags.iter().find(|(other, _)| other == key).map(|(_, value)| value.as_str())
@@ -100,6 +128,9 @@ impl Metadata {
     }
 }
 
+/// One step of reading: a record, a fault, or `None` for text that is neither.
+pub(super) type Step = Result<Option<Record>, ReadError>;
+
 /// The result of a game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -111,6 +142,19 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Edax writes a margin of -127 for a game that has not ended.
+    pub(super) fn is_unfinished(self) -> bool {
+        matches!(self, Outcome::Margin(margin) if margin.abs() == 127.0)
+    }
+
+    /// The result of a game that ended with so many discs of each side. Empty squares go to the
+    /// winner.
+    pub(super) fn of_discs(black: u8, white: u8) -> Option<Outcome> {
+        let (black, white) = (i32::from(black), i32::from(white));
+        let (lead, empties) = (black - white, 64 - black - white);
+        (empties >= 0).then(|| Outcome::Margin((lead + lead.signum() * empties).into()))
+    }
+
     /// The winner, or `None` for a draw.
     pub fn winner(self) -> Option<Side> {
         match self {

@@ -3,7 +3,7 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::is_not;
-use nom::character::complete::{alpha1, anychar, char, multispace0, one_of, satisfy};
+use nom::character::complete::{alpha1, anychar, char, multispace0, one_of};
 use nom::combinator::{opt, peek, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
@@ -15,6 +15,7 @@ use super::names::{capitals, colour_word, initial, parse_move, parse_square};
 use super::record::{Ending, Metadata, Outcome, Record};
 use super::replay;
 use super::tags::{Dialect, check_size, decimal, without_backslashes};
+use super::tree::Tree;
 use crate::board::{Bitboard, Move, Position, Side, Square, squares};
 use crate::game::Game;
 
@@ -83,6 +84,7 @@ pub(super) fn is_sgf(text: &str) -> bool {
 #[derive(Default)]
 struct Contents<'a> {
     is_othello: bool,
+    rows: Rows,
     metadata: Metadata,
     /// The discs of `AB` and `AW`, once there is either.
     discs: Option<Discs>,
@@ -92,17 +94,53 @@ struct Contents<'a> {
     node_of_first_move: Option<usize>,
 }
 
-pub(super) fn read(text: &str) -> Result<Record, Cause> {
+/// Which row the second letter of a point such as `fe` counts from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Rows {
+    #[default]
+    FromFirst,
+    /// GoGui draws row 8 at the top, as on a Go board.
+    FromLast,
+}
+
+/// Whether GoGui wrote the game. It names no game type, and so only its size tells Othello from Go.
+fn is_from_gogui(text: &str) -> bool {
+    let root = || main_line(text).map_while(Result::ok).take_while(|property| property.node == 1);
+    let value = |key| root().find(|property| property.key == key).map(|property| property.value);
+    let is_gogui = |program: &str| program.to_ascii_lowercase().starts_with("gogui");
+    value("GM").is_none() && value("SZ").is_some() && value("AP").is_some_and(is_gogui)
+}
+
+/// Whether a value may have run on over a move, because the last byte of a character in Shift_JIS,
+/// GBK or Big5 was taken for a backslash before its closing bracket.
+fn may_hide_a_move(value: &str) -> bool {
+    value.match_indices("\\]").any(|(index, _)| {
+        let (before, after) = value.split_at(index);
+        before.ends_with(|last: char| !last.is_ascii()) && after.contains('[')
+    })
+}
+
+/// `side` is for a set-up position that neither states nor implies its side to move.
+pub(super) fn read(Tree { text, is_guessed }: &Tree, side: Option<Side>) -> Result<Record, Cause> {
     let mut contents = Contents::default();
+    if is_from_gogui(text) {
+        (contents.is_othello, contents.rows) = (true, Rows::FromLast);
+    }
     for property in main_line(text) {
-        contents.add(&property?)?;
+        let property = property?;
+        if *is_guessed && may_hide_a_move(property.value) {
+            let cause = "the end of a value depends on the encoding, which CA does not name; give --encoding";
+            return Err(Cause::Inconsistent(cause));
+        }
+        contents.add(&property)?;
     }
     if !contents.is_othello {
         return Err(Cause::Inconsistent("GM[2] is missing, and SGF without it is a game of Go"));
     }
-    let mut game = Game::new(contents.start()?);
+    let mut game = Game::new(contents.start(side)?);
     for (side, text) in contents.moves {
-        let turn = turn(&folded(text)).ok_or_else(|| replay::unreadable_move(&game, text))?;
+        let turn = turn(&folded(text), contents.rows)
+            .ok_or_else(|| replay::unreadable_move(&game, text))?;
         replay::play_as(&mut game, side, turn)?;
     }
     Ok(Record { metadata: contents.metadata, ..game.into() })
@@ -122,7 +160,7 @@ impl<'a> Contents<'a> {
                 return Err(Cause::Inconsistent("discs are set up after the first move"));
             }
             ("AB" | "AW", points) => self.set_up(points, side(&key[1..])?)?,
-            ("AE", points) => self.cleared |= rectangle(points)?,
+            ("AE", points) => self.cleared |= rectangle(points, self.rows)?,
             ("PL", mover) if !is_after_moves => self.first_mover = Some(side(mover)?),
             ("GM", "2") => self.is_othello = true,
             ("GM", game) => return Err(Cause::GameType(Excerpt::of(game))),
@@ -130,6 +168,8 @@ impl<'a> Contents<'a> {
             ("RE", result) => (self.metadata.result, self.metadata.ending) = outcome(result),
             // The first two describe the file, and later nodes hold comments and marks.
             ("FF" | "CA" | "PL", _) => {}
+            // GoGui writes the komi of Go into every game.
+            ("KM", _) if self.rows == Rows::FromLast => {}
             _ if node > 1 && !matches!(key.as_str(), "PB" | "PW" | "EV" | "DT") => {}
             _ => Dialect::Sgf.keep(&mut self.metadata, &key, &without_backslashes(value))?,
         }
@@ -138,7 +178,7 @@ impl<'a> Contents<'a> {
 
     fn set_up(&mut self, points: &str, side: Side) -> Result<(), Cause> {
         let discs = self.discs.get_or_insert_default();
-        for square in squares(rectangle(points)?) {
+        for square in squares(rectangle(points, self.rows)?) {
             if discs.with_side(side).disc(square) == Some(side.opponent()) {
                 return Err(Cause::Inconsistent("a square is in both AB and AW"));
             }
@@ -147,13 +187,13 @@ impl<'a> Contents<'a> {
         Ok(())
     }
 
-    fn start(&self) -> Result<Position, Cause> {
+    fn start(&self, given: Option<Side>) -> Result<Position, Cause> {
         let mut discs = self.discs.unwrap_or(Discs::of(Position::START));
         if self.discs.is_none() {
             squares(self.cleared).for_each(|square| discs.set(square, None));
         }
-        let implied = self.discs.and(self.moves.first()).map(|&(side, _)| side);
-        discs.position(self.first_mover.or(implied), "add PL[B] or PL[W]")
+        let implied = self.discs.and(self.moves.first().map(|&(side, _)| side).or(given));
+        discs.position(self.first_mover.or(implied), "add PL[B] or PL[W], or give --side")
     }
 }
 
@@ -163,15 +203,15 @@ fn side(text: &str) -> Result<Side, Cause> {
 }
 
 /// `f5`, or `fe` as in Go.
-fn point(input: &str) -> Parsed<'_, Square> {
-    let letter = || satisfy(|c| c.is_ascii_lowercase()).map(|c| c as usize - 'a' as usize);
-    let letters = (letter(), letter()).map_opt(|(column, row)| Square::new(column, row));
-    alt((parse_square, letters)).parse(input)
+fn point<'a>(rows: Rows) -> impl Parser<&'a str, Output = Square, Error = ()> {
+    let letter = || one_of("abcdefgh").map(|letter| letter as usize - 'a' as usize);
+    let row = letter().map(move |row| if rows == Rows::FromLast { 7 - row } else { row });
+    alt((parse_square, (letter(), row).map_opt(|(column, row)| Square::new(column, row))))
 }
 
 /// The squares of one point, of two corners such as `aa:hh`, or of an empty list.
-fn rectangle(text: &str) -> Result<Bitboard, Cause> {
-    let corners = whole(opt((point, opt(preceded(char(':'), point)))), text);
+fn rectangle(text: &str, rows: Rows) -> Result<Bitboard, Cause> {
+    let corners = whole(opt((point(rows), opt(preceded(char(':'), point(rows))))), text);
     let corners = corners.ok_or_else(|| Cause::expected("a square such as f5 or fe", text))?;
     let Some((first, second)) = corners else { return Ok(0) };
     let is_between = |square, along: fn(Square) -> usize| {
@@ -183,10 +223,10 @@ fn rectangle(text: &str) -> Result<Bitboard, Cause> {
     Ok(Square::all().filter(is_inside).map(Square::bit).sum())
 }
 
-fn turn(text: &str) -> Option<Move> {
+fn turn(text: &str, rows: Rows) -> Option<Move> {
     match text.trim() {
         "" | "tt" | "@@" | "@@@@" => Some(Move::Pass),
-        text => whole(alt((point.map(Move::Place), parse_move)), text),
+        text => whole(alt((point(rows).map(Move::Place), parse_move)), text),
     }
 }
 
@@ -199,6 +239,9 @@ fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
     };
     let sign = if winner == Side::Black { 1.0 } else { -1.0 };
     let margin = decimal(manner).map(|discs| Outcome::Margin(sign * discs));
+    if margin.is_some_and(Outcome::is_unfinished) {
+        return (None, None);
+    }
     let ending = match manner.chars().next() {
         Some('R' | 'r') => Some(Ending::Resignation),
         Some('T' | 't') => Some(Ending::Timeout),

@@ -29,9 +29,11 @@ const BLACK: Keys = ["PB", "Black", "PB"];
 const WHITE: Keys = ["PW", "White", "PW"];
 
 /// Tags without a field in [`Metadata`] whose keys change with the notation.
-const SYNONYMS: [Keys; 4] = [
+const SYNONYMS: [Keys; 6] = [
     ["PC", "Site", "PC"],
     ["RO", "Round", "RO"],
+    ["ON", "Opening", "ON"],
+    ["CO", "Notes", "GC"],
     ["RB", "BlackElo", "BR"],
     ["RW", "WhiteElo", "WR"],
 ];
@@ -48,8 +50,8 @@ impl Dialect {
 
     fn allows(self, key: &str) -> bool {
         let is_allowed = |character: char| match self {
-            Dialect::Pgn => character.is_ascii_alphanumeric() || character == '_',
-            Dialect::Ggf | Dialect::Sgf => character.is_ascii_uppercase(),
+            Dialect::Ggf | Dialect::Pgn => character.is_ascii_alphanumeric() || character == '_',
+            Dialect::Sgf => character.is_ascii_uppercase(),
         };
         let fields = [EVENT, DATE, BLACK, WHITE].map(|keys| keys[self as usize]);
         let mut taken = fields.iter().chain(self.reserved_keys());

@@ -1,173 +1,136 @@
-//! Telling, record by record, which notation a text is in.
+//! The detector: it tells, record by record, which notation a text is in.
 
+use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::characters::{fold, folded, is_gap, is_square};
-use super::diagram::{self, Before};
+use super::characters::folded;
 use super::error::{Cause, Excerpt, Place, ReadError};
+use super::json::{self, Json};
 use super::lines::{LINE_TOO_LONG, Lines};
-use super::plain::{self, Kind};
-use super::record::Record;
-use super::transcript::{self, Sequel};
-use super::{fen, ggf, obf, pgn, sgf, tree};
+use super::plain_reader::{Last, PlainReader};
+use super::record::{Record, Step};
+use super::table::{Table, Taken};
+use super::tree::{self, Tree};
+use super::{ggf, pgn, sgf};
+use crate::board::Side;
 
-/// A line with more digits and square characters than this was probably meant as a board.
-const MAX_SQUARES_IN_PROSE: usize = 24;
-
-/// One step of reading: a record, a fault, or `None` for text that is neither.
-type Step = Result<Option<Record>, ReadError>;
-
-/// What was read last, which decides the meaning of lines that are no record by themselves.
-#[derive(Clone, Copy)]
-enum Last {
-    Nothing,
-    Title,
-    Diagram(Before),
-    /// A result may follow on a line of its own.
-    Moves,
-    /// The lines that continue it belong to the same fault.
-    FaultyMoves,
-    /// A result and comments may follow.
-    Pgn,
-    Other,
-}
+/// So many unreadable lines above the header of a table are its title.
+const MAX_TITLE_LINES: usize = 8;
 
 pub(super) struct TextReader<R> {
-    lines: Lines<R>,
-    last: Last,
+    pub lines: Lines<R>,
+    /// The side to move on a board that states none.
+    side: Option<Side>,
+    json: Json,
+    table: Table,
+    plain: PlainReader,
     games: u64,
+    /// What is to be returned next. At the top, faults wait here in case a header follows.
+    queue: VecDeque<Result<Record, ReadError>>,
+    is_at_top: bool,
     /// The first text that was skipped, until there is a record or a fault to show for the file.
     unexplained: Option<(Place, Excerpt)>,
-    has_items: bool,
 }
 
 impl<R: BufRead> TextReader<R> {
-    pub fn new(lines: Lines<R>) -> TextReader<R> {
-        TextReader { lines, last: Last::Nothing, games: 0, unexplained: None, has_items: false }
+    pub fn new(lines: Lines<R>, side: Option<Side>) -> TextReader<R> {
+        let (json, table, plain, queue) = Default::default();
+        let (games, is_at_top, unexplained) = (0, true, None);
+        TextReader { lines, side, json, table, plain, games, queue, is_at_top, unexplained }
     }
 
-    pub fn read(&mut self) -> Result<Option<Record>, ReadError> {
-        while let Some(line) = self.lines.peek()? {
-            let is_blank = || line.text.chars().all(|character| is_gap(fold(character)));
-            if !self.has_items && self.unexplained.is_none() && !is_blank() {
+    pub fn read(&mut self) -> Step {
+        while self.queue.is_empty() || self.is_at_top && self.lines.has_more_at_hand() {
+            let Some(line) = self.lines.peek()? else { break };
+            if self.is_at_top && self.unexplained.is_none() && !line.is_blank() {
                 self.unexplained =
                     Some((Place::Line(line.number), Excerpt::of(&folded(line.text))));
             }
             if let Some(item) = self.step().transpose() {
-                (self.has_items, self.unexplained) = (true, None);
-                return item.map(Some);
+                self.is_at_top = false;
+                self.queue.push_back(item);
             }
         }
-        match self.unexplained.take() {
-            Some((place, text)) => Err(Cause::NoRecord(text).at(place)),
-            None => Ok(None),
+        let unexplained = self.unexplained.take();
+        self.is_at_top = false;
+        match self.queue.pop_front() {
+            Some(item) => item.map(Some),
+            None => self.json.finish().and(
+                unexplained.map_or(Ok(None), |(place, text)| Err(Cause::NoRecord(text).at(place))),
+            ),
         }
     }
 
+    /// Takes what begins at the cursor. The order of the tests matters: the most distinct come
+    /// first.
     fn step(&mut self) -> Step {
         let Some(line) = self.lines.peek()? else { return Ok(None) };
-        let place = Place::Line(line.number);
-        let may_be_pgn = matches!(self.last, Last::Nothing | Last::Title | Last::Pgn);
-        if tree::opens_game(line.text) {
-            let read =
-                |text: String| if sgf::is_sgf(&text) { sgf::read(&text) } else { ggf::read(&text) };
-            let game = tree::take_game(&mut self.lines)?.and_then(read);
-            return self.count_game(game, Last::Other);
-        }
-        if pgn::opens_game(line.text) {
+        let (number, place) = (line.number, Place::Line(line.number));
+        if self.plain.takes_as_title(line.text) {
+            self.lines.advance();
+            Ok(None)
+        } else if self.json.claims(line.text) {
+            self.json.take(&mut self.lines, self.side)
+        } else if tree::opens_game(line.text) {
+            let game = tree::take_game(&mut self.lines)?.and_then(|tree| self.read_tree(&tree));
+            self.count_game(game, Last::Other)
+        } else if pgn::opens_game(line.text) {
             let game = pgn::take_game(&mut self.lines)?;
-            return self.count_game(game, Last::Pgn);
+            self.count_game(game, Last::Pgn)
+        } else if json::is_lone_brace(line.text) {
+            self.lines.advance();
+            match self.lines.peek_optional(true)? {
+                Some(next) if json::begins_with_key(next.text) => {
+                    json::take_object(&mut self.lines, "{\n", number, self.side)
+                }
+                _ if self.plain.may_be_in_pgn() => self.skip_comment(place),
+                _ => Err(Cause::expected("a JSON object", "{").at(place)),
+            }
+        } else if self.plain.may_be_in_pgn() && pgn::opens_comment(line.text) {
+            self.skip_comment(place)
+        } else if line.is_cut {
+            self.lines.advance();
+            self.plain.last = Last::Other;
+            Err(LINE_TOO_LONG.at(place))
+        } else {
+            self.take_row_or_line()
         }
-        if may_be_pgn && pgn::opens_comment(line.text) {
-            let is_closed = pgn::skip_comment(&mut self.lines)?;
-            return if is_closed {
+    }
+
+    fn take_row_or_line(&mut self) -> Step {
+        match self.table.take(&mut self.lines, self.side, self.is_at_top)? {
+            Taken::Header => {
+                self.queue.clear();
+                self.plain.last = Last::Other;
                 Ok(None)
-            } else {
-                Err(Cause::Unclosed("a {comment}").at(place))
-            };
+            }
+            Taken::Step(step) => step,
+            Taken::NotOurs => match self.plain.take(&mut self.lines, self.side) {
+                Err(fault)
+                    if self.is_at_top
+                        && self.queue.len() < MAX_TITLE_LINES
+                        && !self.table.is_open() =>
+                {
+                    self.queue.push_back(Err(fault));
+                    Ok(None)
+                }
+                step => step,
+            },
         }
-        if line.is_cut {
-            self.lines.advance();
-            self.last = Last::Other;
-            return Err(LINE_TOO_LONG.at(place));
-        }
-        let text = plain::content(line.text).into_owned();
-        let is_pgn_comment = may_be_pgn
-            && line.text.trim_start().starts_with([';', '；'])
-            && (matches!(self.last, Last::Pgn) || plain::is_title(&text));
-        if is_pgn_comment || self.skips(&text) {
-            self.lines.advance();
-            return Ok(None);
-        }
-        self.read_plain(&text, place)
+    }
+
+    fn read_tree(&self, tree: &Tree) -> Result<Record, Cause> {
+        if sgf::is_sgf(&tree.text) { sgf::read(tree, self.side) } else { ggf::read(&tree.text) }
     }
 
     fn count_game(&mut self, game: Result<Record, Cause>, last: Last) -> Step {
-        self.last = last;
+        self.plain.last = last;
         self.games += 1;
-        let place = Place::Game(self.games);
-        Ok(Some(Record { place: Some(place), ..game.map_err(|cause| cause.at(place))? }))
+        Record::at(Place::Game(self.games), game)
     }
 
-    /// Whether a line is blank, the title, or the tail of the record before it.
-    fn skips(&mut self, line: &str) -> bool {
-        match self.last {
-            _ if line.is_empty() => true,
-            Last::Nothing if plain::is_title(line) => {
-                self.last = Last::Title;
-                true
-            }
-            Last::Moves | Last::Pgn => transcript::is_result(line),
-            Last::FaultyMoves => transcript::is_result(line) || plain::is_continuation(line),
-            _ => false,
-        }
+    fn skip_comment(&mut self, place: Place) -> Step {
+        let is_closed = pgn::skip_comment(&mut self.lines)?;
+        if is_closed { Ok(None) } else { Err(Cause::Unclosed("a {comment}").at(place)) }
     }
-
-    fn read_plain(&mut self, line: &str, place: Place) -> Step {
-        let kind = plain::kind(line);
-        let read = match kind {
-            Kind::Diagram(_) => return self.read_diagram(),
-            Kind::Board => obf::read(line),
-            Kind::Fen => fen::read(line).map(|position| (position.into(), Sequel::Impossible)),
-            Kind::Transcript => transcript::read(line),
-            Kind::Other => Err(fault_in(line)),
-        };
-        self.lines.advance();
-        let read = read.map_err(|cause| cause.at(place)).and_then(|(mut record, sequel)| {
-            if sequel == Sequel::Possible {
-                plain::play_continuations(&mut record.game, &mut self.lines)?;
-            }
-            Ok(Record { place: Some(place), ..record })
-        });
-        self.last = match &read {
-            Ok(record) if record.game.moves().is_empty() => Last::Other,
-            Ok(_) => Last::Moves,
-            Err(_) if matches!(kind, Kind::Fen) => Last::Other,
-            Err(_) => Last::FaultyMoves,
-        };
-        read.map(Some)
-    }
-
-    fn read_diagram(&mut self) -> Step {
-        let before = if let Last::Diagram(before) = self.last { before } else { Before::NoDiagram };
-        let step = diagram::take(&mut self.lines, before);
-        self.last = match &step {
-            Ok(Some(record)) => Last::Diagram(Before::Diagram(record.game.start().side_to_move())),
-            Ok(None) => Last::Other,
-            Err(_) => Last::Diagram(Before::FaultyDiagram),
-        };
-        step
-    }
-}
-
-/// The most helpful thing to say about a line that is of no known kind.
-fn fault_in(line: &str) -> Cause {
-    let is_square_or_digit = |character: &char| is_square(*character) || character.is_ascii_digit();
-    let squares = line.chars().filter(is_square_or_digit).count();
-    let attempt = if plain::holds_square_name(line) {
-        transcript::read(line).err()
-    } else {
-        (squares > MAX_SQUARES_IN_PROSE).then(|| obf::read(line).err()).flatten()
-    };
-    attempt.unwrap_or_else(|| Cause::expected("a board, a diagram, moves or a game", line))
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::util::clock::as_seconds;
 
-/// One side's clock as a game begins, in a GGF record or in a match. Match results store its fields.
+/// One side's clock as a game begins, in a GGF record or in a match. Match results store its
+/// fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TimeControl {

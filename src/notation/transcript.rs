@@ -118,3 +118,8 @@ pub(crate) fn transcript(game: &Game) -> String {
         start => format!("{start} {moves}"),
     }
 }
+
+/// The moves and passes with blanks between them, as in a principal variation.
+pub(crate) fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}

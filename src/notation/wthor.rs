@@ -1,13 +1,16 @@
-//! WTHOR, the binary database of the French federation: games in `.wtb`, names in `.jou` and `.trn`.
+//! WTHOR, the binary database of the French federation: games in `.wtb`, names in `.jou` and
+//! `.trn`.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use super::encoding::Encoding;
 use super::error::{Cause, Place, ReadError};
 use super::lines::read_up_to;
 use super::record::{Metadata, Outcome, PerfectPlay, Record};
 use super::replay;
+use super::warning::Concern;
 use crate::board::{Move, Square};
 use crate::game::Game;
 
@@ -68,22 +71,37 @@ pub(super) struct Names {
 }
 
 impl Names {
-    /// The names that lie beside a file of games.
-    pub fn beside(games: &Path) -> Names {
+    /// The names that lie beside a file of games, in the encoding given or else the usual one.
+    pub fn beside(games: &Path, encoding: Option<Encoding>) -> Names {
         let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let (folder, encoding) =
+            (folder.unwrap_or(Path::new(".")), encoding.unwrap_or(Encoding::WESTERN));
         let read = |extension, length| {
-            read_names(folder.unwrap_or(Path::new(".")), extension, length).unwrap_or_else(
-                |error| {
-                    log::warn!("no .{extension} names for {}: {error}", games.display());
-                    Vec::new()
-                },
-            )
+            let names = read_names(folder, extension, length, encoding);
+            names
+                .inspect_err(|error| log::debug!("no .{extension} names: {error}"))
+                .unwrap_or_default()
         };
         Names { players: read("jou", PLAYER_LENGTH), tournaments: read("trn", TOURNAMENT_LENGTH) }
     }
+
+    /// Says where the names that are missing would come from.
+    pub fn concern(&self) -> Option<Concern> {
+        match (self.players.is_empty(), self.tournaments.is_empty()) {
+            (true, true) => Some(Concern::NoNames("players or events", "WTHOR.JOU and WTHOR.TRN")),
+            (true, false) => Some(Concern::NoNames("players", "WTHOR.JOU")),
+            (false, true) => Some(Concern::NoNames("events", "WTHOR.TRN")),
+            (false, false) => None,
+        }
+    }
 }
 
-fn read_names(folder: &Path, extension: &str, length: usize) -> io::Result<Vec<String>> {
+fn read_names(
+    folder: &Path,
+    extension: &str,
+    length: usize,
+    encoding: Encoding,
+) -> io::Result<Vec<String>> {
     let paths: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
     let path = ["wthor", "wth"].iter().find_map(|stem| {
         let wanted = format!("{stem}.{extension}");
@@ -96,8 +114,8 @@ fn read_names(folder: &Path, extension: &str, length: usize) -> io::Result<Vec<S
     // Games refer to names by 16 bits, so there is no use for more.
     read_up_to(&mut file, HEADER_LENGTH + (length << u16::BITS), &mut bytes)?;
     let name = |record: &[u8]| {
-        let latin1 = record.iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte));
-        latin1.collect::<String>().trim_end().to_owned()
+        let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
+        encoding.decode(name).trim_end().to_owned()
     };
     Ok(bytes.get(HEADER_LENGTH..).unwrap_or_default().chunks_exact(length).map(name).collect())
 }

@@ -43,8 +43,8 @@ const DRAWS_IN_NOISE: usize = 3;
 
 /// A strength from 1, for a beginner, to 10, which makes no deliberate mistake.
 ///
-/// A level plays the same on every machine, whatever the engine's threads and table. It parses from,
-/// and displays as, its number. `docs/levels.md` says how strong each is.
+/// A level plays the same on every machine, whatever the engine's threads and table. It parses
+/// from, and displays as, its number. `docs/levels.md` says how strong each is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(u8);
 

@@ -141,7 +141,8 @@ impl Player {
         if self.is_engine() { for_the_engine } else { Limits::default() }
     }
 
-    /// The move to play, as the first line of an analysis. A book move and a forced move take no time.
+    /// The move to play, as the first line of an analysis. A book move and a forced move take no
+    /// time.
     ///
     /// Levels and classic players need no limits, and any that are given can only shorten their
     /// search, except that a depth replaces a classic player's 4 plies. [`Player::engine`] needs
@@ -154,6 +155,18 @@ impl Player {
         limits: &Limits,
         stop: &Stop,
     ) -> Analysis {
+        self.choose_with(engine, position, limits, stop, |_| {})
+    }
+
+    /// The same, with the steps of the plain engine's search as they finish.
+    pub(crate) fn choose_with(
+        &mut self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Analysis {
         if let Some(analysis) = self.book_move(position, limits) {
             return analysis;
         }
@@ -163,7 +176,7 @@ impl Player {
         }
         let is_forced = position.legal_moves().count() <= 1;
         let limits = if is_forced { limits.within_depth(FORCED_MOVE_DEPTH) } else { *limits };
-        self.search(engine, position, &limits, stop, |_| {})
+        self.search(engine, position, &limits, stop, progress)
     }
 
     /// The moves that the book knows, best first. A classic player has no book.

@@ -66,12 +66,20 @@ impl Session {
     }
 
     /// Chooses a move within the limits and the mover's clock.
-    pub fn choose(&mut self, position: &Position, clock: Option<Clock>, stop: &Stop) -> Choice {
+    pub fn choose(
+        &mut self,
+        position: &Position,
+        clock: Option<Clock>,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Choice {
         let limits = or_default(&self.player, Limits { clock, ..self.limits });
         let is_searched =
             |_: &Analysis| self.player.is_engine() && self.player.book_lines(position).is_empty();
         let analysis = (self.prepared.take(position, &self.limits).filter(is_searched))
-            .unwrap_or_else(|| self.player.choose(&mut self.engine, position, &limits, stop));
+            .unwrap_or_else(|| {
+                self.player.choose_with(&mut self.engine, position, &limits, stop, progress)
+            });
         let Analysis { score, certainty, nodes, elapsed, .. } = analysis;
         log::info!("{score} ({certainty}), {nodes} nodes in {elapsed:.3?}, {clock:.3?}");
         let turn = analysis.best_move().unwrap_or(Move::Pass);
@@ -80,9 +88,15 @@ impl Session {
     }
 
     /// The move that [`Session::choose`] would play now. It leaves the random choices as they were.
-    pub fn suggest(&mut self, position: &Position, clock: Option<Clock>, stop: &Stop) -> Move {
+    pub fn suggest(
+        &mut self,
+        position: &Position,
+        clock: Option<Clock>,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Move {
         let player = self.player.clone();
-        let Choice { turn, .. } = self.choose(position, clock, stop);
+        let Choice { turn, .. } = self.choose(position, clock, stop, progress);
         self.player = player;
         turn
     }
@@ -162,14 +176,16 @@ mod tests {
         let [without, with] = [false, true].map(|ponders| {
             let mut session = session(Player::engine(0), Limits::time(Duration::from_secs(3600)));
             session.ponders = ponders;
-            let left = start.play(session.choose(&start, None, &stop).turn).unwrap();
+            let left = start.play(session.choose(&start, None, &stop, |_| {}).turn).unwrap();
             assert_eq!([start, left].map(|it| session.would_ponder(&it)), [false, ponders]);
             session.engine.clear();
             if ponders {
                 session.ponder(&left, &stop);
             }
             let reply = session.engine.search_repeatably(&left, &Limits::solve(), &stop);
-            session.choose(&left.play(reply.best_move().unwrap()).unwrap(), None, &stop).nodes
+            session
+                .choose(&left.play(reply.best_move().unwrap()).unwrap(), None, &stop, |_| {})
+                .nodes
         });
         assert!(with < without / 2, "{with} nodes against {without}");
     }
@@ -200,11 +216,12 @@ mod tests {
                             &stop,
                             |_| {},
                         );
-                        session.suggest(&position, None, &stop);
+                        session.suggest(&position, None, &stop, |_| {});
                         session.limits = limits;
                     }
                     let ample = Some(Clock::new(Duration::from_secs(36_000), Duration::ZERO));
-                    let Choice { turn, score, nodes } = session.choose(&position, ample, &stop);
+                    let Choice { turn, score, nodes } =
+                        session.choose(&position, ample, &stop, |_| {});
                     choices.push((turn, score, nodes));
                     position = position.play(turn).unwrap();
                     if session.would_ponder(&position) {

@@ -6,18 +6,27 @@ use std::ops::AddAssign;
 use super::wording::win_loss_draw;
 use crate::board::Move;
 use crate::engine::Engine;
-use crate::eval::Score;
+use crate::eval::{DISC, Score};
 use crate::notation::Record;
 use crate::search::{Analysis, Goal, Limits, Stop};
 
 /// Moves with their exact scores, as a file gives them.
 type Listed = [(Move, Score)];
 
+/// What a record says of its position.
+pub(crate) struct Expected {
+    /// That of the best listed move, or else one that is given alone.
+    score: Option<Score>,
+    listed: Vec<(Move, Score)>,
+}
+
 /// How close results came to the listed scores. The sums are in hundredths of a disc.
 #[derive(Default)]
 pub(crate) struct Accuracy {
     pub positions: u64,
     pub score_error: u64,
+    /// Positions that list moves, and those in which the chosen one is among the best.
+    pub lists: u64,
     pub best_moves: u64,
     /// Positions whose list has the chosen move, so that its loss is known.
     pub listed_moves: u64,
@@ -28,24 +37,32 @@ impl AddAssign for Accuracy {
     fn add_assign(&mut self, other: Accuracy) {
         self.positions += other.positions;
         self.score_error += other.score_error;
+        self.lists += other.lists;
         self.best_moves += other.best_moves;
         self.listed_moves += other.listed_moves;
         self.loss += other.loss;
     }
 }
 
-pub(crate) fn listed_scores(record: &Record) -> Vec<(Move, Score)> {
-    record.scores.iter().map(|&(turn, discs)| (turn, Score::from_discs(discs))).collect()
+impl From<&Record> for Expected {
+    fn from(record: &Record) -> Expected {
+        let listed: Vec<_> =
+            record.scores.iter().map(|&(turn, discs)| (turn, Score::from_discs(discs))).collect();
+        let alone = record.score.map(|discs| (discs * f64::from(DISC)).round() as i32);
+        let score = best_of(&listed).map(|(_, score)| score).or(alone.map(Score::from_hundredths));
+        Expected { score, listed }
+    }
 }
 
 /// The accuracy of one result.
-pub(crate) fn accuracy(analysis: &Analysis, listed: &Listed) -> Accuracy {
-    let Some((_, best)) = best_of(listed) else { return Accuracy::default() };
+pub(crate) fn accuracy(analysis: &Analysis, Expected { score, listed }: &Expected) -> Accuracy {
+    let Some(best) = *score else { return Accuracy::default() };
     let distance = |score: Score| u64::from(best.hundredths().abs_diff(score.hundredths()));
     let chosen = analysis.best_move().and_then(|turn| score_of(turn, listed));
     Accuracy {
         positions: 1,
         score_error: distance(analysis.score),
+        lists: (!listed.is_empty()).into(),
         best_moves: (chosen == Some(best)).into(),
         listed_moves: chosen.is_some().into(),
         loss: chosen.map_or(0, distance),
@@ -58,14 +75,15 @@ pub(crate) fn verify(
     stop: &Stop,
     limits: &Limits,
     analysis: &Analysis,
-    listed: &Listed,
+    Expected { score, listed }: &Expected,
 ) -> Result<(), String> {
-    let (best_move, best) = best_of(listed).ok_or("the record lists no scores to check")?;
+    let best = score.ok_or("the record lists no scores to check")?;
     if !analysis.is_proven_for(limits) {
         return Ok(());
     }
     compare(analysis, listed, best, limits.goal)?;
 
+    let Some((best_move, _)) = best_of(listed) else { return Ok(()) };
     // A list may leave moves out. If ours is one of them, the file's best move must be as good.
     let is_confirmed =
         analysis.lines.iter().any(|line| score_of(line.first_move, listed).is_some());

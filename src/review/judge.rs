@@ -112,12 +112,12 @@ fn played_and_best(analysis: &Analysis, turn: Move) -> Option<(Line, Line)> {
     Some((judged(played), judged(analysis.lines.first()?)))
 }
 
-/// Keeps the same parity of empties, and so but for passes the same side to move, where the searches
-/// of a game end.
+/// Keeps the same parity of empties, and so but for passes the same side to move, where the
+/// searches of a game end.
 ///
-/// The search takes out the bias toward either side, but only on average and only as it was measured
-/// on the built-in network. At a fixed depth the rest would change sides with every move of the
-/// game, and the scores would zigzag. So the depth alternates instead.
+/// The search takes out the bias toward either side, but only on average and only as it was
+/// measured on the built-in network. At a fixed depth the rest would change sides with every move
+/// of the game, and the scores would zigzag. So the depth alternates instead.
 struct Horizon {
     limit: Option<u8>,
     is_odd: bool,

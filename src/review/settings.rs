@@ -8,8 +8,8 @@ use crate::search::Limits;
 pub struct Settings {
     /// For each move that is estimated. The default is depth 12.
     pub limits: Limits,
-    /// Moves with at most this many empties before them are solved, whatever the limits. The default
-    /// is 20.
+    /// Moves with at most this many empties before them are solved, whatever the limits. The
+    /// default is 20.
     pub solve_from: u32,
 }
 

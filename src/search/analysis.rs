@@ -102,7 +102,8 @@ impl Analysis {
         self.certainty == Certainty::Exact
     }
 
-    /// Whether the position and every move that `limits` ask for are proven, as far as their goal goes.
+    /// Whether the position and every move that `limits` ask for are proven, as far as their goal
+    /// goes.
     pub(crate) fn is_proven_for(&self, limits: &Limits) -> bool {
         let suffices = |certainty| {
             certainty == Certainty::Exact

@@ -1,9 +1,9 @@
 //! Orders the moves of a large endgame by the expected cost of their proofs.
 //!
-//! Any move above the threshold will do, and their proofs differ in size many times over. The ranker
-//! guesses that size from the move alone. Where a proof is long, it pays to sketch it first: every
-//! reply, and the answers that the solver itself would try. Costs are in the ranker's units, and
-//! grow with the logarithm of the size.
+//! Any move above the threshold will do, and their proofs differ in size many times over. The
+//! ranker guesses that size from the move alone. Where a proof is long, it pays to sketch it first:
+//! every reply, and the answers that the solver itself would try. Costs are in the ranker's units,
+//! and grow with the logarithm of the size.
 //!
 //! To order moves by the size of their proofs is an idea of Michele Borassi's Othello Sensei.
 

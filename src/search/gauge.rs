@@ -42,8 +42,8 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
         Ok(Gauge { kernel, weights, table: Table::new(TABLE_BYTES)?, caches: Caches::new()? })
     }
 
-    /// The positions in which the mover was shown to be above the threshold, during the proof of whether
-    /// the mover of `board` is above `threshold`. The threshold is an odd number of discs.
+    /// The positions in which the mover was shown to be above the threshold, during the proof of
+    /// whether the mover of `board` is above `threshold`. The threshold is an odd number of discs.
     pub fn cut_nodes(&mut self, board: Board, threshold: i32) -> Vec<Board> {
         self.with_worker(|worker| worker.search(board, Draft::Exact, around(threshold)).is_ok());
         self.caches

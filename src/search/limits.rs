@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 /// The request for one search. The first limit reached ends it; with none, it runs until the
-/// position is solved or a [`Stop`](super::Stop) is raised. A proven result, such as a forced wipe-out, ends it too.
+/// position is solved or a [`Stop`](super::Stop) is raised. A proven result, such as a forced
+/// wipe-out, ends it too.
 ///
 /// Whatever the limits, every move is looked at one ply deep and the last 12 empties are solved.
 ///

@@ -14,10 +14,10 @@ use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, count};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
-/// The cut threshold of the midgame: how far outside the window a probe must end, in hundredths of a
-/// standard deviation of its error. Larger values prune less. The brisk one wins the most games in a
-/// given time. The careful one serves searches to a given depth and multi-PV, which must agree with
-/// each other; `Request::is_careful` chooses.
+/// The cut threshold of the midgame: how far outside the window a probe must end, in hundredths of
+/// a standard deviation of its error. Larger values prune less. The brisk one wins the most games
+/// in a given time. The careful one serves searches to a given depth and multi-PV, which must agree
+/// with each other; `Request::is_careful` chooses.
 pub(super) const BRISK_SIGMAS: i32 = 106;
 pub(super) const CAREFUL_SIGMAS: i32 = 165;
 /// So many more for each ply up to a limit, since a wrong cut near the root costs the most.

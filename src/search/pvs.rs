@@ -1,8 +1,9 @@
 //! The search of one position, for the midgame and for the upper part of the endgame.
 //!
 //! This is principal variation search (Marsland and Campbell), a form of alpha-beta: the first move
-//! gets the whole window, and the others a null window, in which they only have to show that they are
-//! no better. Scores are fail-soft: one outside the window is the tightest bound that was found.
+//! gets the whole window, and the others a null window, in which they only have to show that they
+//! are no better. Scores are fail-soft: one outside the window is the tightest bound that was
+//! found.
 
 use super::SearchKernel;
 use super::children::{Child, Children};

@@ -29,8 +29,8 @@ impl Request<'_> {
     }
 
     /// Whether estimates should agree with those of other searches, even if that costs depth: when
-    /// the depth is given, or several moves are compared. One move that is chosen against time gains
-    /// more from the depth, and so does the way to a proof.
+    /// the depth is given, or several moves are compared. One move that is chosen against time
+    /// gains more from the depth, and so does the way to a proof.
     pub fn is_careful(&self) -> bool {
         let Limits { depth, clock, goal, .. } = *self.limits;
         let ends_at_a_depth = self.iterations.last().is_some_and(|last| !last.reaches_the_end());

@@ -16,8 +16,8 @@ const MIN_ASPIRING_DRAFT: Draft = Draft::Plies(5);
 const MIDGAME_ASPIRATION: i32 = 2 * DISC;
 /// From this many empties, a proof walks from its guess one score at a time.
 const MIN_WALKING_EMPTIES: i32 = 14;
-/// How far the positions after the root's moves are scanned for wipe-outs, by the depth that is left
-/// there. With the move itself that makes 5 plies at depth 5, and 7 from depth 9.
+/// How far the positions after the root's moves are scanned for wipe-outs, by the depth that is
+/// left there. With the move itself that makes 5 plies at depth 5, and 7 from depth 9.
 const SCANNED_PLIES: [i32; 9] = [0, 1, 2, 3, 4, 4, 5, 5, 6];
 
 /// A move at the root, with the latest that is known of it.

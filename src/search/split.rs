@@ -98,7 +98,8 @@ impl<K: SearchKernel> Worker<'_, K> {
                 backoff = Backoff::default();
             } else {
                 backoff.wait();
-                // Only the caller's thread asks the stop's callback, so it must even while it waits.
+                // Only the caller's thread asks the stop's callback, so it must even while it
+                // waits.
                 if self.thread == 0 {
                     self.shared.stop_condition.ask_callback();
                 }

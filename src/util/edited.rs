@@ -1,17 +1,13 @@
 //! Small text files that people edit, as editors and shells save them.
 
+use super::text::escaped;
+
 /// Room for a parser's list of all the keys that it knows.
 const MAX_MESSAGE_CHARACTERS: usize = 300;
 
 /// UTF-8, or UTF-16 with a byte order mark, which is what `>` writes in Windows PowerShell.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let unit_from = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit_from).collect();
-    String::from_utf16_lossy(&units)
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// The text with LF line ends, and without the look-alikes that come with pasting.
@@ -28,16 +24,10 @@ pub(crate) fn plain(text: &str) -> String {
 }
 
 /// A message that quotes a file, on one line of bounded length that cannot steer a terminal.
-pub(crate) fn printable(message: &str) -> String {
-    let mut text = String::new();
-    for (count, character) in message.chars().enumerate() {
-        match character {
-            _ if count == MAX_MESSAGE_CHARACTERS => return text + "...",
-            _ if character.is_control() => text.extend(character.escape_debug()),
-            _ => text.push(character),
-        }
-    }
-    text
+pub(crate) fn quotation(message: &str) -> String {
+    let start: String = message.chars().take(MAX_MESSAGE_CHARACTERS).collect();
+    let more = if start.len() < message.len() { "..." } else { "" };
+    format!("{}{more}", escaped(&start))
 }
 
 #[cfg(test)]

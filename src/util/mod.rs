@@ -10,3 +10,5 @@ pub(crate) mod random;
 pub(crate) mod storage;
 pub(crate) mod text;
 pub(crate) mod threads;
+#[cfg(feature = "cli")]
+pub(crate) mod update;

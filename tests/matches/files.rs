@@ -75,3 +75,45 @@ fn a_file_cut_off_anywhere_is_resumed_without_loss() {
         assert_eq!(folder.report("games").untimed(), whole);
     }
 }
+
+#[test]
+fn zeros_after_a_power_cut_cost_no_whole_game() {
+    let folder = Folder::new();
+    let options = "--games 4 --seed 1 --out games --resume";
+    let whole = play(&folder, options).untimed();
+    let file = folder.read("games");
+    let line = file.find('\n').unwrap();
+    for (length, kept) in [(0, 0), (line, 1), (line + 1, 1), (line + 200, 1), (file.len(), 4)] {
+        folder.write("games", &(file[..length].to_owned() + &"\0".repeat(4096)));
+        assert_eq!(folder.report("games").games.len(), kept);
+        assert_eq!(play(&folder, options).succeeded().games.len(), 4 - kept);
+        assert!(!folder.read("games").contains('\0'));
+        assert_eq!(folder.report("games").untimed(), whole);
+    }
+}
+
+#[test]
+fn a_file_of_version_1_is_resumed_in_version_2() {
+    let folder = Folder::new();
+    let options = "--games 4 --seed 1 --out games --resume";
+    let whole = play(&folder, options).untimed();
+    let file = folder.read("games");
+    // Version 1 had the same tags, each on its own.
+    let (tags, rest) =
+        file.lines().next().unwrap().split_once("CO[outflank:").unwrap().1.split_once(']').unwrap();
+    let tags: String = tags.split('|').map(|tag| tag.replacen('=', "[", 1) + "]").collect();
+    folder.write("games", &format!("(;GM[Othello]{}{rest}\n", tags.replace("MV[2]", "MV[1]")));
+    assert_eq!(play(&folder, options).succeeded().games.len(), 3);
+    assert_eq!(folder.report("games").untimed(), whole);
+}
+
+#[test]
+fn a_match_that_a_closed_output_ends_has_failed() {
+    let folder = Folder::new();
+    let mut command =
+        folder.command(&[&engine("gtp", 1), &engine("gtp", 1)], "--games 100 --out games");
+    command.stdout(std::io::pipe().unwrap().1);
+    let run = Run::from(command.output().unwrap());
+    run.assert_refused(1, "the match is unfinished");
+    assert!(!folder.report("games").succeeded().games.is_empty());
+}

@@ -1,9 +1,11 @@
-//! `analyze`, `solve`, `review`, `book`, the classic players and their learning, run as a user runs them.
+//! `analyze`, `solve`, `review`, `book`, the classic players and their learning, run as a user runs
+//! them.
 #![cfg(feature = "cli")]
 
 mod analyze;
 mod book;
 mod check;
+mod exchange;
 mod harness;
 mod kernels;
 mod learning;

@@ -27,8 +27,9 @@ const BATCH: usize = 256;
 /// After this many lines, nearly every position of eight plies has come up.
 const MAX_LINES: usize = 2_000_000;
 
-/// Up to `count` openings that are balanced at `depth` and distinct up to symmetry; fewer if no more
-/// are found. The result depends on the seed and the evaluator, but not on how many `engines` work.
+/// Up to `count` openings that are balanced at `depth` and distinct up to symmetry; fewer if no
+/// more are found. The result depends on the seed and the evaluator, but not on how many `engines`
+/// work.
 pub(crate) fn generate_openings(
     count: usize,
     depth: u8,

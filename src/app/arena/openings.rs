@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::board::Side;
 use crate::game::Game;
-use crate::notation::{self, ReadError, Reader, Record};
+use crate::notation::{self, Hints, ReadError, Reader, Record, Warning};
 
 /// Made by `outflank match --generate-openings`; `docs/matches.md` gives the command.
 const BUILT_IN: &str = include_str!("../../../assets/openings.txt");
@@ -41,11 +41,16 @@ impl Openings {
     }
 
     /// The records of a file in any notation, each cut to at most `plies` moves.
-    pub fn read(path: &Path, plies: Option<usize>) -> Result<Openings, OpeningsError> {
-        let reader = notation::open(path).map_err(|error| Cause::Read(error.into()));
-        reader
-            .and_then(|reader| Openings::collect(reader, plies))
-            .map_err(|cause| OpeningsError { file: path.display().to_string(), cause })
+    pub fn read(
+        path: &Path,
+        hints: Hints,
+        plies: Option<usize>,
+    ) -> Result<(Openings, Vec<Warning>), OpeningsError> {
+        let read = || {
+            let mut reader = notation::open(path).map_err(ReadError::from)?.with_hints(hints);
+            Ok((Openings::collect(&mut reader, plies)?, reader.take_warnings()))
+        };
+        read().map_err(|cause| OpeningsError { file: path.display().to_string(), cause })
     }
 
     fn collect(

@@ -16,7 +16,8 @@ use crate::search::Stop;
 use crate::util::parallel;
 use crate::util::threads::lock;
 
-/// The two engines of one job, which play one game after another. One that forfeits is started afresh.
+/// The two engines of one job, which play one game after another. One that forfeits is started
+/// afresh.
 #[derive(Default)]
 struct EnginePair([Option<Box<dyn Driver>>; 2]);
 

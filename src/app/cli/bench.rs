@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use super::console::complain;
 use super::options::EvaluatorArguments;
 use crate::board::kernel::Cpu;
 use crate::engine::bench::Suite;
@@ -38,7 +39,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             time += analysis.elapsed;
         }
         let (speed, kernel) = (nodes as f64 / time.as_secs_f64() / 1e6, Cpu::detect().name());
-        writeln!(io::stderr(), "{}: {speed:.1} million nodes a second ({kernel})", suite.name)?;
+        complain(&format!("{}: {speed:.1} million nodes a second ({kernel})", suite.name));
         signature += nodes;
     }
     writeln!(io::stdout(), "{signature} nodes")?;

@@ -1,11 +1,11 @@
 //! `outflank calibrate`: fits the search's own numbers to an evaluator.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::console::say;
 use super::options::{EvaluatorArguments, check_output, counting_bar};
 use super::train::read_samples;
 use crate::app::learn::calibrate::{self, Calibration};
@@ -66,6 +66,6 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     bar.finish_and_clear();
     let out = arguments.out.display();
     write_atomically(&arguments.out, &contents).with_context(|| out.to_string())?;
-    writeln!(io::stdout(), "wrote {out}")?;
+    say(&format!("wrote {out}"))?;
     Ok(ExitCode::SUCCESS)
 }

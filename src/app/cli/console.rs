@@ -1,11 +1,30 @@
-//! Living with a stdout or a stderr that nobody reads any more.
+//! Lines for people. A user's text in them cannot steer a terminal, and nobody need be reading.
 
 use std::io::{self, Write};
 use std::time::Duration;
 
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
-pub(super) fn complain(message: &str) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+use anyhow::anyhow;
+
+use crate::util::text::escaped;
+
+/// Writes one line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
+pub(super) fn complain(line: &str) {
+    let _ = io::stderr().write_all(format!("{}\n", escaped(line)).as_bytes());
+}
+
+/// Writes one line to stdout.
+pub(super) fn say(line: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", escaped(line))
+}
+
+/// A closed stdout is no fault where the output is all the work. Where `work` is left undone, it
+/// is.
+pub(super) fn unfinished(error: anyhow::Error, work: &str) -> anyhow::Error {
+    if is_broken_pipe(&error) { output_closed(work) } else { error }
+}
+
+pub(super) fn output_closed(work: &str) -> anyhow::Error {
+    anyhow!("{work} is unfinished, because stdout was closed")
 }
 
 /// Whether the reader of our output has seen enough, as in `outflank solve ... | head`.

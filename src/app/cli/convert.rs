@@ -1,19 +1,20 @@
 //! `outflank convert`: rewriting games and positions in another notation.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::complain;
-use super::input;
+use super::input::{self, HintArguments};
 use crate::notation::{Format, Record};
+use crate::util::text::escaped;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   outflank convert --to pgn games.wtb > games.pgn
-  echo f5d6c3 | outflank convert --to diagram
+  outflank convert --to diagram f5d6c3
   outflank convert --to board --every-position game.ggf")]
 pub(super) struct Arguments {
     /// The notation to write; board, diagram and obf give the last position of a game
@@ -24,9 +25,12 @@ pub(super) struct Arguments {
     #[arg(long)]
     every_position: bool,
 
-    /// Files in any notation; none, or -, is standard input
+    /// Files in any notation, or a board or transcript itself; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    hints: HintArguments,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
@@ -38,8 +42,14 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     // The writer of a pipe may wait for each answer. Files are faster without a write a record.
     let answers_at_once = input::may_wait(&arguments.files);
-    for entry in input::entries(&arguments.files) {
+    let is_terminal = io::stdout().is_terminal();
+    for entry in input::entries(&arguments.files, arguments.hints) {
         match entry.record {
+            // A file keeps a name as it is, but on a terminal that could be a command.
+            Ok(record) if is_terminal => {
+                let text = arguments.text_of(&record);
+                text.lines().try_for_each(|line| writeln!(output, "{}", escaped(line)))?;
+            }
             Ok(record) => output.write_all(arguments.text_of(&record).as_bytes())?,
             Err(error) => {
                 output.flush()?;

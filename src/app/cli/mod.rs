@@ -27,6 +27,7 @@ mod tests;
 mod train;
 mod tune;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -34,16 +35,22 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::board::kernel::Cpu;
+use crate::util::text::escaped;
 
 /// An Othello engine and exact solver.
 ///
 /// Without a subcommand it speaks GTP on stdin and stdout, or the NBoard protocol if the first
 /// command is `nboard`.
 #[derive(Parser)]
-#[command(name = "outflank", version, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "outflank",
+    bin_name = "outflank",
+    version,
+    args_conflicts_with_subcommands = true
+)]
 #[command(after_help = "Examples:
   outflank play
-  echo f5d6c3 | outflank analyze
+  outflank analyze f5d6c3
   outflank review game.pgn --html game.html
   outflank --level 5
   outflank help match")]
@@ -107,15 +114,37 @@ fn start_logging() {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
         .format(move |out, record| {
             let seconds = start.elapsed().as_secs_f64();
-            writeln!(out, "[{seconds:.4} {} {}] {}", record.level(), record.target(), record.args())
+            let message = record.args().to_string();
+            writeln!(
+                out,
+                "[{seconds:.4} {} {}] {}",
+                record.level(),
+                record.target(),
+                escaped(&message)
+            )
         })
         .init();
+}
+
+/// Ends the program on wrong usage, and after printing the help or the version.
+fn parse_arguments() -> CommandLine {
+    let arguments: Vec<OsString> = std::env::args_os().map(input::guard_board).collect();
+    CommandLine::try_parse_from(&arguments).unwrap_or_else(|error| {
+        // clap quotes an argument as it is, between colours of its own.
+        let has_controls =
+            |argument: &OsString| argument.to_string_lossy().contains(char::is_control);
+        if !error.use_stderr() || !arguments.iter().any(has_controls) {
+            error.exit();
+        }
+        error.render().to_string().lines().for_each(console::complain);
+        std::process::exit(error.exit_code())
+    })
 }
 
 /// Runs the command line. The status is 0 if all is well, 1 if something failed, 2 on wrong usage.
 pub fn main() -> ExitCode {
     start_logging();
-    let command_line = CommandLine::parse();
+    let command_line = parse_arguments();
     if let Err(message) = check_kernel_choice() {
         CommandLine::command().error(clap::error::ErrorKind::InvalidValue, message).exit();
     }

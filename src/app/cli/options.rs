@@ -15,6 +15,7 @@ use crate::eval::{Evaluator, Weights};
 use crate::game::MAX_PLIES;
 use crate::search::Limits;
 use crate::util::storage::refuse_read_only;
+use crate::util::text::escaped;
 
 /// A year, which is more than any search needs and far from overflowing a clock.
 const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
@@ -176,7 +177,8 @@ pub(super) fn counting_bar(total: u64, unit: &'static str) -> ProgressBar {
 
 /// An error that ends the program with the status for wrong usage.
 pub(super) fn usage_error(message: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::ValueValidation, format!("{message}\n")).into()
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{}\n", escaped(&message.to_string())))
+        .into()
 }
 
 /// Finds the common mistakes in the name of a file to write, before the work rather than after it.

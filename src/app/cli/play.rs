@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use clap::Args;
 
 use super::console::complain;
+use super::input::{self, HintArguments};
 use super::interrupt;
 use super::options::{EngineArguments, LimitArguments, all_cores, usage_error};
 use super::player::{BookArguments, PlayerArguments};
@@ -39,7 +40,7 @@ Examples:
 ))]
 #[command(mut_arg("player", |player| player.help("Who plays against you, in place of a level")))]
 pub(super) struct Arguments {
-    /// A game or position to take up, in any notation
+    /// A game or position to take up: a file in any notation, or a board or transcript itself
     file: Option<PathBuf>,
 
     /// Your colour, black or white [default: black, or as in FILE]
@@ -57,6 +58,9 @@ pub(super) struct Arguments {
     /// Turn discs at once, and let the opponent answer without a pause
     #[arg(long)]
     no_animation: bool,
+
+    #[command(flatten)]
+    reading: HintArguments,
 
     #[command(flatten)]
     player: PlayerArguments,
@@ -127,11 +131,17 @@ fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
         opponents,
         openings: Openings::built_in(None)?.into_games(),
         seed,
+        reading: arguments.reading.into(),
         shows_hints: arguments.hints,
         is_animated: !arguments.no_animation,
     });
     match &arguments.file {
-        Some(path) => state.load(path)?,
+        Some(path) => match input::typed_records(path, arguments.reading.into()) {
+            Some(typed) => {
+                state.take_up(typed.with_context(|| path.display().to_string())?.swap_remove(0))
+            }
+            None => state.load(path)?,
+        },
         None => state.begin(Beginning { person: Side::Black, has_opening: arguments.opening }),
     }
     // The command line overrules the players of a saved game.

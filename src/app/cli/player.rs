@@ -114,7 +114,8 @@ impl BookArguments {
     }
 }
 
-// For the subcommands that choose nothing at random, so that a script can give all the same options.
+// For the subcommands that choose nothing at random, so that a script can give all the same
+// options.
 #[derive(Args)]
 pub(super) struct UnusedSeed {
     #[arg(long = "seed", value_name = "N", hide = true)]

@@ -1,6 +1,5 @@
 //! `outflank selfplay`: writes games for `outflank train`.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,12 +7,14 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
+use super::console::{complain, say};
 use super::options::{EvaluatorArguments, all_cores, counting_bar, thread_count};
 use super::shard;
-use crate::app::learn::games_file::{GamesWriter, Settings};
+use crate::app::learn::games_file::GamesWriter;
 use crate::app::learn::selfplay;
 use crate::engine::{Engine, Options};
 use crate::game::MAX_PLIES;
+use crate::notation::selfplay::Settings;
 use crate::search::ALWAYS_SOLVED_EMPTIES;
 use crate::util::text::counted;
 
@@ -80,12 +81,11 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         ensure!(arguments.resume, "{}: exists; remove it, or give --resume", name());
         let (file, was_cut_short) = GamesWriter::resume(out, settings).with_context(name)?;
         if was_cut_short {
-            writeln!(
-                io::stderr(),
+            complain(&format!(
                 "{}: game {} was cut short; playing it again",
                 name(),
                 file.games + 1
-            )?;
+            ));
         }
         file
     } else {
@@ -96,6 +96,6 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let bar = counting_bar(total.saturating_sub(file.games), "games");
     selfplay::fill(&mut file, total, &mut engines, || bar.inc(1)).with_context(name)?;
     bar.finish_and_clear();
-    writeln!(io::stdout(), "{} holds {}", name(), counted(file.games, "game"))?;
+    say(&format!("{} holds {}", name(), counted(file.games, "game")))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,17 +1,20 @@
 //! `outflank`, `outflank gtp` and `outflank nboard`: a protocol on stdin and stdout.
 
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, IsTerminal};
 use std::process::ExitCode;
 use std::thread;
 
 use anyhow::Context;
 
-use super::console::stdout_closes;
+use super::console::{complain, stdout_closes};
 use super::options::{EngineArguments, LimitArguments, all_cores};
 use super::player::{BookArguments, PlayerArguments};
 use crate::app::protocol::{self, Interrupter, Protocol};
 use crate::engine::Engine;
 use crate::player::Session;
+
+/// For a newcomer who has typed the bare command, and would see nothing happen.
+const GUIDANCE: &str = "outflank is waiting for GTP commands: type help, or quit and try `outflank play` or `outflank --help`";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -59,6 +62,10 @@ fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<Ex
         }
     };
     thread::Builder::new().name("output".into()).spawn(watch).context("cannot start a thread")?;
+    if protocol != Some(Protocol::Nboard) && io::stdin().is_terminal() && io::stderr().is_terminal()
+    {
+        complain(GUIDANCE);
+    }
     let input = BufReader::new(io::stdin());
     protocol::serve(protocol, session, input, &mut io::stdout().lock(), interrupter)?;
     Ok(ExitCode::SUCCESS)

@@ -4,6 +4,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use super::CommandLine;
+use super::input::guard_board;
 
 /// The arguments of each example in a command's help, from `outflank` up to any redirection.
 fn examples(command: &clap::Command) -> Vec<Vec<String>> {
@@ -27,7 +28,9 @@ fn every_subcommand_shows_an_example_of_itself() {
 fn every_example_parses() {
     let root = CommandLine::command();
     for example in root.get_subcommands().chain([&root]).flat_map(examples) {
-        if let Err(error) = CommandLine::try_parse_from(&example) {
+        if let Err(error) =
+            CommandLine::try_parse_from(example.iter().map(|word| guard_board(word.into())))
+        {
             assert_eq!(error.kind(), ErrorKind::DisplayHelp, "{example:?}: {error}");
         }
     }

@@ -1,17 +1,19 @@
 //! `outflank train`: learns a network from self-play games.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
+use super::console::{complain, say, unfinished};
 use super::options::{check_destination, counting_bar, fraction};
+use crate::app::learn::recipe::Recipe;
 use crate::app::learn::samples::Samples;
 use crate::app::learn::train::{Plan, Trainer};
-use crate::eval::network::Parameters;
+use crate::eval::network::{Network, Parameters};
 use crate::eval::read_weights;
 use crate::util::storage::write_atomically;
 use crate::util::text::counted;
@@ -33,7 +35,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
 
-    /// Go on from the checkpoint in --out, if there is one
+    /// Go on from the checkpoint in --out, if there is one; the settings must be the same
     #[arg(long)]
     resume: bool,
 
@@ -59,22 +61,40 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     check_destination(out).with_context(|| out.display().to_string())?;
     let resumes = out.exists();
     ensure!(!resumes || arguments.resume, "{}: exists; remove it, or give --resume", out.display());
-    let start = if resumes { Some(out) } else { arguments.from.as_ref() };
-    let start =
-        start.map(|path| load(path).with_context(|| path.display().to_string())).transpose()?;
-    let first_epoch = start.as_ref().filter(|_| resumes).map_or(0, |checkpoint| checkpoint.epochs);
+    let from = arguments.from.as_deref().filter(|from| !resumes || from.exists());
+    let from = from.map(load).transpose()?;
+    let checkpoint = resumes.then(|| load(out)).transpose()?;
+    let samples = read_samples(&arguments.files, arguments.lambda)?;
+    let mut recipe = Recipe {
+        epochs: *epochs,
+        rate: *rate,
+        lambda: arguments.lambda,
+        seed: *seed,
+        positions: samples.checksum(),
+        from: from.as_ref().map(Network::new).transpose()?.map(|network| network.checksum),
+    };
+    let first_epoch = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.epochs);
+    if resumes {
+        check_resumption(out, &mut recipe, first_epoch)?;
+    }
     if first_epoch >= *epochs {
-        writeln!(io::stdout(), "{} has had its {}", out.display(), counted(first_epoch, "pass"))?;
+        say(&format!("{} has had its {}", out.display(), counted(first_epoch, "pass")))?;
         return Ok(ExitCode::SUCCESS);
     }
 
-    let samples = read_samples(&arguments.files, arguments.lambda)?;
     let (training, held_out) = (samples.training.len() as u64, samples.held_out.len());
     ensure!(training > 0 && held_out > 0, "too few games to train on some and hold others out");
-    writeln!(io::stdout(), "{training} positions, and {held_out} held out; errors in discs")?;
+    let unfinished = |error: io::Error| unfinished(error.into(), "training");
+    say(&format!("{training} positions, and {held_out} held out; errors in discs"))
+        .map_err(unfinished)?;
+    let recipe_path = Recipe::path(out);
+    // What a run without a recipe began with stays unknown.
+    if !resumes || recipe_path.exists() {
+        recipe.save(&recipe_path).with_context(|| recipe_path.display().to_string())?;
+    }
 
     let plan = Plan { epochs: *epochs, rate: *rate, seed: *seed };
-    let mut trainer = Trainer::new(samples, start.as_ref(), plan)?;
+    let mut trainer = Trainer::new(samples, checkpoint.or(from).as_ref(), plan)?;
     let bar = counting_bar(training * u64::from(epochs - first_epoch), "positions");
     for epoch in first_epoch..*epochs {
         let training = trainer.run_epoch(epoch, |positions| bar.inc(positions as u64));
@@ -90,15 +110,35 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
             held_out.mean(),
             held_out.root_mean_square()
         );
-        bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
+        let is_last = epoch + 1 == *epochs;
+        bar.suspend(|| say(&line))
+            .map_err(|error| if is_last { error.into() } else { unfinished(error) })?;
     }
     bar.finish_and_clear();
     Ok(ExitCode::SUCCESS)
 }
 
+/// Refuses a recipe that differs from the one that the checkpoint in `out` began with.
+fn check_resumption(out: &Path, recipe: &mut Recipe, epochs_done: u32) -> Result<()> {
+    let path = Recipe::path(out);
+    let Some(begun) = Recipe::load(&path).with_context(|| path.display().to_string())? else {
+        complain(&format!(
+            "warning: {}: missing, so the settings cannot be checked",
+            path.display()
+        ));
+        return Ok(());
+    };
+    let changes = begun.changes(recipe, epochs_done).join(", ");
+    ensure!(changes.is_empty(), "{}: was begun with other settings: {changes}", out.display());
+    recipe.from = begun.from;
+    Ok(())
+}
+
 fn load(path: &Path) -> Result<Parameters<'static>> {
-    let bytes = read_weights(path)?;
-    let Parameters { epochs, mobility, heads, rows } = Parameters::from_bytes(&bytes)?;
+    let name = || path.display().to_string();
+    let bytes = read_weights(path).with_context(name)?;
+    let Parameters { epochs, mobility, heads, rows } =
+        Parameters::from_bytes(&bytes).with_context(name)?;
     Ok(Parameters { epochs, mobility, heads, rows: rows.into_owned().into() })
 }
 

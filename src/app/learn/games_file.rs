@@ -1,134 +1,12 @@
-//! The file of self-play games. `docs/training.md` describes the layout.
+//! Writing self-play games to their file, and going on with one that was interrupted.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use crate::board::Square;
-use crate::game::MAX_PLIES;
-
-const MAGIC: &[u8; 16] = b"outflank-games\0\0";
-const VERSION: u32 = 1;
-pub(crate) const HEADER_BYTES: usize = 38;
-pub(crate) const PLY_BYTES: usize = 3;
-const CHECKSUM_BYTES: usize = 4;
-
-const RANDOM_FLAG: u8 = 1 << 6;
-const EXACT_FLAG: u8 = 1 << 7;
-const NO_SCORE: i16 = i16::MIN;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum GamesError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("not a file of outflank self-play games")]
-    Foreign,
-    #[error("self-play format version {0} is unknown to this release")]
-    Version(u32),
-    #[error("the header is damaged")]
-    Header,
-    #[error("game {0}: {1}")]
-    Damaged(u64, &'static str),
-    #[error("game {0}: cut short; `outflank selfplay --resume` plays it again")]
-    CutShort(u64),
-    #[error("it was begun with other settings: {0}")]
-    OtherSettings(Settings),
-    #[error("another run is writing it")]
-    Busy,
-}
-
-/// Together with the engine's weights, these decide every game in a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Settings {
-    pub seed: u64,
-    /// Which of `shards` this file is, from 0.
-    pub shard: u16,
-    pub shards: u16,
-    pub depth: u8,
-    pub solve_from: u8,
-    /// The checksum of the evaluator's weights.
-    pub weights: u32,
-}
-
-impl std::fmt::Display for Settings {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Settings { seed, shard, shards, depth, solve_from, weights } = *self;
-        write!(
-            formatter,
-            "--seed {seed} --shard {}/{shards} --depth {depth} --solve-from {solve_from}, \
-             and weights with checksum {weights:08x}",
-            u32::from(shard) + 1
-        )
-    }
-}
-
-/// One disc placed. Passes are left out, since the rules imply them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ply {
-    pub square: Square,
-    /// The mover's score before the move, in hundredths of a disc, if it was searched.
-    pub score: Option<i16>,
-    pub is_exact: bool,
-    /// Played in place of the best move.
-    pub is_random: bool,
-}
-
-/// Reads the games of a file in order.
-pub(crate) struct GamesReader<R> {
-    input: BufReader<R>,
-    pub settings: Settings,
-    pub games_read: u64,
-    /// The length of the header and the whole games so far.
-    bytes_read: u64,
-}
-
-impl<R: Read> GamesReader<R> {
-    pub fn new(input: R) -> Result<GamesReader<R>, GamesError> {
-        let mut input = BufReader::new(input);
-        let header = read_up_to(&mut input, HEADER_BYTES)?;
-        let mut fields = header.strip_prefix(MAGIC).ok_or(GamesError::Foreign)?;
-        let version = u32::from_le_bytes(take(&mut fields)?);
-        if version != VERSION {
-            return Err(GamesError::Version(version));
-        }
-        let settings = Settings {
-            seed: u64::from_le_bytes(take(&mut fields)?),
-            shard: u16::from_le_bytes(take(&mut fields)?),
-            shards: u16::from_le_bytes(take(&mut fields)?),
-            depth: u8::from_le_bytes(take(&mut fields)?),
-            solve_from: u8::from_le_bytes(take(&mut fields)?),
-            weights: u32::from_le_bytes(take(&mut fields)?),
-        };
-        Ok(GamesReader { input, settings, games_read: 0, bytes_read: HEADER_BYTES as u64 })
-    }
-
-    pub fn next_game(&mut self) -> Result<Option<Vec<Ply>>, GamesError> {
-        let number = self.games_read + 1;
-        let [length] = read_up_to(&mut self.input, 1)?[..] else { return Ok(None) };
-        if length > MAX_PLIES {
-            return Err(GamesError::Damaged(number, "too many moves"));
-        }
-        let expected = usize::from(length) * PLY_BYTES + CHECKSUM_BYTES;
-        let body = read_up_to(&mut self.input, expected)?;
-        if body.len() < expected {
-            return Err(GamesError::CutShort(number));
-        }
-        let (plies, checksum) = body.split_at(expected - CHECKSUM_BYTES);
-        if checksum != game_checksum(plies) {
-            // A power cut can leave zeros in place of the file's last blocks.
-            let is_unwritten = checksum.ends_with(&[0; 2])
-                && self.input.by_ref().bytes().all(|byte| byte.is_ok_and(|byte| byte == 0));
-            return Err(if is_unwritten {
-                GamesError::CutShort(number)
-            } else {
-                GamesError::Damaged(number, "the checksum does not match")
-            });
-        }
-        self.games_read = number;
-        self.bytes_read += 1 + expected as u64;
-        Ok(Some(plies.as_chunks().0.iter().map(decode_ply).collect()))
-    }
-}
+use crate::notation::selfplay::{
+    GamesError, GamesReader, HEADER_BYTES, Ply, Settings, encode_game, encode_header,
+};
 
 /// Appends whole games to a file, which it keeps locked.
 pub(crate) struct GamesWriter {
@@ -150,11 +28,13 @@ impl GamesWriter {
         let mut file = locked(File::options().read(true).write(true).open(path)?)?;
         // A full disk or a kill can end a run even before its header is whole.
         let header = encode_header(settings);
-        if let Some(missing) = header.strip_prefix(&read_up_to(&mut file, HEADER_BYTES)?[..]) {
+        let mut start = Vec::new();
+        (&file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+        if let Some(missing) = header.strip_prefix(&start[..]) {
             file.write_all(missing)?;
         }
         file.rewind()?;
-        let mut reader = GamesReader::new(&file)?;
+        let mut reader = GamesReader::new(BufReader::new(&file))?;
         if reader.settings != settings {
             return Err(GamesError::OtherSettings(reader.settings));
         }
@@ -173,8 +53,7 @@ impl GamesWriter {
     }
 
     pub fn append(&mut self, game: &[Ply]) -> io::Result<()> {
-        let plies: Vec<u8> = game.iter().flat_map(encode_ply).collect();
-        self.file.write_all(&[&[game.len() as u8], &plies[..], &game_checksum(&plies)].concat())?;
+        self.file.write_all(&encode_game(game))?;
         self.games += 1;
         Ok(())
     }
@@ -186,49 +65,4 @@ fn locked(file: File) -> Result<File, GamesError> {
         // Some network file systems have no locks, which is no reason to refuse the run.
         _ => Ok(file),
     }
-}
-
-fn encode_header(settings: Settings) -> Vec<u8> {
-    let fields: [&[u8]; 7] = [
-        MAGIC,
-        &VERSION.to_le_bytes(),
-        &settings.seed.to_le_bytes(),
-        &settings.shard.to_le_bytes(),
-        &settings.shards.to_le_bytes(),
-        &[settings.depth, settings.solve_from],
-        &settings.weights.to_le_bytes(),
-    ];
-    fields.concat()
-}
-
-fn encode_ply(ply: &Ply) -> [u8; PLY_BYTES] {
-    let flags = (u8::from(ply.is_random) * RANDOM_FLAG) | (u8::from(ply.is_exact) * EXACT_FLAG);
-    let [low, high] = ply.score.unwrap_or(NO_SCORE).to_le_bytes();
-    [ply.square.index() as u8 | flags, low, high]
-}
-
-fn decode_ply(&[first, low, high]: &[u8; PLY_BYTES]) -> Ply {
-    Ply {
-        square: Square::first_of(1 << (first % 64)),
-        score: Some(i16::from_le_bytes([low, high])).filter(|&score| score != NO_SCORE),
-        is_exact: first & EXACT_FLAG != 0,
-        is_random: first & RANDOM_FLAG != 0,
-    }
-}
-
-/// Inverted, so that a run of zero bytes left by a crash is no valid game.
-pub(crate) fn game_checksum(plies: &[u8]) -> [u8; CHECKSUM_BYTES] {
-    (!crc32fast::hash(plies)).to_le_bytes()
-}
-
-fn read_up_to(input: &mut impl Read, count: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(count);
-    input.take(count as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn take<const BYTES: usize>(fields: &mut &[u8]) -> Result<[u8; BYTES], GamesError> {
-    let (first, rest) = fields.split_first_chunk().ok_or(GamesError::Header)?;
-    *fields = rest;
-    Ok(*first)
 }

@@ -163,7 +163,8 @@ fn regression(observations: &[Observation]) -> [f64; TERMS] {
     coefficients
 }
 
-/// Solves the normal equations for one unknown at a time (Gauss-Seidel), which is plenty for so few.
+/// Solves the normal equations for one unknown at a time (Gauss-Seidel), which is plenty for so
+/// few.
 fn solve(matrix: &[[f64; TERMS]; TERMS], right: [f64; TERMS]) -> [f64; TERMS] {
     const SWEEPS: usize = 500;
     let mut unknowns = [0.0; TERMS];

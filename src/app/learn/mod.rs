@@ -8,6 +8,7 @@ mod margins;
 mod model;
 mod opening;
 mod ordering;
+pub(crate) mod recipe;
 pub(crate) mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod train;

@@ -1,8 +1,8 @@
 //! Learns the endgame solver's move ranking from the sizes of its own proofs.
 //!
-//! The training examples are positions from real proofs in which some move is above the threshold, with the cost
-//! of proving every move. Moves are imagined to be drawn by a softmax of their ranks, and gradient
-//! descent lowers the expected cost of the draw.
+//! The training examples are positions from real proofs in which some move is above the threshold,
+//! with the cost of proving every move. Moves are imagined to be drawn by a softmax of their ranks,
+//! and gradient descent lowers the expected cost of the draw.
 
 use std::ops::RangeInclusive;
 

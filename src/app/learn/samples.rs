@@ -1,10 +1,10 @@
 //! From self-play games to positions with the scores that the network should give them.
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 
-use super::games_file::{GamesError, GamesReader, Ply};
 use crate::board::{Board, Move, Position, Side};
 use crate::eval::DISC;
+use crate::notation::selfplay::{GamesError, GamesReader, Ply};
 
 /// Searches solve the last empties, so the evaluator is hardly ever asked below this.
 const MIN_EMPTIES: i32 = 5;
@@ -42,7 +42,7 @@ impl Samples {
     /// Adds a file's games, labelled by TD(λ), Richard Sutton's temporal-difference method. A
     /// position's label is `lambda` times the next one's, and the rest is its own search score.
     pub fn add_games(&mut self, input: impl Read, lambda: f32) -> Result<(), GamesError> {
-        let mut reader = GamesReader::new(input)?;
+        let mut reader = GamesReader::new(BufReader::new(input))?;
         while let Some(game) = reader.next_game()? {
             let number = reader.games_read;
             let positions = replay(&game).ok_or(GamesError::Damaged(number, "illegal move"))?;
@@ -54,6 +54,15 @@ impl Samples {
             );
         }
         Ok(())
+    }
+
+    /// Tells one set of games from another, whatever their labels and the names of their files.
+    pub fn checksum(&self) -> u32 {
+        let mut checksum = crc32fast::Hasher::new();
+        for &Sample { board, .. } in &self.training {
+            checksum.update([board.mover, board.opponent].map(u64::to_le_bytes).as_flattened());
+        }
+        checksum.finalize()
     }
 }
 

@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::games_file::{GamesWriter, Ply, Settings};
+use super::games_file::GamesWriter;
 use crate::board::{Move, Position};
 use crate::engine::Engine;
+use crate::notation::selfplay::{Ply, Settings};
 use crate::search::{Analysis, Limits, empties_solved_at};
 use crate::util::parallel;
 use crate::util::random::{Random, stream};

@@ -5,7 +5,8 @@
 //! interruption. An interruption raises that flag and puts a fresh one in its place, so it ends
 //! each search asked for before it, running or queued, and none asked for after it.
 //!
-//! While no command waits, a third thread may ponder. Any command ends that, as does the input's end.
+//! While no command waits, a third thread may ponder. Any command ends that, as does the input's
+//! end.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -59,13 +60,15 @@ struct Flags {
 impl Interrupter {
     /// Ends the searches asked for so far.
     fn interrupt(&self) {
-        std::mem::take(&mut self.flags().commands).raise();
+        let mut flags = self.flags();
+        // A flag that is raised already says that nobody listens, and stays.
+        if !flags.commands.is_raised() {
+            std::mem::take(&mut flags.commands).raise();
+        }
     }
 
     /// Ends the searches asked for so far and those that follow, as when nobody listens any more.
     pub fn abandon(&self) {
-        // The raised flag stays in place. Only an interrupting command replaces it, and the
-        // attempt to answer that command ends the conversation.
         let flags = self.flags();
         flags.commands.raise();
         flags.pondering.raise();

@@ -55,7 +55,10 @@ fn letter(side: Side) -> char {
 
 #[test]
 fn the_first_command_decides_the_protocol() {
-    assert_eq!(output(None, "\n# hello\nnboard 2\nping 1"), "set myname outflank\npong 1\n");
+    assert_eq!(
+        output(None, "\n# hello\nnboard 2\nping 1"),
+        "set myname outflank\nstatus\npong 1\n"
+    );
     assert_eq!(output(None, "name\nnboard 2"), "= outflank\n\n? unknown command\n\n");
     assert_eq!(output(None, ""), "");
 }
@@ -141,6 +144,40 @@ fn saving_replaces_one_game_but_no_collection_and_no_other_text() {
         let expected = if is_replaced { "f5\n" } else { old };
         assert_eq!(std::fs::read_to_string(&path).unwrap(), expected);
     }
+}
+
+#[test]
+fn saving_keeps_the_names_of_a_loaded_game_but_not_a_result_that_no_longer_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.ggf");
+    let name = format!("\"{}\"", path.display());
+    for (change, result) in [("", "RE[+64.000:r]"), ("undo", "RE[?]")] {
+        std::fs::write(&path, "(;GM[Othello]PB[Ann]PW[Bo]RE[64:r]B[F5];)").unwrap();
+        gtp(format!("outflank-load {name}\n{change}\noutflank-save {name}"));
+        let saved = std::fs::read_to_string(&path).unwrap();
+        assert!(saved.contains("PB[Ann]PW[Bo]") && saved.contains(result), "{saved}");
+    }
+}
+
+#[test]
+fn every_entry_of_goguis_menu_is_answered() {
+    let position = random_game(&mut seeded(1), 8).position();
+    let menu = gtp("gogui-analyze_commands").remove(0);
+    for entry in menu[2..].lines() {
+        let command = entry.splitn(3, '/').nth(2).unwrap();
+        let replies = gtp(format!("outflank-set_position {position}\n{command}"));
+        assert!(replies[1].starts_with('='), "{entry}: {replies:?}");
+    }
+}
+
+#[test]
+fn a_watched_analysis_is_one_reply_that_ends_as_the_plain_one_does() {
+    let replies =
+        gtp("outflank-set_limits depth 5\n7 outflank-watch 2\nclear_board\noutflank-analyze 2");
+    let lines: Vec<_> = replies[1].strip_prefix("=7 ").unwrap().lines().collect();
+    assert!(lines.len() > 4 && lines.iter().all(|line| line.starts_with("step ")), "{lines:?}");
+    let last_step = lines[lines.len() - 2..].iter().map(|line| &line[line.find("move").unwrap()..]);
+    assert!(last_step.eq(replies[3][2..].lines()), "{replies:?}");
 }
 
 #[test]

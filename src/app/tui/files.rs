@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::notation::{self, Format, ReadError, Record};
+use crate::notation::{self, Format, Hints, ReadError, Record, Warning};
 use crate::util::storage::{create_atomically, refuse_irregular, write_atomically};
 
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +42,7 @@ pub(super) enum Existing {
 pub(super) struct Loaded {
     pub record: Record,
     pub has_more: bool,
+    pub warnings: Vec<Warning>,
 }
 
 /// Writes the record in the notation that the file's extension names.
@@ -63,12 +64,13 @@ pub(super) fn save(path: &Path, record: &Record, existing: Existing) -> Result<(
     write().map_err(|cause| FileError { path: path.to_owned(), cause })
 }
 
-pub(super) fn load(path: &Path) -> Result<Loaded, FileError> {
+pub(super) fn load(path: &Path, hints: Hints) -> Result<Loaded, FileError> {
     let read = || {
         refuse_irregular(path)?;
-        let mut records = notation::open(path)?;
+        let mut records = notation::open(path)?.with_hints(hints);
         let record = records.next().ok_or(Cause::Empty)??;
-        Ok(Loaded { record, has_more: records.next().is_some() })
+        let warnings = records.take_warnings();
+        Ok(Loaded { record, has_more: records.next().is_some(), warnings })
     };
     read().map_err(|cause| FileError { path: path.to_owned(), cause })
 }

@@ -26,6 +26,7 @@ pub fn new_state(is_animated: bool) -> State {
     };
     let greedy = opponent("greedy", Player::classic(ClassicPlayer::Greedy, 1));
     State::new(Setup {
+        reading: Default::default(),
         opponents: vec![
             greedy.clone(),
             opponent("random", Player::classic(ClassicPlayer::Random, 1)),

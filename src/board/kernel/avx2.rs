@@ -1,8 +1,8 @@
 //! The AVX2 kernel: a row, a column and two diagonals in the four lanes of one register.
 //!
 //! Moves come from a parallel-prefix fill along all four lines at once, as Toshihiko Okuhara
-//! vectorised it. Flips are by acepck's method: a mask for each ray, a borrow upward and a comparison
-//! downward.
+//! vectorised it. Flips are by acepck's method: a mask for each ray, a borrow upward and a
+//! comparison downward.
 //!
 //! PEXT is left out on purpose: it would gain under 2%, and is very slow on Zen 1 and 2.
 #![allow(unsafe_code)]

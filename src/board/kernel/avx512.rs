@@ -1,4 +1,5 @@
-//! The AVX-512 kernel: the AVX2 one, with shorter flips since leading zeros can be counted in lanes.
+//! The AVX-512 kernel: the AVX2 one, with shorter flips since leading zeros can be counted in
+//! lanes.
 //!
 //! Finding the end of a run that way is Toshihiko Okuhara's method.
 #![allow(unsafe_code)]

@@ -1,8 +1,8 @@
 //! The pattern network.
 //!
-//! Pattern evaluation is Michael Buro's, from Logistello: a few squares are read as a number in base
-//! 3, which looks up a learned weight. As in Neural Reversi, it here looks up a vector, and a head
-//! follows.
+//! Pattern evaluation is Michael Buro's, from Logistello: a few squares are read as a number in
+//! base 3, which looks up a learned weight. As in Neural Reversi, it here looks up a vector, and a
+//! head follows.
 //!
 //! Every pattern on the board picks a row of 64 small weights, and the rows are added up. The 64
 //! channels are eight groups of eight: one group for each corner and one for each edge. Turning

@@ -13,10 +13,11 @@ use super::error::{Cause, Place, ReadError};
 use super::lines::Lines;
 use super::names::colour;
 use super::plain::{Kind, kind, peek_content};
-use super::record::Record;
+use super::record::{Record, Step};
 use crate::board::{Position, Side, Square};
 
-const HOW_TO_GIVE_THE_SIDE: &str = "add a line such as \"Black to move\" below the diagram";
+const HOW_TO_GIVE_THE_SIDE: &str =
+    "add a line such as \"Black to move\" below the diagram, or give --side";
 const TWO_SIDES: Cause = Cause::Inconsistent("both Black and White are said to move");
 
 /// What the record before says about the lines that follow it.
@@ -39,30 +40,29 @@ struct Drawing {
     side: Option<Side>,
     /// Whether `side` may only be the diagram before repeating itself.
     side_may_be_repeat: bool,
+    says_over: bool,
     fault: Option<ReadError>,
 }
 
 /// Takes the diagram that begins at the current line. `None` if there was only the end of the
-/// diagram before.
-pub(super) fn take(
-    lines: &mut Lines<impl BufRead>,
-    before: Before,
-) -> Result<Option<Record>, ReadError> {
+/// diagram before. `given` is the side to move if it states none.
+pub(super) fn take(lines: &mut Lines<impl BufRead>, before: Before, given: Option<Side>) -> Step {
     let mut drawing = Drawing {
         before,
         first_line: lines.peek()?.map_or(0, |line| line.number),
         rows: Vec::new(),
         side: None,
         side_may_be_repeat: false,
+        says_over: false,
         fault: None,
     };
     drawing.read(lines)?;
-    drawing.finish()
+    drawing.finish(given)
 }
 
 impl Drawing {
     fn read(&mut self, lines: &mut Lines<impl BufRead>) -> io::Result<()> {
-        while (self.rows.len() < 8 || self.side.is_none())
+        while (self.rows.len() < 8 || self.side.is_none() && !self.is_over())
             && let Some((number, line)) = peek_content(lines)?
             && let Kind::Diagram(part) = kind(&line)
             && self.belongs(&part)
@@ -75,11 +75,18 @@ impl Drawing {
         Ok(())
     }
 
+    /// Whether the diagram says that the game is over, and is right. It then needs no side to move.
+    fn is_over(&self) -> bool {
+        let rows: Vec<Row> = self.rows.iter().flatten().copied().collect();
+        (self.says_over || rows.iter().any(|row| row.says_over))
+            && discs(&rows).is_ok_and(|discs| discs.with_side(Side::Black).is_over())
+    }
+
     /// Whether a line is of this diagram, even if rows are missing, rather than of the next.
     fn belongs(&self, part: &Part) -> bool {
         match part {
             Part::Header => self.rows.is_empty() || self.rows.len() == 8,
-            Part::Rule => true,
+            Part::Rule | Part::GameOver => true,
             Part::Row(_) if self.rows.len() == 8 => false,
             Part::Row(Ok(Row { left: left @ Some(_), .. })) => {
                 !matches!(self.rows.first(), Some(Some(first)) if first.left == *left)
@@ -98,6 +105,10 @@ impl Drawing {
         };
         match part {
             Part::Header | Part::Rule => Ok(()),
+            Part::GameOver => {
+                self.says_over = true;
+                Ok(())
+            }
             Part::LoneSide(side) if repeats(side) => Ok(()),
             Part::LoneSide(_) if self.rows.is_empty() => {
                 Err(Cause::Inconsistent("a lone side belongs on the line after a diagram's rows"))
@@ -130,18 +141,19 @@ impl Drawing {
         }
     }
 
-    fn finish(self) -> Result<Option<Record>, ReadError> {
+    fn finish(self, given: Option<Side>) -> Step {
+        let side = self.side.or(given).or_else(|| self.is_over().then_some(Side::Black));
         if let Some(fault) = self.fault {
             return Err(fault);
         }
         let says_nothing_new = self.side.is_none() || self.side_may_be_repeat;
-        if self.rows.is_empty() && says_nothing_new && !matches!(self.before, Before::NoDiagram) {
+        let may_be_tail = self.says_over || !matches!(self.before, Before::NoDiagram);
+        if self.rows.is_empty() && says_nothing_new && may_be_tail {
             return Ok(None);
         }
-        let place = Place::Line(self.first_line);
         let rows: Vec<Row> = self.rows.into_iter().flatten().collect();
-        let position = discs(&rows).and_then(|all| all.position(self.side, HOW_TO_GIVE_THE_SIDE));
-        Ok(Some(Record { place: Some(place), ..position.map_err(|cause| cause.at(place))?.into() }))
+        let position = discs(&rows).and_then(|all| all.position(side, HOW_TO_GIVE_THE_SIDE));
+        Record::at(Place::Line(self.first_line), position.map(Record::from))
     }
 }
 

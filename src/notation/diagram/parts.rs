@@ -29,6 +29,8 @@ pub(in crate::notation) enum Part {
     Statement(Side),
     /// `X` or `Black`.
     LoneSide(Side),
+    /// `Game over` or `Terminal State:`, in place of a side.
+    GameOver,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +41,8 @@ pub(in crate::notation) struct Row {
     pub right: Option<usize>,
     /// A statement of the side to move, right of the row.
     pub side: Option<Side>,
+    /// Or one that the game is over, as in Edax.
+    pub says_over: bool,
 }
 
 pub(in crate::notation) fn part(line: &str) -> Option<Part> {
@@ -52,6 +56,9 @@ pub(in crate::notation) fn part(line: &str) -> Option<Part> {
     }
     if is_rule(line) {
         return Some(Part::Rule);
+    }
+    if is_game_over(line) {
+        return Some(Part::GameOver);
     }
     let start = packed.strip_prefix(|digit| matches!(digit, '1'..='8')).unwrap_or(&packed);
     let squares = start.chars().take(8).filter(|&character| is_square(character)).count();
@@ -68,6 +75,15 @@ pub(in crate::notation) fn is_rule(line: &str) -> bool {
     let is_joint = |c| matches!(c, '+' | '=') || is_box_drawing(c) && !is_bar(c);
     line.chars().all(|c| matches!(c, '-' | '_' | ':') || is_divider(c) || is_joint(c))
         && (line.contains(is_joint) || RULE_DASHES.contains(&line.matches(['-', '_']).count()))
+}
+
+/// The words alone, or with a final score as GTP's `showboard` adds one.
+fn is_game_over(line: &str) -> bool {
+    let words = alt((tag_no_case("game over"), tag_no_case("terminal state")));
+    let score =
+        take_while(|character| matches!(character, ':' | ' ' | 'B' | 'W' | '+' | '0'..='9'));
+    let line = line.trim_matches(['*', ' ']);
+    line.is_ascii() && whole((words, score), line).is_some()
 }
 
 fn is_box_drawing(character: char) -> bool {
@@ -118,7 +134,9 @@ fn squares_from(text: &str, left: Option<usize>) -> Result<Row, Cause> {
     };
     let number_end = alt((eof, recognize(satisfy(is_divider))));
     let right = terminated(row_number, number_end).parse(rest).ok().map(|(_, number)| number);
-    Ok(Row { squares, left, right, side: statement_in(rest) })
+    let remark = rest.to_ascii_lowercase();
+    let says_over = ["game over", " won", " draw"].iter().any(|words| remark.contains(words));
+    Ok(Row { squares, left, right, side: statement_in(rest), says_over })
 }
 
 /// Eight squares that each stand between bars, where a blank is an empty square.

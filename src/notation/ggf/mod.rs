@@ -1,5 +1,6 @@
 //! GGF, the notation of the GGS archives, NBoard and NTest: `(;GM[Othello]BO[8 ...]B[F5];)`.
 
+mod comment;
 mod write;
 
 use std::time::Duration;
@@ -106,8 +107,7 @@ fn interpret(properties: &[(&str, &str)]) -> Result<Record, Cause> {
         let length_before = game.moves().len();
         replay::play_as(&mut game, side, turn)?;
         if game.moves().len() > length_before {
-            metadata.notes.resize(game.moves().len() - 1, MoveNote::default());
-            metadata.notes.push(note);
+            metadata.note_last_move(&game, note);
         }
     }
     Ok(Record { metadata, ..game.into() })
@@ -125,7 +125,7 @@ fn read_tag(metadata: &mut Metadata, key: &str, value: &str) -> Result<(), Cause
         }
         ("RE", result) => {
             let (margin, suffix) = result.split_once(':').unwrap_or((result, ""));
-            metadata.result = decimal(margin).map(Outcome::Margin);
+            metadata.result = decimal(margin).map(Outcome::Margin).filter(|it| !it.is_unfinished());
             metadata.ending = ENDINGS.iter().find(|ending| ending.0 == suffix).map(|found| found.1);
         }
         ("TI", clock) => {
@@ -134,6 +134,9 @@ fn read_tag(metadata: &mut Metadata, key: &str, value: &str) -> Result<(), Cause
         }
         ("TB", clock) => metadata.black_clock = time_control(clock),
         ("TW", clock) => metadata.white_clock = time_control(clock),
+        ("CO", _) if let Some(tags) = comment::unpack(value) => {
+            tags.iter().try_for_each(|(key, value)| Dialect::Ggf.keep(metadata, key, value))?;
+        }
         _ => Dialect::Ggf.keep(metadata, key, &value.replace("\\]", "]"))?,
     }
     Ok(())
@@ -165,7 +168,7 @@ fn start_position(value: &str) -> Result<Position, Cause> {
         .map_err(|_| Cause::expected("the board size in BO", value))?;
     check_size(size)?;
     // Here, unlike in a one-line board, NBoard reads the digit 0 as the letter O.
-    board::parse(&squares.replace('0', "O"))
+    board::parse(&squares.replace('0', "O"), None)
 }
 
 /// `main[/increment[/grace]]`. A clock of no time at all means that there is none.

@@ -1,8 +1,8 @@
-//! Writing GGF.
+//! Writing GGF, with no tag that would stop NBoard.
 
 use std::time::Duration;
 
-use super::{ENDINGS, check_type};
+use super::{ENDINGS, check_type, comment, parse_ggf_move};
 use crate::board::{Move, Side};
 use crate::notation::board::board_string;
 use crate::notation::names::{capitals, initial};
@@ -18,7 +18,13 @@ const FORFEIT_MARGIN: f64 = 64.0;
 pub(in crate::notation) fn write(record: &Record) -> String {
     let Record { game, metadata, .. } = record;
     let mut properties = vec![("GM", "Othello".to_owned())];
-    properties.extend(Dialect::Ggf.tags_to_write(metadata));
+    let (mut known, mut others) = (Vec::<(&str, String)>::new(), Vec::new());
+    for tag in Dialect::Ggf.tags_to_write(metadata) {
+        let has_its_own = nboard_reads(&tag) && known.iter().all(|(key, _)| *key != tag.0);
+        if has_its_own { &mut known } else { &mut others }.push(tag);
+    }
+    properties.extend(comment::pack(&others).map(|value| ("CO", value)));
+    properties.extend(known);
     properties.push(("RE", result_text(record)));
     if metadata.black_clock == metadata.white_clock {
         properties.extend(metadata.black_clock.map(|clock| ("TI", clock_text(clock))));
@@ -36,6 +42,16 @@ pub(in crate::notation) fn write(record: &Record) -> String {
     }
     let text: String = properties.iter().map(|(key, value)| format!("{key}[{value}]")).collect();
     format!("(;{text};)")
+}
+
+/// Whether NBoard knows a tag of the metadata, and its value is of the kind that GGF has there.
+fn nboard_reads((key, value): &(&str, String)) -> bool {
+    match *key {
+        "PC" | "DT" | "PB" | "PW" => true,
+        "RB" | "RW" | "KM" => value.parse().is_ok_and(f64::is_finite),
+        "KB" | "KW" => parse_ggf_move(value).is_some(),
+        _ => false,
+    }
 }
 
 fn is_type_of_standard_game(kind: &str) -> bool {

@@ -154,7 +154,11 @@ impl GameText {
         match (key.to_ascii_lowercase().as_str(), plain.trim()) {
             ("fen", "") | ("setup", _) => {}
             ("fen", text) => {
-                let start = if fen::is_fen(text) { fen::read(text) } else { board::parse(text) }?;
+                let start = if fen::is_fen(text) {
+                    fen::read(text, None)
+                } else {
+                    board::parse(text, None)
+                }?;
                 if std::mem::replace(&mut self.has_start, true)
                     && start != self.movetext.game.start()
                 {

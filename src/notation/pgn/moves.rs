@@ -137,10 +137,6 @@ pub(super) fn outcome(text: &str) -> Option<Outcome> {
     match whole(separated_pair(u8, (space0, char('-'), space0), u8), text)? {
         (1, 0) => Some(Outcome::Win(Side::Black)),
         (0, 1) => Some(Outcome::Win(Side::White)),
-        (black, white) => {
-            let (black, white) = (i32::from(black), i32::from(white));
-            let (lead, empties) = (black - white, 64 - black - white);
-            (empties >= 0).then(|| Outcome::Margin((lead + lead.signum() * empties).into()))
-        }
+        (black, white) => Outcome::of_discs(black, white),
     }
 }

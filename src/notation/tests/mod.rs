@@ -2,14 +2,18 @@
 
 mod boards;
 mod diagrams;
+mod encodings;
+mod json;
+mod other_programs;
 mod robustness;
 mod round_trip;
 mod streams;
+mod tables;
 mod tagged_games;
 mod transcripts;
 mod wthor;
 
-use super::{Reader, Record};
+use super::{Hints, Reader, Record};
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 
@@ -85,6 +89,17 @@ fn game(moves: &str) -> Game {
 /// Each record, or the message of its error.
 fn read(input: impl AsRef<[u8]>) -> Vec<Result<Record, String>> {
     Reader::new(input.as_ref()).map(|item| item.map_err(|error| error.to_string())).collect()
+}
+
+/// The same with options, and the warnings too.
+fn read_with(input: impl AsRef<[u8]>, hints: Hints) -> (Vec<Result<Record, String>>, Vec<String>) {
+    let mut reader = Reader::new(input.as_ref()).with_hints(hints);
+    let items = reader.by_ref().map(|item| item.map_err(|error| error.to_string())).collect();
+    (items, reader.take_warnings().iter().map(ToString::to_string).collect())
+}
+
+fn with_side(side: Side) -> Hints {
+    Hints { side: Some(side), encoding: None }
 }
 
 fn games(input: impl AsRef<[u8]>) -> Vec<Result<Game, String>> {

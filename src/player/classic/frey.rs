@@ -6,8 +6,8 @@ use super::{Request, Strategy, rank_by};
 use crate::board::{Board, Move};
 use crate::search::Line;
 
-/// Row 1 first. A printed copy has 20 at e8, which repeats h4 and leaves out 24. Frey has no numbers
-/// for the centre, which is empty only in a set-up position; here it comes last.
+/// Row 1 first. A printed copy has 20 at e8, which repeats h4 and leaves out 24. Frey has no
+/// numbers for the centre, which is empty only in a set-up position; here it comes last.
 const PRIORITY: [[u8; 8]; 8] = [
     [1, 49, 5, 17, 18, 6, 50, 2],
     [51, 57, 41, 33, 34, 42, 58, 52],

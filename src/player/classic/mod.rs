@@ -1,4 +1,5 @@
-//! The classic players: known opponents, each short enough to read. `docs/players.md` has the rules.
+//! The classic players: known opponents, each short enough to read. `docs/players.md` has the
+//! rules.
 //!
 //! They are written to be plain, and share nothing with the engine's search but its requests and
 //! results.

@@ -1,7 +1,7 @@
 //! The leaf cache: a small transposition table for the solver's ranked tier.
 //!
-//! Each thread has its own, so it needs no locks, and a new entry always replaces the old. Okuhara's
-//! Edax-AVX, Egaroucid and Neural Reversi all keep one.
+//! Each thread has its own, so it needs no locks, and a new entry always replaces the old.
+//! Okuhara's Edax-AVX, Egaroucid and Neural Reversi all keep one.
 
 use std::io;
 

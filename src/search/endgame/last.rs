@@ -9,8 +9,8 @@ use super::NO_MOVE;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, Square, count};
 
-/// Whether the mover of a board with these three empties scores above `threshold`, and how many moves it
-/// tried; `None` if it must pass.
+/// Whether the mover of a board with these three empties scores above `threshold`, and how many
+/// moves it tried; `None` if it must pass.
 #[inline(always)]
 pub(super) fn try_three(
     kernel: impl Kernel,

@@ -9,9 +9,9 @@
 //! | 1 to 3 | `last`, or `last_in_lanes` with AVX-512 | an odd square first | nothing |
 //!
 //! Scores here are whole discs, and every search has a null window: it asks only whether the score
-//! is above a `threshold`. Final margins are even and the threshold is odd, so there are no ties and
-//! the opponent's threshold is `-threshold`. A result above it is a lower bound, and one below it an
-//! upper bound.
+//! is above a `threshold`. Final margins are even and the threshold is odd, so there are no ties
+//! and the opponent's threshold is `-threshold`. A result above it is a lower bound, and one below
+//! it an upper bound.
 
 mod cache;
 mod kernel;
@@ -30,7 +30,8 @@ use crate::board::{Bitboard, Board, count};
 /// The largest endgame solved here. It takes so little time that it never checks for a stop.
 pub(super) const MAX_LEAF_EMPTIES: i32 = 12;
 const MAX_SHALLOW_EMPTIES: i32 = 6;
-/// Stable discs seldom prove a threshold lower than this many discs for each empty square, less one...
+/// Stable discs seldom prove a threshold lower than this many discs for each empty square, less
+/// one...
 const STABILITY_THRESHOLD_PER_EMPTY: i32 = 2;
 /// ...or one that needs all but this many of the opponent's discs to be stable.
 const UNSTABLE_DISCS: i32 = 6;

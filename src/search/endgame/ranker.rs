@@ -1,8 +1,8 @@
 //! Move ordering for the solver: a learned guess at which move proves a bound most cheaply.
 //!
 //! It refines the fastest-first rule, which tries the move that leaves the fewest replies.
-//! The best move to try is not the best move: any move above the threshold will do, and the one with
-//! the smallest proof is wanted. A move's cost is a sum of table entries, one for each feature
+//! The best move to try is not the best move: any move above the threshold will do, and the one
+//! with the smallest proof is wanted. A move's cost is a sum of table entries, one for each feature
 //! below, which `outflank calibrate ordering` learns from the solver's own subtree sizes. Larger
 //! endgames can afford more features, so there is a set of tables for each [`Tier`].
 

@@ -3,11 +3,19 @@
 use super::Folder;
 
 #[test]
-fn match_results_of_format_version_1_still_open() {
-    let run = Folder::new().expect("outflank match --report version1.ggf --format jsonl", 0, "");
-    let summary = run.objects().pop().unwrap();
-    assert_eq!((&summary["status"], &summary["sprt"]["elo1"]), (&"complete".into(), &10.0.into()));
-    assert_eq!(["wins", "draws", "losses"].map(|key| summary[key].as_u64().unwrap()), [1, 0, 3]);
+fn match_results_of_every_format_version_still_open() {
+    for version in [1, 2] {
+        let command = format!("outflank match --report version{version}.ggf --format jsonl");
+        let summary = Folder::new().expect(&command, 0, "").objects().pop().unwrap();
+        assert_eq!(
+            (&summary["status"], &summary["sprt"]["elo1"]),
+            (&"complete".into(), &10.0.into())
+        );
+        assert_eq!(
+            ["wins", "draws", "losses"].map(|key| summary[key].as_u64().unwrap()),
+            [1, 0, 3]
+        );
+    }
 }
 
 #[test]
@@ -23,9 +31,9 @@ fn a_later_version_of_each_format_is_named_as_such() {
     ] {
         let (mut bytes, mark) = (folder.read(&format!("version1.{fixture}")), before_version);
         let start = bytes.windows(mark.len()).position(|it| it == mark.as_bytes()).unwrap();
-        bytes[start + mark.len()] += 1;
+        bytes[start + mark.len()] += 2;
         folder.write("later", bytes);
-        let text = if fixture == "genome" { "knows, found `2`" } else { "version 2 is unknown" };
+        let text = if fixture == "genome" { "knows, found `3`" } else { "version 3 is unknown" };
         folder.expect(&format!("outflank {command} later"), 1, text);
     }
 }

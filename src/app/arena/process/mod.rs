@@ -180,7 +180,8 @@ fn command_of(engine: &EngineSettings) -> io::Result<Command> {
     if !directory.is_dir() {
         return Err(io::Error::other(format!("{} is not a directory", directory.display())));
     }
-    // Systems differ on whether a relative path is followed before or after the change of directory.
+    // Systems differ on whether a relative path is followed before or after the change of
+    // directory.
     if program.components().count() > 1 {
         program = directory.join(program);
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::entry::{self, Entry, LINE_START};
+use super::entry::{self, Entry, LINE_STARTS};
 use super::error::{Cause, MAX_LINE_BYTES, ResultsError};
 use crate::app::arena::played::Played;
 use crate::app::arena::schedule::Schedule;
@@ -17,12 +17,19 @@ use crate::util::lines::{Breaks, End, read_line};
 #[derive(Clone, Copy)]
 pub(super) enum Tail {
     Whole,
-    /// The last game lacks only its line break.
-    Unterminated,
-    /// A full disk or a power cut left part of a game after this many good bytes.
-    Torn {
-        whole_bytes: u64,
+    /// A full disk or a power cut has left something to mend before the next game: all after so
+    /// many good bytes must go, and the last whole game may lack its line break.
+    Damaged {
+        good_bytes: u64,
+        lacks_break: bool,
+        has_lost_a_game: bool,
     },
+}
+
+impl Tail {
+    pub fn has_lost_a_game(self) -> bool {
+        matches!(self, Tail::Damaged { has_lost_a_game: true, .. })
+    }
 }
 
 /// Refuses games of different matches, and any game that comes twice.
@@ -60,7 +67,7 @@ impl Archive {
         visit: impl FnMut(&Settings, &Played) -> Result<(), E>,
     ) -> Result<bool, E> {
         let file = File::open(path).map_err(|error| Cause::Io(error).in_file(path))?;
-        Ok(matches!(self.read_from(&file, path, visit)?, Tail::Torn { .. }))
+        Ok(self.read_from(&file, path, visit)?.has_lost_a_game())
     }
 
     pub(super) fn read_from<E: From<ResultsError>>(
@@ -70,31 +77,31 @@ impl Archive {
         mut visit: impl FnMut(&Settings, &Played) -> Result<(), E>,
     ) -> Result<Tail, E> {
         let mut input = BufReader::new(file);
-        let (mut whole_bytes, mut tail) = (0, Tail::Whole);
-        for number in 1.. {
+        let (mut good_bytes, mut number) = (0, 0);
+        loop {
+            number += 1;
             let at_line = |cause: Cause| cause.at_line(path, number);
-            let mut line = Vec::new();
-            let end = read_line(&mut input, &mut line, MAX_LINE_BYTES - 1, Breaks::LineFeed);
-            let is_terminated = match end.map_err(|error| at_line(error.into()))? {
-                End::Break(_) => true,
-                End::Limit => return Err(at_line(Cause::TooLong).into()),
-                End::OfInput if line.is_empty() => break,
-                End::OfInput => false,
-            };
-            match String::from_utf8_lossy(&line).trim() {
-                "" => {}
-                text if !is_terminated && is_cut_short(text) => {
-                    return Ok(Tail::Torn { whole_bytes });
+            let (line, end) = next_line(&mut input).map_err(at_line)?;
+            let text = String::from_utf8_lossy(&line);
+            let text = text.trim_start_matches('\u{feff}').trim();
+            match end {
+                Ending::Nothing if line.is_empty() => return Ok(Tail::Whole),
+                Ending::Nothing | Ending::Zeros if is_cut_short(text) => {
+                    let has_lost_a_game = !text.is_empty() || end == Ending::Zeros;
+                    return Ok(Tail::Damaged { good_bytes, lacks_break: false, has_lost_a_game });
                 }
-                text => {
+                _ if text.is_empty() => {}
+                _ => {
                     let entry = self.add(text).map_err(at_line)?;
                     visit(&entry.settings, &entry.played)?;
                 }
             }
-            whole_bytes += line.len() as u64 + u64::from(is_terminated);
-            tail = if is_terminated { Tail::Whole } else { Tail::Unterminated };
+            good_bytes += line.len() as u64;
+            if end != Ending::Break {
+                return Ok(Tail::Damaged { good_bytes, lacks_break: true, has_lost_a_game: false });
+            }
+            good_bytes += 1;
         }
-        Ok(tail)
     }
 
     fn add(&mut self, line: &str) -> Result<Entry, Cause> {
@@ -115,7 +122,29 @@ impl Archive {
     }
 }
 
+/// What follows a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Break,
+    Nothing,
+    /// NUL bytes up to the end of the file, which a power cut leaves in place of its last blocks.
+    Zeros,
+}
+
+fn next_line(input: &mut impl BufRead) -> Result<(Vec<u8>, Ending), Cause> {
+    let mut line = Vec::new();
+    let end = read_line(input, &mut line, MAX_LINE_BYTES - 1, Breaks::LineFeed)?;
+    let written = line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    match end {
+        End::Break(_) => Ok((line, Ending::Break)),
+        End::OfInput if written == line.len() => Ok((line, Ending::Nothing)),
+        End::Limit => Err(Cause::TooLong),
+        End::OfInput => Ok((line[..written].to_vec(), Ending::Zeros)),
+    }
+}
+
 fn is_cut_short(line: &str) -> bool {
-    let begins_as_ours = line.starts_with(LINE_START) || LINE_START.starts_with(line);
+    let begins_as_ours =
+        LINE_STARTS.iter().any(|start| line.starts_with(start) || start.starts_with(line));
     begins_as_ours && !line.contains(";)")
 }

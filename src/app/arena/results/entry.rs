@@ -1,5 +1,8 @@
 //! One line of a result file: a GGF game whose extra tags tie it to its match.
 //!
+//! In version 2 those tags stand inside the comment, where NBoard passes over them. In version 1
+//! they stood on their own. The GGF reader gives the same for both.
+//!
 //! Every line carries the settings, so a file is plain GGF with no header, and files can be joined.
 
 use std::time::Duration;
@@ -14,13 +17,16 @@ use crate::board::Side;
 use crate::notation::{self, Format, Metadata, MoveNote, Outcome, Record, parse_ggf};
 use crate::util::clock::as_seconds;
 
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+const READABLE_VERSIONS: [&str; 2] = ["1", VERSION];
 const VERSION_TAG: &str = "MV";
 const GAME_TAG: &str = "MG";
 const SETTINGS_TAG: &str = "MS";
 const EVENT: &str = "outflank match";
-/// How every line begins, which tells a line that was cut short from a stranger's text.
-pub(super) const LINE_START: &str = "(;GM[Othello]EV[outflank match]";
+/// How the lines of each version begin, which tells a line that was cut short from a stranger's
+/// text.
+pub(super) const LINE_STARTS: [&str; 2] =
+    ["(;GM[Othello]EV[outflank match]", "(;GM[Othello]CO[outflank:EV=outflank match|"];
 
 /// A game with the match that it belongs to.
 #[derive(Debug, PartialEq)]
@@ -83,7 +89,7 @@ fn common_metadata(settings: &Settings, played: &Played) -> Metadata {
 pub(super) fn read(line: &str) -> Result<Entry, Cause> {
     let Record { game, metadata, .. } = parse_ggf(line)?;
     match metadata.tag(VERSION_TAG) {
-        Some(VERSION) => {}
+        Some(version) if READABLE_VERSIONS.contains(&version) => {}
         Some(version) => return Err(Cause::Version(version.into())),
         None => return Err(Cause::Foreign),
     }
@@ -163,7 +169,7 @@ mod tests {
     #[test]
     fn an_entry_survives_as_one_line_of_ggf() {
         let line = line_of(&awkward_entry());
-        assert!(line.starts_with(LINE_START) && !line.contains('\n'));
+        assert!(line.starts_with(LINE_STARTS[1]) && !line.contains('\n'));
         // In game 4 the first engine has White, and it lost on time.
         assert!(line.contains("RE[+64.000:t]"));
         assert_eq!(read(&line).unwrap(), awkward_entry());
@@ -172,8 +178,8 @@ mod tests {
     #[test]
     fn altered_lines_are_refused() {
         let altered = |from, to| read(&line_of(&awkward_entry()).replace(from, to)).unwrap_err();
-        assert!(matches!(altered("MV[1]", "MV[2]"), Cause::Version(_)));
-        assert!(matches!(altered("MV[1]", ""), Cause::Foreign));
+        assert!(matches!(altered("MV=2", "MV=3"), Cause::Version(_)));
+        assert!(matches!(altered("MV=2|", ""), Cause::Foreign));
         for number in ["\"game\":0", "\"game\":2", "\"game\":10"] {
             assert!(matches!(altered("\"game\":4", number), Cause::NotScheduled(_)));
         }

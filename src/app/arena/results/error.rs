@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::notation::ParseError;
-use crate::util::edited::printable;
+use crate::util::edited::quotation;
 
 /// With the line break. A real line is about 1.5 kB.
 pub(super) const MAX_LINE_BYTES: usize = 8 << 20;
@@ -34,9 +34,9 @@ pub(super) enum Cause {
     Foreign,
     #[error("not a game written by `outflank match`: longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
     TooLong,
-    #[error("result format version {} is unknown to this release", printable(.0))]
+    #[error("result format version {} is unknown to this release", quotation(.0))]
     Version(String),
-    #[error("damaged match tag: {}", printable(&.0.to_string()))]
+    #[error("damaged match tag: {}", quotation(&.0.to_string()))]
     Tag(#[from] serde_json::Error),
     #[error("damaged match tag: the games, the shard or the hypotheses are out of range")]
     ImpossibleSettings,
@@ -46,9 +46,9 @@ pub(super) enum Cause {
     WrongEnding,
     #[error("game {0} has been counted already")]
     Repeated(u32),
-    #[error("a game of another match: {}", printable(.0))]
+    #[error("a game of another match: {}", quotation(.0))]
     OtherMatch(String),
-    #[error("cannot resume with different settings: {}", printable(.0))]
+    #[error("cannot resume with different settings: {}", quotation(.0))]
     OtherSettings(String),
 }
 

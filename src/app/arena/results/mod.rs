@@ -47,30 +47,35 @@ impl ResultFile {
 
     /// Whether the file ends in part of a game, which will be played again.
     pub fn ends_torn(&self) -> bool {
-        matches!(self.tail, Tail::Torn { .. })
+        self.tail.has_lost_a_game()
     }
 
     /// Adds a game with a single write, so that it is safe once this returns, even from `kill -9`.
     pub fn append(&mut self, schedule: &Schedule, played: &Played) -> Result<(), ResultsError> {
         let line = entry::write(&schedule.settings, schedule.shard, played);
-        line.and_then(|line| self.append_line(line)).map_err(|cause| cause.in_file(&self.path))
+        line.and_then(|line| self.append_text(&(line + "\n")))
+            .map_err(|cause| cause.in_file(&self.path))
     }
 
-    fn append_line(&mut self, mut line: String) -> Result<(), Cause> {
-        match std::mem::replace(&mut self.tail, Tail::Whole) {
-            Tail::Whole => {}
-            Tail::Unterminated => line.insert(0, '\n'),
-            Tail::Torn { whole_bytes } => self.file.set_len(whole_bytes)?,
+    fn append_text(&mut self, text: &str) -> Result<(), Cause> {
+        let mut text = text.to_owned();
+        if let Tail::Damaged { good_bytes, lacks_break, .. } =
+            std::mem::replace(&mut self.tail, Tail::Whole)
+        {
+            self.file.set_len(good_bytes)?;
+            text.insert_str(0, if lacks_break { "\n" } else { "" });
         }
         // Not append mode, in which Windows can neither shorten nor lock a file.
         if is_regular(&self.file) {
             self.file.seek(SeekFrom::End(0))?;
         }
-        Ok(self.file.write_all((line + "\n").as_bytes())?)
+        Ok(self.file.write_all(text.as_bytes())?)
     }
 
     /// Waits until the games are on the disk.
-    pub fn close(self) -> Result<(), ResultsError> {
+    pub fn close(mut self) -> Result<(), ResultsError> {
+        // A match that had no game left to play has not mended its file yet.
+        self.append_text("").map_err(|cause| cause.in_file(&self.path))?;
         let synced = if is_regular(&self.file) { self.file.sync_all() } else { Ok(()) };
         synced.map_err(|error| Cause::Io(error).in_file(&self.path))
     }
@@ -83,7 +88,8 @@ fn open_locked(path: &Path, options: &mut OpenOptions) -> Result<File, Cause> {
     })?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) if is_regular(&file) => Err(Cause::Locked),
-        // Some network file systems have no locks; a game written twice is still noticed on reading.
+        // Some network file systems have no locks; a game written twice is still noticed on
+        // reading.
         _ => Ok(file),
     }
 }

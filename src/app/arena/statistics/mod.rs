@@ -2,8 +2,8 @@
 //!
 //! The two games of an opening are not independent: a lopsided opening gives each engine one win.
 //! So the sample is the pair, which has five outcomes. The interval and the test both rest on
-//! [`Pairs::excess_log_loss`], an exact likelihood ratio. Unlike a normal approximation it needs no estimate
-//! of the variance, and so stays sound after few pairs, or when all of them end alike.
+//! [`Pairs::excess_log_loss`], an exact likelihood ratio. Unlike a normal approximation it needs no
+//! estimate of the variance, and so stays sound after few pairs, or when all of them end alike.
 
 mod sprt;
 #[cfg(test)]
@@ -64,8 +64,8 @@ impl Pairs {
     /// This is Art Owen's empirical likelihood ratio.
     ///
     /// The best distribution with that mean divides each observed frequency by
-    /// `1 + multiplier * (outcome - share)`. The loss is concave in this Lagrange multiplier, and its
-    /// peak is the answer.
+    /// `1 + multiplier * (outcome - share)`. The loss is concave in this Lagrange multiplier, and
+    /// its peak is the answer.
     fn excess_log_loss(&self, share: f64) -> f64 {
         let slope =
             |multiplier: f64| self.sum(|outcome| 1.0 / (multiplier + (outcome - share).recip()));

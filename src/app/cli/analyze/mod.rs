@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use super::console::complain;
+use super::console::{complain, output_closed};
 use super::options::{LimitArguments, OutputFormat};
 use super::pipeline::{self, Ending, PipelineArguments};
 use super::player::PlayerArguments;
@@ -23,8 +23,11 @@ const DEFAULT_DEPTH: u8 = 16;
 #[derive(clap::Args)]
 #[command(after_help = format!("With no limit, the engine searches each position to depth {DEFAULT_DEPTH}.
 
+A transcript is the moves from the start. A board is the 64 squares from a1 to h8, row by row, with X for Black, O for White and - for empty, and then the side to move.
+
 Examples:
-  echo f5d6c3 | outflank analyze
+  outflank analyze f5d6c3
+  outflank analyze \"---------------------------OX------XXX-------------------------- O\"
   outflank analyze games.pgn --time 2 --multipv 3
   outflank analyze positions.txt --depth 12 --format jsonl"))]
 pub(super) struct Arguments {
@@ -42,7 +45,8 @@ pub(super) struct SearchArguments {
     #[arg(long, value_name = "N|all", value_parser = move_count)]
     multipv: Option<NonZeroUsize>,
 
-    /// Compare with the exact scores that the file lists for each position (OBF)
+    /// Compare with the exact scores that the file lists for each position (OBF), or with the
+    /// score after a board under --side
     #[arg(long)]
     check: bool,
 
@@ -70,13 +74,16 @@ pub(super) fn search_records(
     let task = Search { player, limits, check: arguments.check };
     let outcome = pipeline::run(&arguments.pipeline, task)?;
     let was_empty = outcome.records == 0 && outcome.ending == Ending::EndOfInput;
+    if arguments.check && outcome.ending == Ending::OutputClosed {
+        return Err(output_closed("the check"));
+    }
     anyhow::ensure!(!(arguments.check && was_empty), "the input holds no record to check");
 
     let for_a_person =
         arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
     let is_useful = arguments.check || for_a_person && outcome.records > 1;
     if is_useful && outcome.ending != Ending::OutputClosed {
-        complain(&summary::describe(&outcome, limits.goal));
+        summary::describe(&outcome, limits.goal).lines().for_each(complain);
     }
     Ok(outcome.exit_code())
 }

@@ -1,11 +1,11 @@
 //! The result of one search as text, TSV or JSON.
 
-use crate::app::cli::cells::{json_line, number, spaced};
+use crate::app::cli::cells::{json_line, number};
 use crate::app::cli::options::OutputFormat;
 use crate::app::cli::pipeline::answer_row;
 use crate::board::Move;
 use crate::eval::Score;
-use crate::notation::board_string;
+use crate::notation::{board_string, spaced};
 use crate::review::wording::win_loss_draw;
 use crate::search::{Analysis, Certainty, Line};
 

@@ -36,18 +36,18 @@ pub(super) fn describe(outcome: &Outcome<Totals>, goal: Goal) -> String {
 }
 
 fn describe_accuracy(accuracy: &Accuracy) -> String {
-    let Accuracy { positions, score_error, best_moves, listed_moves, loss } = *accuracy;
+    let Accuracy { positions, score_error, lists, best_moves, listed_moves, loss } = *accuracy;
     let mean_discs = |sum: u64, count: u64| sum as f64 / f64::from(DISC) / count as f64;
-    let mut text = format!(
-        "mean absolute error {:.3} discs, best move in {best_moves} of {positions} ({:.1}%)",
-        mean_discs(score_error, positions),
-        100.0 * best_moves as f64 / positions as f64,
-    );
+    let mut text = format!("mean absolute error {:.3} discs", mean_discs(score_error, positions));
+    if lists > 0 {
+        let percent = 100.0 * best_moves as f64 / lists as f64;
+        text += &format!(", best move in {best_moves} of {lists} ({percent:.1}%)");
+    }
     if listed_moves > 0 {
         text += &format!(", mean loss {:.3} discs", mean_discs(loss, listed_moves));
     }
-    if listed_moves < positions {
-        text += &format!(" (the chosen move is not listed in {})", positions - listed_moves);
+    if listed_moves < lists {
+        text += &format!(" (the chosen move is not listed in {})", lists - listed_moves);
     }
     text
 }

@@ -6,7 +6,7 @@ use crate::app::cli::pipeline::{Answer, Request, Status, Task};
 use crate::eval::Score;
 use crate::notation::Record;
 use crate::player::Player;
-use crate::review::check::{self, Accuracy};
+use crate::review::check::{self, Accuracy, Expected};
 use crate::search::{Analysis, Goal, Limits};
 
 /// From this many empties a solve takes seconds, and is worth sharing between cores.
@@ -46,10 +46,11 @@ impl Task for Search {
         let mut totals = Totals { nodes: analysis.nodes, accuracy: Accuracy::default() };
         let mut failure = self.shortfall(&analysis, request.stop.is_raised());
         if self.check && failure.is_none() {
-            let listed = check::listed_scores(request.record);
-            totals.accuracy = check::accuracy(&analysis, &listed);
+            let expected = Expected::from(request.record);
+            totals.accuracy = check::accuracy(&analysis, &expected);
             failure =
-                check::verify(request.engine, request.stop, &self.limits, &analysis, &listed).err();
+                check::verify(request.engine, request.stop, &self.limits, &analysis, &expected)
+                    .err();
         }
         let report = Report {
             number: request.number,

@@ -11,11 +11,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
-use super::cells::spaced;
-use super::input;
+use super::console::say;
+use super::input::{self, Entry, HintArguments};
 use super::options::{check_destination, counting_bar};
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::game::Game;
+use crate::notation::spaced;
 use crate::util::random::{fresh_seed, stream};
 use work::{WorkArguments, describe};
 
@@ -53,6 +54,9 @@ enum Action {
         /// Follow each game for only this many moves
         #[arg(long, value_name = "N", help_heading = None)]
         plies: Option<u8>,
+
+        #[command(flatten)]
+        hints: HintArguments,
     },
     /// List a book's moves in a position
     Show {
@@ -86,7 +90,9 @@ enum Action {
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.action {
         Action::Build { work, positions } => build(&work, positions.get()),
-        Action::Add { work, games, plies } => add(&work, &games, plies),
+        Action::Add { work, games, plies, hints } => {
+            add(&work, input::entries(&games, hints), plies)
+        }
         Action::Show { book, after } => show(&*open(book.as_deref())?, &after.unwrap_or_default()),
         Action::Sample { book, count, seed } => {
             sample(&*open(book.as_deref())?, count, seed.unwrap_or_else(fresh_seed))
@@ -110,9 +116,13 @@ fn build(arguments: &WorkArguments, size: usize) -> Result<ExitCode> {
     })
 }
 
-fn add(arguments: &WorkArguments, files: &[PathBuf], plies: Option<u8>) -> Result<ExitCode> {
+fn add(
+    arguments: &WorkArguments,
+    entries: impl Iterator<Item = Entry>,
+    plies: Option<u8>,
+) -> Result<ExitCode> {
     // All are read first, so that a bad record is found before hours of searching.
-    let games = input::entries(files).map(|entry| entry.record.map(|record| record.game));
+    let games = entries.map(|entry| entry.record.map(|record| record.game));
     let games: Vec<Game> = games.collect::<Result<_, _>>()?;
     arguments.run(|builder| {
         let bar = counting_bar(games.len() as u64, "games");
@@ -162,6 +172,6 @@ fn export(path: &Path) -> Result<ExitCode> {
     ensure!(!path.exists(), "{}: exists; remove it, or choose another name", name());
     let mut book = Arc::unwrap_or_clone(Book::built_in());
     book.save(path).with_context(name)?;
-    writeln!(io::stdout(), "{}: {}", name(), describe(&book))?;
+    say(&format!("{}: {}", name(), describe(&book)))?;
     Ok(ExitCode::SUCCESS)
 }

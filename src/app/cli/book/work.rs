@@ -1,6 +1,5 @@
 //! What `book build` and `book add` share: their options, and how they begin and end.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
+use crate::app::cli::console::{complain, say};
 use crate::app::cli::interrupt::{self, Repeated, stop_on_ctrl_c};
 use crate::app::cli::options::{
     EngineArguments, all_cores, check_destination, thread_count, usage_error,
@@ -55,11 +55,12 @@ impl WorkArguments {
         let mut builder = Builder::new(book, path, engines, &stop).with_context(name)?;
         work(&mut builder).with_context(name)?;
 
-        writeln!(io::stdout(), "{}: {}", name(), describe(builder.book()))?;
+        let said = say(&format!("{}: {}", name(), describe(builder.book())));
         if stop.is_raised() {
-            writeln!(io::stderr(), "interrupted; the same command goes on from here")?;
+            complain("interrupted; the same command goes on from here");
             return Ok(interrupt::EXIT_STATUS.into());
         }
+        said?;
         Ok(ExitCode::SUCCESS)
     }
 

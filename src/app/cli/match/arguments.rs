@@ -13,6 +13,7 @@ use nom::sequence::separated_pair;
 
 use super::engine_option::{self, EngineOption};
 use crate::app::arena::{MAX_GAMES, Shard, Sprt};
+use crate::app::cli::input::HintArguments;
 use crate::app::cli::options::{OutputFormat, seconds, thread_count};
 use crate::app::cli::shard;
 use crate::app::protocol::Protocol;
@@ -33,6 +34,9 @@ pub(in crate::app::cli) struct Arguments {
     #[command(flatten)]
     pub(super) play: PlayArguments,
 
+    #[command(flatten)]
+    pub(super) hints: HintArguments,
+
     /// Search depth for both engines (over GTP, only outflank takes it)
     #[arg(long, value_name = "N", value_parser = engine_option::depth)]
     pub(super) depth: Option<u8>,
@@ -51,11 +55,11 @@ pub(in crate::app::cli) struct Arguments {
 
     /// Play nothing; give the statistics of result files of one match
     #[arg(long, value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["PlayArguments", "depth", "seed", "jobs", "generate_openings"])]
+    #[arg(conflicts_with_all = ["PlayArguments", "HintArguments", "depth", "seed", "jobs", "generate_openings"])]
     pub(super) report: Vec<PathBuf>,
 
     /// Play nothing; print N openings that are balanced at --depth (12), using --seed and --jobs
-    #[arg(long, value_name = "N", conflicts_with_all = ["PlayArguments", "format"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["PlayArguments", "HintArguments", "format"])]
     pub(super) generate_openings: Option<NonZeroUsize>,
 }
 

@@ -12,6 +12,8 @@ use crate::app::arena::{
     Archive, MAX_GAMES, Openings, ResultFile, Runner, Schedule, Settings, Shard, Tally,
     processor_time,
 };
+use crate::app::cli::console::{is_broken_pipe, unfinished};
+use crate::app::cli::input;
 use crate::app::cli::interrupt::{self, Repeated, stop_on_ctrl_c};
 use crate::app::cli::options::usage_error;
 use crate::util::random::fresh_seed;
@@ -40,7 +42,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         file = Some(ResultFile::create(path, play.overwrite)?);
     }
 
-    printer.begin(settings, &tally, scheduled)?;
+    let unfinished = |error| unfinished(error, "the match");
+    printer.begin(settings, &tally, scheduled).map_err(|error| unfinished(error.into()))?;
     let (games_before, time_before) = (tally.games(), processor_time());
     let outcome = runner.run(&mut tally, |played, tally| {
         if let Some(file) = &mut file {
@@ -57,12 +60,18 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let status = Status::of(&tally, scheduled).unwrap_or(cut_short);
     let printed =
         printer.summary(&Summary { settings, tally: &tally, scheduled, status, overhead });
-    outcome?;
-    file.map(ResultFile::close).transpose()?;
-    printed?;
-    if status == Status::Interrupted && play.out.is_some() {
+    let closed = file.map(ResultFile::close).transpose();
+    let is_unfinished = matches!(status, Status::Interrupted | Status::Failed);
+    if is_unfinished && play.out.is_some() {
         printer.note("to go on, run the same command with --resume");
     }
+    // Once every game is played, it is no fault that nobody reads the rest.
+    for error in [outcome.err(), printed.err().map(Into::into)].into_iter().flatten() {
+        if status == Status::Failed || !is_broken_pipe(&error) {
+            return Err(unfinished(error));
+        }
+    }
+    closed?;
     Ok(if status == Status::Interrupted {
         interrupt::EXIT_STATUS.into()
     } else {
@@ -78,7 +87,12 @@ fn prepare(
     let play = &arguments.play;
     let [first, second] = engines::settings(arguments)?;
     let openings = match &play.openings {
-        Some(path) => Openings::read(path, play.opening_plies)?,
+        Some(path) => {
+            let (openings, warnings) =
+                Openings::read(path, arguments.hints.into(), play.opening_plies)?;
+            warnings.iter().for_each(|warning| input::warn(&path.display().to_string(), warning));
+            openings
+        }
         None => Openings::built_in(play.opening_plies)?,
     };
     let mut archive = Archive::default();

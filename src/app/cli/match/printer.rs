@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::summary::{Summary, standing};
 use crate::app::arena::{Contestant, Ending, Played, Settings, Tally};
-use crate::app::cli::console::complain;
+use crate::app::cli::cells;
+use crate::app::cli::console::{complain, say};
 use crate::app::cli::options::OutputFormat;
 use crate::board::Side;
 use crate::notation::transcript;
-use crate::util::text::{counted, printable};
+use crate::util::text::counted;
 
 const TSV_HEADER: &str =
     "game\tblack\tresult\tdiscs\tfirst_seconds\tsecond_seconds\tending\treason\tmoves";
@@ -58,7 +59,7 @@ impl Row<'_> {
     fn tsv(&self) -> String {
         let Row { game, black, result, first_seconds, second_seconds, ending, moves, .. } = self;
         let discs = self.discs.map(|discs| discs.to_string()).unwrap_or_default();
-        let reason = printable(self.reason.unwrap_or_default());
+        let reason = cells::text(self.reason.unwrap_or_default());
         format!(
             "{game}\t{black}\t{result}\t{discs}\t{first_seconds:.6}\t{second_seconds:.6}\t\
              {ending}\t{reason}\t{moves}"
@@ -110,18 +111,18 @@ impl Printer {
         match self.format {
             OutputFormat::Text => Ok(()),
             OutputFormat::Tsv => self.print(&Row::of(played).tsv()),
-            OutputFormat::Jsonl => self.print(&serde_json::to_string(&Row::of(played))?),
+            OutputFormat::Jsonl => self.print(&cells::json(&Row::of(played))),
         }
     }
 
     pub fn summary(&self, summary: &Summary) -> io::Result<()> {
         self.bar.finish_and_clear();
         match self.format {
-            OutputFormat::Text => self.print(&summary.text()),
-            OutputFormat::Jsonl => self.print(&summary.json().to_string()),
+            OutputFormat::Text => summary.lines().iter().try_for_each(|line| say(line)),
+            OutputFormat::Jsonl => self.print(&cells::json(&summary.json())),
             // The summary would not fit the columns.
             OutputFormat::Tsv => {
-                self.note(&summary.text());
+                summary.lines().iter().for_each(|line| complain(line));
                 Ok(())
             }
         }

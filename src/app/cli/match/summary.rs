@@ -89,7 +89,7 @@ impl Summary<'_> {
         })
     }
 
-    pub fn text(&self) -> String {
+    pub fn lines(&self) -> Vec<String> {
         let Summary { settings, tally, scheduled, status, .. } = self;
         let Tally { wins, draws, losses, resignations, .. } = tally;
         let games = format!("{} of {scheduled}: {}", tally.games(), status.explanation());
@@ -112,9 +112,7 @@ impl Summary<'_> {
             ("Duplicates", Some(self.duplicates_text())),
             ("Overhead", self.overhead.map(overhead)),
         ];
-        let lines =
-            rows.into_iter().filter_map(|(label, text)| Some(format!("{label:<12}{}", text?)));
-        lines.collect::<Vec<_>>().join("\n")
+        rows.into_iter().filter_map(|(label, text)| Some(format!("{label:<12}{}", text?))).collect()
     }
 
     fn sprt_text(&self, sprt: SprtState) -> String {

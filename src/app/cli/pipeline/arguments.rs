@@ -3,13 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::app::cli::input::HintArguments;
 use crate::app::cli::options::{EngineArguments, OutputFormat, all_cores, thread_count};
 use crate::app::cores::Cores;
 
 /// What every subcommand that searches a stream of records takes.
 #[derive(clap::Args)]
 pub(in crate::app::cli) struct PipelineArguments {
-    /// Files of positions or games, in any notation; none, or `-`, is stdin
+    /// Files of positions or games, in any notation, or a board or transcript itself; none, or `-`,
+    /// is stdin
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -22,9 +24,13 @@ pub(in crate::app::cli) struct PipelineArguments {
     #[arg(long, value_name = "N", value_parser = thread_count)]
     jobs: Option<NonZeroUsize>,
 
-    /// Has no effect, since these always search; a script may give every subcommand the same options
+    /// Has no effect, since these always search; a script may give every subcommand the same
+    /// options
     #[arg(long = "no-book", hide = true)]
     _no_book: bool,
+
+    #[command(flatten)]
+    pub(super) hints: HintArguments,
 
     #[command(flatten)]
     pub engine: EngineArguments,

@@ -53,8 +53,8 @@ impl<T: Task> Shared<T> {
         entries: impl Iterator<Item = Entry> + Send,
         fail: impl Fn(anyhow::Error) + Sync,
     ) {
-        // A record gets its turn before the next is read, so searches start in input order. It keeps
-        // the turn until its answer is handed in, so that Ctrl-C can wait for that.
+        // A record gets its turn before the next is read, so searches start in input order. It
+        // keeps the turn until its answer is handed in, so that Ctrl-C can wait for that.
         let with_turn = |entry: Entry| {
             let alone = entry.record.as_ref().is_ok_and(|record| self.task.wants_all_cores(record));
             let turn = self.cores.wait_for_turn(alone);

@@ -78,7 +78,7 @@ pub(super) fn run<T: Task>(
     let shared = Arc::new(Shared { task, format, cores, output, progress, stop });
 
     let (errors, events) = mpsc::channel();
-    job::start_all(&shared, input::entries(&arguments.files), errors)?;
+    job::start_all(&shared, input::entries(&arguments.files, arguments.hints), errors)?;
     let ending = watch(&shared, &events);
     shared.progress.hide();
     let (records, failures, totals) = shared.output.close();

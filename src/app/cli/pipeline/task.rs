@@ -2,14 +2,12 @@
 
 use std::ops::AddAssign;
 
-use serde_json::json;
-
 use super::progress::Watch;
+use crate::app::cli::cells;
 use crate::app::cli::options::OutputFormat;
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::search::Stop;
-use crate::util::text::printable;
 
 /// What a subcommand does with each record.
 pub(in crate::app::cli) trait Task: Send + Sync + 'static {
@@ -54,14 +52,9 @@ pub(in crate::app::cli) struct Answer<Totals> {
 
 /// One line of TSV: the record's number, the task's cells, and the error.
 pub(super) fn tsv_row(record: &str, cells: &[impl AsRef<str>], error: &str) -> String {
-    let cells = [record].into_iter().chain(cells.iter().map(AsRef::as_ref)).chain([error]);
-    let mut row = String::new();
-    for cell in cells {
-        row += &printable(cell);
-        row.push('\t');
-    }
-    row.pop();
-    row + "\n"
+    let error = cells::text(error);
+    let cells = [record].into_iter().chain(cells.iter().map(AsRef::as_ref)).chain([&*error]);
+    cells.collect::<Vec<_>>().join("\t") + "\n"
 }
 
 /// The TSV line of an answer, with a cell for each of [`Task::COLUMNS`].
@@ -78,7 +71,9 @@ pub(super) fn refusal<T: Task>(
     let text = match format {
         OutputFormat::Text => String::new(),
         OutputFormat::Tsv => tsv_row(&number.to_string(), &vec![""; T::COLUMNS.len()], &error),
-        OutputFormat::Jsonl => format!("{{\"record\":{number},\"error\":{}}}\n", json!(error)),
+        OutputFormat::Jsonl => {
+            format!("{{\"record\":{number},\"error\":{}}}\n", cells::json(&error))
+        }
     };
     Answer { text, failure: Some(error), totals: T::Totals::default() }
 }

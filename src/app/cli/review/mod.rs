@@ -16,7 +16,7 @@ use clap::value_parser;
 
 use super::analyze::LONG_SOLVE_EMPTIES;
 use super::cells::json_line;
-use super::console::complain;
+use super::console::{complain, output_closed};
 use super::options::{LimitArguments, OutputFormat, check_destination};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
 use super::player::UnusedSeed;
@@ -81,6 +81,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 path.display(),
                 outcome.records
             ));
+        }
+        if outcome.ending == Ending::OutputClosed {
+            return Err(output_closed("the page"));
         }
     }
     Ok(outcome.exit_code())

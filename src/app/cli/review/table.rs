@@ -1,8 +1,8 @@
 //! A review as TSV.
 
-use crate::app::cli::cells::{number, spaced};
+use crate::app::cli::cells::number;
 use crate::app::cli::pipeline::answer_row;
-use crate::notation::board_string;
+use crate::notation::{board_string, spaced};
 use crate::review::{Review, ReviewedMove};
 
 pub(super) const COLUMNS: &[&str] = &[

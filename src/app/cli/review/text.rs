@@ -1,9 +1,8 @@
 //! A review for people: a table of the moves, the graph and the verdict.
 
 use super::graph;
-use crate::app::cli::cells::spaced;
 use crate::board::Side;
-use crate::notation::colour;
+use crate::notation::{colour, spaced};
 use crate::review::wording::{final_score, numbered, verdict};
 use crate::review::{Loss, Review, ReviewedMove};
 use crate::util::text::{counted, printable};

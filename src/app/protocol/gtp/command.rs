@@ -14,6 +14,7 @@ use nom::sequence::{delimited, preceded};
 
 use self::Command::{Ask, Do};
 use super::clock::{Reported, TimeSettings};
+use super::gogui::Picture;
 use super::refusal::Refusal;
 use crate::app::protocol::lines::Line;
 use crate::app::protocol::words::{
@@ -36,6 +37,10 @@ pub(in crate::app::protocol) struct Request {
 pub(super) enum Command {
     Do(Action),
     Ask(Query),
+    /// An analysis whose reply grows with each step.
+    Watch(Goal, NonZeroUsize),
+    /// GoGui's comment `# interrupt`: a stop that gets no reply.
+    Interrupt,
 }
 
 /// A command whose reply is empty.
@@ -63,6 +68,7 @@ pub(super) enum Query {
     Constant(&'static str),
     Known(String),
     Commands,
+    Help,
     GenerateMove(Side),
     SuggestMove(Side),
     Board,
@@ -71,7 +77,10 @@ pub(super) enum Query {
     RulesLegalMoves,
     RulesSideToMove,
     RulesFinalResult,
+    AnalyzeCommands,
+    Graphics(Goal, Picture),
     Position,
+    Moves,
     Limits,
     Level,
     Analysis(Goal, NonZeroUsize),
@@ -87,6 +96,7 @@ const COMMANDS: &[(&str, Arguments)] = &[
     ("version", |input| Ok((input, Ask(Query::Constant(env!("CARGO_PKG_VERSION")))))),
     ("known_command NAME", |input| word.map(|name| Ask(Query::Known(name.into()))).parse(input)),
     ("list_commands", |input| Ok((input, Ask(Query::Commands)))),
+    ("help", |input| Ok((input, Ask(Query::Help)))),
     ("quit", |input| Ok((input, Do(Action::Quit)))),
     ("list_games", |input| Ok((input, Ask(Query::Constant("Othello"))))),
     ("set_game NAME", |input| remainder.map(Action::SetGame).map(Do).parse(input)),
@@ -108,14 +118,19 @@ const COMMANDS: &[(&str, Arguments)] = &[
     ("gogui-rules_legal_moves", |input| Ok((input, Ask(Query::RulesLegalMoves)))),
     ("gogui-rules_side_to_move", |input| Ok((input, Ask(Query::RulesSideToMove)))),
     ("gogui-rules_final_result", |input| Ok((input, Ask(Query::RulesFinalResult)))),
+    ("gogui-analyze_commands", |input| Ok((input, Ask(Query::AnalyzeCommands)))),
+    ("gogui-interrupt", |input| Ok((input, Ask(Query::Constant(""))))),
+    ("outflank-gfx scores|line [solve [wld]]", graphics),
+    ("outflank-moves", |input| Ok((input, Ask(Query::Moves)))),
     ("outflank-position", |input| Ok((input, Ask(Query::Position)))),
     ("outflank-set_position BOARD|GAME", set_position),
     ("outflank-limits", |input| Ok((input, Ask(Query::Limits)))),
     ("outflank-set_limits none | [depth 1-60] [time SECONDS] [nodes N]", set_limits),
     ("outflank-level", |input| Ok((input, Ask(Query::Level)))),
     ("outflank-set_level 1-10|none", set_level),
-    ("outflank-analyze [N|all]", |input| analyze(Goal::BestMove, input)),
+    ("outflank-analyze [N|all]", analyze),
     ("outflank-solve [wld] [N|all]", solve),
+    ("outflank-watch [solve [wld]] [N|all]", watch),
     ("outflank-stop", |input| Ok((input, Do(Action::Stop)))),
     ("outflank-save FILE", |input| path.map(Action::Save).map(Do).parse(input)),
     ("outflank-load FILE [GAME_NUMBER]", load),
@@ -123,11 +138,19 @@ const COMMANDS: &[(&str, Arguments)] = &[
 
 /// The names of all commands.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().filter_map(|(usage, _)| usage.split(' ').next())
+    usages().filter_map(|usage| usage.split(' ').next())
+}
+
+/// The names with the form of their arguments.
+pub(super) fn usages() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|&(usage, _)| usage)
 }
 
 /// `None` for a blank line or a comment.
 pub(super) fn parse(line: &Line) -> Option<Request> {
+    if line.text.trim() == "# interrupt" {
+        return Some(Request { id: String::new(), command: Ok(Command::Interrupt) });
+    }
     // GTP's preprocessing: comments go, and so do all control characters but the tab.
     let kept = line.text.chars().take_while(|&character| character != '#');
     let text: String = kept.filter(|&kept| kept == '\t' || !kept.is_control()).collect();
@@ -224,15 +247,34 @@ fn set_level(input: &str) -> Parsed<'_, Command> {
     argument.map(Some).or(value(None, keyword("none"))).map(Action::SetLevel).map(Do).parse(input)
 }
 
-fn solve(input: &str) -> Parsed<'_, Command> {
-    let mut goal = value(Goal::WinLossDraw, keyword("wld")).or(success(Goal::Exact));
-    let (input, goal) = goal.parse(input)?;
-    analyze(goal, input)
+fn proof(input: &str) -> Parsed<'_, Goal> {
+    value(Goal::WinLossDraw, keyword("wld")).or(success(Goal::Exact)).parse(input)
 }
 
-fn analyze(goal: Goal, input: &str) -> Parsed<'_, Command> {
-    let moves = move_count.or(success(NonZeroUsize::MIN));
-    moves.map(|moves| Ask(Query::Analysis(goal, moves))).parse(input)
+fn goal(input: &str) -> Parsed<'_, Goal> {
+    preceded(keyword("solve"), proof).or(success(Goal::BestMove)).parse(input)
+}
+
+fn best_moves(input: &str) -> Parsed<'_, NonZeroUsize> {
+    move_count.or(success(NonZeroUsize::MIN)).parse(input)
+}
+
+fn analyze(input: &str) -> Parsed<'_, Command> {
+    best_moves.map(|moves| Ask(Query::Analysis(Goal::BestMove, moves))).parse(input)
+}
+
+fn solve(input: &str) -> Parsed<'_, Command> {
+    (proof, best_moves).map(|(goal, moves)| Ask(Query::Analysis(goal, moves))).parse(input)
+}
+
+fn watch(input: &str) -> Parsed<'_, Command> {
+    (goal, best_moves).map(|(goal, moves)| Command::Watch(goal, moves)).parse(input)
+}
+
+fn graphics(input: &str) -> Parsed<'_, Command> {
+    let picture =
+        value(Picture::Scores, keyword("scores")).or(value(Picture::Line, keyword("line")));
+    (picture, goal).map(|(picture, goal)| Ask(Query::Graphics(goal, picture))).parse(input)
 }
 
 #[cfg(test)]

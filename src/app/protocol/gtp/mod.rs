@@ -3,9 +3,11 @@
 mod clock;
 mod command;
 mod game;
+mod gogui;
 mod records;
 mod refusal;
 mod reply;
+mod watch;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -15,19 +17,25 @@ use std::time::Instant;
 use super::conversation::{Handler, send};
 use super::lines::Line;
 use crate::board::{Move, Position, Side};
-use crate::game::Game;
+use crate::notation::{Record, spaced};
 use crate::player::Session;
-use crate::search::{Goal, Stop};
+use crate::search::{Analysis, Goal, Stop};
 use clock::Clocks;
 use command::{Action, Command, Query, Request};
 use game::GtpGame;
+use gogui::{LiveGraphics, Picture};
 use refusal::Refusal;
+use watch::Watch;
 
 /// The state of a GTP conversation.
 pub(super) struct Gtp {
     session: Session,
     game: GtpGame,
     clocks: Clocks,
+    /// The game as it was set or loaded, with its names and tags.
+    origin: Record,
+    /// Whether the client has asked for the analyze commands, as only GoGui's window does.
+    has_gogui: bool,
 }
 
 impl Handler for Gtp {
@@ -38,7 +46,7 @@ impl Handler for Gtp {
     }
 
     fn interrupts(request: &Request) -> bool {
-        matches!(request.command, Ok(Command::Do(Action::Stop)))
+        matches!(request.command, Ok(Command::Do(Action::Stop) | Command::Interrupt))
     }
 
     fn session_at(&mut self) -> (&mut Session, Position) {
@@ -52,10 +60,18 @@ impl Handler for Gtp {
         output: &mut impl Write,
     ) -> io::Result<ControlFlow<()>> {
         let quits = matches!(command, Ok(Command::Do(Action::Quit)));
-        let outcome = command.and_then(|command| match command {
-            Command::Do(action) => self.act(action).map(|()| String::new()),
-            Command::Ask(query) => self.reply_to(query, stop),
-        });
+        let outcome = match command {
+            Ok(Command::Do(action)) => self.act(action).map(|()| String::new()),
+            Ok(Command::Ask(query)) => self.reply_to(query, stop),
+            Ok(Command::Watch(..)) if self.game.position().is_over() => Err(Refusal::GameOver),
+            Ok(Command::Watch(goal, moves)) => {
+                return self
+                    .watch(goal, moves, stop, Watch::new(output, &id))
+                    .map(ControlFlow::Continue);
+            }
+            Ok(Command::Interrupt) => return Ok(ControlFlow::Continue(())),
+            Err(refusal) => Err(refusal),
+        };
         let (sign, text) = match outcome {
             Ok(text) => ('=', text),
             Err(refusal) => ('?', refusal.to_string()),
@@ -68,14 +84,15 @@ impl Handler for Gtp {
 
 impl Gtp {
     pub fn new(session: Session) -> Gtp {
-        Gtp { session, game: GtpGame::default(), clocks: Clocks::default() }
+        let (game, clocks, origin) = Default::default();
+        Gtp { session, game, clocks, origin, has_gogui: false }
     }
 
     fn act(&mut self, action: Action) -> Result<(), Refusal> {
         match action {
             // The loop has already seen to `Stop`, and `answer` sees to `Quit`.
             Action::Stop | Action::Quit | Action::Komi => {}
-            Action::ClearBoard | Action::BoardSize(8) => self.start(Game::default()),
+            Action::ClearBoard | Action::BoardSize(8) => self.start(Record::default()),
             Action::BoardSize(_) => return Err(Refusal::UnacceptableSize),
             Action::SetGame(name) if is_othello(&name) => {}
             Action::SetGame(_) => return Err(Refusal::UnsupportedGame),
@@ -92,7 +109,9 @@ impl Gtp {
             Action::SetPosition(text) => self.start(records::from_text(&text)?),
             Action::Load(path, number) => self.start(records::load(&path, number)?),
             Action::LoadSgf(path, until) => self.start(records::load_until(&path, until)?),
-            Action::Save(path) => records::save(&path, self.game.as_game())?,
+            Action::Save(path) => {
+                records::save(&path, &self.origin.with_game(self.game.as_game()))?
+            }
         }
         Ok(())
     }
@@ -103,36 +122,51 @@ impl Gtp {
             Query::Constant(text) => text.to_owned(),
             Query::Known(name) => command::names().any(|known| known == name).to_string(),
             Query::Commands => command::names().collect::<Vec<_>>().join("\n"),
+            Query::Help => reply::help(),
             Query::GenerateMove(side) => self.generate_move(side, stop)?.to_string(),
             Query::SuggestMove(side) => self.suggest_move(side, stop)?.to_string(),
             Query::Board => reply::board(&position),
             Query::FinalScore => reply::final_score(&position)?,
-            Query::RulesBoard => reply::gogui_board(&position),
-            Query::RulesLegalMoves => reply::gogui_legal_moves(&position),
+            Query::RulesBoard => gogui::board(&position),
+            Query::RulesLegalMoves => gogui::legal_moves(&position),
             Query::RulesSideToMove => reply::colour(position.side_to_move()).to_owned(),
-            Query::RulesFinalResult => reply::gogui_result(&position),
+            Query::RulesFinalResult => gogui::result(&position),
+            Query::AnalyzeCommands => {
+                self.has_gogui = true;
+                gogui::ANALYZE_COMMANDS.to_owned()
+            }
+            Query::Graphics(goal, picture) => {
+                picture.of(&self.analyze(goal, picture.moves(), picture, stop)?)
+            }
+            Query::Moves => spaced(self.game.as_game().moves()),
             Query::Position => position.to_string(),
             Query::Limits => reply::limits(&self.session.limits),
             Query::Level => reply::level(self.session.player.level()),
-            Query::Analysis(goal, moves) => self.analyze(goal, moves, stop)?,
+            Query::Analysis(goal, moves) => {
+                reply::analysis(&self.analyze(goal, moves, Picture::Line, stop)?)
+            }
         })
     }
 
-    fn start(&mut self, game: Game) {
-        self.game = GtpGame::new(game);
+    fn start(&mut self, record: Record) {
+        self.game = GtpGame::new(record.game.clone());
+        self.origin = record;
         self.clocks.restart();
         self.session.start_game();
     }
 
     fn suggest_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
         let Some(position) = self.game.position_for(side)? else { return Ok(Move::Pass) };
-        Ok(self.session.suggest(&position, self.clocks.of(side), stop))
+        let mut graphics = self.live(Picture::Line);
+        Ok(self.session.suggest(&position, self.clocks.of(side), stop, |step| graphics.draw(step)))
     }
 
     fn generate_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
         let started = Instant::now();
+        let mut graphics = self.live(Picture::Line);
+        let draw = |step: &Analysis| graphics.draw(step);
         let turn = match self.game.position_for(side)? {
-            Some(position) => self.session.choose(&position, self.clocks.of(side), stop).turn,
+            Some(position) => self.session.choose(&position, self.clocks.of(side), stop, draw).turn,
             None => Move::Pass,
         };
         self.game.play(side, turn)?;
@@ -140,12 +174,39 @@ impl Gtp {
         Ok(turn)
     }
 
-    fn analyze(&mut self, goal: Goal, moves: NonZeroUsize, stop: &Stop) -> Result<String, Refusal> {
+    fn analyze(
+        &mut self,
+        goal: Goal,
+        moves: NonZeroUsize,
+        picture: Picture,
+        stop: &Stop,
+    ) -> Result<Analysis, Refusal> {
         let position = self.game.position();
         if position.is_over() {
             return Err(Refusal::GameOver);
         }
-        Ok(reply::analysis(&self.session.analyze(&position, goal, moves, stop, |_| {})))
+        let mut graphics = self.live(picture);
+        Ok(self.session.analyze(&position, goal, moves, stop, |step| graphics.draw(step)))
+    }
+
+    fn watch(
+        &mut self,
+        goal: Goal,
+        moves: NonZeroUsize,
+        stop: &Stop,
+        mut watch: Watch<impl Write>,
+    ) -> io::Result<()> {
+        let mut outcome = Ok(());
+        let result = self.session.analyze(&self.game.position(), goal, moves, stop, |step| {
+            if outcome.is_ok() {
+                outcome = watch.show(step).inspect_err(|_| stop.raise());
+            }
+        });
+        outcome.and_then(|()| watch.finish(&result))
+    }
+
+    fn live(&self, picture: Picture) -> LiveGraphics {
+        LiveGraphics::new(self.has_gogui.then_some(picture))
     }
 }
 

@@ -1,8 +1,9 @@
 //! The text of the replies that describe a position, limits or an analysis.
 
+use super::command;
 use super::refusal::Refusal;
-use crate::board::{Move, Position, Side};
-use crate::notation::{board_string, diagram, grid};
+use crate::board::{Position, Side};
+use crate::notation::{diagram, grid, spaced};
 use crate::player::Level;
 use crate::search::{Analysis, Certainty, Limits, Line};
 
@@ -29,33 +30,6 @@ pub(super) fn final_score(position: &Position) -> Result<String, Refusal> {
     })
 }
 
-/// GoGui draws row 1 at the bottom, and wants the rows in that order.
-pub(super) fn gogui_board(position: &Position) -> String {
-    let squares: Vec<String> =
-        board_string(position).replace('-', ".").chars().map(String::from).collect();
-    squares.chunks(8).rev().map(|row| row.join(" ")).collect::<Vec<_>>().join("\n")
-}
-
-/// GoGui matches squares in upper case, but a pass in lower case.
-pub(super) fn gogui_legal_moves(position: &Position) -> String {
-    let name = |turn| match turn {
-        Move::Place(square) => square.to_string().to_uppercase(),
-        Move::Pass => turn.to_string(),
-    };
-    position.legal_moves().map(name).collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn gogui_result(position: &Position) -> String {
-    let verdict = match position.final_margin(Side::Black) {
-        None => "The game is not over".to_owned(),
-        Some(0) => "Draw".to_owned(),
-        Some(margin @ 1..) => format!("Black wins by {margin}"),
-        Some(margin) => format!("White wins by {}", -margin),
-    };
-    let [black, white] = [Side::Black, Side::White].map(|side| position.disc_count(side));
-    format!("{verdict}. Discs: Black {black}, White {white}.")
-}
-
 /// In the form that `outflank-set_limits` takes.
 pub(super) fn limits(limits: &Limits) -> String {
     let parts = [
@@ -71,6 +45,14 @@ pub(super) fn level(level: Option<Level>) -> String {
     level.map_or_else(|| "none".to_owned(), |level| level.to_string())
 }
 
+/// For a person at the keyboard.
+pub(super) fn help() -> String {
+    let start = "outflank is speaking GTP. Try showboard, play black f5, genmove white, and quit.\n\
+                 For a game on the screen or the analysis of files, quit and run: outflank --help\n\
+                 Commands:";
+    command::usages().fold(start.to_owned(), |text, usage| text + "\n  " + usage)
+}
+
 /// A line of keys and values for each move, best first.
 pub(super) fn analysis(analysis: &Analysis) -> String {
     let describe = |Line { first_move, score, certainty, moves }: &Line| {
@@ -80,7 +62,7 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
             Certainty::WinLossDraw => ("wld", analysis.depth),
             Certainty::Exact => ("exact", analysis.depth),
         };
-        let moves = moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
+        let moves = spaced(moves);
         format!("move {first_move} score {score} certainty {certainty} depth {depth} pv {moves}")
     };
     analysis.lines.iter().map(describe).collect::<Vec<_>>().join("\n")

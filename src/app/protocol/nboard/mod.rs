@@ -50,7 +50,11 @@ impl Handler for Nboard {
         output: &mut impl Write,
     ) -> io::Result<ControlFlow<()>> {
         match request {
-            Ok(Command::Greeting) => send(output, concat!("set myname ", env!("CARGO_PKG_NAME")))?,
+            Ok(Command::Greeting) => {
+                send(output, concat!("set myname ", env!("CARGO_PKG_NAME")))?;
+                // The GUI shows "Loading" until it gets a status, even an empty one.
+                send(output, "status")?;
+            }
             Ok(Command::SetGame(record)) => self.start(*record),
             Ok(Command::SetDepth(plies)) => self.session.limits.depth = Some(plies),
             Ok(Command::SetContempt(contempt)) => self.session.player.contempt = contempt,
@@ -92,15 +96,14 @@ impl Nboard {
         {
             self.session.record_lag(charged.saturating_sub(thinking));
         }
-        metadata.notes.resize(game.moves().len() - 1, MoveNote::default());
-        metadata.notes.push(note);
+        metadata.note_last_move(game, note);
         Ok(())
     }
 
     fn go(&mut self, stop: &Stop, output: &mut impl Write) -> io::Result<()> {
         let started = Instant::now();
         let position = self.record.game.position();
-        let choice = self.session.choose(&position, clock::of_mover(&self.record), stop);
+        let choice = self.session.choose(&position, clock::of_mover(&self.record), stop, |_| {});
         let time = started.elapsed();
         self.thought = Some((position, time));
         send(output, &reply::node_statistics(choice.nodes, time))?;

@@ -35,7 +35,8 @@ impl History {
         }
     }
 
-    /// Goes back to before the last disc that `side` placed. Stopping at a pass would offer nothing.
+    /// Goes back to before the last disc that `side` placed. Stopping at a pass would offer
+    /// nothing.
     pub fn undo(&mut self, side: Side) -> bool {
         self.last_disc_of(side).map(|index| self.rewind(index)).is_some()
     }

@@ -17,6 +17,7 @@ use super::job::{Job, Report};
 use super::opponent::Opponent;
 use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
+use crate::notation::{Hints, Record};
 use crate::review::{Review, ReviewedMove};
 use crate::search::Analysis;
 use crate::util::random::{Random, stream};
@@ -40,6 +41,8 @@ pub(crate) struct Setup {
     /// Balanced openings.
     pub openings: Vec<Game>,
     pub seed: u64,
+    /// How to read the files that are loaded.
+    pub reading: Hints,
     pub shows_hints: bool,
     pub is_animated: bool,
 }
@@ -93,6 +96,8 @@ pub(crate) struct State {
     /// Games of this session that were finished or abandoned.
     earlier_games: Vec<Game>,
     history: History,
+    /// The game as it was begun or loaded, with its names and tags.
+    origin: Record,
     /// Where this game was loaded from or saved to.
     file_name: Option<String>,
     person: Side,
@@ -114,6 +119,7 @@ impl State {
             games_begun: 0,
             earlier_games: Vec::new(),
             history: History::new(Game::default()),
+            origin: Record::default(),
             file_name: None,
             person: Side::Black,
             turn: Turn::default(),

@@ -209,6 +209,22 @@ fn a_saved_game_comes_back_with_its_players_in_every_notation_that_names_them() 
 }
 
 #[test]
+fn a_loaded_game_keeps_its_names_and_its_result_while_that_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("club.pgn");
+    fs::write(&path, "[Event \"Cup\"]\n[Black \"Human\"]\n[White \"Bo\"]\nf5 d6 1-0").unwrap();
+    let mut state = new_state(false);
+    state.load(&path).unwrap();
+    for result in ["1-0", "*"] {
+        state.save(path.to_str().unwrap(), crate::app::tui::files::Existing::Replace).unwrap();
+        let saved = fs::read_to_string(&path).unwrap();
+        let tags = ["[Event \"Cup\"]", "[White \"Bo\"]", &format!("[Result \"{result}\"]")];
+        assert!(tags.iter().all(|tag| saved.contains(tag)), "{saved}");
+        state.order(Command::Undo);
+    }
+}
+
+#[test]
 fn a_file_is_replaced_only_after_a_yes() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.txt");

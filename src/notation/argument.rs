@@ -1,0 +1,36 @@
+//! A game or a position that is typed where a file's name is expected.
+
+use super::characters::{is_gap, is_square};
+use super::error::ReadError;
+use super::plain::{Kind, content, kind};
+use super::reader::{Hints, Reader};
+use super::record::Record;
+use crate::board::{Move, Side};
+
+/// No option has this many square characters at its start.
+const BOARD_START: usize = 8;
+
+/// The records of a text that names no file, or `None` if it looks more like the name of one.
+pub(crate) fn read(text: &str, hints: Hints) -> Option<Result<Vec<Record>, ReadError>> {
+    let records: Result<Vec<_>, _> = Reader::of_text(text).with_hints(hints).collect();
+    let is_meant = match &records {
+        Ok(records) => !records.is_empty(),
+        Err(_) => {
+            begins_like_a_board(text)
+                || text.starts_with(['(', '[', '{'])
+                || text.split([' ', ',']).all(|word| word.starts_with("0x"))
+                || !matches!(kind(&content(text)), Kind::Other | Kind::Diagram(_))
+        }
+    };
+    is_meant.then_some(records)
+}
+
+pub(crate) fn begins_like_a_board(text: &str) -> bool {
+    let start = text.chars().filter(|&character| !is_gap(character)).take(BOARD_START);
+    start.filter(|&character| is_square(character)).count() == BOARD_START
+}
+
+/// Whether a word is one move or a side, which a shell has split off the record before it.
+pub(crate) fn is_sequel(word: &str) -> bool {
+    word.parse::<Move>().is_ok() || word.parse::<Side>().is_ok()
+}

@@ -1,0 +1,67 @@
+//! An object that is a row of a table, such as a line of a data set or of our own output.
+
+use serde_json::Value;
+
+use super::values::{Object, text};
+use crate::board::{Move, Side};
+use crate::notation::columns::{Column, Layout};
+use crate::notation::error::{Cause, Excerpt};
+use crate::notation::record::{Metadata, Record};
+use crate::notation::replay;
+use crate::notation::warning::Concern;
+
+/// Whether this is the last line of `outflank match`, which follows its games.
+pub(super) fn is_match_summary(object: &Object) -> bool {
+    ["scheduled", "wins", "elo"].iter().all(|&key| object.contains_key(key))
+}
+
+/// `side` is the side to move if the object states none.
+pub(super) fn read(
+    object: &Object,
+    side: Option<Side>,
+    warn: impl FnOnce(Concern),
+) -> Result<Record, Cause> {
+    if let (Some(totals), Some(Value::Array(moves))) = (object.get("totals"), object.get("moves")) {
+        return reviewed_game(totals, moves);
+    }
+    let layout = Layout::of(object.keys().map(String::as_str));
+    if layout.is_ambiguous {
+        return Err(Cause::Inconsistent("two keys name the board, the side or the moves"));
+    }
+    if !layout.is_usable() && layout.place(Column::Error).is_none() {
+        let keys: Vec<&str> = object.keys().map(String::as_str).collect();
+        return Err(Cause::Keys(Excerpt::in_full(&keys.join(", "))));
+    }
+    let cells: Vec<Option<String>> = object.values().map(cell).collect();
+    let row = layout.row(|index| cells[index].as_deref());
+    let record = row.record(side)?;
+    if row.has_digit_for_side() {
+        warn(Concern::DigitInSideColumn);
+    }
+    Ok(record)
+}
+
+/// A value as the cell of a table. A list of objects, like our scores of several moves, is none.
+fn cell(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(items) if items.iter().any(Value::is_object) => None,
+        Value::Array(items) => {
+            Some(items.iter().map(|it| cell(it).unwrap_or("?".into()) + " ").collect())
+        }
+        Value::Bool(_) | Value::Object(_) => Some(value.to_string()),
+        _ => text(value),
+    }
+}
+
+/// The game of a line of `outflank review`.
+fn reviewed_game(totals: &Value, moves: &[Value]) -> Result<Record, Cause> {
+    let first = moves.first().and_then(Value::as_object);
+    let first = first.ok_or(Cause::Inconsistent("a review without moves"))?;
+    let mut game = read(first, None, drop)?.game;
+    for written in moves.iter().map(|entry| text(&entry["move"]).unwrap_or_default()) {
+        let turn: Move = written.parse().map_err(|_| replay::unreadable_move(&game, &written))?;
+        replay::play(&mut game, turn)?;
+    }
+    let [black, white] = ["X", "O"].map(|side| text(&totals[side]["name"]));
+    Ok(Record { metadata: Metadata { black, white, ..Metadata::default() }, ..game.into() })
+}

@@ -1,0 +1,156 @@
+//! The files and screens of other programs.
+
+use super::*;
+use crate::notation::{Format, Outcome};
+
+#[test]
+fn signed_moves_name_their_side() {
+    let record = only_record("+d3-c3+b3-b2+f5-a3+a1-c1-e3: -36 10");
+    assert_eq!(record.game, game(&format!("{BEFORE_PASS} pass e3")));
+    assert_eq!(record.metadata.result, Some(Outcome::Margin(-36.0)));
+    assert_refused("+f5+d6: +02 10", "line 1: illegal move d6");
+}
+
+#[test]
+fn an_opening_has_its_name_on_either_side() {
+    for line in ["Tiger: F5d6C3", "f5d6c3\tTiger", "f5d6c3   Tiger", "Tiger\tf5 d6 c3"] {
+        let record = only_record(line);
+        assert_eq!(
+            (&record.game, record.metadata.tag("Opening")),
+            (&game("f5 d6 c3"), Some("Tiger"))
+        );
+    }
+    assert_reads_as("No-Cat (10.f4): f5d6", &game("f5 d6"));
+    assert_refused("f5d6  c9d3", "line 1: ");
+    assert_refused("Tiger: f5d6a1", "line 1: illegal move a1");
+}
+
+#[test]
+fn the_title_of_a_three_line_problem_is_never_read() {
+    let problem = |side, title| format!("{LOPSIDED}\n{side}\n{title}\n");
+    let text = problem("White", "#7: Black to move after c4") + &problem("Black", "f5 wins");
+    assert_eq!(games(text), [Side::White, Side::Black].map(|side| Ok(Game::new(lopsided(side)))));
+}
+
+#[test]
+fn sensei_has_names_after_the_moves() {
+    let saved = "f5d6\nBlack: Ann\nWhite: \nTournament: c4 Cup #2\nYear: 2024\nBlack disks: 40\nNotes: e6?\n";
+    let records: Vec<_> = read(saved.repeat(2)).into_iter().map(Result::unwrap).collect();
+    let Record { game: moves, metadata, .. } = &records[1];
+    assert_eq!((records.len(), moves), (2, &game("f5 d6")));
+    let names = [&metadata.black, &metadata.white, &metadata.event].map(Option::as_deref);
+    assert_eq!(names, [Some("Ann"), None, Some("c4 Cup #2")]);
+    assert_eq!(metadata.result, Some(Outcome::Margin(16.0)));
+}
+
+#[test]
+fn a_given_side_makes_a_number_the_score_and_overrules_no_stated_side() {
+    let (items, warnings) = read_with(
+        format!("{LOPSIDED} 0\n{LOPSIDED} -12\n{LOPSIDED}\n{LOPSIDED} X"),
+        with_side(Side::White),
+    );
+    let found: Vec<_> =
+        items.into_iter().flatten().map(|it| (it.game.start().side_to_move(), it.score)).collect();
+    let expected = [
+        (Side::White, Some(0.0)),
+        (Side::White, Some(-12.0)),
+        (Side::White, None),
+        (Side::Black, None),
+    ];
+    assert_eq!((&found[..], warnings.len()), (&expected[..], 0));
+
+    let (items, warnings) =
+        read_with(format!("{LOPSIDED} 1\n{LOPSIDED} 0\n{LOPSIDED} 12"), Hints::default());
+    assert_eq!(items[0].as_ref().unwrap().game.start(), lopsided(Side::White));
+    assert!(items[2].as_ref().unwrap_err().contains("--side"));
+    assert!(matches!(&warnings[..], [only] if only.contains("--side")), "{warnings:?}");
+}
+
+/// A position as Edax's console draws it, with `status` where it says whose turn it is.
+fn edax_screen(position: Position, status: &str) -> String {
+    let squares = respelled(&position.to_string()[..64], ['*', 'O', '-']);
+    let row = |row: usize| {
+        let (squares, remark) =
+            (spaced(&squares[row * 8 - 8..][..8], " "), if row == 5 { status } else { "" });
+        format!("{row} {squares} {row} {remark:^23} {row} |  |12|  |()|##|  |  |  | {row}\n")
+    };
+    let header =
+        |side| format!("  A B C D E F G H            {side}            A  B  C  D  E  F  G  H\n");
+    header("BLACK") + &(1..=8).map(row).collect::<String>() + &header("WHITE")
+}
+
+#[test]
+fn the_console_of_edax_is_its_diagrams() {
+    let end = game(WIPE_OUT).position();
+    let screens =
+        [edax_screen(lopsided(Side::White), "White's turn (O)"), edax_screen(end, "Black won")];
+    let text = screens.join("\n>go\n\nEdax plays A7\n\n") + "\n*** Game Over ***\n>";
+    let boards: Vec<_> = games(&text).into_iter().map(|game| game.unwrap().position()).collect();
+    assert_eq!((boards.len(), boards[0]), (2, lopsided(Side::White)));
+    assert_eq!(boards[1].final_margin(Side::Black), Some(64));
+}
+
+#[test]
+fn openspiel_states_the_side_above_the_board() {
+    let rows = lopsided_rows(|number, row| {
+        format!("{number} {} {number}", spaced(&row.to_lowercase(), " "))
+    });
+    let text = format!(
+        "White (o) to play:\n  a b c d e f g h  \n{}\n  a b c d e f g h  \n",
+        rows.join("\n")
+    );
+    assert_eq!(games(text.repeat(2)), vec![Ok(Game::new(lopsided(Side::White))); 2]);
+}
+
+#[test]
+fn only_gogui_counts_rows_from_the_bottom() {
+    assert_reads_as("(;FF[4]AP[GoGui:1.6.0]SZ[8]KM[6.5];B[ce];W[cf])", &game("c4 c3"));
+    assert_reads_as("(;FF[4]AP[gogui-twogtp:1.6.0]SZ[8];B[ce])", &game("c4"));
+    assert_reads_as("(;GM[2]SZ[8];B[cd];W[cc])", &game("c4 c3"));
+    assert_refused("(;FF[4]AP[GoGui:1.6.0]SZ[19];B[pd])", "game 1: ");
+}
+
+#[test]
+fn the_margin_of_an_unfinished_game_is_no_result() {
+    for text in ["(;GM[Othello]RE[-127.000]B[F5];)", "(;GM[2]RE[W+127];B[f5])"] {
+        assert_eq!(only_record(text).metadata.result, None, "{text}");
+    }
+}
+
+#[test]
+fn what_is_not_supported_is_refused_as_what_it_is() {
+    for line in ["0x0000000810000000 0x0000001008000000", "34628173824,68853694464"] {
+        assert_refused(line, "line 1: a pair of bitboards");
+    }
+    assert_refused(b"XADEKOOB\x04\x04", "an opening book of Edax");
+    assert_refused(
+        include_bytes!("../../../tests/fixtures/version1.book"),
+        "an outflank opening book",
+    );
+}
+
+#[test]
+fn our_own_self_play_games_are_read_up_to_any_damage() {
+    let file = include_bytes!("../../../tests/fixtures/version1.games");
+    let whole = games(file);
+    assert!(
+        whole.len() >= 20 && whole.iter().all(|game| game.as_ref().unwrap().position().is_over())
+    );
+    let mut cut = games(&file[..file.len() - 1]);
+    assert!(cut.pop().unwrap().unwrap_err().contains("cut short"));
+    assert_eq!(cut, whole[..whole.len() - 1]);
+}
+
+#[test]
+fn ggf_is_written_with_only_the_tags_that_nboard_knows() {
+    let pgn = "[Event \"A|B = [c]\"]\n[Round \"3\"]\n[BlackElo \"unrated\"]\n[WhiteElo \"1500\"]\n[Notes \"outflank:x=y\"]\nf5 *";
+    let record = only_record(pgn);
+    let text = Format::Ggf.write(&record);
+    let known = "GM PC DT PB PW RB RW TI TB TW TY BO B W RE CO KB KW KM";
+    for (key, _) in text[2..].split(']').filter_map(|property| property.split_once('[')) {
+        assert!(known.split(' ').any(|known| known == key), "{key} in {text}");
+    }
+    let again = only_record(Format::Pgn.write(&only_record(&text))).metadata;
+    assert_eq!(again.event, record.metadata.event);
+    assert!(record.metadata.tags.iter().all(|tag| again.tags.contains(tag)), "{again:?}");
+}

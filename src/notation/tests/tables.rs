@@ -1,0 +1,89 @@
+//! Tables with a header.
+
+use super::*;
+
+fn position(side: Side) -> Result<Game, String> {
+    Ok(Game::new(lopsided(side)))
+}
+
+#[test]
+fn only_the_column_of_the_games_moves_is_played() {
+    let reply = lopsided(Side::White).legal_moves().next().unwrap();
+    for name in ["best_move", "move", "Next Move", "pv", "note"] {
+        for separator in [",", ";", "\t"] {
+            let table =
+                format!("board,side,{name}\n{LOPSIDED},O,{reply}\n").replace(',', separator);
+            assert_eq!(games(&table), [position(Side::White)], "{table}");
+        }
+    }
+    let played = game_from(lopsided(Side::White), &reply.to_string());
+    assert_reads_as(&format!("board,side,moves\n{LOPSIDED},O,{reply}"), &played);
+}
+
+#[test]
+fn columns_come_in_any_order_and_spelling_under_any_title() {
+    for title in ["", "Week 3: from f5 to c4\n", "Puzzles;;;\n;;;\n\n", "sep=;\n"] {
+        let table =
+            format!("{title};\"Side To Move\"; id ;POSITION\n0; White ;#e6;\"{LOPSIDED}\"\n;;;\n");
+        assert_eq!(games(&table), [position(Side::White)], "{table}");
+    }
+}
+
+#[test]
+fn other_cells_may_hold_anything() {
+    let table = "id,notes,game_moves\n#1,\"f5, 50% \"\"sure\"\"\n\n(;GM[2])\",f5d6\n%2,[a],\"['c4', 'e3']\"\n";
+    assert_eq!(games(table), [Ok(game("f5 d6")), Ok(game("c4 e3"))]);
+}
+
+#[test]
+fn a_first_cell_may_have_several_lines_and_the_table_a_fence() {
+    assert_reads_as("```csv\nnotes,moves\n\"c4\nor e6\",f5\n```\n", &game("f5"));
+}
+
+#[test]
+fn names_are_kept_where_the_header_has_them() {
+    let table = "tournamentName,blackPlayerName,whitePlayerName,year,transcript\nOpen,\"Lee, Ann\",Bo,2020,f5";
+    let metadata = only_record(table).metadata;
+    let found = [metadata.event, metadata.black, metadata.white, metadata.date].map(Option::unwrap);
+    assert_eq!(found, ["Open", "Lee, Ann", "Bo", "2020"]);
+}
+
+#[test]
+fn a_cell_that_a_spreadsheet_has_damaged_is_an_error_and_no_comment() {
+    for damage in ["#NAME?", "#NOM?", "#¿NOMBRE?", "#VALUE!"] {
+        for header in ["board,side\n", ""] {
+            let items = games(format!("{header}{damage},X\n# a comment\n{LOPSIDED},X\n"));
+            assert!(
+                items[0].as_ref().unwrap_err().contains(&format!("{damage} instead of a board"))
+            );
+            assert_eq!(items[1..], [position(Side::Black)]);
+        }
+    }
+}
+
+#[test]
+fn a_header_that_does_not_say_what_to_read_is_quoted() {
+    assert_refused("board,position\nf5,f5\n", "line 1: the header \"board,position\" names two");
+    let table = format!("squares,who,best_move\n{LOPSIDED},X,c4\n{LOPSIDED},X,c4\n");
+    assert_refused(table, "line 1: the header \"squares,who,best_move\" names no column");
+}
+
+#[test]
+fn a_bad_row_names_its_line_and_costs_no_other() {
+    let items = games("id,moves\n1,f5a1\n2,f5,d6\n3,\n4,f5\n5,\"f5\n");
+    let faults = [
+        "line 2: illegal move a1",
+        "line 3: 3 cells",
+        "line 4: the row has no",
+        "line 6: a quoted",
+    ];
+    let errors: Vec<_> = items.iter().filter_map(|item| item.as_ref().err()).collect();
+    assert!(errors.iter().zip(faults).all(|(error, fault)| error.starts_with(fault)), "{errors:?}");
+    assert_eq!((errors.len(), &items[3]), (4, &Ok(game("f5"))));
+}
+
+#[test]
+fn joined_files_each_keep_their_own_header() {
+    let table = format!("id,moves\n1,f5\nside,board\nO,{LOPSIDED}\n");
+    assert_eq!(games(table), [Ok(game("f5")), position(Side::White)]);
+}
