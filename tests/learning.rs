@@ -54,6 +54,10 @@ fn jobs_shards_and_interruptions_do_not_change_the_games() {
     succeed(folder, &format!("{SELFPLAY} --games 7 --out killed --resume"));
     assert_eq!(fs::read(folder.join("killed")).unwrap(), whole, "with zeros after a power cut");
 
+    fs::write(folder.join("killed"), [0; 500]).unwrap();
+    succeed(folder, &format!("{SELFPLAY} --games 7 --out killed --resume"));
+    assert_eq!(fs::read(folder.join("killed")).unwrap(), whole, "with nothing but zeros");
+
     let all = games(&folder.join("whole"));
     assert_eq!(all.len(), 7);
     for shard in 1..=2 {

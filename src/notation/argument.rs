@@ -12,6 +12,10 @@ const BOARD_START: usize = 8;
 
 /// The records of a text that names no file, or `None` if it looks more like the name of one.
 pub(crate) fn read(text: &str, hints: Hints) -> Option<Result<Vec<Record>, ReadError>> {
+    // The rest of a name such as `e6%20game.pgn` would pass for a comment.
+    if text.contains(['#', '%']) && !text.starts_with(['(', '[', '{']) {
+        return None;
+    }
     let records: Result<Vec<_>, _> = Reader::of_text(text).with_hints(hints).collect();
     let is_meant = match &records {
         Ok(records) => !records.is_empty(),

@@ -27,15 +27,31 @@ pub(super) enum Column {
     Record,
     Rank,
     Error,
+    /// The cell after the board, which is the side as in any one-line board if it spells one in
+    /// letters and nothing else is.
+    AfterBoard,
 }
 
 /// Names in lower case, without blanks or underscores. Of two for one column, the earlier is the
 /// better.
-const NAMES: [(Column, &[&str]); 11] = [
+const NAMES: [(Column, &[&str]); 12] = [
     (Column::Board, &["board", "position", "fen"]),
     (Column::Side, &["side", "turn", "tomove", "sidetomove"]),
     (Column::Moves, &["moves", "gamemoves", "transcript"]),
-    (Column::PerhapsSide, &["toplay", "stm", "mover", "nextplayer", "player", "colour", "color"]),
+    (
+        Column::PerhapsSide,
+        &[
+            "toplay",
+            "stm",
+            "mover",
+            "nextplayer",
+            "currentplayer",
+            "playertomove",
+            "player",
+            "colour",
+            "color",
+        ],
+    ),
     (Column::Black, &["blackplayername", "blackname", "blackplayer", "playerblack", "black"]),
     (Column::White, &["whiteplayername", "whitename", "whiteplayer", "playerwhite", "white"]),
     (Column::Event, &["tournamentname", "eventname", "tournament", "event"]),
@@ -43,7 +59,11 @@ const NAMES: [(Column, &[&str]); 11] = [
     (Column::Record, &["record"]),
     (Column::Rank, &["rank"]),
     (Column::Error, &["error"]),
+    (Column::AfterBoard, &[]),
 ];
+
+/// A column with one of these in its name may hold a side, but not the one to move.
+const OTHER_SIDES: [&str; 6] = ["win", "result", "outcome", "last", "prev", "name"];
 
 /// A name as it is compared.
 pub(super) fn plain_name(name: &str) -> String {
@@ -64,8 +84,17 @@ impl Layout {
         let place = |wanted: &&str| names.iter().position(|name| name == wanted);
         let count =
             |wanted: &[&str]| names.iter().filter(|name| wanted.contains(&&***name)).count();
+        let mut places = NAMES.map(|(_, wanted)| wanted.iter().find_map(place));
+        let may_be_side = |&next: &usize| {
+            !places.contains(&Some(next))
+                && names
+                    .get(next)
+                    .is_some_and(|name| !OTHER_SIDES.iter().any(|it| name.contains(it)))
+        };
+        let after_board = places[Column::Board as usize].map(|board| board + 1).filter(may_be_side);
+        places[Column::AfterBoard as usize] = after_board;
         Layout {
-            places: NAMES.map(|(_, wanted)| wanted.iter().find_map(place)),
+            places,
             is_ambiguous: NAMES[..=Column::Moves as usize].iter().any(|(_, it)| count(it) > 1),
         }
     }
@@ -86,6 +115,7 @@ impl Layout {
         let mut cells = self.places.map(|place| cell(place?).map(trim).filter(|it| !it.is_empty()));
         if self.place(Column::Side).is_some() {
             cells[Column::PerhapsSide as usize] = None;
+            cells[Column::AfterBoard as usize] = None;
         }
         // In the games of a match, `black` says which engine had that colour.
         if self.place(Column::White).is_none() {
@@ -111,7 +141,9 @@ impl<'a> Row<'a> {
 
     /// `given` is the side to move if the row states none.
     pub fn record(&self, given: Option<Side>) -> Result<Record, Cause> {
-        let record = match (self.get(Column::Board), self.get(Column::Moves)) {
+        // R writes `NA` for an empty cell.
+        let moves = self.get(Column::Moves).filter(|&moves| moves != "NA");
+        let record = match (self.get(Column::Board), moves) {
             (Some(board), None) => self.position(board, given)?,
             (None, Some(moves)) => game_in(&listed(moves), given)?,
             (Some(board), Some(moves)) => self.board_and_moves(board, &listed(moves), given)?,
@@ -143,7 +175,14 @@ impl<'a> Row<'a> {
             Some(cell) => side(cell)
                 .map(Some)
                 .ok_or_else(|| Cause::expected("the side to move, X or O", cell)),
-            None => Ok(self.get(Column::PerhapsSide).and_then(side)),
+            None => {
+                let after_board =
+                    self.get(Column::AfterBoard).filter(|it| !it.contains(['0', '1']));
+                Ok([self.get(Column::PerhapsSide), after_board]
+                    .into_iter()
+                    .flatten()
+                    .find_map(side))
+            }
         }
     }
 

@@ -17,7 +17,13 @@ pub(super) fn is_chatter(line: &str) -> bool {
         || search_row(line).is_ok()
 }
 
-pub(super) fn is_announcement(line: &str) -> bool {
+/// Whether a line is chatter that nothing else looks like, as at the start of a capture.
+pub(super) fn may_come_first(line: &str) -> bool {
+    let is_command = |typed: &str| typed.bytes().take_while(u8::is_ascii_lowercase).count() > 1;
+    is_announcement(line) || line.strip_prefix('>').is_some_and(is_command)
+}
+
+fn is_announcement(line: &str) -> bool {
     whole((alt((tag("Edax plays "), tag("You play "))), parse_move), line).is_some()
 }
 

@@ -2,6 +2,8 @@
 
 use super::characters::{folded, is_gap};
 use super::error::Cause;
+use crate::board::Side;
+use crate::util::text::escaped;
 
 const ARCHIVE: &str = "a compressed file; unpack it first";
 const PICTURE: &str = "a picture or a PDF file; give the board or the moves as text";
@@ -32,8 +34,8 @@ pub(super) const SIGNATURES: [(&[u8], &str); 16] = [
 /// For a file that begins with a small binary number, as NTest's book does.
 pub(super) const BINARY: &str = "a binary file that is not WTHOR, perhaps an opening book; other programs' books are not supported";
 
-/// What spreadsheets put in a cell besides `#NAME?`, which has a word in every language.
-const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NUM!", "#DIV/0!", "#ERROR!"];
+/// Spreadsheets' error values have a word in every language, and end in `?` or `!`, but for these.
+const NOT_AVAILABLE: [&str; 6] = ["N/A", "NV", "N/B", "N/D", "Н/Д", "SAKNAS"];
 /// Longer than any of them, with quotes and blanks.
 const MAX_ERROR_CHARACTERS: usize = 24;
 
@@ -42,12 +44,16 @@ const MAX_ERROR_CHARACTERS: usize = 24;
 pub(super) fn spreadsheet_error(text: &str) -> Option<Cause> {
     let text = text.trim_start_matches(|character| is_gap(character) || character == '\u{feff}');
     let start: String = text.strip_prefix('#')?.chars().take(MAX_ERROR_CHARACTERS).collect();
-    let value = format!("#{}", start.split(is_gap).next()?);
-    let name = value.trim_start_matches(['#', '¿']).strip_suffix('?');
-    let is_name_error =
-        name.is_some_and(|name| name.len() > 1 && name.chars().all(char::is_uppercase));
-    (is_name_error || SPREADSHEET_ERRORS.contains(&&*value))
-        .then_some(Cause::SpreadsheetError(value))
+    let (value, rest) = start.split_at(start.find(is_gap).unwrap_or(start.len()));
+    let is_capitals =
+        |word: &str| word.len() > 1 && !word.contains(|it: char| it.is_ascii_lowercase());
+    let is_error =
+        value.strip_suffix(['?', '!']).is_some_and(is_capitals) || NOT_AVAILABLE.contains(&value);
+    // A comment such as `#NOTE! see below` goes on in words.
+    let next_word =
+        rest.strip_prefix(' ').and_then(|rest| rest.split(is_gap).next()).unwrap_or_default();
+    let is_prose = next_word.starts_with(char::is_alphabetic) && next_word.parse::<Side>().is_err();
+    (is_error && !is_prose).then(|| Cause::SpreadsheetError(format!("#{}", escaped(value))))
 }
 
 /// The fault of a line that holds two 64-bit numbers, as programs print their bitboards.

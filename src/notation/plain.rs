@@ -127,6 +127,13 @@ pub(super) fn play_continuations(
     Ok(())
 }
 
+/// Whether a line is not meant as a record, although it may name squares.
+pub(super) fn is_prose(line: &str) -> bool {
+    let text = content(line);
+    matches!(kind(&text), Kind::Other | Kind::Diagram(Part::Row(Err(_))))
+        && parse_square::<()>(&text).is_err()
+}
+
 /// Whether a first line can be skipped: it holds no square name, board row or side statement.
 pub(super) fn is_title(line: &str) -> bool {
     let is_prose = match kind(line) {

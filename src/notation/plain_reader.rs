@@ -91,7 +91,7 @@ impl PlainReader {
         match self.last {
             _ if text.is_empty() || is_markdown_fence(text) => true,
             Last::Nothing | Last::Title if is_pgn_comment() && plain::is_title(text) => true,
-            Last::Nothing | Last::Title if console::is_announcement(text) => true,
+            Last::Nothing | Last::Title if console::may_come_first(text) => true,
             Last::Nothing if plain::is_title(text) => {
                 self.last = Last::Title;
                 true

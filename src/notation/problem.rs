@@ -6,7 +6,8 @@ use super::board::{self, Discs};
 use super::characters::is_square;
 use super::diagram::Part;
 use super::lines::Lines;
-use super::plain::{Kind, content, kind};
+use super::plain::{Kind, content, kind, read_line};
+use super::record::Record;
 use crate::board::Side;
 
 /// The discs, if a line could be the first of a problem.
@@ -30,9 +31,12 @@ pub(super) fn take_side(
     Ok(Some(side))
 }
 
-/// Whether the line after the side is the title, which may say anything, and not the next board.
+/// Whether the line after the side is the title, which may say anything, and not the next record.
 pub(super) fn is_title(line: &str) -> bool {
+    let text = content(line);
+    let is_game = |(record, _): (Record, _)| record.game.moves().len() != 1;
     let others =
-        line.chars().filter(|&character| character.is_alphabetic() && !is_square(character));
-    !board::is_board(line) || others.count() > line.len() / 4
+        text.chars().filter(|&character| character.is_alphabetic() && !is_square(character));
+    let is_board = board::is_board(&text) && others.count() <= text.len() / 4;
+    !is_board && !read_line(&text, &kind(&text), None).is_ok_and(is_game)
 }

@@ -65,7 +65,9 @@ pub(super) fn take_entries(
         seen.push(key);
         lines.advance();
     }
-    if let [Some(black), white] = discs {
+    if let [Some(black), white] = discs
+        && discs != [Some(0); 2]
+    {
         metadata.result = Outcome::of_discs(black, white.unwrap_or(64_u8.saturating_sub(black)));
     }
     Ok(!seen.is_empty())

@@ -120,16 +120,28 @@ fn may_hide_a_move(value: &str) -> bool {
     })
 }
 
+/// Whether a value has run on over a move, as it does when a wrong label makes its closing bracket
+/// a part of the character before.
+fn holds_a_move(value: &str) -> bool {
+    let opens_move = |node: &str| ["B[", "W["].iter().any(|key| node.trim_start().starts_with(key));
+    !value.is_ascii() && value.split(';').skip(1).any(opens_move)
+}
+
 /// `side` is for a set-up position that neither states nor implies its side to move.
-pub(super) fn read(Tree { text, is_guessed }: &Tree, side: Option<Side>) -> Result<Record, Cause> {
+pub(super) fn read(
+    Tree { text, is_guessed, is_declared }: &Tree,
+    side: Option<Side>,
+) -> Result<Record, Cause> {
     let mut contents = Contents::default();
     if is_from_gogui(text) {
         (contents.is_othello, contents.rows) = (true, Rows::FromLast);
     }
     for property in main_line(text) {
         let property = property?;
-        if *is_guessed && may_hide_a_move(property.value) {
-            let cause = "the end of a value depends on the encoding, which CA does not name; give --encoding";
+        if *is_guessed && may_hide_a_move(property.value)
+            || *is_declared && holds_a_move(property.value)
+        {
+            let cause = "the end of a value depends on the encoding, which CA does not name rightly; give --encoding";
             return Err(Cause::Inconsistent(cause));
         }
         contents.add(&property)?;

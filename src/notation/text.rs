@@ -11,10 +11,10 @@ use super::plain_reader::{Last, PlainReader};
 use super::record::{Record, Step};
 use super::table::{Table, Taken};
 use super::tree::{self, Tree};
-use super::{ggf, pgn, sgf};
+use super::{ggf, pgn, plain, sgf};
 use crate::board::Side;
 
-/// So many unreadable lines above the header of a table are its title.
+/// So many lines of prose above the header of a table are its title.
 const MAX_TITLE_LINES: usize = 8;
 
 pub(super) struct TextReader<R> {
@@ -66,7 +66,10 @@ impl<R: BufRead> TextReader<R> {
     fn step(&mut self) -> Step {
         let Some(line) = self.lines.peek()? else { return Ok(None) };
         let (number, place) = (line.number, Place::Line(line.number));
-        if self.plain.takes_as_title(line.text) {
+        if self.plain.takes_as_title(line.text)
+            && !tree::opens_game(line.text)
+            && !pgn::opens_game(line.text)
+        {
             self.lines.advance();
             Ok(None)
         } else if self.json.claims(line.text) {
@@ -105,17 +108,19 @@ impl<R: BufRead> TextReader<R> {
                 Ok(None)
             }
             Taken::Step(step) => step,
-            Taken::NotOurs => match self.plain.take(&mut self.lines, self.side) {
-                Err(fault)
-                    if self.is_at_top
-                        && self.queue.len() < MAX_TITLE_LINES
-                        && !self.table.is_open() =>
-                {
-                    self.queue.push_back(Err(fault));
-                    Ok(None)
+            Taken::NotOurs => {
+                let may_be_title = self.is_at_top
+                    && self.queue.len() < MAX_TITLE_LINES
+                    && !self.table.is_open()
+                    && self.lines.peek()?.is_some_and(|line| plain::is_prose(line.text));
+                match self.plain.take(&mut self.lines, self.side) {
+                    Err(fault) if may_be_title => {
+                        self.queue.push_back(Err(fault));
+                        Ok(None)
+                    }
+                    step => step,
                 }
-                step => step,
-            },
+            }
         }
     }
 

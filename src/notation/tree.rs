@@ -131,6 +131,8 @@ pub(super) struct Tree {
     pub text: String,
     /// Whether some of it was in no known encoding, and had to be guessed at.
     pub is_guessed: bool,
+    /// Whether it was decoded by its own label, which may be stale.
+    pub is_declared: bool,
 }
 
 /// The label, if a text ends in SGF's `CA[label]`. It is not parsed, since until that label is
@@ -180,5 +182,5 @@ pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<Tr
     if let Some(concern) = declared.and_then(|encoding| encoding.concern_about(&scanner.text)) {
         lines.warn(concern);
     }
-    Ok(scanner.finish().map(|text| Tree { text, is_guessed }))
+    Ok(scanner.finish().map(|text| Tree { text, is_guessed, is_declared: declared.is_some() }))
 }

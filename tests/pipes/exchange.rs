@@ -22,6 +22,7 @@ fn an_argument_that_names_no_file_is_a_game_or_a_position() {
         (&AFTER_F5[1..64], "63 squares"),
         ("'0x810000000 0x1008000000'", "bitboards"),
         ("games.pgn", "(os error 2)"),
+        ("e6%20game.pgn", "(os error 2)"),
     ] {
         let refused = run(&format!("analyze {argument}"), "");
         assert!(refused.status == Some(1) && refused.stderr.contains(cause), "{}", refused.stderr);

@@ -8,6 +8,9 @@ use crate::notation::selfplay::{
     GamesError, GamesReader, HEADER_BYTES, Ply, Settings, encode_game, encode_header,
 };
 
+/// More games than are played before the system writes a file's first block to the disk.
+const MAX_UNWRITTEN_BYTES: u64 = 8 << 20;
+
 /// Appends whole games to a file, which it keeps locked.
 pub(crate) struct GamesWriter {
     file: File,
@@ -26,6 +29,13 @@ impl GamesWriter {
     /// Goes on after the last whole game, and says whether the start of another had to be dropped.
     pub fn resume(path: &Path, settings: Settings) -> Result<(GamesWriter, bool), GamesError> {
         let mut file = locked(File::options().read(true).write(true).open(path)?)?;
+        // A power cut can leave only zeros of a file that was just begun.
+        if (1..=MAX_UNWRITTEN_BYTES).contains(&file.metadata()?.len())
+            && BufReader::new(&file).bytes().all(|byte| byte.is_ok_and(|byte| byte == 0))
+        {
+            file.set_len(0)?;
+        }
+        file.rewind()?;
         // A full disk or a kill can end a run even before its header is whole.
         let header = encode_header(settings);
         let mut start = Vec::new();

@@ -22,7 +22,7 @@ pub(super) fn read(object: &Object) -> Result<Record, Cause> {
     text(&position["size"]).map_or(Ok(()), |size| check_size(&size))?;
     let (mut game, mut metadata) = (opening(&position["startPos"])?, players(object));
     for entry in position["moves"].as_array().into_iter().flatten() {
-        match (entry.get("m").filter(|turn| !turn.is_null()), entry.is_object()) {
+        match (entry.get("m").filter(|turn| !turn.is_null()), is_ending(entry)) {
             (Some(turn), _) => {
                 let length = game.moves().len();
                 play(&mut game, turn)?;
@@ -37,6 +37,11 @@ pub(super) fn read(object: &Object) -> Result<Record, Cause> {
         }
     }
     Ok(Record { metadata, ..game.into() })
+}
+
+/// Whether an entry without a move has only what those have: a time, and how the game ended.
+fn is_ending(entry: &Value) -> bool {
+    entry.as_object().is_some_and(|it| it.contains_key("s") || it.keys().all(|key| key.len() == 1))
 }
 
 /// The moves that were made for the players, as in a game from a random opening.

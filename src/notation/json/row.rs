@@ -32,6 +32,15 @@ pub(super) fn read(
         let keys: Vec<&str> = object.keys().map(String::as_str).collect();
         return Err(Cause::Keys(Excerpt::in_full(&keys.join(", "))));
     }
+    if layout
+        .place(Column::Moves)
+        .and_then(|place| object.values().nth(place))
+        .is_some_and(lists_games)
+    {
+        return Err(Cause::Inconsistent(
+            "a list of moves holds more than a move in one item; give an object for each game",
+        ));
+    }
     let cells: Vec<Option<String>> = object.values().map(cell).collect();
     let row = layout.row(|index| cells[index].as_deref());
     let record = row.record(side)?;
@@ -41,12 +50,21 @@ pub(super) fn read(
     Ok(record)
 }
 
-/// A value as the cell of a table. A list of objects, like our scores of several moves, is none.
+/// Whether a value is a data frame's whole column of transcripts.
+fn lists_games(moves: &Value) -> bool {
+    let is_several = |item: &str| item.len() > 2 && item.trim().parse::<Move>().is_err();
+    moves.as_array().is_some_and(|items| {
+        items.len() > 1 && items.iter().filter_map(Value::as_str).any(is_several)
+    })
+}
+
+/// A value as the cell of a table. Our own list of scored moves, each with its line, is none.
 fn cell(value: &Value) -> Option<String> {
     match value {
-        Value::Array(items) if items.iter().any(Value::is_object) => None,
+        Value::Array(items) if items.iter().any(|item| item.get("pv").is_some()) => None,
         Value::Array(items) => {
-            Some(items.iter().map(|it| cell(it).unwrap_or("?".into()) + " ").collect())
+            let word = |item: &Value| cell(item.get("move").unwrap_or(item)).unwrap_or("?".into());
+            Some(items.iter().map(|item| word(item) + " ").collect())
         }
         Value::Bool(_) | Value::Object(_) => Some(value.to_string()),
         _ => text(value),

@@ -8,15 +8,16 @@ use std::io::{self, BufRead};
 use super::columns::Column;
 use super::diagram::Part;
 use super::error::{Cause, Excerpt, Place};
-use super::foreign;
 use super::lines::{Line, Lines, MAX_LINE, MEBIBYTE};
 use super::plain::{self, Kind};
 use super::record::{Record, Step};
 use super::warning::Concern;
+use super::{foreign, opening};
 use crate::board::Side;
 use header::Header;
 
 const NO_COLUMN: &str = "names no column of boards or of a game's moves, such as board or moves";
+const LINE_BREAK: &str = "has a line break in a name";
 const TWO_COLUMNS: &str = "names two columns for the board, the side or the moves";
 
 /// The table that the input is in, if any. A line with no separator or opening quote is not a row
@@ -64,6 +65,9 @@ impl Table {
         }
         let taken = match Header::usable(line.text) {
             Some(header) => self.open(header, line.number),
+            None if is_at_top && let Some(header) = Header::broken(line.text) => {
+                self.refuse(header, line.number, LINE_BREAK)
+            }
             None => self.judge(line, side, is_at_top),
         };
         if !matches!(taken, Taken::NotOurs) {
@@ -109,6 +113,7 @@ impl Table {
         if let State::Suspected(mut header, number) = std::mem::take(&mut self.state)
             && fits(&mut header)
             && !stands_alone(&text, side)
+            && opening::read(line.text).is_none()
         {
             return self.refuse(header, number, NO_COLUMN);
         }
@@ -167,12 +172,15 @@ fn stands_alone(row: &str, side: Option<Side>) -> bool {
             .is_ok_and(|(record, _)| !matches!(kind, Kind::Board) || record.game.moves().is_empty())
 }
 
-/// A first cell may begin with `#` or `%`, unless it is one that is read or the row lacks cells.
+/// A first cell that is not read may begin with `#` or `%`. A comment then has a blank after that
+/// mark, and too few cells.
 fn is_comment(line: &str, Header { layout, cells, width, .. }: &Header, is_whole: bool) -> bool {
+    let Some(rest) = line.trim_start().strip_prefix(['#', '%']) else { return false };
     let reads_the_first = [Column::Board, Column::Side, Column::Moves].map(|it| layout.place(it));
-    line.trim_start().starts_with(['#', '%'])
-        && foreign::spreadsheet_error(line).is_none()
-        && (reads_the_first.contains(&Some(0)) || is_whole && cells.count() < *width)
+    match reads_the_first.contains(&Some(0)) {
+        true => foreign::spreadsheet_error(line).is_none(),
+        false => rest.starts_with(' ') && is_whole && cells.count() < *width,
+    }
 }
 
 /// Reads on to the line that closes a quoted cell.
@@ -184,12 +192,27 @@ fn take_quoted_lines(
         lines.advance();
         match lines.peek()? {
             None => return Ok(Err(Cause::Unclosed("a quoted cell"))),
+            Some(line) if has_stray_quote(line.text, cells.separator) => {
+                let cause = format!(
+                    "a quote is not closed, so the rows up to line {} are not read",
+                    line.number
+                );
+                return Ok(Err(Cause::Described(cause)));
+            }
             Some(line) if !line.is_cut && cells.extend(line.text) => return Ok(Ok(())),
             Some(line) if line.is_cut => break,
             Some(_) => {}
         }
     }
     Ok(Err(Cause::TooLong("a quoted cell", MAX_LINE / MEBIBYTE)))
+}
+
+/// Whether the quote that would close a cell is followed by more text, and so rather opens another.
+fn has_stray_quote(line: &str, separator: char) -> bool {
+    line.replace("\"\"", "").split_once('"').is_some_and(|(_, rest)| {
+        !rest.trim_start_matches(' ').is_empty()
+            && !rest.trim_start_matches(|it| it == ' ' && it != separator).starts_with(separator)
+    })
 }
 
 /// The record in the header's current cells; none if they only rank another move of `last_record`.

@@ -40,6 +40,13 @@ fn without_a_label_no_move_vanishes_unnoticed() {
 }
 
 #[test]
+fn nor_does_one_under_a_stale_label() {
+    let text = "(;GM[2]CA[gb2312];B[f5];W[d6]C[好];B[c3])";
+    assert_refused(text, "game 1: the end of a value depends on the encoding");
+    assert_eq!(read_with(text, labelled("utf-8")).0[0].clone().unwrap().game, game("f5 d6 c3"));
+}
+
+#[test]
 fn a_mark_overrules_the_option_which_overrules_the_guess() {
     let text = "[Black \"Иван\"]\nf5 *\n[Black \"Иван\"]\nf5 *\n";
     let name_and_warnings = |bytes: &[u8], hints| {

@@ -88,3 +88,10 @@ fn a_bad_object_is_named_and_costs_no_other() {
     }
     assert!(games(r#"[{"moves":"f5"},"#)[1].is_err(), "a list that was cut off");
 }
+
+#[test]
+fn no_move_in_a_list_is_dropped_and_no_games_are_joined() {
+    assert_reads_as(r#"{"moves":[{"move":"f5"},{"move":"d6","score":2}]}"#, &game("f5 d6"));
+    assert_refused(r#"{"position":{"moves":[{"move":"f5"}]}}"#, "line 1: unreadable move");
+    assert_refused(r#"{"moves":["f5d6","c3d3"]}"#, "line 1: a list of moves");
+}

@@ -33,6 +33,17 @@ fn the_title_of_a_three_line_problem_is_never_read() {
 }
 
 #[test]
+fn a_record_in_place_of_a_title_is_kept() {
+    for next in [
+        "f5d6",
+        "(;GM[2];B[f5])",
+        &format!("{LOPSIDED} X % the second problem of the final in Paris"),
+    ] {
+        assert_eq!(games(format!("{LOPSIDED}\nWhite\n{next}"))[1], games(next)[0], "{next}");
+    }
+}
+
+#[test]
 fn sensei_has_names_after_the_moves() {
     let saved = "f5d6\nBlack: Ann\nWhite: \nTournament: c4 Cup #2\nYear: 2024\nBlack disks: 40\nNotes: e6?\n";
     let records: Vec<_> = read(saved.repeat(2)).into_iter().map(Result::unwrap).collect();
@@ -84,7 +95,9 @@ fn the_console_of_edax_is_its_diagrams() {
     let end = game(WIPE_OUT).position();
     let screens =
         [edax_screen(lopsided(Side::White), "White's turn (O)"), edax_screen(end, "Black won")];
-    let text = screens.join("\n>go\n\nEdax plays A7\n\n") + "\n*** Game Over ***\n>";
+    let text = ">play f5d6\n".to_owned()
+        + &screens.join("\n>go\n\nEdax plays A7\n\n")
+        + "\n*** Game Over ***\n>";
     let boards: Vec<_> = games(&text).into_iter().map(|game| game.unwrap().position()).collect();
     assert_eq!((boards.len(), boards[0]), (2, lopsided(Side::White)));
     assert_eq!(boards[1].final_margin(Side::Black), Some(64));

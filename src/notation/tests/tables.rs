@@ -50,9 +50,9 @@ fn names_are_kept_where_the_header_has_them() {
 
 #[test]
 fn a_cell_that_a_spreadsheet_has_damaged_is_an_error_and_no_comment() {
-    for damage in ["#NAME?", "#NOM?", "#¿NOMBRE?", "#VALUE!"] {
+    for damage in ["#NAME?", "#NOM?", "#¿NOMBRE?", "#VALUE!", "#WERT!", "#NV", "#ÈÌß?"] {
         for header in ["board,side\n", ""] {
-            let items = games(format!("{header}{damage},X\n# a comment\n{LOPSIDED},X\n"));
+            let items = games(format!("{header}{damage},X\n#NOTE! a comment\n{LOPSIDED},X\n"));
             assert!(
                 items[0].as_ref().unwrap_err().contains(&format!("{damage} instead of a board"))
             );
@@ -86,4 +86,46 @@ fn a_bad_row_names_its_line_and_costs_no_other() {
 fn joined_files_each_keep_their_own_header() {
     let table = format!("id,moves\n1,f5\nside,board\nO,{LOPSIDED}\n");
     assert_eq!(games(table), [Ok(game("f5")), position(Side::White)]);
+}
+
+#[test]
+fn a_move_is_not_played_under_any_form_of_header() {
+    let reply = lopsided(Side::White).legal_moves().next().unwrap();
+    for (header, separator) in [
+        ("board side best_move", " "),
+        ("# board;side;best_move", ";"),
+        ("# board,side,score", ","),
+    ] {
+        let table = format!("{header}\n{LOPSIDED}{separator}O{separator}{reply}");
+        assert_eq!(games(&table), [position(Side::White)], "{table}");
+    }
+    for header in ["state,player,move", "state,player,pv", "board,side,\"best\nmove\""] {
+        let items = games(format!("{header}\n{LOPSIDED},O,\n{LOPSIDED},O,{reply}"));
+        assert!(!items.is_empty() && items.iter().all(Result::is_err), "{header}: {items:?}");
+    }
+}
+
+#[test]
+fn the_cell_after_the_board_may_be_its_side_whatever_its_name() {
+    assert_eq!(games(format!("board,whose_turn,id\n{LOPSIDED},O,7")), [position(Side::White)]);
+    assert_refused(format!("board,winner\n{LOPSIDED},O"), "line 2: ");
+    assert_refused(format!("board,value\n{LOPSIDED},1"), "line 2: ");
+}
+
+#[test]
+fn no_row_or_bad_record_vanishes() {
+    let items = games("id,moves,note\n1,f5,\"5 min\n2,c4,x\n3,d3,\"fine\"\n#4,e6\n");
+    assert!(items[0].as_ref().unwrap_err().contains("up to line 4 are not read"));
+    assert_eq!(items[1..], [Ok(game("e6"))]);
+    assert_eq!(games("f5f5\nf5d6z9\nid,moves\n1,f5").iter().filter(|it| it.is_err()).count(), 2);
+}
+
+#[test]
+fn a_title_or_a_comment_that_names_a_column_opens_no_table() {
+    assert_reads_as("moves,,,\nf5,d6,c3,d3", &game("f5 d6 c3 d3"));
+    assert_reads_as("Opening\tSequence\nTiger\tf5d6", &game("f5 d6"));
+    assert_eq!(
+        games(format!("# board, side\n{LOPSIDED} O % Paris, 2020")),
+        [position(Side::White)]
+    );
 }
