@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Lints and type-checks the Python scripts that have type annotations.
 set -euo pipefail
-scripts=(scripts/check_estimates.py scripts/check_layers.py)
+scripts=(scripts/check_estimates.py scripts/check_layers.py scripts/check_ratings.py)
 tools=target/python-tools
 
 [ -x $tools/bin/pip ] || python3 -m venv $tools
-$tools/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+$tools/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 statsmodels==0.15.0
 $tools/bin/ruff check --no-cache --line-length 100 "${scripts[@]}"
 $tools/bin/ruff format --no-cache --line-length 100 --check "${scripts[@]}"
 $tools/bin/mypy --strict --cache-dir $tools/cache "${scripts[@]}"

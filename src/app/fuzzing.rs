@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use crate::app::arena::{Archive, ResultFile};
+use crate::app::arena::{Archive, Match, ResultFile, Standings};
 use crate::app::learn::samples::Samples;
 use crate::app::protocol::{self, Interrupter, Protocol};
 use crate::board::{Position, Side};
@@ -167,11 +167,15 @@ pub fn match_results(bytes: &[u8]) {
     static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
     let path = FOLDER.path().join("match.ggf");
     fs::write(&path, bytes).unwrap();
-    let mut archive = Archive::default();
+    let mut archive = Archive::pool();
     if let Err(error) = ResultFile::resume(&path, &mut archive) {
         assert_printable(&error.to_string());
     }
-    assert_eq!(archive.tally.pairs.elo().is_some(), archive.tally.pairs.count() > 0);
+    for Match { tally, .. } in &archive.matches {
+        assert_eq!(tally.pairs.elo().is_some(), tally.pairs.count() > 0);
+    }
+    let standings = Standings::new(&archive.matches, &[]).into_iter().flat_map(|it| it.rows);
+    assert!(standings.filter_map(|row| row.rating).all(|it| (it.elo + it.error).is_finite()));
     assert!(fs::read(&path).unwrap() == bytes, "reading changed the file");
 }
 

@@ -51,10 +51,8 @@ impl Classic {
 
     pub fn from_text(text: &str) -> Result<Classic, WeightsError> {
         let text = &edited::plain(text);
-        let fault = |offset: usize, cause: String| {
-            let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-            WeightsError::Damaged(format!("line {line}: {}", edited::quotation(&cause)))
-        };
+        let fault =
+            |offset, cause: String| WeightsError::Damaged(edited::located(text, offset, &cause));
         let syntax = |error: toml::de::Error| {
             fault(error.span().map_or(0, |span| span.start), error.message().to_owned())
         };

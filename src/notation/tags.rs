@@ -134,12 +134,13 @@ fn percent_code(input: &str) -> Parsed<'_, char> {
 
 fn decode(mut value: &str) -> String {
     let mut text = String::new();
-    while let Some(first) = value.chars().next() {
-        let (rest, character) = percent_code(value).unwrap_or((&value[first.len_utf8()..], first));
+    while let Some(index) = value.find('%') {
+        let (rest, character) = percent_code(&value[index..]).unwrap_or((&value[index + 1..], '%'));
+        text += &value[..index];
         text.push(character);
         value = rest;
     }
-    text
+    text + value
 }
 
 /// Undoes the escapes of PGN and SGF. An escaped line end only wraps the value, and goes too.

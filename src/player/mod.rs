@@ -131,6 +131,11 @@ impl Player {
         self.kind = level.map_or(Kind::Engine, Kind::Level);
     }
 
+    /// Begins the random choices anew, as if the player had been made with this seed.
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        (self.seed, self.random) = (seed, stream(seed, 0));
+    }
+
     /// The same player, with random choices that do not depend on those for any other record.
     pub(crate) fn for_record(&self, number: u64) -> Player {
         Player { random: stream(self.seed, number), ..self.clone() }

@@ -30,6 +30,12 @@ pub(crate) fn quotation(message: &str) -> String {
     format!("{}{more}", escaped(&start))
 }
 
+/// The cause of a fault at a byte of the text, after the number of its line.
+pub(crate) fn located(text: &str, offset: usize, cause: &str) -> String {
+    let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+    format!("line {line}: {}", quotation(cause))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

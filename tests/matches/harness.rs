@@ -50,8 +50,16 @@ impl Folder {
 
     /// `outflank match` with JSON output, these engines if any, and options split as by a shell.
     pub fn command(&self, engines: &[&str], options: &str) -> Command {
+        self.subcommand("match", engines, options)
+    }
+
+    pub fn tournament(&self, engines: &[&str], options: &str) -> Run {
+        Run::from(self.subcommand("tournament", engines, options).output().unwrap())
+    }
+
+    pub fn subcommand(&self, name: &str, engines: &[&str], options: &str) -> Command {
         let mut command = Command::new(OUTFLANK);
-        command.current_dir(self.0.path()).args(["match", "--format", "jsonl"]);
+        command.current_dir(self.0.path()).args([name, "--format", "jsonl"]);
         command.args(engines).args(shlex::split(options).unwrap());
         command
     }

@@ -1,11 +1,16 @@
-//! Matches between two engines, and their statistics.
+//! Matches between two engines, tournaments of many, and their statistics.
 //!
 //! A [`Schedule`] says which games to play. The [`Runner`] hands them to referees, each of which
 //! talks to two engine processes in their own protocols. Every [`Played`] game goes into a
-//! [`ResultFile`] and a [`Tally`], and the tally can be rebuilt from result files alone.
+//! [`ResultFile`] and a [`Tally`], and the tally can be rebuilt from result files alone. A
+//! tournament is a [`Match`] for each pairing of its [`Field`], and [`Standings`] rate any matches
+//! together.
 
 mod driver;
+mod engine_pair;
+mod field;
 mod generator;
+mod ladder;
 mod openings;
 mod played;
 mod process;
@@ -14,18 +19,22 @@ mod results;
 mod runner;
 mod schedule;
 mod settings;
+mod standings;
 mod statistics;
 mod tally;
 mod words;
 
+pub(crate) use field::{Field, MAX_ENGINES};
 pub(crate) use generator::generate_openings;
 pub(crate) use openings::Openings;
 pub(crate) use played::{Ending, Fault, Played};
-pub(crate) use process::processor_time;
+pub(crate) use process::{Log, processor_time};
 pub(crate) use results::{Archive, ResultFile};
 pub(crate) use runner::Runner;
 pub(crate) use schedule::Schedule;
-pub(crate) use settings::{Contestant, EngineSettings, MAX_GAMES, Settings, Shard};
+pub(crate) use settings::{Contestant, EngineSettings, MAX_GAMES, Passes, Settings, Shard};
+pub(crate) use standings::{Anchor, Results, Row, Standings, StandingsError};
+pub(crate) use statistics::ratings::Rating;
 pub(crate) use statistics::{Elo, Sprt, SprtState, Verdict};
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Match, Tally};
 pub(crate) use words::split_command;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::settings::Contestant;
 use crate::board::Side;
 use crate::game::Game;
+use crate::notation::MoveNote;
 
 /// A game's place in the schedule, from 0. Games 0 and 1 are the first pair, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +92,15 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
+    /// One word for it, and the reason of a forfeit.
+    pub fn word_and_reason(&self) -> (String, Option<&str>) {
+        match self {
+            Ending::Finished => ("finished".to_owned(), None),
+            Ending::Resigned { .. } => ("resigned".to_owned(), None),
+            Ending::Forfeited { fault, reason, .. } => (fault.to_string(), Some(reason)),
+        }
+    }
+
     /// The engine that lost a game which was not played out.
     pub fn loser(&self) -> Option<Contestant> {
         match *self {
@@ -100,13 +110,13 @@ impl Ending {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Played {
     pub slot: Slot,
     /// The opening and the moves after it. It is over if and only if the ending is `Finished`.
     pub game: Game,
-    /// The time of each move that an engine chose; none for the opening and for passes.
-    pub times: Vec<Option<Duration>>,
+    /// For each move that an engine chose, its time and any evaluation that came with it.
+    pub notes: Vec<MoveNote>,
     /// All the time that the first and the second engine took when asked to move.
     pub thinking: [Duration; 2],
     pub ending: Ending,

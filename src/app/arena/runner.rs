@@ -2,33 +2,30 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::driver::{Driver, Launcher, StartError};
-use super::played::{Ending, Played, Slot};
-use super::referee;
-use super::schedule::Schedule;
-use super::settings::Contestant;
-use super::tally::Tally;
+use super::driver::{Launcher, StartError};
+use super::engine_pair::EnginePair;
+use super::played::Played;
+use super::process::Log;
+use super::schedule::{Assignment, Schedule};
+use super::tally::Match;
 use crate::search::Stop;
 use crate::util::parallel;
 use crate::util::threads::lock;
 
-/// The two engines of one job, which play one game after another. One that forfeits is started
-/// afresh.
-#[derive(Default)]
-struct EnginePair([Option<Box<dyn Driver>>; 2]);
-
 /// What the jobs share: it hands out the games, and takes in their results.
-struct Dispatcher<'a, Slots, Report> {
-    slots: Slots,
-    tally: &'a mut Tally,
+struct Dispatcher<'a, Assignments, Report> {
+    assignments: Assignments,
+    matches: &'a mut [Match],
     report: Report,
 }
 
 /// Engines that have started and wait for their games. Dropping the runner kills them.
+///
+/// The `matches` that it is given begin with those of the schedule, in its order.
 pub(crate) struct Runner<'a> {
     schedule: &'a Schedule,
     launcher: Launcher,
@@ -36,45 +33,81 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// Starts both engines once for each job, so that one that cannot start costs no game.
+    /// Starts every engine that has a game left, so that one that cannot start costs no game.
     pub fn start(
         schedule: &'a Schedule,
+        matches: &[Match],
         jobs: NonZeroUsize,
         timeout: Duration,
+        log: Option<Arc<Log>>,
         stop: &Stop,
     ) -> Result<Runner<'a>, StartError> {
         let has_set_up_positions = schedule.has_set_up_positions();
-        let launcher = Launcher { timeout, has_set_up_positions, stop: stop.clone() };
-        let pairs = schedule.slots().take(jobs.get()).map(|_| EnginePair::default()).collect();
-        let mut runner = Runner { schedule, launcher, pairs };
-        at_every(&mut runner.pairs, |pair| pair.fill(schedule, &runner.launcher).map(drop))?;
-        Ok(runner)
+        let launcher = Launcher { timeout, has_set_up_positions, log, stop: stop.clone() };
+        let unplayed = schedule.assignments().filter_map(|it| unplayed(it, matches));
+        let mut jobs: Vec<_> =
+            unplayed.take(jobs.get()).map(|first| (EnginePair::default(), first)).collect();
+
+        let games_each = schedule.games() / schedule.matches.len() as u64;
+        let unfinished = schedule
+            .matches
+            .iter()
+            .zip(matches)
+            .filter(|(_, it)| u64::from(it.tally.games()) < games_each);
+        let mut later: Vec<_> = unfinished.flat_map(|(it, _)| [&it.first, &it.second]).collect();
+        later.sort_by_key(|engine| &engine.name);
+        later.dedup();
+        for settings in jobs.iter().map(|(_, first)| &schedule.matches[first.index]) {
+            later.retain(|&engine| ![&settings.first, &settings.second].contains(&engine));
+        }
+
+        let later = Mutex::new(later);
+        at_every(&mut jobs, |(pair, first)| {
+            while let Some(engine) = { lock(&later).pop() } {
+                pair.prepare(&[engine], "trial start".into(), &launcher)?;
+            }
+            pair.prepare_game(&schedule.matches[first.index], first.slots[0], &launcher)
+        })?;
+        Ok(Runner { schedule, launcher, pairs: jobs.into_iter().map(|(pair, _)| pair).collect() })
     }
 
-    /// Plays the games that `tally` lacks, until the schedule ends, a verdict is reached, the stop
-    /// is raised or something fails. Each game is counted and then reported, one at a time.
+    /// Plays the games that `matches` lack, until the schedule ends, a verdict is reached, the stop
+    /// is raised or something fails. Each game is counted and then reported with the place of its
+    /// match, one at a time.
     pub fn run<E: From<StartError> + Send>(
         &mut self,
-        tally: &mut Tally,
-        report: impl FnMut(&Played, &Tally) -> Result<(), E> + Send,
+        matches: &mut [Match],
+        report: impl FnMut(usize, &Played, &[Match]) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let Runner { schedule, ref launcher, ref mut pairs } = *self;
-        let dispatcher = Mutex::new(Dispatcher { slots: schedule.slots(), tally, report });
-        let play_all = |pair: &mut EnginePair| {
-            while let Some(slot) = { lock(&dispatcher).next_slot() }
-                && let Some(played) = pair.play(schedule, launcher, slot)?
+        let mut dispatcher = Dispatcher { assignments: schedule.assignments(), matches, report };
+        // Each job begins with the game that its engines were started for.
+        let mut jobs: Vec<_> = pairs.iter_mut().map(|pair| (pair, dispatcher.next())).collect();
+        let dispatcher = Mutex::new(dispatcher);
+        let play_all = |(pair, first): &mut (&mut EnginePair, Option<Assignment>)| {
+            while let Some(Assignment { index, slots }) =
+                first.take().or_else(|| lock(&dispatcher).next())
             {
-                lock(&dispatcher).record(&played, &launcher.stop)?;
+                for slot in slots {
+                    let played = pair.play(
+                        &schedule.matches[index],
+                        slot,
+                        schedule.opening(slot),
+                        launcher,
+                    )?;
+                    let Some(played) = played else { return Ok(()) };
+                    lock(&dispatcher).record(index, &played, &launcher.stop)?;
+                }
             }
             Ok(())
         };
-        at_every(pairs, |pair| play_all(pair).inspect_err(|_| launcher.stop.raise()))
+        at_every(&mut jobs, |job| play_all(job).inspect_err(|_| launcher.stop.raise()))
     }
 
     /// Asks all engines to quit.
     pub fn finish(self) {
         thread::scope(|scope| {
-            for driver in self.pairs.into_iter().flat_map(|pair| pair.0).flatten() {
+            for driver in self.pairs.into_iter().flat_map(EnginePair::into_drivers) {
                 // An engine that gets no thread is dropped, which kills it.
                 let _ = thread::Builder::new().spawn_scoped(scope, || driver.quit());
             }
@@ -82,75 +115,42 @@ impl<'a> Runner<'a> {
     }
 }
 
-impl<Slots: Iterator<Item = Slot>, Report> Dispatcher<'_, Slots, Report> {
-    fn next_slot(&mut self) -> Option<Slot> {
-        self.slots.find(|&slot| !self.tally.contains(slot)).filter(|_| !self.tally.has_verdict())
+/// What is left to play of an assignment, if anything.
+fn unplayed(mut assignment: Assignment, matches: &[Match]) -> Option<Assignment> {
+    let tally = &matches[assignment.index].tally;
+    assignment.slots.retain(|&slot| !tally.contains(slot) && !tally.has_verdict());
+    (!assignment.slots.is_empty()).then_some(assignment)
+}
+
+impl<Assignments: Iterator<Item = Assignment>, Report> Dispatcher<'_, Assignments, Report> {
+    fn next(&mut self) -> Option<Assignment> {
+        self.assignments.find_map(|assignment| unplayed(assignment, self.matches))
     }
 
-    fn record<E>(&mut self, played: &Played, stop: &Stop) -> Result<(), E>
+    fn record<E>(&mut self, index: usize, played: &Played, stop: &Stop) -> Result<(), E>
     where
-        Report: FnMut(&Played, &Tally) -> Result<(), E>,
+        Report: FnMut(usize, &Played, &[Match]) -> Result<(), E>,
     {
         // Nothing may follow a failed write, which can have left part of a game in the file.
         if stop.is_raised() {
             return Ok(());
         }
-        self.tally.add(played);
-        let reported = (self.report)(played, self.tally);
-        if reported.is_err() || self.tally.has_verdict() {
+        self.matches[index].tally.add(played);
+        let reported = (self.report)(index, played, self.matches);
+        if reported.is_err() || self.matches[index].tally.has_verdict() {
             stop.raise();
         }
         reported
     }
 }
 
-impl EnginePair {
-    /// Both drivers, after starting any that is missing.
-    fn fill(
-        &mut self,
-        schedule: &Schedule,
-        launcher: &Launcher,
-    ) -> Result<[&mut dyn Driver; 2], StartError> {
-        let mut take = |contestant: Contestant| {
-            let running = self.0[contestant.index()].take();
-            running.map_or_else(|| launcher.start(schedule.settings.engine(contestant)), Ok)
-        };
-        let (first, second) = (take(Contestant::First)?, take(Contestant::Second)?);
-        let [first_driver, second_driver] = &mut self.0;
-        Ok([first_driver.insert(first).as_mut(), second_driver.insert(second).as_mut()])
-    }
-
-    /// Plays one game, unless the match is stopped first.
-    fn play(
-        &mut self,
-        schedule: &Schedule,
-        launcher: &Launcher,
-        slot: Slot,
-    ) -> Result<Option<Played>, StartError> {
-        let drivers = match self.fill(schedule, launcher) {
-            _ if launcher.stop.is_raised() => return Ok(None),
-            drivers => drivers?,
-        };
-        let played = referee::play(&schedule.settings, drivers, slot, schedule.opening(slot));
-        match played {
-            Some(Played { ending: Ending::Forfeited { loser, .. }, .. }) => {
-                self.0[loser.index()] = None;
-            }
-            Some(_) => {}
-            // An engine in the middle of a search may not listen to `quit`.
-            None => *self = EnginePair::default(),
-        }
-        Ok(played)
-    }
-}
-
-/// Does a job with each pair on a thread of its own, and returns the first error.
-fn at_every<E: From<StartError> + Send>(
-    pairs: &mut [EnginePair],
-    job: impl Fn(&mut EnginePair) -> Result<(), E> + Sync,
+/// Does the work of each job on a thread of its own, and returns the first error.
+fn at_every<Job: Send, E: From<StartError> + Send>(
+    jobs: &mut [Job],
+    work: impl Fn(&mut Job) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    let jobs = &mut vec![(); pairs.len()];
+    let threads = &mut vec![(); jobs.len()];
     let until_an_error = |done: Result<(), E>| done.map_or_else(Break, Continue);
-    let error = parallel::stream(pairs.iter_mut(), jobs, |(), pair| job(pair), until_an_error);
+    let error = parallel::stream(jobs.iter_mut(), threads, |(), job| work(job), until_an_error);
     error.map_err(StartError::Job)?.map_or(Ok(()), Err)
 }

@@ -1,5 +1,6 @@
 //! Everything that decides which games a match plays, and how.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::statistics::Sprt;
 use crate::app::protocol::Protocol;
 use crate::notation::TimeControl;
+use crate::player::Level;
 use crate::util::clock::as_seconds;
 
 /// The most games in one match: months of play, yet a tally that fits in memory.
@@ -43,6 +45,11 @@ impl Settings {
         }
     }
 
+    /// What tells a game from those of other pairings.
+    pub fn name_of_game(&self, number: u32) -> String {
+        format!("game {number} of {} v {}", self.first.name, self.second.name)
+    }
+
     /// Whether the command line could have given these numbers. A file may hold any.
     pub fn is_valid(&self) -> bool {
         let hypotheses = self.sprt.map(Sprt::hypotheses);
@@ -59,11 +66,13 @@ impl Settings {
 }
 
 fn changes(path: &str, old: &serde_json::Value, new: &serde_json::Value) -> Vec<String> {
-    match (old.as_object(), new.is_object()) {
+    match (old.as_object(), new.as_object()) {
         _ if old == new => Vec::new(),
-        (Some(fields), true) => {
-            let of_field = |(key, old)| changes(&format!("{path}{key} "), old, &new[key]);
-            fields.iter().flat_map(of_field).collect()
+        (Some(old_fields), Some(new_fields)) => {
+            // A field that has its default may be missing on either side.
+            let keys: BTreeSet<&String> = old_fields.keys().chain(new_fields.keys()).collect();
+            let of_field = |key: &String| changes(&format!("{path}{key} "), &old[key], &new[key]);
+            keys.into_iter().flat_map(of_field).collect()
         }
         _ => vec![format!("{path}is {new}, not {old}")],
     }
@@ -115,6 +124,43 @@ pub(crate) struct EngineSettings {
     pub clock: Option<TimeControl>,
     /// Lines sent each time the engine has started.
     pub init: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub passes: Passes,
+    /// For one of our own levels. The program that runs is then this one, wherever it is kept.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub level: Option<u8>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl EngineSettings {
+    /// With no folder, depth, clock or other setting.
+    pub fn new(name: String, command: String, protocol: Protocol) -> EngineSettings {
+        let (dir, depth, clock, init, passes, level) = Default::default();
+        EngineSettings { name, command, protocol, dir, depth, clock, init, passes, level }
+    }
+
+    /// A level as a fixed opponent, which no book, depth or clock changes.
+    pub fn of_level(level: Level) -> EngineSettings {
+        let command = format!("outflank gtp --level {level} --no-book --threads 1 --hash 1");
+        let engine = EngineSettings::new(format!("level {level}"), command, Protocol::Gtp);
+        EngineSettings { level: Some(level.number()), ..engine }
+    }
+}
+
+/// What a GTP engine is told when a side has no move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Passes {
+    /// Nothing, which most engines accept.
+    #[default]
+    Omit,
+    /// `play COLOUR pass`, for either side.
+    Send,
+    /// The same for the opponent's passes, and `genmove` for its own.
+    Ask,
 }
 
 /// One of several parts of a schedule: every `count`th pair, from pair `number` on.

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use super::played::{Ending, Fault, Played, Slot};
-use super::settings::Contestant;
+use super::settings::{Contestant, Settings};
 use super::statistics::{Pairs, Sprt, SprtState};
 
 /// What is remembered of each game.
@@ -17,6 +17,18 @@ struct Entry {
     course: u64,
 }
 
+/// A match with its results so far.
+pub(crate) struct Match {
+    pub settings: Settings,
+    pub tally: Tally,
+}
+
+impl Match {
+    pub fn new(settings: Settings) -> Match {
+        Match { tally: Tally::new(settings.sprt), settings }
+    }
+}
+
 /// Results as the first engine sees them.
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -25,6 +37,8 @@ pub(crate) struct Tally {
     pub losses: u32,
     /// The pairs of which both games are in.
     pub pairs: Pairs,
+    /// The losses, draws and wins among the games whose other half is missing.
+    pub unpaired: [u32; 3],
     /// Takes pairs in the order of the schedule: quick games must not be heard first, and the
     /// verdict must not depend on jobs, shards or interruptions.
     pub sprt: Option<SprtState>,
@@ -72,6 +86,14 @@ impl Tally {
         self.forfeits[contestant.index()][fault as usize]
     }
 
+    /// What tells each complete pair from the others, as one engine saw its two games.
+    pub fn distinct_pairs(&self, contestant: Contestant) -> impl Iterator<Item = [u64; 2]> {
+        let seen_by = move |&[one, other]: &[u64; 2]| {
+            if contestant == Contestant::First { [one, other] } else { [other, one] }
+        };
+        self.pair_courses.iter().map(seen_by)
+    }
+
     /// Counts a game that the tally does not contain yet.
     pub fn add(&mut self, played: &Played) {
         debug_assert!(!self.contains(played.slot));
@@ -81,6 +103,7 @@ impl Tally {
             Ordering::Less => (&mut self.losses, 0),
         };
         *count += 1;
+        self.unpaired[usize::from(half_points)] += 1;
         match played.ending {
             Ending::Finished => self.played_out += 1,
             Ending::Resigned { .. } => self.resignations += 1,
@@ -93,7 +116,8 @@ impl Tally {
             self.thinking(contestant).saturating_add(played.thinking[contestant.index()])
         });
 
-        let course = BuildHasherDefault::<DefaultHasher>::new().hash_one(&played.game);
+        let course = BuildHasherDefault::<DefaultHasher>::new()
+            .hash_one((played.game.start(), played.game.moves()));
         self.duplicates += u32::from(!self.courses.insert(course));
         self.entries.insert(played.slot, Entry { half_points, course });
         self.count_pair(played.slot.pair());
@@ -102,6 +126,9 @@ impl Tally {
     fn count_pair(&mut self, pair: u32) {
         let Some((half_points, courses)) = self.complete_pair(pair) else { return };
         self.pairs.add(half_points);
+        for slot in Slot::both_of(pair) {
+            self.unpaired[usize::from(self.entries[&slot].half_points)] -= 1;
+        }
         self.repeated_pairs += u32::from(!self.pair_courses.insert(courses));
         while let Some(mut sprt) = self.sprt.filter(|sprt| sprt.verdict().is_none())
             && let Some((half_points, _)) = self.complete_pair(sprt.pairs.count())
@@ -129,7 +156,7 @@ mod tests {
     fn finished(slot: u32, seed: u64) -> Played {
         let game = random_game(&mut seeded(seed), 0);
         let thinking = [1, 2].map(Duration::from_secs);
-        Played { slot: Slot(slot), game, times: Vec::new(), thinking, ending: Ending::Finished }
+        Played { slot: Slot(slot), game, notes: Vec::new(), thinking, ending: Ending::Finished }
     }
 
     fn tally(games: &[Played]) -> Tally {
@@ -153,6 +180,7 @@ mod tests {
     fn the_test_waits_at_a_missing_game() {
         let tally = tally(&[0, 1, 2, 4, 5].map(|slot| finished(slot, slot.into())));
         assert_eq!([tally.games(), tally.pairs.count()], [5, 2]);
+        assert_eq!(tally.unpaired.iter().sum::<u32>(), 1);
         assert_eq!(tally.sprt.unwrap().pairs.count(), 1);
     }
 

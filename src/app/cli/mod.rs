@@ -7,12 +7,14 @@ mod calibrate;
 mod cells;
 mod completions;
 mod console;
+mod contest;
 mod convert;
 mod evolve;
 mod input;
 mod interrupt;
 mod r#match;
 mod options;
+mod page;
 mod perft;
 mod pipeline;
 mod play;
@@ -24,6 +26,7 @@ mod shard;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod train;
 mod tune;
 
@@ -88,6 +91,8 @@ Examples:
     Convert(convert::Arguments),
     /// Play two engines against each other
     Match(r#match::Arguments),
+    /// Rate a field of engines by a round robin or a gauntlet
+    Tournament(tournament::Arguments),
     /// Play games to train a network on
     Selfplay(selfplay::Arguments),
     /// Learn a network from self-play games
@@ -158,6 +163,7 @@ pub fn main() -> ExitCode {
         Some(Command::Review(arguments)) => review::run(arguments),
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(arguments),
+        Some(Command::Tournament(arguments)) => tournament::run(arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Calibrate(arguments)) => calibrate::run(arguments),

@@ -10,9 +10,10 @@ use crate::notation::record::{Metadata, Record};
 use crate::notation::replay;
 use crate::notation::warning::Concern;
 
-/// Whether this is the last line of `outflank match`, which follows its games.
+/// Whether this is the last line of `outflank match` or `tournament`, which follows its games.
 pub(super) fn is_match_summary(object: &Object) -> bool {
-    ["scheduled", "wins", "elo"].iter().all(|&key| object.contains_key(key))
+    object.contains_key("scheduled")
+        && ["elo", "standings"].iter().any(|&key| object.contains_key(key))
 }
 
 /// `side` is the side to move if the object states none.

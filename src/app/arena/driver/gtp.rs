@@ -1,7 +1,7 @@
 //! Driving an engine over GTP.
 //!
-//! Engines disagree about passes and about `final_score`, but all accept a game with its passes
-//! left out. Commands go out in batches, so that a move costs one round trip.
+//! Engines disagree about passes and about `final_score`, but most accept a game with its
+//! passes left out. Commands go out in batches, so that a move costs one round trip.
 
 use std::time::{Duration, Instant};
 
@@ -12,14 +12,15 @@ use nom::sequence::preceded;
 
 use super::{Driver, Reply, moves_from};
 use crate::app::arena::process::{Failure, Process, quoted};
-use crate::app::arena::settings::EngineSettings;
+use crate::app::arena::settings::{EngineSettings, Passes};
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 use crate::notation::TimeControl;
 
-/// GTP has no standard command for a set-up position or for a depth; these are our engine's.
+/// GTP has no standard command for a set-up position, a depth or a seed; these are our engine's.
 const SET_POSITION: &str = "outflank-set_position";
 const SET_DEPTH: &str = "outflank-set_limits depth";
+const SET_SEED: &str = "outflank-set_seed";
 
 /// The text of a success (`=`) or of a refusal (`?`).
 type Response = Result<String, String>;
@@ -33,6 +34,8 @@ enum Precision {
 
 pub(super) struct GtpDriver {
     process: Process,
+    passes: Passes,
+    takes_seed: bool,
     /// The `time_settings` command that the engine accepts, if there is one.
     time_settings: Option<String>,
     /// The form of `time_left` that the engine accepts, if there is one.
@@ -48,7 +51,14 @@ impl GtpDriver {
         has_set_up_positions: bool,
         deadline: Instant,
     ) -> Result<GtpDriver, Failure> {
-        let mut gtp = GtpDriver { process, time_settings: None, time_left: None, known_plies: 0 };
+        let mut gtp = GtpDriver {
+            process,
+            passes: engine.passes,
+            takes_seed: engine.level.is_some(),
+            time_settings: None,
+            time_left: None,
+            known_plies: 0,
+        };
         // Only engines that play several games need this, and the others may refuse it.
         gtp.accepts("set_game Othello", deadline)?;
         gtp.command(&["boardsize 8".into(), "clear_board".into()], deadline)?;
@@ -94,7 +104,9 @@ impl GtpDriver {
     }
 
     fn require(&mut self, command: &str, problem: &str, deadline: Instant) -> Result<(), Failure> {
-        self.accepts(command, deadline)?.then_some(()).ok_or(Failure::Illegal(problem.into()))
+        self.process.send(&format!("{command}\n"), deadline)?;
+        let refused = |why: String| format!("refused `{command}`: {}. It {problem}", quoted(&why));
+        self.response(deadline)?.map(drop).map_err(|why| Failure::Illegal(refused(why)))
     }
 
     /// Sends commands that must all succeed, and returns the text of the last response.
@@ -117,22 +129,51 @@ impl GtpDriver {
         }
     }
 
-    fn unseen_moves(&mut self, game: &Game) -> impl Iterator<Item = String> {
+    /// Adds to `commands` the moves that the engine has not seen, and returns what is still to be
+    /// sent. The passes of `own_side` may have to be asked for, which is done at once.
+    fn catch_up(
+        &mut self,
+        mut commands: Vec<String>,
+        game: &Game,
+        own_side: Side,
+        deadline: Instant,
+    ) -> Result<Vec<String>, Failure> {
         let first = std::mem::replace(&mut self.known_plies, game.moves().len());
-        let placed = moves_from(game, first).filter(|&(_, turn)| turn != Move::Pass);
-        placed.map(|(side, turn)| format!("play {} {turn}", colour(side)))
+        for (side, turn) in moves_from(game, first) {
+            match (turn, self.passes) {
+                (Move::Pass, Passes::Omit) => {}
+                (Move::Pass, Passes::Ask) if own_side == side => {
+                    commands.push(format!("genmove {}", colour(side)));
+                    let answer = self.command(&std::mem::take(&mut commands), deadline)?;
+                    if super::move_of(&answer)? != Move::Pass {
+                        return Err(Failure::Illegal(format!(
+                            "played {answer} where it had to pass"
+                        )));
+                    }
+                }
+                _ => commands.push(format!("play {} {turn}", colour(side))),
+            }
+        }
+        Ok(commands)
     }
 }
 
 impl Driver for GtpDriver {
-    fn begin(&mut self, game: &Game, _: Side, deadline: Instant) -> Result<(), Failure> {
+    fn begin(
+        &mut self,
+        game: &Game,
+        side: Side,
+        seed: u64,
+        deadline: Instant,
+    ) -> Result<(), Failure> {
         let mut commands = vec!["clear_board".to_owned()];
         if game.start() != Position::START {
             commands.push(format!("{SET_POSITION} {}", game.start()));
         }
         commands.extend(self.time_settings.clone());
+        commands.extend(self.takes_seed.then(|| format!("{SET_SEED} {seed}")));
         self.known_plies = 0;
-        commands.extend(self.unseen_moves(game));
+        let commands = self.catch_up(commands, game, side, deadline)?;
         self.command(&commands, deadline).map(drop)
     }
 
@@ -143,7 +184,7 @@ impl Driver for GtpDriver {
         deadline: Instant,
     ) -> Result<Reply, Failure> {
         let side = game.position().side_to_move();
-        let mut commands: Vec<String> = self.unseen_moves(game).collect();
+        let mut commands = self.catch_up(Vec::new(), game, side, deadline)?;
         if let (Some(precision), Some(time)) = (self.time_left, time_left) {
             commands.push(precision.time_left(side, time));
         }
@@ -154,7 +195,7 @@ impl Driver for GtpDriver {
         if answer.eq_ignore_ascii_case("resign") {
             return Ok(Reply::Resign);
         }
-        super::reply_of(&answer)
+        Ok(Reply::Move(super::move_of(&answer)?, None))
     }
 
     fn quit(self: Box<Self>) {

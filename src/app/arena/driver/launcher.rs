@@ -1,11 +1,12 @@
 //! Starting an engine, and greeting it in its protocol.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Driver;
 use super::gtp::GtpDriver;
 use super::nboard::NboardDriver;
-use crate::app::arena::process::{Failure, Process};
+use crate::app::arena::process::{Failure, GameLabel, Log, Process, Trace};
 use crate::app::arena::settings::EngineSettings;
 use crate::app::protocol::Protocol;
 use crate::search::Stop;
@@ -16,6 +17,7 @@ pub(in crate::app::arena) struct Launcher {
     pub timeout: Duration,
     /// Whether some opening does not come from the usual start.
     pub has_set_up_positions: bool,
+    pub log: Option<Arc<Log>>,
     pub stop: Stop,
 }
 
@@ -30,16 +32,25 @@ pub(crate) enum StartError {
 
 impl Launcher {
     /// Starts an engine and checks that it can play this match.
-    pub fn start(&self, engine: &EngineSettings) -> Result<Box<dyn Driver>, StartError> {
+    pub fn start(
+        &self,
+        engine: &EngineSettings,
+        game: &GameLabel,
+    ) -> Result<Box<dyn Driver>, StartError> {
         let error = |cause| StartError::Engine { command: engine.command.clone(), cause };
-        let process = Process::spawn(engine, &self.stop).map_err(|io| error(io.to_string()))?;
-        self.greet(process, engine).map_err(|failure| {
+        let trace = Arc::new(Trace::new(&engine.name, game.clone(), self.log.clone()));
+        let process = Process::spawn(engine, Arc::clone(&trace), &self.stop);
+        self.greet(process.map_err(|io| error(io.to_string()))?, engine).map_err(|failure| {
             error(match failure {
                 Failure::Silent => {
                     let (protocol, seconds) = (engine.protocol, self.timeout.as_secs_f64());
-                    format!("it did not answer in {protocol} within {seconds} s")
+                    format!(
+                        "it did not answer in {protocol} within {seconds} s{}",
+                        trace.all_words()
+                    )
                 }
-                Failure::Crashed(what) | Failure::Illegal(what) => format!("it {what}"),
+                Failure::Crashed(crash) => format!("it {}{}", crash.fate, trace.all_words()),
+                Failure::Illegal(what) => format!("it {what}{}", trace.last_words()),
                 Failure::Stopped => "interrupted".into(),
             })
         })

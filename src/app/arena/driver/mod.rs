@@ -13,16 +13,24 @@ use crate::board::{Move, Side};
 use crate::game::Game;
 
 /// What an engine says when asked to move. The referee decides whether it is legal.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq)]
 pub(super) enum Reply {
-    Move(Move),
+    /// With the margin that the engine expects, if it says.
+    Move(Move, Option<f64>),
     Resign,
 }
 
 /// The conversation with one engine. After a [`Failure`] its state is unknown: drop it.
 pub(super) trait Driver: Send {
-    /// Sets up a game after its opening, and waits until the engine is ready.
-    fn begin(&mut self, game: &Game, side: Side, deadline: Instant) -> Result<(), Failure>;
+    /// Sets up a game after its opening, and waits until the engine is ready. Only our own
+    /// levels take the seed.
+    fn begin(
+        &mut self,
+        game: &Game,
+        side: Side,
+        seed: u64,
+        deadline: Instant,
+    ) -> Result<(), Failure>;
 
     /// Tells the moves that the engine has not seen, and asks for its own. It has one.
     fn choose(
@@ -43,7 +51,7 @@ fn moves_from(game: &Game, first: usize) -> impl Iterator<Item = (Side, Move)> {
 }
 
 /// The move that an engine's word names.
-fn reply_of(word: &str) -> Result<Reply, Failure> {
+fn move_of(word: &str) -> Result<Move, Failure> {
     let no_move = |_| Failure::Illegal(format!("answered {}, which is no move", quoted(word)));
-    word.parse().map(Reply::Move).map_err(no_move)
+    word.parse().map_err(no_move)
 }

@@ -19,6 +19,9 @@ use crate::game::Game;
 use crate::notation::TimeControl;
 use crate::notation::{board_string, capitals};
 
+/// Some engines go beyond 64 discs for a proven win. Beyond this a number is no evaluation.
+const MAX_EVALUATION: f64 = 1e6;
+
 pub(super) struct NboardDriver {
     process: Process,
     clock: Option<TimeControl>,
@@ -94,7 +97,7 @@ impl NboardDriver {
 }
 
 impl Driver for NboardDriver {
-    fn begin(&mut self, game: &Game, side: Side, deadline: Instant) -> Result<(), Failure> {
+    fn begin(&mut self, game: &Game, side: Side, _: u64, deadline: Instant) -> Result<(), Failure> {
         self.known_plies = 0;
         self.ledger = self.clock.map(|clock| Ledger::new(clock, side));
         // A clock of 0 is none.
@@ -120,8 +123,9 @@ impl Driver for NboardDriver {
         let lines: String = moves.iter().flat_map(|(_, text)| ["move ", text, "\n"]).collect();
         self.process.send(&(lines + "go\n"), deadline)?;
         loop {
-            if let Some(word) = word_after("===", &self.process.receive(deadline)?) {
-                return super::reply_of(word);
+            let line = self.process.receive(deadline)?;
+            if let Some(word) = word_after("===", &line) {
+                return Ok(Reply::Move(super::move_of(word)?, evaluation_in(&line)));
             }
         }
     }
@@ -138,14 +142,31 @@ fn word_after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {
     Some(word)
 }
 
+/// The second field of `=== F5/-1.25/0.5`, or of `=== F5 -1.25 0.5` as Edax writes it.
+fn evaluation_in(line: &str) -> Option<f64> {
+    let fields = line.strip_prefix("===")?.trim_start();
+    let field = if fields.contains('/') {
+        fields.split('/').nth(1)
+    } else {
+        fields.split_whitespace().nth(1)
+    };
+    field?.trim().replace(',', ".").parse().ok().filter(|discs: &f64| discs.abs() <= MAX_EVALUATION)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn moves_are_found_in_every_engines_spelling() {
-        for line in ["=== F5", "=== F5/-1.25/0.5", "=== F5//0.5", "=== F5 -1.25 0.5"] {
-            assert_eq!(word_after("===", line), Some("F5"));
+    fn moves_and_evaluations_are_found_in_every_engines_spelling() {
+        for (line, evaluation) in [
+            ("=== F5", None),
+            ("=== F5/-1.25/0.5", Some(-1.25)),
+            ("=== F5//0.5", None),
+            ("=== F5 -1.25 0.5", Some(-1.25)),
+            ("=== F5/NaN", None),
+        ] {
+            assert_eq!((word_after("===", line), evaluation_in(line)), (Some("F5"), evaluation));
         }
         assert_eq!(word_after("===", "search F5 0 0 4"), None);
     }

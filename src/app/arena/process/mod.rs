@@ -1,14 +1,16 @@
 //! An engine as a child process: lines in, lines out, never blocked beyond a deadline.
 
+mod log;
 #[cfg(any(test, not(unix)))]
 mod portable;
+mod trace;
 #[cfg(unix)]
 mod unix;
 
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus, Stdio};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 #[cfg(not(unix))]
@@ -17,11 +19,14 @@ pub(crate) use system::processor_time;
 #[cfg(unix)]
 use unix as system;
 
+pub(crate) use self::log::Log;
+use trace::Stream;
+pub(super) use trace::{GameLabel, Trace};
+
 use super::settings::EngineSettings;
 use super::words::split_command;
 use crate::search::Stop;
 use crate::util::lines::{Breaks, End, read_line};
-use crate::util::threads::lock;
 
 /// How often a wait looks whether the match was stopped or the engine has died.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -29,7 +34,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 /// Longer lines are cut; no reply that matters comes near this.
 const MAX_LINE_BYTES: usize = 4096;
-/// The most that one read takes from stderr.
+/// The most that is traced of the output that nobody waits for.
 const CHUNK_BYTES: usize = 8192;
 /// How much of an engine's own text a message quotes.
 const QUOTED_CHARACTERS: usize = 200;
@@ -39,12 +44,20 @@ const QUOTED_CHARACTERS: usize = 200;
 pub(super) enum Failure {
     /// The deadline passed.
     Silent,
-    /// The process is gone, in the way described.
-    Crashed(String),
+    /// The process is gone.
+    Crashed(Crash),
     /// The answer breaks the rules or the protocol, in the way described.
     Illegal(String),
     /// The match was stopped, which is not the engine's fault.
     Stopped,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Crash {
+    /// What became of the process, as a sentence without its subject.
+    pub fate: String,
+    /// The clause that quotes the end of its stderr, if there is any.
+    pub last_words: String,
 }
 
 /// A running engine. Dropping it kills the engine and whatever that has started.
@@ -53,12 +66,13 @@ pub(super) struct Process {
     group: system::Group,
     input: Option<ChildStdin>,
     output: BufReader<system::Output>,
-    last_stderr: Arc<Mutex<Vec<u8>>>,
+    stderr_reader: JoinHandle<()>,
+    trace: Arc<Trace>,
     stop: Stop,
 }
 
 impl Process {
-    pub fn spawn(engine: &EngineSettings, stop: &Stop) -> io::Result<Process> {
+    pub fn spawn(engine: &EngineSettings, trace: Arc<Trace>, stop: &Stop) -> io::Result<Process> {
         let mut command = command_of(engine)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (group, mut child) = system::Group::spawn(&mut command)?;
@@ -73,14 +87,15 @@ impl Process {
             group,
             input: Some(input),
             output: BufReader::new(system::Output::new(output)?),
-            last_stderr: drain(errors)?,
+            stderr_reader: drain(errors, Arc::clone(&trace))?,
+            trace,
             stop: stop.clone(),
         })
     }
 
     /// Writes whole lines, each with its line break.
     pub fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Failure> {
-        log::trace!("{} < {lines:?}", self.child.id());
+        lines.lines().for_each(|line| self.trace.line(Stream::Stdin, line.as_bytes()));
         let mut unsent = lines.as_bytes();
         while !unsent.is_empty() {
             match self.input.as_mut().map(|input| input.write(unsent)) {
@@ -95,20 +110,37 @@ impl Process {
     /// The next line of output, without blanks at either end.
     pub fn receive(&mut self, deadline: Instant) -> Result<String, Failure> {
         let mut line = Vec::new();
+        let outcome = self.read_line(&mut line, deadline);
+        line.truncate(MAX_LINE_BYTES);
+        // Half a line, such as a prompt, may be all that explains a silence.
+        if outcome.is_ok() || !line.is_empty() {
+            self.trace.line(Stream::Stdout, &line);
+        }
+        outcome.map(|()| String::from_utf8_lossy(&line).trim().to_owned())
+    }
+
+    fn read_line(&mut self, line: &mut Vec<u8>, deadline: Instant) -> Result<(), Failure> {
         loop {
             self.output.get_mut().wait_until = Instant::now() + self.patience(deadline)?;
-            match read_line(&mut self.output, &mut line, 2 * MAX_LINE_BYTES, Breaks::LineFeed) {
-                Ok(End::Break(_)) => break,
+            match read_line(&mut self.output, line, 2 * MAX_LINE_BYTES, Breaks::LineFeed) {
+                Ok(End::Break(_)) => return Ok(()),
                 Ok(End::Limit) => line.truncate(MAX_LINE_BYTES),
                 // A child of the engine can keep the pipe open after the engine has died.
                 Err(error) if is_temporary(&error) && self.exit_status().is_none() => {}
                 Ok(End::OfInput) | Err(_) => return Err(self.crash()),
             }
         }
-        line.truncate(MAX_LINE_BYTES);
-        let line = String::from_utf8_lossy(&line).trim().to_owned();
-        log::trace!("{} > {line:?}", self.child.id());
-        Ok(line)
+    }
+
+    /// Traces what the engine wrote last, when no reply is awaited any more.
+    fn trace_unread_output(&mut self) {
+        let mut unread = Vec::new();
+        self.output.get_mut().wait_until = Instant::now();
+        // It fails once nothing more has arrived, and keeps what has.
+        let _ = (&mut self.output).take(CHUNK_BYTES as u64).read_to_end(&mut unread);
+        for line in unread.split_inclusive(|&byte| byte == b'\n') {
+            self.trace.line(Stream::Stdout, line);
+        }
     }
 
     /// Sends a last command and the end of input, and gives the engine a moment to exit.
@@ -116,6 +148,7 @@ impl Process {
         if self.send(farewell, Instant::now()).is_ok() {
             self.input = None;
             self.wait_for_exit();
+            self.trace_unread_output();
         }
     }
 
@@ -150,11 +183,8 @@ impl Process {
             return Failure::Stopped;
         }
         let fate = status.map_or("closed its pipes".into(), |status| format!("ended ({status})"));
-        let stderr = lock(&self.last_stderr);
-        Failure::Crashed(match String::from_utf8_lossy(&stderr).trim() {
-            "" => fate,
-            words => format!("{fate} after writing {} to stderr", quoted(words)),
-        })
+        self.trace_unread_output();
+        Failure::Crashed(Crash { fate, last_words: self.trace.last_words() })
     }
 }
 
@@ -164,6 +194,11 @@ impl Drop for Process {
         // Both fail only if the process is gone already.
         let _ = self.child.kill();
         let _ = self.child.wait();
+        // The last of its stderr belongs in the log, but a daemon could hold that open for ever.
+        let deadline = Instant::now() + WATCH_INTERVAL;
+        while !self.stderr_reader.is_finished() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
     }
 }
 
@@ -175,7 +210,8 @@ pub(super) fn quoted(text: &str) -> String {
 fn command_of(engine: &EngineSettings) -> io::Result<Command> {
     let words = split_command(&engine.command).ok_or(io::Error::other("a quote is not closed"))?;
     let (program, arguments) = words.split_first().ok_or(io::Error::other("it is empty"))?;
-    let mut program = std::path::PathBuf::from(program);
+    let mut program =
+        if engine.level.is_some() { std::env::current_exe()? } else { program.into() };
     let directory = std::path::absolute(engine.dir.as_deref().unwrap_or(".".as_ref()))?;
     if !directory.is_dir() {
         return Err(io::Error::other(format!("{} is not a directory", directory.display())));
@@ -190,25 +226,22 @@ fn command_of(engine: &EngineSettings) -> io::Result<Command> {
     Ok(command)
 }
 
-/// Reads stderr for as long as it lasts, so that it never fills up, and keeps only its end.
-fn drain(mut errors: ChildStderr) -> io::Result<Arc<Mutex<Vec<u8>>>> {
-    let shared = Arc::new(Mutex::new(Vec::new()));
-    let kept = Arc::clone(&shared);
+/// Reads stderr for as long as it lasts, so that it never fills up.
+fn drain(errors: ChildStderr, trace: Arc<Trace>) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().spawn(move || {
-        let mut chunk = [0; CHUNK_BYTES];
+        let mut errors = BufReader::new(errors);
         loop {
-            let length = match errors.read(&mut chunk) {
-                Ok(length @ 1..) => length,
-                Err(error) if is_temporary(&error) => continue,
-                _ => return,
-            };
-            let mut kept = lock(&kept);
-            kept.extend_from_slice(&chunk[..length]);
-            let surplus = kept.len().saturating_sub(QUOTED_CHARACTERS);
-            kept.drain(..surplus);
+            let mut line = Vec::new();
+            let end = read_line(&mut errors, &mut line, MAX_LINE_BYTES, Breaks::LineFeed);
+            let goes_on = matches!(end, Ok(End::Break(_) | End::Limit));
+            if goes_on || !line.is_empty() {
+                trace.line(Stream::Stderr, &line);
+            }
+            if !goes_on {
+                return;
+            }
         }
-    })?;
-    Ok(shared)
+    })
 }
 
 fn is_temporary(error: &io::Error) -> bool {

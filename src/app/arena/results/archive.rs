@@ -1,150 +1,147 @@
-//! The games of one match, gathered from its result files.
+//! The games of one match or of many, gathered from result files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
+use std::mem;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
-use super::entry::{self, Entry, LINE_STARTS};
-use super::error::{Cause, MAX_LINE_BYTES, ResultsError};
+use super::entry::{self, Entry};
+use super::error::{Cause, ResultsError};
+use super::lines::{GameLines, Tail};
 use crate::app::arena::played::Played;
-use crate::app::arena::schedule::Schedule;
 use crate::app::arena::settings::{Settings, Shard};
-use crate::app::arena::tally::Tally;
-use crate::util::lines::{Breaks, End, read_line};
+use crate::app::arena::tally::Match;
+use crate::util::parallel;
 
-/// How a file ends.
-#[derive(Clone, Copy)]
-pub(super) enum Tail {
-    Whole,
-    /// A full disk or a power cut has left something to mend before the next game: all after so
-    /// many good bytes must go, and the last whole game may lack its line break.
-    Damaged {
-        good_bytes: u64,
-        lacks_break: bool,
-        has_lost_a_game: bool,
-    },
-}
+/// More threads than these would only wait for their games to be counted.
+const PARSERS: usize = 2;
 
-impl Tail {
-    pub fn has_lost_a_game(self) -> bool {
-        matches!(self, Tail::Damaged { has_lost_a_game: true, .. })
-    }
-}
-
-/// Refuses games of different matches, and any game that comes twice.
+/// Refuses any game that comes twice, and unless it is a pool, games of different matches.
 #[derive(Default)]
 pub(crate) struct Archive {
-    settings: Option<Settings>,
+    pub matches: Vec<Match>,
+    /// Where the matches with these two names and this seed are.
+    places: HashMap<(String, String, u64), Vec<usize>>,
     shards: BTreeSet<Shard>,
-    pub tally: Tally,
+    /// The most pairings that a tournament with this seed and so many games each has announced.
+    pairings: HashMap<(u64, u32), u32>,
+    is_pool: bool,
 }
 
 impl Archive {
-    /// The settings that all games share, unless there is no game.
-    pub fn settings(&self) -> Option<&Settings> {
-        self.settings.as_ref()
+    pub fn pool() -> Archive {
+        Archive { is_pool: true, ..Archive::default() }
     }
 
-    /// The tally to go on from. It fails unless all games so far, which came from `path`, belong to
-    /// this schedule.
-    pub fn resume(self, schedule: &Schedule, path: &Path) -> Result<Tally, ResultsError> {
-        let Schedule { settings, shard, .. } = schedule;
-        let Some(earlier) = self.settings else { return Ok(Tally::new(settings.sprt)) };
-        let changes = match self.shards.iter().find(|&earlier| earlier != shard) {
-            _ if earlier != *settings => earlier.changes_in(settings),
-            Some(earlier) => format!("shard is {shard}, not {earlier}"),
-            None => return Ok(self.tally),
-        };
-        Err(Cause::OtherSettings(changes).in_file(path))
+    /// The seed of the first game, unless there is none.
+    pub fn seed(&self) -> Option<u64> {
+        self.matches.first().map(|it| it.settings.seed)
+    }
+
+    /// How many games there would be if nothing were missing, not even a whole pairing.
+    pub fn scheduled(&self) -> u64 {
+        let (mut unbegun, mut games) = (self.pairings.clone(), 0);
+        for Match { settings, tally } in &self.matches {
+            games += u64::from(if tally.has_verdict() { tally.games() } else { settings.games });
+            unbegun
+                .entry((settings.seed, settings.games))
+                .and_modify(|it| *it = it.saturating_sub(1));
+        }
+        let games_of = |((_, each), count): ((u64, u32), u32)| u64::from(each) * u64::from(count);
+        unbegun.into_iter().map(games_of).fold(games, u64::saturating_add)
+    }
+
+    /// The matches to go on from, which came from `path`. It fails unless all games are of this
+    /// shard and each match has the settings that `expected` gives it now, or says why it gives
+    /// none.
+    pub fn resume(
+        self,
+        path: &Path,
+        shard: Shard,
+        expected: impl Fn(&Settings) -> Result<Settings, String>,
+    ) -> Result<Vec<Match>, ResultsError> {
+        let refusal = |changes| Cause::OtherSettings(changes).in_file(path);
+        for Match { settings: earlier, .. } in &self.matches {
+            let settings = expected(earlier).map_err(refusal)?;
+            if *earlier != settings {
+                let changes = earlier.changes_in(&settings);
+                let pairing = format!("in {} v {}, ", earlier.first.name, earlier.second.name);
+                return Err(refusal(if self.is_pool { pairing + &changes } else { changes }));
+            }
+        }
+        match self.shards.iter().find(|&&earlier| earlier != shard) {
+            Some(earlier) => Err(refusal(format!("shard is {shard}, not {earlier}"))),
+            None => Ok(self.matches),
+        }
     }
 
     /// Adds the games of a file, and shows each to `visit`. Returns whether the file ends in part
     /// of a game, which is left out.
-    pub fn read<E: From<ResultsError>>(
+    pub fn read<E: From<ResultsError> + Send>(
         &mut self,
         path: &Path,
-        visit: impl FnMut(&Settings, &Played) -> Result<(), E>,
+        visit: impl FnMut(&Settings, &Played) -> Result<(), E> + Send,
     ) -> Result<bool, E> {
         let file = File::open(path).map_err(|error| Cause::Io(error).in_file(path))?;
         Ok(self.read_from(&file, path, visit)?.has_lost_a_game())
     }
 
-    pub(super) fn read_from<E: From<ResultsError>>(
+    pub(super) fn read_from<E: From<ResultsError> + Send>(
         &mut self,
         file: &File,
         path: &Path,
-        mut visit: impl FnMut(&Settings, &Played) -> Result<(), E>,
+        mut visit: impl FnMut(&Settings, &Played) -> Result<(), E> + Send,
     ) -> Result<Tail, E> {
-        let mut input = BufReader::new(file);
-        let (mut good_bytes, mut number) = (0, 0);
-        loop {
-            number += 1;
-            let at_line = |cause: Cause| cause.at_line(path, number);
-            let (line, end) = next_line(&mut input).map_err(at_line)?;
-            let text = String::from_utf8_lossy(&line);
-            let text = text.trim_start_matches('\u{feff}').trim();
-            match end {
-                Ending::Nothing if line.is_empty() => return Ok(Tail::Whole),
-                Ending::Nothing | Ending::Zeros if is_cut_short(text) => {
-                    let has_lost_a_game = !text.is_empty() || end == Ending::Zeros;
-                    return Ok(Tail::Damaged { good_bytes, lacks_break: false, has_lost_a_game });
-                }
-                _ if text.is_empty() => {}
-                _ => {
-                    let entry = self.add(text).map_err(at_line)?;
-                    visit(&entry.settings, &entry.played)?;
-                }
-            }
-            good_bytes += line.len() as u64;
-            if end != Ending::Break {
-                return Ok(Tail::Damaged { good_bytes, lacks_break: true, has_lost_a_game: false });
-            }
-            good_bytes += 1;
-        }
+        let mut lines = GameLines::new(BufReader::new(file));
+        // Parsing is most of the work, and needs no order.
+        let parse = |(): &mut (), (number, line): &mut (u64, Result<String, Cause>)| {
+            (*number, mem::replace(line, Ok(String::new())).and_then(|line| entry::read(&line)))
+        };
+        let count = |(number, entry): (u64, Result<Entry, Cause>)| {
+            let counted = entry.and_then(|entry| self.add(entry));
+            let counted = counted.map_err(|cause| cause.at_line(path, number).into());
+            counted
+                .and_then(|entry| visit(&entry.settings, &entry.played))
+                .map_or_else(Break, Continue)
+        };
+        let error = parallel::stream(&mut lines, &mut [(); PARSERS], parse, count);
+        let error = error.map_err(|error| Cause::Io(error).in_file(path))?;
+        error.map_or(Ok(lines.tail.unwrap_or(Tail::Whole)), Err)
     }
 
-    fn add(&mut self, line: &str) -> Result<Entry, Cause> {
-        let entry = entry::read(line)?;
-        let settings = self.settings.get_or_insert_with(|| {
-            self.tally = Tally::new(entry.settings.sprt);
-            entry.settings.clone()
-        });
-        if *settings != entry.settings {
-            return Err(Cause::OtherMatch(settings.changes_in(&entry.settings)));
-        }
-        if self.tally.contains(entry.played.slot) {
+    fn add(&mut self, entry: Entry) -> Result<Entry, Cause> {
+        let place = self.place_of(&entry.settings)?;
+        let tally = &mut self.matches[place].tally;
+        if tally.contains(entry.played.slot) {
             return Err(Cause::Repeated(entry.played.slot.number()));
         }
+        tally.add(&entry.played);
         self.shards.insert(entry.shard);
-        self.tally.add(&entry.played);
+        if let Some(count) = entry.pairings {
+            let most =
+                self.pairings.entry((entry.settings.seed, entry.settings.games)).or_default();
+            *most = count.max(*most);
+        }
         Ok(entry)
     }
-}
 
-/// What follows a line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Ending {
-    Break,
-    Nothing,
-    /// NUL bytes up to the end of the file, which a power cut leaves in place of its last blocks.
-    Zeros,
-}
-
-fn next_line(input: &mut impl BufRead) -> Result<(Vec<u8>, Ending), Cause> {
-    let mut line = Vec::new();
-    let end = read_line(input, &mut line, MAX_LINE_BYTES - 1, Breaks::LineFeed)?;
-    let written = line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    match end {
-        End::Break(_) => Ok((line, Ending::Break)),
-        End::OfInput if written == line.len() => Ok((line, Ending::Nothing)),
-        End::Limit => Err(Cause::TooLong),
-        End::OfInput => Ok((line[..written].to_vec(), Ending::Zeros)),
+    /// The place of the match with these settings, which is added if it is new.
+    fn place_of(&mut self, settings: &Settings) -> Result<usize, Cause> {
+        let Settings { first, second, seed, .. } = settings;
+        let places =
+            self.places.entry((first.name.clone(), second.name.clone(), *seed)).or_default();
+        if let Some(&place) =
+            places.iter().find(|&&place| self.matches[place].settings == *settings)
+        {
+            return Ok(place);
+        }
+        if let Some(only) = self.matches.first().filter(|_| !self.is_pool) {
+            return Err(Cause::OtherMatch(only.settings.changes_in(settings)));
+        }
+        places.push(self.matches.len());
+        self.matches.push(Match::new(settings.clone()));
+        Ok(self.matches.len() - 1)
     }
-}
-
-fn is_cut_short(line: &str) -> bool {
-    let begins_as_ours =
-        LINE_STARTS.iter().any(|start| line.starts_with(start) || start.starts_with(line));
-    begins_as_ours && !line.contains(";)")
 }

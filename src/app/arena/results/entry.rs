@@ -14,7 +14,7 @@ use super::error::{Cause, MAX_LINE_BYTES};
 use crate::app::arena::played::{Ending, Fault, Played, Slot};
 use crate::app::arena::settings::{Settings, Shard};
 use crate::board::Side;
-use crate::notation::{self, Format, Metadata, MoveNote, Outcome, Record, parse_ggf};
+use crate::notation::{self, Format, Metadata, Outcome, Record, parse_ggf};
 use crate::util::clock::as_seconds;
 
 const VERSION: &str = "2";
@@ -33,6 +33,8 @@ pub(super) const LINE_STARTS: [&str; 2] =
 pub(super) struct Entry {
     pub settings: Settings,
     pub shard: Shard,
+    /// In a tournament, how many it has.
+    pub pairings: Option<u32>,
     pub played: Played,
 }
 
@@ -42,6 +44,8 @@ pub(super) struct Entry {
 struct GameTag {
     game: u32,
     shard: Shard,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pairings: Option<u32>,
     ending: Ending,
     // The sums of the moves' own times would be too coarse: those are whole milliseconds.
     #[serde(with = "as_seconds")]
@@ -51,10 +55,16 @@ struct GameTag {
 }
 
 /// The line for a game, without its line break.
-pub(super) fn write(settings: &Settings, shard: Shard, played: &Played) -> Result<String, Cause> {
+pub(super) fn write(
+    settings: &Settings,
+    shard: Shard,
+    pairings: Option<u32>,
+    played: &Played,
+) -> Result<String, Cause> {
     let Played { slot, thinking: [first_seconds, second_seconds], .. } = *played;
     let ending = played.ending.clone();
-    let tag = GameTag { game: slot.number(), shard, ending, first_seconds, second_seconds };
+    let tag =
+        GameTag { game: slot.number(), shard, pairings, ending, first_seconds, second_seconds };
     let tags = vec![
         (VERSION_TAG.into(), VERSION.into()),
         (GAME_TAG.into(), serde_json::to_string(&tag)?),
@@ -81,7 +91,7 @@ fn common_metadata(settings: &Settings, played: &Played) -> Metadata {
             // GGF knows no other way to give up a game.
             _ => Some(notation::Ending::Resignation),
         },
-        notes: played.times.iter().map(|&time| MoveNote { evaluation: None, time }).collect(),
+        notes: played.notes.clone(),
         ..Metadata::default()
     }
 }
@@ -94,7 +104,7 @@ pub(super) fn read(line: &str) -> Result<Entry, Cause> {
         None => return Err(Cause::Foreign),
     }
     let settings: Settings = json_tag(&metadata, SETTINGS_TAG)?;
-    let GameTag { game: number, shard, ending, first_seconds, second_seconds } =
+    let GameTag { game: number, shard, pairings, ending, first_seconds, second_seconds } =
         json_tag(&metadata, GAME_TAG)?;
     if !settings.is_valid() || !shard.is_valid() {
         return Err(Cause::ImpossibleSettings);
@@ -105,10 +115,9 @@ pub(super) fn read(line: &str) -> Result<Entry, Cause> {
     if game.position().is_over() != (ending == Ending::Finished) {
         return Err(Cause::WrongEnding);
     }
-    let times = metadata.notes.iter().map(|note| note.time).collect();
     let thinking = [first_seconds, second_seconds];
-    let played = Played { slot: Slot(number - 1), game, times, thinking, ending };
-    Ok(Entry { settings, shard, played })
+    let played = Played { slot: Slot(number - 1), game, notes: metadata.notes, thinking, ending };
+    Ok(Entry { settings, shard, pairings, played })
 }
 
 fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Cause> {
@@ -118,15 +127,15 @@ fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Ca
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::arena::settings::{Contestant, EngineSettings};
+    use crate::app::arena::settings::{Contestant, EngineSettings, Passes};
     use crate::app::arena::statistics::Sprt;
     use crate::app::protocol::Protocol;
-    use crate::notation::TimeControl;
+    use crate::notation::{MoveNote, TimeControl};
     use crate::testing::{random_game, seeded};
 
     /// A forfeited game in which every text is as awkward for GGF as can be.
     fn awkward_entry() -> Entry {
-        let text = "x]B[a1];)\n(;\\ \"%5D é";
+        let text = "x|]B[a1];)\n(;\\ \"%5D é";
         let main = Duration::from_secs_f64(0.3);
         let engine = EngineSettings {
             name: text.into(),
@@ -136,6 +145,8 @@ mod tests {
             depth: Some(3),
             clock: Some(TimeControl::new(main, main / 7)),
             init: vec![text.into(); 2],
+            passes: Passes::Ask,
+            level: None,
         };
         let settings = Settings {
             first: engine.clone(),
@@ -150,7 +161,7 @@ mod tests {
         let game = random_game(&mut seeded(1), 30);
         let played = Played {
             slot: Slot(3),
-            times: vec![Some(main); game.moves().len()],
+            notes: vec![MoveNote { evaluation: Some(-1.25), time: Some(main) }; game.moves().len()],
             game,
             thinking: [main / 11, Duration::from_nanos(1)],
             ending: Ending::Forfeited {
@@ -159,11 +170,11 @@ mod tests {
                 reason: text.into(),
             },
         };
-        Entry { settings, shard: Shard::new(2, 3).unwrap(), played }
+        Entry { settings, shard: Shard::new(2, 3).unwrap(), pairings: Some(3), played }
     }
 
     fn line_of(entry: &Entry) -> String {
-        write(&entry.settings, entry.shard, &entry.played).unwrap()
+        write(&entry.settings, entry.shard, entry.pairings, &entry.played).unwrap()
     }
 
     #[test]

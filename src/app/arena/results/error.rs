@@ -46,7 +46,7 @@ pub(super) enum Cause {
     WrongEnding,
     #[error("game {0} has been counted already")]
     Repeated(u32),
-    #[error("a game of another match: {}", quotation(.0))]
+    #[error("a game of another match: {}; `outflank tournament --report` pools matches", quotation(.0))]
     OtherMatch(String),
     #[error("cannot resume with different settings: {}", quotation(.0))]
     OtherSettings(String),

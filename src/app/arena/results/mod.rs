@@ -3,14 +3,16 @@
 mod archive;
 mod entry;
 mod error;
+mod lines;
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use archive::Archive;
-use archive::Tail;
-use error::{Cause, ResultsError};
+use error::Cause;
+pub(crate) use error::ResultsError;
+use lines::Tail;
 
 use super::played::Played;
 use super::schedule::Schedule;
@@ -50,9 +52,16 @@ impl ResultFile {
         self.tail.has_lost_a_game()
     }
 
-    /// Adds a game with a single write, so that it is safe once this returns, even from `kill -9`.
-    pub fn append(&mut self, schedule: &Schedule, played: &Played) -> Result<(), ResultsError> {
-        let line = entry::write(&schedule.settings, schedule.shard, played);
+    /// Adds a game of the match with this index, with a single write, so that it is safe once this
+    /// returns, even from `kill -9`.
+    pub fn append(
+        &mut self,
+        schedule: &Schedule,
+        index: usize,
+        played: &Played,
+    ) -> Result<(), ResultsError> {
+        let pairings = Some(schedule.matches.len() as u32).filter(|&count| count > 1);
+        let line = entry::write(&schedule.matches[index], schedule.shard, pairings, played);
         line.and_then(|line| self.append_text(&(line + "\n")))
             .map_err(|cause| cause.in_file(&self.path))
     }

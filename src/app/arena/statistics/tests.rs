@@ -10,10 +10,10 @@ use crate::testing::seeded;
 const INDEPENDENT_GAMES: [f64; 5] = [0.2256, 0.0475, 0.4538, 0.0475, 0.2256];
 const LOPSIDED_OPENINGS: [f64; 5] = [0.05, 0.03, 0.84, 0.03, 0.05];
 const MANY_DRAWS: [f64; 5] = [0.03, 0.22, 0.5, 0.22, 0.03];
-const SHAPES: [[f64; 5]; 3] = [INDEPENDENT_GAMES, LOPSIDED_OPENINGS, MANY_DRAWS];
+pub(super) const SHAPES: [[f64; 5]; 3] = [INDEPENDENT_GAMES, LOPSIDED_OPENINGS, MANY_DRAWS];
 
 /// Outcomes of this shape, shifted until the first engine is exactly `elo` stronger.
-fn outcomes(shape: [f64; 5], elo: f64) -> WeightedIndex<f64> {
+pub(super) fn outcomes(shape: [f64; 5], elo: f64) -> WeightedIndex<f64> {
     let weights =
         |shift: f64| (0..5).map(move |index| shape[index] * (shift * SHARES[index]).exp());
     let mean = |shift| {
@@ -24,7 +24,7 @@ fn outcomes(shape: [f64; 5], elo: f64) -> WeightedIndex<f64> {
     WeightedIndex::new(weights(shift)).unwrap()
 }
 
-fn assert_close(actual: f64, expected: f64, tolerance: f64) {
+pub(super) fn assert_close(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not near {expected}");
 }
 

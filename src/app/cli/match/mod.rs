@@ -1,8 +1,6 @@
 //! `outflank match`.
 
 mod arguments;
-mod engine_option;
-mod engines;
 mod play;
 mod printer;
 mod summary;
@@ -12,12 +10,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 pub(super) use arguments::Arguments;
-use printer::{Printer, progress_bar};
-use summary::{Status, Summary};
+use printer::Printer;
 
+use super::console::complain;
+use super::contest::{Console, Reporter, Status, progress_bar, read_results};
 use super::options::all_cores;
 use crate::app::arena::{Archive, generate_openings};
 use crate::engine::{Engine, Options};
@@ -29,35 +28,31 @@ use crate::util::text::counted;
 const OPENING_DEPTH: u8 = 12;
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let printer = Printer(Console::new(arguments.format));
     if let Some(count) = arguments.generate_openings {
         generate(count, &arguments)?;
     } else if arguments.report.is_empty() {
-        return play::run(&arguments);
+        return play::prepare(&arguments)?.play(&arguments.contest, arguments.jobs, printer);
     } else {
-        report(&arguments.report, &Printer::new(arguments.format))?;
+        report(&arguments.report, &printer)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn report(paths: &[PathBuf], printer: &Printer) -> anyhow::Result<()> {
-    let mut archive = Archive::default();
-    printer.header()?;
-    for path in paths {
-        let ends_torn =
-            archive.read(path, |settings, played| anyhow::Ok(printer.game(settings, played)?))?;
-        if ends_torn {
-            printer.note(&format!("{}: ignoring a last game that is cut short", path.display()));
-        }
-    }
-    let settings = archive.settings().context("the files hold no game")?;
-    let (tally, scheduled) = (&archive.tally, settings.games);
-    let status = Status::of(tally, scheduled).unwrap_or(Status::Partial);
-    Ok(printer.summary(&Summary { settings, tally, scheduled, status, overhead: None })?)
+    let matches = read_results(paths, Archive::default(), printer)?.matches;
+    let scheduled = matches[0].settings.games.into();
+    printer.summary(
+        &matches,
+        scheduled,
+        Status::of(&matches, scheduled).unwrap_or(Status::Partial),
+        None,
+    )
 }
 
 fn generate(count: NonZeroUsize, arguments: &Arguments) -> anyhow::Result<()> {
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
-    Printer::new(arguments.format).note(&format!("seed {seed}"));
+    complain(&format!("seed {seed}"));
     let depth = arguments.depth.unwrap_or(OPENING_DEPTH);
     let engines =
         &mut Engine::several(&Options::default(), arguments.jobs.unwrap_or_else(all_cores))?;

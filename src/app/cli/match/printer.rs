@@ -1,22 +1,17 @@
-//! Games and summaries on stdout; progress and notes on stderr.
+//! The games and the summary of a match.
 
 use std::cmp::Ordering;
-use std::io::{self, Write};
+use std::io;
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::summary::{Summary, standing};
-use crate::app::arena::{Contestant, Ending, Played, Settings, Tally};
+use crate::app::arena::{Contestant, Match, Played, Settings};
 use crate::app::cli::cells;
-use crate::app::cli::console::{complain, say};
-use crate::app::cli::options::OutputFormat;
+use crate::app::cli::contest::{Console, Reporter, Status, progress_bar};
 use crate::board::Side;
 use crate::notation::transcript;
-use crate::util::text::counted;
-
-const TSV_HEADER: &str =
-    "game\tblack\tresult\tdiscs\tfirst_seconds\tsecond_seconds\tending\treason\tmoves";
 
 /// A game as the first engine sees it. The fields are the JSON keys and the TSV columns.
 #[derive(Serialize)]
@@ -34,11 +29,7 @@ struct Row<'a> {
 
 impl Row<'_> {
     fn of(played: &Played) -> Row<'_> {
-        let (ending, reason) = match &played.ending {
-            Ending::Finished => ("finished".to_owned(), None),
-            Ending::Resigned { .. } => ("resigned".to_owned(), None),
-            Ending::Forfeited { fault, reason, .. } => (fault.to_string(), Some(reason.as_str())),
-        };
+        let (ending, reason) = played.ending.word_and_reason();
         Row {
             game: played.slot.number(),
             black: played.slot.contestant(Side::Black),
@@ -67,78 +58,53 @@ impl Row<'_> {
     }
 }
 
-pub(super) struct Printer {
-    format: OutputFormat,
-    /// Hidden unless a match is being played and stderr is a terminal.
-    bar: ProgressBar,
-}
+/// It is given exactly one match.
+pub(super) struct Printer(pub Console);
 
-impl Printer {
-    pub fn new(format: OutputFormat) -> Printer {
-        Printer { format, bar: ProgressBar::hidden() }
+impl Reporter for Printer {
+    const CONTEST: &str = "the match";
+    const COLUMNS: &[&str] = &[
+        "game",
+        "black",
+        "result",
+        "discs",
+        "first_seconds",
+        "second_seconds",
+        "ending",
+        "reason",
+        "moves",
+    ];
+
+    fn console(&self) -> &Console {
+        &self.0
     }
 
-    /// Announces a match of which `tally` has been played.
-    pub fn begin(&mut self, settings: &Settings, tally: &Tally, scheduled: u32) -> io::Result<()> {
-        let Settings { first, second, seed, .. } = settings;
-        self.note(&format!("{} against {}, seed {seed}", first.name, second.name));
-        if tally.games() > 0 {
-            self.note(&format!("resuming after {}", counted(tally.games(), "game")));
-        }
-        self.header()?;
-        self.bar = progress_bar(scheduled.into());
-        self.progress(tally);
-        self.bar.reset_eta();
-        Ok(())
+    fn begin(&mut self, matches: &[Match], scheduled: u64) {
+        let Settings { first, second, seed, .. } = &matches[0].settings;
+        self.0.note(&format!("{} against {}, seed {seed}", first.name, second.name));
+        self.0.bar = progress_bar(scheduled);
     }
 
-    pub fn header(&self) -> io::Result<()> {
-        if self.format == OutputFormat::Tsv { self.print(TSV_HEADER) } else { Ok(()) }
-    }
-
-    pub fn progress(&self, tally: &Tally) {
-        if !self.bar.is_hidden() {
-            self.bar.set_position(tally.games().into());
-            self.bar.set_message(standing(tally));
+    fn progress(&mut self, matches: &[Match]) {
+        if !self.0.bar.is_hidden() {
+            self.0.bar.set_message(standing(&matches[0].tally));
         }
     }
 
-    pub fn game(&self, settings: &Settings, played: &Played) -> io::Result<()> {
-        if let Ending::Forfeited { loser, fault, reason } = &played.ending {
-            let (number, name) = (played.slot.number(), &settings.engine(*loser).name);
-            self.note(&format!("game {number}: {name} forfeits ({fault}): it {reason}"));
-        }
-        match self.format {
-            OutputFormat::Text => Ok(()),
-            OutputFormat::Tsv => self.print(&Row::of(played).tsv()),
-            OutputFormat::Jsonl => self.print(&cells::json(&Row::of(played))),
-        }
+    fn game(&self, settings: &Settings, played: &Played) -> io::Result<()> {
+        self.0.note_forfeit(settings, played, || format!("game {}", played.slot.number()));
+        self.0.row(|| Row::of(played).tsv(), || cells::json(&Row::of(played)))
     }
 
-    pub fn summary(&self, summary: &Summary) -> io::Result<()> {
-        self.bar.finish_and_clear();
-        match self.format {
-            OutputFormat::Text => summary.lines().iter().try_for_each(|line| say(line)),
-            OutputFormat::Jsonl => self.print(&cells::json(&summary.json())),
-            // The summary would not fit the columns.
-            OutputFormat::Tsv => {
-                summary.lines().iter().for_each(|line| complain(line));
-                Ok(())
-            }
-        }
+    fn summary(
+        &self,
+        matches: &[Match],
+        scheduled: u64,
+        status: Status,
+        overhead: Option<Duration>,
+    ) -> anyhow::Result<()> {
+        let Match { settings, tally } = &matches[0];
+        let summary = Summary { settings, tally, scheduled, status, overhead };
+        Ok(self.0.summary(|| summary.lines(), || cells::json(&summary.json()))?)
     }
-
-    /// A line on stderr. A match goes on even if nobody reads that.
-    pub fn note(&self, line: &str) {
-        self.bar.suspend(|| complain(line));
-    }
-
-    fn print(&self, line: &str) -> io::Result<()> {
-        self.bar.suspend(|| writeln!(io::stdout(), "{line}"))
-    }
-}
-
-pub(super) fn progress_bar(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{pos}/{len} {bar:12} {eta:>3}  {wide_msg}");
-    ProgressBar::new(length).with_style(style.expect("the template is valid"))
 }

@@ -2,48 +2,17 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::app::arena::{Contestant, Elo, Fault, Settings, Sprt, SprtState, Tally, Verdict};
+use crate::app::cli::contest::Status;
 use crate::util::text::counted;
-
-/// Why there are no more games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Status {
-    Verdict,
-    Complete,
-    Interrupted,
-    /// An engine could not be restarted, or a result could not be written.
-    Failed,
-    /// The files of a report lack some games.
-    Partial,
-}
-
-impl Status {
-    /// The status of a match that has reached its end.
-    pub fn of(tally: &Tally, scheduled: u32) -> Option<Status> {
-        let complete = (tally.games() == scheduled).then_some(Status::Complete);
-        tally.has_verdict().then_some(Status::Verdict).or(complete)
-    }
-
-    fn explanation(self) -> &'static str {
-        match self {
-            Status::Verdict => "the test has its verdict",
-            Status::Complete => "all were played",
-            Status::Interrupted => "the match was interrupted",
-            Status::Failed => "an error ended the match",
-            Status::Partial => "the others are not in these files",
-        }
-    }
-}
 
 pub(super) struct Summary<'a> {
     pub settings: &'a Settings,
     pub tally: &'a Tally,
     /// The games of the match, or of the shard if only that was played.
-    pub scheduled: u32,
+    pub scheduled: u64,
     pub status: Status,
     /// The runner's own processor time for each game that it has just played.
     pub overhead: Option<Duration>,
@@ -92,7 +61,7 @@ impl Summary<'_> {
     pub fn lines(&self) -> Vec<String> {
         let Summary { settings, tally, scheduled, status, .. } = self;
         let Tally { wins, draws, losses, resignations, .. } = tally;
-        let games = format!("{} of {scheduled}: {}", tally.games(), status.explanation());
+        let games = format!("{} of {scheduled}: {}", tally.games(), status.explanation("match"));
         let result = [counted(wins, "win"), counted(draws, "draw"), counted(losses, "loss")];
         let pairs = tally.pairs.0.map(|count| count.to_string()).join(", ");
         let overhead = |time| format!("{:.2} ms of the runner's own a game", milliseconds(time));
@@ -120,7 +89,7 @@ impl Summary<'_> {
         let conclusion = match sprt.verdict() {
             Some(Verdict::H1) => format!("H1 accepted: {elo1} Elo rather than {elo0}"),
             Some(Verdict::H0) => format!("H0 accepted: {elo0} Elo rather than {elo1}"),
-            None if self.scheduled < self.settings.games => {
+            None if self.scheduled < u64::from(self.settings.games) => {
                 return "no verdict from one shard: use --report on the files of all".into();
             }
             None if self.status == Status::Complete => "no verdict: the games ran out".into(),

@@ -5,8 +5,6 @@ mod page;
 mod table;
 mod text;
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::AddAssign;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -17,7 +15,7 @@ use clap::value_parser;
 use super::analyze::LONG_SOLVE_EMPTIES;
 use super::cells::json_line;
 use super::console::{complain, output_closed};
-use super::options::{LimitArguments, OutputFormat, check_destination};
+use super::options::{LimitArguments, OutputFormat};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
 use super::player::UnusedSeed;
 use crate::notation::Record;
@@ -65,7 +63,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
-        check_page(path, &arguments.pipeline.files).with_context(|| cannot_write(path))?;
+        page::KIND
+            .check_destination(path, &arguments.pipeline.files)
+            .with_context(|| cannot_write(path))?;
     }
     let outcome = pipeline::run(&arguments.pipeline, task)?;
 
@@ -87,27 +87,6 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(outcome.exit_code())
-}
-
-/// Finds the common mistakes in `--html` before the work rather than after it.
-fn check_page(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    check_destination(path)?;
-    if let Ok(existing) = path.canonicalize() {
-        let is_input =
-            inputs.iter().flat_map(|input| input.canonicalize()).any(|input| input == existing);
-        anyhow::ensure!(!is_input, "it is one of the files to review");
-        // `--html *.pgn` must not cost the first game.
-        anyhow::ensure!(is_replaceable(&existing)?, "it exists, and is not a review page");
-    }
-    Ok(())
-}
-
-fn is_replaceable(path: &Path) -> std::io::Result<bool> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(page::HEAD_BYTES).read_to_end(&mut start)?;
-    }
-    Ok(start.is_empty() || page::is_ours(&start))
 }
 
 struct ReviewGames {

@@ -106,6 +106,7 @@ impl Gtp {
             }
             Action::SetLimits(limits) => self.session.limits = limits,
             Action::SetLevel(level) => self.session.player.set_level(level),
+            Action::SetSeed(seed) => self.session.player.reseed(seed),
             Action::SetPosition(text) => self.start(records::from_text(&text)?),
             Action::Load(path, number) => self.start(records::load(&path, number)?),
             Action::LoadSgf(path, until) => self.start(records::load_until(&path, until)?),

@@ -1,11 +1,9 @@
 //! The review as one HTML page that needs no other file.
 
-/// So much of a file tells whether it is one of these pages.
-pub(super) const HEAD_BYTES: u64 = 1024;
+use crate::app::cli::page::PageKind;
 
-pub(super) fn is_ours(head: &[u8]) -> bool {
-    String::from_utf8_lossy(head).contains(r#"<meta name="generator" content="outflank "#)
-}
+pub(super) const KIND: PageKind =
+    PageKind { name: "review", generator: "outflank ", others: "one of the files to review" };
 
 /// The page for these games, each a JSON object as `--format jsonl` writes it.
 pub(super) fn render(games: &[String]) -> String {

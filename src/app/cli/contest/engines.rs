@@ -1,47 +1,29 @@
-//! From a command and its `--first` or `--second` options to an engine's settings.
+//! From a command and its options to an engine's settings.
 
 use std::path::Path;
 
-use super::Arguments;
+use super::arguments::ContestArguments;
 use super::engine_option::EngineOption;
-use crate::app::arena::{EngineSettings, split_command};
+use crate::app::arena::{EngineSettings, Passes, split_command};
 use crate::app::cli::options::usage_error;
 use crate::app::protocol::Protocol;
 use crate::util::text::printable;
 
-/// The settings of the first and the second engine.
-pub(super) fn settings(arguments: &Arguments) -> anyhow::Result<[EngineSettings; 2]> {
-    let play = &arguments.play;
-    let mut first = engine(play.first_command.as_deref(), &play.first, arguments)?;
-    let mut second = engine(play.second_command.as_deref(), &play.second, arguments)?;
-    if first.name == second.name {
-        first.name += " (first)";
-        second.name += " (second)";
-    }
-    Ok([first, second])
-}
-
-fn engine(
-    command: Option<&str>,
+pub(in crate::app::cli) fn engine(
+    command: &str,
     options: &[EngineOption],
-    for_both: &Arguments,
+    for_all: &ContestArguments,
+    depth: Option<u8>,
 ) -> anyhow::Result<EngineSettings> {
-    let command = command.unwrap_or_default();
     let words = split_command(command).unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else {
         return Err(usage_error(format!("the command `{command}` is empty or has an open quote")));
     };
     let asks_for_nboard = arguments.iter().any(|word| word.trim_start_matches('-') == "nboard");
     let likely_protocol = if asks_for_nboard { Protocol::Nboard } else { Protocol::Gtp };
-    let mut engine = EngineSettings {
-        name: short_name(program, arguments),
-        command: command.to_owned(),
-        protocol: for_both.play.protocol.unwrap_or(likely_protocol),
-        dir: None,
-        depth: for_both.depth,
-        clock: for_both.play.clock,
-        init: Vec::new(),
-    };
+    let protocol = for_all.protocol.unwrap_or(likely_protocol);
+    let mut engine = EngineSettings::new(short_name(program, arguments), command.into(), protocol);
+    (engine.depth, engine.clock) = (depth, for_all.clock);
     for option in options.iter().cloned() {
         match option {
             EngineOption::Protocol(protocol) => engine.protocol = protocol,
@@ -50,7 +32,14 @@ fn engine(
             EngineOption::Clock(clock) => engine.clock = clock,
             EngineOption::Init(line) => engine.init.push(line),
             EngineOption::Name(name) => engine.name = name,
+            EngineOption::Passes(passes) => engine.passes = passes,
         }
+    }
+    if engine.protocol == Protocol::Nboard && engine.passes == Passes::Ask {
+        return Err(usage_error(format!(
+            "{}: passes=ask is for GTP; over NBoard every pass is sent",
+            engine.name
+        )));
     }
     Ok(engine)
 }

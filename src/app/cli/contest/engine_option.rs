@@ -1,8 +1,9 @@
-//! The values of `--first`, `--second` and the options that set both engines at once.
+//! The settings of one engine as `KEY=VALUE`, and the values of the options that set all at once.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::app::arena::Passes;
 use crate::app::cli::options::seconds;
 use crate::app::protocol::Protocol;
 use crate::game::MAX_PLIES;
@@ -10,16 +11,17 @@ use crate::notation::TimeControl;
 
 /// One `KEY=VALUE`.
 #[derive(Clone)]
-pub(super) enum EngineOption {
+pub(in crate::app::cli) enum EngineOption {
     Protocol(Protocol),
     Dir(PathBuf),
     Depth(Option<u8>),
     Clock(Option<TimeControl>),
     Init(String),
     Name(String),
+    Passes(Passes),
 }
 
-pub(super) fn option(text: &str) -> Result<EngineOption, String> {
+pub(in crate::app::cli) fn option(text: &str) -> Result<EngineOption, String> {
     Ok(match split(text, '=') {
         ("protocol", Some(value)) => EngineOption::Protocol(protocol(value)?),
         ("dir", Some(value)) => EngineOption::Dir(line(value)?.into()),
@@ -29,11 +31,15 @@ pub(super) fn option(text: &str) -> Result<EngineOption, String> {
         ("clock", Some(value)) => EngineOption::Clock(Some(clock(value)?)),
         ("init", Some(value)) => EngineOption::Init(line(value)?),
         ("name", Some(value)) => EngineOption::Name(line(value)?),
-        _ => return Err("expected protocol=, dir=, depth=, clock=, init= or name=".into()),
+        ("passes", Some("omit")) => EngineOption::Passes(Passes::Omit),
+        ("passes", Some("send")) => EngineOption::Passes(Passes::Send),
+        ("passes", Some("ask")) => EngineOption::Passes(Passes::Ask),
+        ("passes", _) => return Err("expected passes=omit, passes=send or passes=ask".into()),
+        _ => return Err("expected protocol=, dir=, depth=, clock=, init=, name= or passes=".into()),
     })
 }
 
-pub(super) fn protocol(text: &str) -> Result<Protocol, String> {
+pub(in crate::app::cli) fn protocol(text: &str) -> Result<Protocol, String> {
     match text {
         "gtp" => Ok(Protocol::Gtp),
         "nboard" => Ok(Protocol::Nboard),
@@ -41,17 +47,17 @@ pub(super) fn protocol(text: &str) -> Result<Protocol, String> {
     }
 }
 
-pub(super) fn depth(text: &str) -> Result<u8, String> {
+pub(in crate::app::cli) fn depth(text: &str) -> Result<u8, String> {
     let depth = text.parse().ok().filter(|depth| (1..=MAX_PLIES).contains(depth));
     depth.ok_or_else(|| format!("expected a depth from 1 to {MAX_PLIES}"))
 }
 
-pub(super) fn clock(text: &str) -> Result<TimeControl, String> {
+pub(in crate::app::cli) fn clock(text: &str) -> Result<TimeControl, String> {
     let (main, increment) = split(text, '+');
     Ok(TimeControl::new(seconds(main)?, seconds_or_zero(increment.unwrap_or("0"))?))
 }
 
-pub(super) fn seconds_or_zero(text: &str) -> Result<Duration, String> {
+pub(in crate::app::cli) fn seconds_or_zero(text: &str) -> Result<Duration, String> {
     if text.parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
 }
 

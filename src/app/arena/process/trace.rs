@@ -1,0 +1,117 @@
+//! Every line to and from one engine: into the log, and kept for the message about a failure.
+
+use std::sync::{Arc, Mutex};
+
+use super::QUOTED_CHARACTERS;
+use super::log::Log;
+use crate::util::text::escaped;
+use crate::util::threads::lock;
+
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Stdin,
+    Stdout,
+    Stderr,
+}
+
+/// Names the game that one job is playing. Clones see its changes.
+#[derive(Clone, Default)]
+pub(in crate::app::arena) struct GameLabel(Arc<Mutex<String>>);
+
+impl GameLabel {
+    pub fn set(&self, label: String) {
+        *lock(&self.0) = label;
+    }
+}
+
+pub(in crate::app::arena) struct Trace {
+    engine: String,
+    game: GameLabel,
+    log: Option<Arc<Log>>,
+    stdout: Mutex<Words>,
+    stderr: Mutex<Words>,
+}
+
+impl Trace {
+    pub fn new(engine: &str, game: GameLabel, log: Option<Arc<Log>>) -> Trace {
+        let (stdout, stderr) = Default::default();
+        Trace { engine: engine.to_owned(), game, log, stdout, stderr }
+    }
+
+    pub(super) fn line(&self, stream: Stream, line: &[u8]) {
+        let line = line.trim_ascii_end();
+        let (mark, words) = match stream {
+            Stream::Stdin => ("<-", None),
+            Stream::Stdout => ("->", Some(&self.stdout)),
+            Stream::Stderr => ("stderr:", Some(&self.stderr)),
+        };
+        if let Some(words) = words {
+            lock(words).add(line);
+        }
+        let entry = || {
+            let (game, text) = (lock(&self.game.0), String::from_utf8_lossy(line));
+            escaped(&format!("[{game}] {} {mark} {text}", self.engine)).into_owned()
+        };
+        log::trace!("{}", entry());
+        if let Some(log) = &self.log {
+            log.write(&entry());
+        }
+    }
+
+    /// A clause that quotes the end of stderr, or nothing.
+    pub fn last_words(&self) -> String {
+        let quotation = lock(&self.stderr).end();
+        quotation.map(|words| format!(" after writing {words} to stderr")).unwrap_or_default()
+    }
+
+    /// A clause that quotes both streams since the engine started, or nothing.
+    pub fn all_words(&self) -> String {
+        let quote = |(words, name)| Some(format!("{} to {name}", lock::<Words>(words).whole()?));
+        let quotes: Vec<_> = [(&self.stdout, "stdout"), (&self.stderr, "stderr")]
+            .into_iter()
+            .filter_map(quote)
+            .collect();
+        if quotes.is_empty() {
+            String::new()
+        } else {
+            format!(" after writing {}", quotes.join(" and "))
+        }
+    }
+}
+
+/// Both ends of a stream. A usage error stands at the start, and a traceback's cause at the end.
+#[derive(Default)]
+struct Words {
+    bytes: Vec<u8>,
+    has_lost_its_middle: bool,
+}
+
+impl Words {
+    fn add(&mut self, line: &[u8]) {
+        if !self.bytes.is_empty() && !line.is_empty() {
+            self.bytes.push(b'\n');
+        }
+        self.bytes.extend_from_slice(line);
+        if self.bytes.len() > 2 * QUOTED_CHARACTERS {
+            self.bytes.drain(QUOTED_CHARACTERS..self.bytes.len() - QUOTED_CHARACTERS);
+            self.has_lost_its_middle = true;
+        }
+    }
+
+    fn end(&self) -> Option<String> {
+        quote(&self.bytes[self.bytes.len().saturating_sub(QUOTED_CHARACTERS)..])
+    }
+
+    fn whole(&self) -> Option<String> {
+        match self.has_lost_its_middle {
+            true => {
+                Some(format!("{} ... {}", quote(&self.bytes[..QUOTED_CHARACTERS])?, self.end()?))
+            }
+            false => quote(&self.bytes),
+        }
+    }
+}
+
+fn quote(bytes: &[u8]) -> Option<String> {
+    (!bytes.is_empty()).then(|| format!("{:?}", String::from_utf8_lossy(bytes)))
+}

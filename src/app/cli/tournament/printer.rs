@@ -1,0 +1,203 @@
+//! The games, the live standings and the summary of a tournament.
+
+use std::cmp::Ordering;
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use ratatui::crossterm::terminal;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::{page, table};
+use crate::app::arena::{
+    Anchor, Contestant, Fault, Match, Played, Results, Row, Settings, Standings, StandingsError,
+};
+use crate::app::cli::cells;
+use crate::app::cli::contest::{Console, Reporter, Status};
+use crate::app::cli::options::usage_error;
+use crate::board::Side;
+use crate::notation::transcript;
+use crate::util::storage::write_atomically;
+use crate::util::text::counted;
+
+const USUAL_TERMINAL: (u16, u16) = (80, 24);
+/// After working out the live standings, the games get this many times as long before the next
+/// time.
+const PLAY_PER_UPDATE: u32 = 50;
+
+/// A game as Black sees it. The fields are the JSON keys and the TSV columns.
+#[derive(Serialize)]
+struct GameRow<'a> {
+    game: u32,
+    black: &'a str,
+    white: &'a str,
+    winner: &'static str,
+    discs: Option<i32>,
+    black_seconds: f64,
+    white_seconds: f64,
+    ending: String,
+    reason: Option<&'a str>,
+    moves: String,
+}
+
+impl<'a> GameRow<'a> {
+    fn of(settings: &'a Settings, played: &'a Played) -> GameRow<'a> {
+        let [black, white] = [Side::Black, Side::White].map(|side| played.slot.contestant(side));
+        let outcome =
+            if black == Contestant::First { played.outcome() } else { played.outcome().reverse() };
+        let (ending, reason) = played.ending.word_and_reason();
+        GameRow {
+            game: played.slot.number(),
+            black: &settings.engine(black).name,
+            white: &settings.engine(white).name,
+            winner: match outcome {
+                Ordering::Greater => "black",
+                Ordering::Equal => "draw",
+                Ordering::Less => "white",
+            },
+            discs: played.game.result(),
+            black_seconds: played.thinking[black.index()].as_secs_f64(),
+            white_seconds: played.thinking[white.index()].as_secs_f64(),
+            ending,
+            reason,
+            moves: transcript(&played.game),
+        }
+    }
+
+    fn tsv(&self) -> String {
+        let GameRow { game, winner, black_seconds, white_seconds, ending, moves, .. } = self;
+        let [black, white, reason] =
+            [self.black, self.white, self.reason.unwrap_or_default()].map(cells::text);
+        let discs = self.discs.map(|discs| discs.to_string()).unwrap_or_default();
+        format!(
+            "{game}\t{black}\t{white}\t{winner}\t{discs}\t{black_seconds:.6}\t{white_seconds:.6}\t\
+             {ending}\t{reason}\t{moves}"
+        )
+    }
+}
+
+pub(super) struct Printer<'a> {
+    console: Console,
+    anchors: &'a [Anchor],
+    page: Option<&'a Path>,
+    next_update: Instant,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(console: Console, anchors: &'a [Anchor], page: Option<&'a Path>) -> Printer<'a> {
+        Printer { console, anchors, page, next_update: Instant::now() }
+    }
+
+    pub fn standings(&self, matches: &[Match]) -> anyhow::Result<Standings> {
+        Standings::new(matches, self.anchors).map_err(|error| match error {
+            StandingsError::UnknownAnchor(..) | StandingsError::RepeatedAnchor(_) => {
+                usage_error(error)
+            }
+            StandingsError::TooMany | StandingsError::SameName(_) => error.into(),
+        })
+    }
+}
+
+impl Reporter for Printer<'_> {
+    const CONTEST: &'static str = "the tournament";
+    const COLUMNS: &'static [&'static str] = &[
+        "game",
+        "black",
+        "white",
+        "winner",
+        "discs",
+        "black_seconds",
+        "white_seconds",
+        "ending",
+        "reason",
+        "moves",
+    ];
+
+    fn console(&self) -> &Console {
+        &self.console
+    }
+
+    fn begin(&mut self, matches: &[Match], scheduled: u64) {
+        let (pairings, games) = (counted(matches.len(), "pairing"), counted(scheduled, "game"));
+        self.console.note(&format!("{pairings}, {games}, seed {}", matches[0].settings.seed));
+        let style = ProgressStyle::with_template("{msg}\n{pos}/{len} {bar:24} {eta}");
+        self.console.bar =
+            ProgressBar::new(scheduled).with_style(style.expect("the template is valid"));
+    }
+
+    fn progress(&mut self, matches: &[Match]) {
+        let started = Instant::now();
+        if !self.console.bar.is_hidden()
+            && started >= self.next_update
+            && let Ok(standings) = self.standings(matches)
+        {
+            let (columns, rows) = terminal::size().unwrap_or(USUAL_TERMINAL);
+            // The bar has a line, and the cursor another.
+            let lines =
+                table::live(&standings, columns.into(), usize::from(rows).saturating_sub(2));
+            self.console.bar.set_message(lines.join("\n"));
+            self.next_update = started + started.elapsed() * PLAY_PER_UPDATE;
+        }
+    }
+
+    fn game(&self, settings: &Settings, played: &Played) -> io::Result<()> {
+        self.console.note_forfeit(settings, played, || settings.name_of_game(played.slot.number()));
+        let row = || GameRow::of(settings, played);
+        self.console.row(|| row().tsv(), || cells::json(&row()))
+    }
+
+    fn summary(
+        &self,
+        matches: &[Match],
+        scheduled: u64,
+        status: Status,
+        _: Option<Duration>,
+    ) -> anyhow::Result<()> {
+        let standings = self.standings(matches)?;
+        let games = standings.games();
+        let heading = format!(
+            "{games} of {}: {}",
+            counted(scheduled, "game"),
+            status.explanation("tournament")
+        );
+        let seed = matches[0].settings.seed;
+        let json = || {
+            cells::json(&json!({
+                "status": status,
+                "scheduled": scheduled,
+                "games": games,
+                "seed": matches.iter().all(|it| it.settings.seed == seed).then_some(seed),
+                "standings": standings.rows.iter().map(|row| row_json(row, &standings)).collect::<Value>(),
+                "notes": standings.notes,
+            }))
+        };
+        // Neither the page nor the table may be lost to the other's failure.
+        let printed = self.console.summary(|| table::report(&heading, &standings), json);
+        if let Some(path) = self.page {
+            let written = write_atomically(path, page::render(&heading, &standings).as_bytes());
+            written.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(printed?)
+    }
+}
+
+fn row_json(row: &Row, standings: &Standings) -> Value {
+    let results = |it: Results| json!({ "games": it.games(), "points": it.points(), "wins": it.wins, "draws": it.draws, "losses": it.losses });
+    let met = standings.rows.iter().zip(&row.against).filter(|(_, it)| it.games() > 0);
+    let forfeits =
+        Fault::ALL.iter().zip(row.forfeits).map(|(it, count)| (it.to_string(), count.into()));
+    let mut object = results(row.results);
+    object["name"] = json!(row.name);
+    object["elo"] = json!(row.rating.map(|it| it.elo));
+    object["elo_error"] = json!(row.rating.map(|it| it.error));
+    object["ladder_elo"] = json!(row.on_ladder.map(|it| it.elo));
+    object["ladder_elo_error"] = json!(row.on_ladder.map(|it| it.error));
+    object["seconds"] = json!(row.seconds);
+    object["forfeits"] = forfeits.collect::<Map<_, _>>().into();
+    object["against"] =
+        met.map(|(other, &it)| (other.name.clone(), results(it))).collect::<Map<_, _>>().into();
+    object
+}
