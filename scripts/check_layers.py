@@ -75,9 +75,9 @@ def read_module(file: Path, home: Name, known: set[Name]) -> Module:
 
 
 def read_modules() -> dict[Name, Module]:
+    paths = {file: file.relative_to(SOURCE).with_suffix("") for file in SOURCE.rglob("*.rs")}
     files = {
-        tuple(part for part in file.relative_to(SOURCE).with_suffix("").parts if part != "mod"): file
-        for file in SOURCE.rglob("*.rs")
+        tuple(part for part in path.parts if part != "mod"): file for file, path in paths.items()
     }
     files[()] = files.pop(("lib",))
     return {

@@ -91,7 +91,8 @@ mod app;
 #[cfg(test)]
 mod testing;
 
-// Public only so that `main.rs` can call it; no part of the library's interface.
+// Public only so that `main.rs` and the Python package can call it; no part of the library's
+// interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::cli;

@@ -1,6 +1,6 @@
 name: Release
 
-# A tag such as v0.1.0 makes a draft release. A run by hand only keeps the archives as artifacts.
+# A tag such as v0.1.0 makes a draft release. A run by hand only keeps the archives and wheels as artifacts.
 on:
   push:
     tags: ["v*"]
@@ -12,46 +12,35 @@ permissions:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
         include:
-          # An older image, because a binary needs at least the glibc that it was built with.
-          - os: ubuntu-22.04
-            target: x86_64-unknown-linux-gnu
-          # With the C runtime inside, so that nothing else has to be installed.
-          - os: windows-latest
-            target: x86_64-pc-windows-msvc
-            rustflags: -C target-feature=+crt-static
-          - os: macos-latest
-            target: aarch64-apple-darwin
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: macos-15, target: aarch64-apple-darwin }
+          - { os: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     defaults:
       run:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
-      RUSTFLAGS: ${{ matrix.rustflags }}
+      RUSTUP_TOOLCHAIN: 1.95.0
+      PYTHON: python
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95.0 --profile minimal --target "$TARGET"
-      - run: cargo +1.95.0 install --locked --path . --target "$TARGET" --root staging
-      - name: Search with the binary
-        run: staging/bin/outflank bench --quick
-      - name: Pack it with the manual
-        run: |
-          name=outflank-$TARGET
-          mv staging/bin "$name"
-          cp -R README.md LICENSE protocol.md docs "$name"
-          mkdir archives
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "archives/$name.zip" "$name"
-          else
-            tar -czf "archives/$name.tar.gz" "$name"
-          fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
+      - run: scripts/release/build.sh "$TARGET"
+      - run: scripts/release/smoke.sh "$TARGET"
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
-          path: archives/
+          path: dist/${{ matrix.target }}/
           if-no-files-found: error
 
   publish:
@@ -61,10 +50,11 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: archives
           merge-multiple: true
+      - run: cd archives && cat SHA256SUMS-* >SHA256SUMS && rm SHA256SUMS-* && sha256sum -c SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" archives/* --draft --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

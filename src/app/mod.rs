@@ -8,5 +8,6 @@ mod cores;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod learn;
+mod own_program;
 mod protocol;
 mod tui;

@@ -1,7 +1,7 @@
 //! Positions with colours, and the moves between them.
 
 use super::kernel::{Kernel, Portable};
-use super::{Bitboard, Board, Square, count, squares};
+use super::{Board, Square, count, squares};
 
 /// A player's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,20 @@ impl Position {
         Position::from_board(board, side_to_move)
     }
 
+    /// The position with these [bitboards](Position::discs), unless they share a square.
+    ///
+    /// ```
+    /// use outflank::{Position, Side};
+    ///
+    /// let [black, white] = [Side::Black, Side::White].map(|side| Position::START.discs(side));
+    /// assert_eq!(Position::from_discs(black, white, Side::Black), Some(Position::START));
+    /// assert_eq!(Position::from_discs(1, 1, Side::Black), None);
+    /// ```
+    pub fn from_discs(mover: u64, opponent: u64, side_to_move: Side) -> Option<Position> {
+        (mover & opponent == 0)
+            .then(|| Position::from_board(Board { mover, opponent }, side_to_move))
+    }
+
     pub(crate) const fn from_board(board: Board, side: Side) -> Position {
         debug_assert!(board.mover & board.opponent == 0);
         Position { board, side }
@@ -94,7 +108,8 @@ impl Position {
         [Side::Black, Side::White].into_iter().find(|&side| self.discs(side) & square.bit() != 0)
     }
 
-    pub(crate) fn discs(&self, side: Side) -> Bitboard {
+    /// The discs of a side as a bitboard: a1 is bit 0, b1 is bit 1, and h8 is bit 63.
+    pub fn discs(&self, side: Side) -> u64 {
         if side == self.side { self.board.mover } else { self.board.opponent }
     }
 

@@ -137,7 +137,8 @@ impl Player {
     }
 
     /// The same player, with random choices that do not depend on those for any other record.
-    pub(crate) fn for_record(&self, number: u64) -> Player {
+    /// `outflank analyze` so answers the records that it numbers from 1, in any order.
+    pub fn for_record(&self, number: u64) -> Player {
         Player { random: stream(self.seed, number), ..self.clone() }
     }
 
@@ -216,9 +217,9 @@ impl Player {
         })
     }
 
-    /// Like [`Engine::search_with`]. A proof is always the plain engine's work, and only that
-    /// reports progress.
-    pub(crate) fn search(
+    /// Like [`Engine::search_with`], with this player's judgement of the moves and never the book.
+    /// A proof is always the plain engine's work, and only that reports progress.
+    pub fn search(
         &mut self,
         engine: &mut Engine,
         position: &Position,

@@ -7,6 +7,8 @@ pub(crate) mod memory;
 pub(crate) mod parallel;
 pub(crate) mod random;
 #[cfg(feature = "cli")]
+pub(crate) mod sole_writer;
+#[cfg(feature = "cli")]
 pub(crate) mod storage;
 pub(crate) mod text;
 pub(crate) mod threads;

@@ -37,6 +37,7 @@ use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::app::own_program;
 use crate::board::kernel::Cpu;
 use crate::util::text::escaped;
 
@@ -132,8 +133,8 @@ fn start_logging() {
 }
 
 /// Ends the program on wrong usage, and after printing the help or the version.
-fn parse_arguments() -> CommandLine {
-    let arguments: Vec<OsString> = std::env::args_os().map(input::guard_board).collect();
+fn parse_arguments(arguments: impl Iterator<Item = OsString>) -> CommandLine {
+    let arguments: Vec<OsString> = arguments.map(input::guard_board).collect();
     CommandLine::try_parse_from(&arguments).unwrap_or_else(|error| {
         // clap quotes an argument as it is, between colours of its own.
         let has_controls =
@@ -148,8 +149,22 @@ fn parse_arguments() -> CommandLine {
 
 /// Runs the command line. The status is 0 if all is well, 1 if something failed, 2 on wrong usage.
 pub fn main() -> ExitCode {
+    run(std::env::args_os())
+}
+
+/// The same inside another program, such as Python, once. `launcher` is the program and the
+/// arguments that would run the command line again, and `arguments` are the user's.
+pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    own_program::set(launcher);
+    let status = run(["outflank".into()].into_iter().chain(arguments));
+    // Only Rust's own `main` does this on the way out.
+    let _ = std::io::stdout().flush();
+    (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(1)
+}
+
+fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     start_logging();
-    let command_line = parse_arguments();
+    let command_line = parse_arguments(arguments);
     if let Err(message) = check_kernel_choice() {
         CommandLine::command().error(clap::error::ErrorKind::InvalidValue, message).exit();
     }

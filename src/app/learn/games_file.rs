@@ -1,12 +1,13 @@
 //! Writing self-play games to their file, and going on with one that was interrupted.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::notation::selfplay::{
     GamesError, GamesReader, HEADER_BYTES, Ply, Settings, encode_game, encode_header,
 };
+use crate::util::sole_writer::open_as_sole_writer;
 
 /// More games than are played before the system writes a file's first block to the disk.
 const MAX_UNWRITTEN_BYTES: u64 = 8 << 20;
@@ -21,14 +22,16 @@ pub(crate) struct GamesWriter {
 impl GamesWriter {
     /// Begins a file that must not exist yet.
     pub fn create(path: &Path, settings: Settings) -> Result<GamesWriter, GamesError> {
-        let mut file = locked(File::create_new(path)?)?;
+        let mut file =
+            open_as_sole_writer(path, File::options().create_new(true))?.ok_or(GamesError::Busy)?;
         file.write_all(&encode_header(settings))?;
         Ok(GamesWriter { file, settings, games: 0 })
     }
 
     /// Goes on after the last whole game, and says whether the start of another had to be dropped.
     pub fn resume(path: &Path, settings: Settings) -> Result<(GamesWriter, bool), GamesError> {
-        let mut file = locked(File::options().read(true).write(true).open(path)?)?;
+        let mut file =
+            open_as_sole_writer(path, File::options().read(true))?.ok_or(GamesError::Busy)?;
         // A power cut can leave only zeros of a file that was just begun.
         if (1..=MAX_UNWRITTEN_BYTES).contains(&file.metadata()?.len())
             && BufReader::new(&file).bytes().all(|byte| byte.is_ok_and(|byte| byte == 0))
@@ -66,13 +69,5 @@ impl GamesWriter {
         self.file.write_all(&encode_game(game))?;
         self.games += 1;
         Ok(())
-    }
-}
-
-fn locked(file: File) -> Result<File, GamesError> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(GamesError::Busy),
-        // Some network file systems have no locks, which is no reason to refuse the run.
-        _ => Ok(file),
     }
 }

@@ -6,7 +6,7 @@
 use serde_json::Value;
 
 use super::values::{Object, text, whole};
-use crate::board::{Board, Move, Position, Side, Square};
+use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
 use crate::notation::error::Cause;
 use crate::notation::record::{Metadata, Record};
@@ -48,7 +48,7 @@ fn position(entry: &Value) -> Option<Position> {
     let discs = |key| Some(u64::try_from(whole(&entry[key])?).ok()?.reverse_bits());
     let (mover, opponent) = (discs("board_player")?, discs("board_opponent")?);
     let side = *[Side::Black, Side::White].get(usize::try_from(whole(&entry["player"])?).ok()?)?;
-    (mover & opponent == 0).then(|| Position::from_board(Board { mover, opponent }, side))
+    Position::from_discs(mover, opponent, side)
 }
 
 /// Plays the move that led to a position, and any pass around it. False if it leads elsewhere.

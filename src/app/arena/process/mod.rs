@@ -20,11 +20,12 @@ pub(crate) use system::processor_time;
 use unix as system;
 
 pub(crate) use self::log::Log;
-use trace::Stream;
 pub(super) use trace::{GameLabel, Trace};
+use trace::{QUOTED_CHARACTERS, Stream};
 
 use super::settings::EngineSettings;
 use super::words::split_command;
+use crate::app::own_program;
 use crate::search::Stop;
 use crate::util::lines::{Breaks, End, read_line};
 
@@ -36,8 +37,6 @@ const EXIT_GRACE: Duration = Duration::from_secs(2);
 const MAX_LINE_BYTES: usize = 4096;
 /// The most that is traced of the output that nobody waits for.
 const CHUNK_BYTES: usize = 8192;
-/// How much of an engine's own text a message quotes.
-const QUOTED_CHARACTERS: usize = 200;
 
 /// Why an engine gave no usable answer.
 #[derive(Debug, PartialEq, Eq)]
@@ -210,8 +209,7 @@ pub(super) fn quoted(text: &str) -> String {
 fn command_of(engine: &EngineSettings) -> io::Result<Command> {
     let words = split_command(&engine.command).ok_or(io::Error::other("a quote is not closed"))?;
     let (program, arguments) = words.split_first().ok_or(io::Error::other("it is empty"))?;
-    let mut program =
-        if engine.level.is_some() { std::env::current_exe()? } else { program.into() };
+    let mut program = std::path::PathBuf::from(program);
     let directory = std::path::absolute(engine.dir.as_deref().unwrap_or(".".as_ref()))?;
     if !directory.is_dir() {
         return Err(io::Error::other(format!("{} is not a directory", directory.display())));
@@ -221,7 +219,8 @@ fn command_of(engine: &EngineSettings) -> io::Result<Command> {
     if program.components().count() > 1 {
         program = directory.join(program);
     }
-    let mut command = Command::new(program);
+    let mut command =
+        if engine.level.is_some() { own_program::command()? } else { Command::new(program) };
     command.args(arguments).current_dir(directory);
     Ok(command)
 }

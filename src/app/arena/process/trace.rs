@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::QUOTED_CHARACTERS;
 use super::log::Log;
 use crate::util::text::escaped;
 use crate::util::threads::lock;
+
+/// How much of an engine's own text a message quotes.
+pub(super) const QUOTED_CHARACTERS: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stream {

@@ -5,7 +5,7 @@ mod entry;
 mod error;
 mod lines;
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,7 @@ use lines::Tail;
 
 use super::played::Played;
 use super::schedule::Schedule;
+use crate::util::sole_writer::open_as_sole_writer;
 
 /// The file that a running match appends to. No other match can write to it meanwhile.
 pub(crate) struct ResultFile {
@@ -74,7 +75,7 @@ impl ResultFile {
             self.file.set_len(good_bytes)?;
             text.insert_str(0, if lacks_break { "\n" } else { "" });
         }
-        // Not append mode, in which Windows can neither shorten nor lock a file.
+        // Not append mode, in which Windows cannot shorten a file.
         if is_regular(&self.file) {
             self.file.seek(SeekFrom::End(0))?;
         }
@@ -91,16 +92,12 @@ impl ResultFile {
 }
 
 fn open_locked(path: &Path, options: &mut OpenOptions) -> Result<File, Cause> {
-    let file = options.write(true).create(true).open(path).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Cause::Exists,
-        _ => Cause::Io(error),
-    })?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) if is_regular(&file) => Err(Cause::Locked),
-        // Some network file systems have no locks; a game written twice is still noticed on
-        // reading.
-        _ => Ok(file),
-    }
+    let file =
+        open_as_sole_writer(path, options.create(true)).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => Cause::Exists,
+            _ => Cause::Io(error),
+        })?;
+    file.ok_or(Cause::Locked)
 }
 
 fn is_regular(file: &File) -> bool {

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::Encounter;
+use super::encounter::Encounter;
 
 /// Far from the peak the curvature says little, so no rating moves further than this in one step.
 const MAX_STEP: f64 = 2.0;

@@ -7,7 +7,7 @@
 //! games borrows from the whole field's, and that from the coin's, so that pairs which all end
 //! alike claim no certainty.
 
-use super::Encounter;
+use super::encounter::Encounter;
 use super::fit::Fit;
 
 /// The variance of the points of two independent games between equals.

@@ -4,47 +4,18 @@
 //! `reach` finds the engines that the games give a finite rating, `fit` rates them, and `intervals`
 //! says how sure that is. Engines are known by their numbers.
 
+mod encounter;
 mod fit;
 mod intervals;
 mod reach;
 #[cfg(test)]
 mod tests;
 
-use super::Pairs;
+pub(crate) use encounter::Encounter;
 use reach::Reach;
 
 /// Elo points for each unit of the natural logarithm of the odds, in which the fit works.
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
-
-/// All games between two engines, as the first sees them.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Encounter {
-    pub engines: [usize; 2],
-    pub pairs: Pairs,
-    /// The losses, draws and wins among the games whose other half is missing.
-    pub unpaired: [u32; 3],
-}
-
-impl Encounter {
-    pub fn games(&self) -> u64 {
-        self.samples().map(|(count, games, _)| count * games).sum::<f64>() as u64
-    }
-
-    pub fn points(&self) -> f64 {
-        self.samples().map(|(count, _, points)| count * points).sum()
-    }
-
-    /// The outcomes that are independent of each other: how often each came, its games, its points.
-    fn samples(&self) -> impl Iterator<Item = (f64, f64, f64)> {
-        let sample = |games| {
-            move |(count, half_points): (u32, u8)| {
-                (count.into(), games, f64::from(half_points) / 2.0)
-            }
-        };
-        let pairs = self.pairs.0.into_iter().zip(0..).map(sample(2.0));
-        pairs.chain(self.unpaired.into_iter().zip(0..).map(sample(1.0)))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rating {

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::Encounter;
+use super::encounter::Encounter;
 
 pub(super) struct Reach {
     /// `reaches[one][other]`. Every engine reaches itself, and the anchors reach each other.

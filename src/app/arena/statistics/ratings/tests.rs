@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand::distr::Distribution;
 
+use super::super::Pairs;
 use super::super::tests::{SHAPES, assert_close, outcomes};
 use super::*;
 use crate::testing::seeded;

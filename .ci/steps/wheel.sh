@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Builds the Python wheel, and checks it in a clean environment with no Rust on the PATH.
+set -euo pipefail
+export CARGO_TARGET_DIR=$PWD/target
+speed_script=$PWD/scripts/python_speed.py
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd bindings/python
+
+python3 -m venv "$scratch/env"
+bin=$scratch/env/bin
+"$bin/pip" install --quiet -r requirements-dev.txt &
+installing=$!
+cmp LICENSE ../../LICENSE
+cargo fmt --check
+cargo clippy --locked --quiet -- -D warnings
+wait $installing
+
+# The quick profile has the results of a release build, in a third of the time.
+"$bin/maturin" build --quiet --profile quick --out "$scratch"
+"$bin/pip" install --quiet --no-index "$scratch"/*.whl
+[ "$("$bin/outflank" --version)" = "outflank $("$bin/python" -c 'import outflank as o; print(o.__version__)')" ]
+
+"$bin/ruff" check --no-cache --config pyproject.toml . "$speed_script"
+"$bin/ruff" format --no-cache --config pyproject.toml --check . "$speed_script"
+"$bin/mypy" --cache-dir "$scratch/cache" python/outflank "$speed_script"
+(cd "$scratch" && "$bin/python" -m mypy.stubtest outflank._native)
+PATH=$bin "$bin/pytest" --quiet -p no:cacheprovider

@@ -1,0 +1,48 @@
+"""A fast Othello engine and exact solver.
+
+>>> import outflank
+>>> game = outflank.Game("f5d6c3")
+>>> result = outflank.Engine().analyze(game, depth=8)
+>>> game.play(result.move)
+
+Moves are names such as `"f5"` or `"pass"`, and sides are `"X"` (Black) and `"O"` (White). A score
+is the final margin in discs for the side to move. `outflank.arrays` has batches for NumPy.
+"""
+
+from outflank import _native
+from outflank._engine import Engine
+from outflank._files import MissingFileError, Reader, ReadWarning, parse, read
+from outflank._game import SQUARES, Game
+from outflank._results import (
+    Analysis,
+    Line,
+    Mistake,
+    Review,
+    ReviewedMove,
+    Totals,
+    TurningPoint,
+)
+
+__version__ = _native.version()
+
+__all__ = [
+    "SQUARES",
+    "Analysis",
+    "Engine",
+    "Game",
+    "Line",
+    "MissingFileError",
+    "Mistake",
+    "ReadWarning",
+    "Reader",
+    "Review",
+    "ReviewedMove",
+    "Totals",
+    "TurningPoint",
+    "parse",
+    "read",
+]
+
+# A pickle names a class by its module, and must still load when these private ones have changed.
+for _name in __all__[1:]:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,21 @@
+"""The `outflank` command, which is the same code as the native program."""
+
+import signal
+import sys
+
+from outflank import _native
+
+
+def main() -> int:
+    # Python has changed what these signals do, and would hear of Ctrl-C only after the command.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    # Not `-m outflank`, which would prefer a user's own `outflank.py` or `random.py`.
+    launch = f"import sys; sys.path[:] = {sys.path!r}; from {__package__}.__main__ import main"
+    return _native.run_command([sys.executable, "-c", f"{launch}; sys.exit(main())"], sys.argv[1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

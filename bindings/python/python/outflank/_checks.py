@@ -1,0 +1,57 @@
+"""The ranges of the arguments, which are those of the command's options."""
+
+import operator
+from typing import Literal
+
+from outflank import _native
+
+MAX_DEPTH = 60
+MAX_THREADS = 256
+MAX_HASH_MB = 65536
+MAX_U64 = 2**64 - 1
+MAX_SECONDS = 365 * 24 * 3600
+# More than any position has.
+ALL_MOVES = 64
+
+MultiPv = int | Literal["all"] | None
+
+
+def whole(name: str, value: int, low: int, high: int) -> int:
+    number = operator.index(value)
+    if not low <= number <= high:
+        raise ValueError(f"{name}: expected a whole number from {low} to {high}")
+    return number
+
+
+def seconds(name: str, value: float, *, may_be_zero: bool = False) -> float:
+    if not (0 < value <= MAX_SECONDS or may_be_zero and value == 0):
+        least = "from" if may_be_zero else "above"
+        raise ValueError(f"{name}: expected seconds {least} 0 and up to {MAX_SECONDS}")
+    return float(value)
+
+
+def move_count(multipv: MultiPv) -> int | None:
+    if multipv is None or multipv == "all":
+        return None if multipv is None else ALL_MOVES
+    if isinstance(multipv, str) or operator.index(multipv) < 1:
+        raise ValueError("multipv: expected a whole number from 1, or `all`")
+    return min(multipv, ALL_MOVES)
+
+
+def limits(
+    depth: int | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    multipv: MultiPv = None,
+    clock: tuple[float, float] | None = None,
+    wld: bool | None = None,
+) -> _native.Limits:
+    """`wld` is `None` unless a proof is wanted."""
+    return _native.Limits(
+        None if depth is None else whole("depth", depth, 1, MAX_DEPTH),
+        None if time is None else seconds("time", time),
+        None if nodes is None else whole("nodes", nodes, 1, MAX_U64),
+        move_count(multipv),
+        clock,
+        wld,
+    )

@@ -1,0 +1,237 @@
+"""The engine."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any
+
+from outflank import _checks, _native
+from outflank._checks import MultiPv
+from outflank._files import Path, existing
+from outflank._game import Game, native_of
+from outflank._results import Analysis, Review, analysis_of, review_of
+
+# Without a limit: those of `outflank analyze`, and of a move in the protocols.
+DEFAULT_DEPTH = 16
+DEFAULT_SECONDS = 1.0
+# For each job, a batch reads so many games ahead at first, and at most.
+FIRST_AHEAD, MOST_AHEAD = 2, 256
+
+Results = Generator[Analysis, None, None]
+
+
+class Engine:
+    """Searches positions. Each method takes a `Game`, or any text that makes one.
+
+    `threads` work on one search, with a table of `hash_mb` megabytes. `level` (1 to 10) or a classic
+    `player` such as `"greedy"` weakens `choose` and `analyze`, with random choices that follow from
+    `seed`. `book` is for `choose` alone: `True` for the built-in one, a file, or `False`. `weights` is
+    a file to use in place of the built-in network.
+
+    The first of `depth`, `time` (in seconds) and `nodes` that is reached ends a search. Searches
+    release the GIL. One engine answers one call at a time, so give each thread its own.
+    """
+
+    def __init__(
+        self,
+        *,
+        threads: int = 1,
+        level: int | None = None,
+        player: str | None = None,
+        seed: int | None = None,
+        book: bool | Path | None = True,
+        weights: Path | None = None,
+        hash_mb: int = 64,
+    ) -> None:
+        if level is not None and player is not None:
+            raise ValueError("level is for the engine, not a classic player")
+        self._settings: dict[str, Any] = {
+            "threads": threads,
+            "level": level,
+            "player": player,
+            "seed": seed,
+            "book": book,
+            "weights": weights,
+            "hash_mb": hash_mb,
+        }
+        self._needs_a_limit = level is None and player is None
+        self._lock = threading.RLock()
+        if seed is None:
+            seed = int.from_bytes(os.urandom(8), "little")
+        self._native = _native.Engine(
+            _checks.whole("threads", threads, 1, _checks.MAX_THREADS),
+            _checks.whole("hash_mb", hash_mb, 1, _checks.MAX_HASH_MB),
+            None if weights is None else existing(weights),
+            None if level is None else str(level),
+            player,
+            _checks.whole("seed", seed, 0, _checks.MAX_U64),
+        )
+        if book is not False and book is not None:
+            self._native.use_book(None if book is True else existing(book))
+
+    def analyze(
+        self,
+        game: Game | str,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        multipv: MultiPv = None,
+    ) -> Analysis:
+        """The best move, as `outflank analyze` gives it. With no limit the depth is 16.
+
+        `multipv`, a number or `"all"`, also scores so many moves.
+        """
+        return self._search(game, self._analysis_limits(depth, time, nodes, multipv))
+
+    def solve(
+        self,
+        game: Game | str,
+        *,
+        wld: bool = False,
+        time: float | None = None,
+        nodes: int | None = None,
+        multipv: MultiPv = None,
+    ) -> Analysis:
+        """Proves the score, or with `wld` only who wins. Under a limit, look at `certainty`."""
+        return self._search(game, _checks.limits(None, time, nodes, multipv, wld=bool(wld)))
+
+    def choose(
+        self,
+        game: Game | str,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        clock: float | None = None,
+        increment: float = 0.0,
+    ) -> str:
+        """The move to play, from the book if it has one. It is not played.
+
+        `clock` is the seconds that the mover has left. With no limit, clock or level it takes one.
+        """
+        if self._needs_a_limit and all(it is None for it in (depth, time, nodes, clock)):
+            time = DEFAULT_SECONDS
+        increment = _checks.seconds("increment", increment, may_be_zero=True)
+        left = None if clock is None else _checks.seconds("clock", clock, may_be_zero=True)
+        limits = _checks.limits(
+            depth, time, nodes, None, None if left is None else (left, increment)
+        )
+        with self._lock:
+            return self._native.choose(native_of(game), limits, _is_main_thread())
+
+    def review(
+        self,
+        game: Game | str,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        solve_from: int | None = None,
+    ) -> Review:
+        """Every move beside the best one, as `outflank review` gives it.
+
+        The limits are for each move, and depth 12 with none. From `solve_from` empties on, 20 by
+        default, moves are solved.
+        """
+        native, limits = native_of(game), _checks.limits(depth, time, nodes)
+        if not native.moves():
+            raise ValueError("there are no moves to review; `analyze` takes a position")
+        if solve_from is not None:
+            solve_from = _checks.whole("solve_from", solve_from, 0, 64)
+        names = (game.black, game.white) if isinstance(game, Game) else (None, None)
+        with self._lock:
+            text = self._native.review(native, names, limits, solve_from, _is_main_thread())
+        return review_of(json.loads(text))
+
+    def analyze_many(
+        self,
+        games: Iterable[Game | str],
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        multipv: MultiPv = None,
+        jobs: int = 1,
+    ) -> Results:
+        """`analyze` for each game, `jobs` at once, lazily and in order.
+
+        Each job has a table and threads like this engine's. An exception from `games` comes after the
+        results before it.
+        """
+        return self._search_many(games, self._analysis_limits(depth, time, nodes, multipv), jobs)
+
+    def solve_many(
+        self,
+        games: Iterable[Game | str],
+        *,
+        wld: bool = False,
+        time: float | None = None,
+        nodes: int | None = None,
+        multipv: MultiPv = None,
+        jobs: int = 1,
+    ) -> Results:
+        """`solve` for each game, in the way of `analyze_many`."""
+        limits = _checks.limits(None, time, nodes, multipv, wld=bool(wld))
+        return self._search_many(games, limits, jobs)
+
+    def _analysis_limits(
+        self, depth: int | None, time: float | None, nodes: int | None, multipv: MultiPv
+    ) -> _native.Limits:
+        if self._needs_a_limit and depth is None and time is None and nodes is None:
+            depth = DEFAULT_DEPTH
+        return _checks.limits(depth, time, nodes, multipv)
+
+    def _search(self, game: Game | str, limits: _native.Limits) -> Analysis:
+        with self._lock:
+            text = self._native.analyze(native_of(game), limits, _is_main_thread())
+        return analysis_of(json.loads(text))
+
+    def _search_many(
+        self, games: Iterable[Game | str], limits: _native.Limits, jobs: int
+    ) -> Results:
+        if isinstance(games, str):
+            raise TypeError("expected several games, not one string")
+        jobs = _checks.whole("jobs", jobs, 1, _checks.MAX_THREADS)
+        with self._lock:
+            return _results(self._native.batch(limits, jobs), iter(games), jobs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is a new engine with the same settings."""
+        return self._settings
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        Engine.__init__(self, **settings)
+
+    def __repr__(self) -> str:
+        given = (f"{key}={value!r}" for key, value in self._settings.items() if value is not None)
+        return f"Engine({', '.join(given)})"
+
+
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _results(batch: _native.Batch, games: Iterator[Game | str], jobs: int) -> Results:
+    """Keeps the jobs fed. It reads further ahead as more results are asked for."""
+    submitted = taken = 0
+    ending: Exception | None = None
+    try:
+        while ending is None or taken < submitted:
+            ahead = min(FIRST_AHEAD * jobs + taken, MOST_AHEAD * jobs)
+            try:
+                while ending is None and submitted < taken + ahead:
+                    batch.submit(native_of(next(games)))
+                    submitted += 1
+            except Exception as error:  # noqa: BLE001 (it is raised again below)
+                ending = error
+            for keys in json.loads(batch.take()):
+                taken += 1
+                yield analysis_of(keys)
+    finally:
+        batch.close()
+    if not isinstance(ending, StopIteration):
+        raise ending

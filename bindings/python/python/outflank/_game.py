@@ -1,0 +1,153 @@
+"""A game: a start position, and the moves played from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from outflank import _checks, _native, _svg
+
+SQUARES: tuple[str, ...] = tuple(_native.squares())
+"""The names of the squares in the order of boards and bits: a1, b1, and so on to h8."""
+
+
+class Game:
+    """A game or a lone position, from any notation: `Game("f5d6c3")`, or `Game()` for the start.
+
+    `side` is the side to move on a board that states none. A pass is a move, and legal only when it
+    is forced. Games are equal if their starts and moves are.
+
+    `outflank.read` and `outflank.parse` also fill in the attributes below.
+    """
+
+    black: str | None = None
+    white: str | None = None
+    event: str | None = None
+    date: str | None = None
+    recorded_result: float | None = None
+    """Black's margin as the file has it. Playing or undoing a move clears it and the scores."""
+    tags: tuple[tuple[str, str], ...] = ()
+    """The file's other tags, as keys and values."""
+    score: float | None = None
+    """The score that the file gives after a board."""
+    scores: tuple[tuple[str, int], ...] = ()
+    """The moves that a problem file lists, with their exact scores."""
+
+    def __init__(self, text: str = "", *, side: str | None = None) -> None:
+        self._game = _native.Game(text, side)
+
+    @classmethod
+    def _of(cls, native: _native.Game) -> Game:
+        game = cls.__new__(cls)
+        game._game = native
+        return game
+
+    @classmethod
+    def from_bitboards(cls, mover: int, opponent: int, side: str = "X") -> Game:
+        """The position with these discs, where a1 is bit 0 and `side` is the mover's colour."""
+        mover = _checks.whole("mover", mover, 0, _checks.MAX_U64)
+        opponent = _checks.whole("opponent", opponent, 0, _checks.MAX_U64)
+        return cls._of(_native.Game.from_bitboards(mover, opponent, side))
+
+    @property
+    def board(self) -> str:
+        """64 of `X`, `O` and `-`, from a1 to h8."""
+        return self._game.position().split()[0]
+
+    @property
+    def side(self) -> str:
+        """`"X"` or `"O"`: whose turn it is, even if that side must pass."""
+        return self._game.position().split()[1]
+
+    @property
+    def bitboards(self) -> tuple[int, int]:
+        """The discs of the side to move and of its opponent, where a1 is bit 0."""
+        return self._game.bitboards()
+
+    @property
+    def empties(self) -> int:
+        return self._game.empties()
+
+    @property
+    def moves(self) -> list[str]:
+        """The moves so far, passes included."""
+        return self._game.moves()
+
+    def legal_moves(self) -> list[str]:
+        """From a1 to h8: only `"pass"` if that is forced, and none if the game is over."""
+        return self._game.legal_moves()
+
+    def play(self, move: str) -> None:
+        """Plays a move, after any forced pass that was left out. An illegal one changes nothing."""
+        self._game.play(move)
+        self._forget_verdicts()
+
+    def undo(self) -> str:
+        """Takes back the last move or pass, and returns it."""
+        move = self._game.undo()
+        self._forget_verdicts()
+        return move
+
+    def _forget_verdicts(self) -> None:
+        self.recorded_result, self.score, self.scores = None, None, ()
+
+    def is_over(self) -> bool:
+        return self.result() is not None
+
+    def result(self) -> int | None:
+        """Black's margin once the game is over. Empty squares go to the winner."""
+        return self._game.result()
+
+    def disc_count(self, side: str) -> int:
+        return self._game.disc_count(side)
+
+    def positions(self) -> Iterator[Game]:
+        """The game before each of its moves, and then as it is."""
+        game = self._game.copy()
+        moves = [game.undo() for _ in self.moves]
+        yield Game._of(game.copy())
+        for move in reversed(moves):
+            game.play(move)
+            yield Game._of(game.copy())
+
+    def to(self, notation: str) -> str:
+        """As `board`, `diagram`, `transcript`, `ggf`, `pgn` or `sgf`."""
+        names = (self.black, self.white, self.event, self.date)
+        return self._game.write(notation, names, self.recorded_result, list(self.tags))
+
+    def copy(self) -> Game:
+        game = self._of(self._game.copy())
+        vars(game).update(vars(self), _game=game._game)
+        return game
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_game": str(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _game=_native.Game(state["_game"], None))
+
+    def __eq__(self, other: object) -> bool:
+        return self._game == other._game if isinstance(other, Game) else NotImplemented
+
+    def __str__(self) -> str:
+        return self.to("transcript")
+
+    def __repr__(self) -> str:
+        return f"Game({str(self)!r})"
+
+    def _repr_svg_(self) -> str:
+        """A notebook draws this."""
+        placed = [move for move in self.moves if move in SQUARES]
+        state = "game over" if self.is_over() else f"{_svg.COLOURS[self.side]} to move"
+        caption = f"Black {self.disc_count('X')}, White {self.disc_count('O')}; {state}"
+        discs = dict(zip(SQUARES, self.board, strict=True))
+        return _svg.board(discs, self.legal_moves(), placed[-1] if placed else None, caption)
+
+
+def native_of(game: Game | str) -> _native.Game:
+    """What an engine takes."""
+    if isinstance(game, str):
+        return _native.Game(game, None)
+    if not isinstance(game, Game):
+        raise TypeError(f"expected a Game or a string, not {type(game).__name__}")
+    return game._game

@@ -1,0 +1,144 @@
+import dataclasses
+import itertools
+import pickle
+import signal
+import sys
+import threading
+
+import pytest
+
+from outflank import Engine, Game
+
+
+def as_json(result):
+    keys = dataclasses.asdict(result)
+    if point := keys.get("turning_point"):
+        point["from"] = point.pop("from_")
+    return untimed(keys)
+
+
+def untimed(keys):
+    return {key: it for key, it in keys.items() if key not in ("record", "seconds") and it != []}
+
+
+@pytest.mark.parametrize(
+    ("options", "settings", "limits"),
+    [
+        ("--depth 6 --multipv 3", {}, {"depth": 6, "multipv": 3}),
+        ("--nodes 5000", {}, {"nodes": 5000}),
+        ("--level 2 --seed 7", {"level": 2, "seed": 7}, {}),
+        ("--player random --seed 7", {"player": "random", "seed": 7}, {}),
+    ],
+)
+def test_analysis_is_the_commands_node_for_node(command, random_game, options, settings, limits):
+    games = [random_game(seed, 45 - 5 * seed) for seed in range(10)]
+    expected = [untimed(line) for line in command(f"analyze --jobs 1 {options}", games)]
+    engine = Engine(**settings)
+    assert [as_json(it) for it in engine.analyze_many(games, jobs=3, **limits)] == expected
+    assert as_json(engine.analyze(games[0], **limits)) == expected[0]
+
+
+def test_so_are_the_default_a_solve_and_a_review(command, random_game):
+    engine, game, whole = Engine(), random_game(1, 16), random_game(2, 0)
+    for arguments, subject, result in [
+        ("analyze", "f5d6c3", engine.analyze("f5d6c3")),
+        ("solve --multipv all", game, engine.solve(game, multipv="all")),
+        ("solve --wld", game, next(engine.solve_many([game], wld=True))),
+        ("review --depth 3 --solve-from 14", whole, engine.review(whole, depth=3, solve_from=14)),
+    ]:
+        assert [as_json(result)] == list(map(untimed, command(f"{arguments} --jobs 1", [subject])))
+        assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_seeded_level_plays_the_same_game_again_and_beats_a_lower_one():
+    def play(black):
+        game, players = Game(), {"X": black, "O": Engine(level=1, seed=2)}
+        while not game.is_over():
+            game.play(players[game.side].choose(game))
+        return game
+
+    engine = Engine(level=7, seed=1)
+    game = play(engine)
+    assert game.result() > 0
+    assert play(pickle.loads(pickle.dumps(engine))) == game
+    with pytest.raises(ValueError, match="the game is over"):
+        engine.choose(game)
+
+
+def test_the_book_varies_the_opening_unless_it_is_off():
+    def first_moves(book):
+        return {Engine(seed=seed, book=book).choose("", depth=1) for seed in range(12)}
+
+    assert len(first_moves(True)) > len(first_moves(False)) == 1
+    assert Engine().choose("d3c3b3b2f5a3a1c1", clock=0) == "pass"
+
+
+def test_a_batch_is_lazy_and_gives_its_results_before_a_fault():
+    counter = itertools.count()
+    results = Engine().analyze_many(("f5" for _ in counter), depth=1, jobs=2)
+    assert next(results).side == "O"
+    assert next(counter) < 10
+
+    results = Engine().analyze_many(["f5", "c4", "f5f5", "e6"], depth=1)
+    assert [next(results).board for _ in range(2)] == [Game("f5").board, Game("c4").board]
+    with pytest.raises(ValueError, match="illegal move"):
+        next(results)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: Engine(threads=0),
+        lambda: Engine(threads=10**30),
+        lambda: Engine(hash_mb=-1),
+        lambda: Engine(level=11),
+        lambda: Engine(player="nobody"),
+        lambda: Engine(seed=-1),
+        lambda: Engine(book=__file__),
+        lambda: Engine(weights=__file__),
+        lambda: Engine(weights="missing"),
+        lambda: Engine().analyze("f5", depth=300),
+        lambda: Engine().analyze("f5", time=float("nan")),
+        lambda: Engine().analyze("f5", multipv=0),
+        lambda: Engine().analyze("f5", multipv="some"),
+        lambda: Engine().analyze_many([], jobs=0),
+        lambda: Engine().choose("f5", clock=-1),
+        lambda: Engine().review(Game()),
+    ],
+)
+def test_bad_arguments_are_value_errors(call):
+    with pytest.raises(ValueError):
+        call()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a thread cannot send the signal there")
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda engine: engine.solve("f5"),
+        lambda engine: engine.choose("f5", depth=60),
+        lambda engine: engine.review("f5d6", solve_from=60),
+        lambda engine: list(engine.solve_many(["f5"] * 3, jobs=2)),
+    ],
+)
+def test_ctrl_c_ends_an_endless_search_and_the_engine_goes_on(threads, search):
+    engine = Engine(threads=threads, book=False)
+    # The timer runs only because the search has released the GIL.
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        search(engine)
+    assert engine.analyze("f5", depth=2).move in Game("f5").legal_moves()
+
+
+def test_threads_that_share_an_engine_take_turns():
+    engine, results = Engine(), []
+    threads = [
+        threading.Thread(target=lambda: results.append(engine.analyze("f5", depth=10).nodes))
+        for _ in range(4)
+    ]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert results == [results[0]] * 4

@@ -1,0 +1,94 @@
+import copy
+import pickle
+from xml.etree import ElementTree
+
+import pytest
+
+import outflank
+from outflank import Game
+
+BEFORE_PASS = "d3c3b3b2f5a3a1c1"
+WIPE_OUT = "e6f4e3f6g5d6e7f5c5"
+
+
+def test_the_rules():
+    game = Game()
+    assert (game.legal_moves(), game.side, game.empties) == (["d3", "c4", "f5", "e6"], "X", 60)
+    game.play("F5")
+    assert (game.board[32:40], game.disc_count("black")) == ("---XXX--", 4)
+    with pytest.raises(ValueError, match="illegal move a1 at ply 2: it flips no disc"):
+        game.play("a1")
+    assert (game.undo(), game) == ("f5", Game())
+    with pytest.raises(ValueError, match="cannot undo"):
+        game.undo()
+    end = Game(WIPE_OUT)
+    assert (end.is_over(), end.result(), end.legal_moves()) == (True, 64, [])
+
+
+def test_a_pass_is_a_move_that_may_be_left_out():
+    game = Game(BEFORE_PASS)
+    assert game.legal_moves() == ["pass"]
+    game.play("e3")
+    assert game.moves[-2:] == ["pass", "e3"]
+    assert [len(it.moves) for it in game.positions()] == list(range(11))
+
+
+def test_boards_and_bitboards():
+    game = Game("f5")
+    for same in Game(game.board, side="white"), Game.from_bitboards(*game.bitboards, side="O"):
+        assert (same.board, same.side, same.moves) == (game.board, "O", [])
+    assert game.bitboards[0] == 1 << outflank.SQUARES.index("d4")
+
+
+@pytest.mark.parametrize("text", ["f5f5", "-" * 63 + " X", "hello", "f5\nc4", "\0", "\ud800"])
+def test_bad_text_is_a_value_error(text):
+    with pytest.raises(ValueError):
+        Game(text)
+
+
+@pytest.mark.parametrize("boards", [(1, 1), (-1, 0), (2**64, 0)])
+def test_so_are_bad_bitboards(boards):
+    with pytest.raises(ValueError):
+        Game.from_bitboards(*boards)
+
+
+def test_a_game_keeps_its_names_through_copies_and_notations():
+    [game] = outflank.parse(f'[Black "Zoë"]\n[Round "2"]\n{BEFORE_PASS} pass 40-24')
+    for other in pickle.loads(pickle.dumps(game)), copy.copy(game), game.copy():
+        assert (other, other.black, other.recorded_result) == (game, "Zoë", 16)
+        other.undo()
+        assert (other.recorded_result, game.moves[-1]) == (None, "pass")
+    [again] = outflank.parse(game.to("pgn"))
+    assert (again, again.black, again.tags) == (game, "Zoë", (("Round", "2"),))
+    assert b"outflank._" not in pickle.dumps(game)
+
+
+def test_a_game_draws_itself():
+    picture = ElementTree.fromstring(Game("f5")._repr_svg_())
+    fills = [shape.get("fill") for shape in picture if shape.tag.endswith("circle")]
+    # Five discs, the last move, and three legal ones.
+    assert sorted(map(fills.count, set(fills))) == [1, 1, 3, 4]
+
+
+def test_reading_is_lazy_and_goes_on_after_a_bad_record(tmp_path):
+    path = tmp_path / "games.txt"
+    path.write_text("f5\nf5f5\nc4\n")
+    games = outflank.read(path)
+    assert next(games) == Game("f5")
+    with pytest.raises(ValueError, match="games.txt: line 2: illegal move f5"):
+        next(games)
+    assert list(games) == [Game("c4")]
+    with pytest.warns(outflank.ReadWarning, match="line 2"):
+        assert len(list(outflank.read(path, errors="warn"))) == 2
+    for kind in FileNotFoundError, ValueError:
+        with pytest.raises(kind, match="missing"):
+            outflank.read(tmp_path / "missing")
+
+
+def test_sides_scores_and_encodings():
+    [game] = outflank.parse(f"{Game('f5').board} -2", side="O")
+    assert (game.side, game.score) == ("O", -2)
+    [problem] = outflank.parse(f"{Game().board} X; F5:+0;")
+    assert problem.scores == (("f5", 0),)
+    data = '[Black "表"]\nf5 *'.encode("shift_jis")
+    assert next(outflank.parse(data, encoding="sjis")).black == "表"

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Builds what a release holds for one platform, into dist/TARGET: an archive of the program with its
+# manual, a wheel, and their checksums.
+#
+#   scripts/release/build.sh TARGET
+#
+# It needs Rust with that target, and Python. For Linux, Zig links both against glibc 2.17.
+set -euo pipefail
+target=${1:?usage: $0 TARGET}
+cd "$(dirname "$0")/../.."
+# shellcheck source=scripts/release/common.sh
+. scripts/release/common.sh
+export CARGO_TARGET_DIR=$PWD/target
+dist=$PWD/dist/$target
+name=outflank-$target
+rm -rf "$dist"
+mkdir -p "$dist/$name"
+
+use_environment target/release-tools
+python -m pip install --quiet "$(grep ^maturin bindings/python/requirements-dev.txt)"
+wheel=(maturin build --release --target "$target" --out "$dist")
+if [[ $target = *-linux-gnu ]]; then
+  python -m pip install --quiet cargo-zigbuild==0.24.1 ziglang==0.17.1
+  cargo zigbuild --release --locked --target "$target.2.17"
+  wheel+=(--zig --compatibility manylinux2014)
+else
+  # With the C runtime inside, so that nothing else has to be installed.
+  [[ $target != *-msvc ]] || export RUSTFLAGS='-C target-feature=+crt-static'
+  cargo build --release --locked --target "$target"
+fi
+(cd bindings/python && "${wheel[@]}")
+
+program=outflank format=gztar
+[[ $target != *-windows-* ]] || program=outflank.exe format=zip
+cp -R "target/$target/release/$program" README.md LICENSE protocol.md docs "$dist/$name"
+cd "$dist"
+python -c "import shutil; shutil.make_archive('$name', '$format', '.', '$name')"
+rm -r "$name"
+sha256 outflank* >"SHA256SUMS-$target"

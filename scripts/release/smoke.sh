@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Tries what build.sh has made, as a user with no Rust would, on the platform that it is for.
+#
+#   scripts/release/smoke.sh TARGET
+set -euo pipefail
+target=${1:?usage: $0 TARGET}
+cd "$(dirname "$0")/../.."
+# shellcheck source=scripts/release/common.sh
+. scripts/release/common.sh
+dist=$PWD/dist/$target
+(cd "$dist" && sha256 -c "SHA256SUMS-$target")
+
+scratch=$(mktemp -d)
+trap 'cd / && rm -rf "$scratch"' EXIT
+cd "$scratch"
+use_environment env
+while cargo=$(command -v cargo); do
+  PATH=$(tr : '\n' <<<"$PATH" | grep -vxF "$(dirname "$cargo")" | paste -sd : -)
+done
+python -c 'import shutil, sys; shutil.unpack_archive(sys.argv[1])' "$dist/outflank-$target".*
+python -m pip install --quiet --no-index "$dist"/*.whl
+
+native=./outflank-$target/outflank
+[ "$("$native" bench --quick)" = "$(outflank bench --quick)" ]
+for program in "$native" outflank; do
+  printf 'play b f5\ngenmove w\n' | "$program" --level 3 | grep '^= [a-h][1-8]'
+  "$program" tournament --levels 1-3 --games 2 | grep '^6 of 6 games'
+done
+python - <<'PYTHON'
+import outflank
+
+game, engine = outflank.Game(), outflank.Engine(level=3)
+while not game.is_over():
+    game.play(engine.choose(game))
+print(game, game.result())
+PYTHON
