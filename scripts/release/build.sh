@@ -28,7 +28,7 @@ else
   [[ $target != *-msvc ]] || export RUSTFLAGS='-C target-feature=+crt-static'
   cargo build --release --locked --target "$target"
 fi
-(cd bindings/python && "${wheel[@]}")
+(cd bindings/python && "${wheel[@]}") || exit
 
 program=outflank format=gztar
 [[ $target != *-windows-* ]] || program=outflank.exe format=zip

@@ -8,15 +8,17 @@ cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/release/common.sh
 . scripts/release/common.sh
 dist=$PWD/dist/$target
-(cd "$dist" && sha256 -c "SHA256SUMS-$target")
+cd "$dist"
+sha256 -c "SHA256SUMS-$target"
 
 scratch=$(mktemp -d)
 trap 'cd / && rm -rf "$scratch"' EXIT
 cd "$scratch"
 use_environment env
-while cargo=$(command -v cargo); do
-  PATH=$(tr : '\n' <<<"$PATH" | grep -vxF "$(dirname "$cargo")" | paste -sd : -)
-done
+PATH=$(tr : '\n' <<<"$PATH" | while read -r folder; do
+  [ -x "$folder/cargo" ] || printf '%s:' "$folder"
+done)
+PATH=${PATH%:}
 python -c 'import shutil, sys; shutil.unpack_archive(sys.argv[1])' "$dist/outflank-$target".*
 python -m pip install --quiet --no-index "$dist"/*.whl
 

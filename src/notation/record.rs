@@ -46,7 +46,7 @@ impl Record {
 
     /// The record once its game has become another, by moves played or taken back. Names and tags
     /// stay, and all that was true only of the old moves goes.
-    pub(crate) fn with_game(&self, game: &Game) -> Record {
+    pub fn with_game(&self, game: &Game) -> Record {
         if *game == self.game {
             return self.clone();
         }

@@ -75,7 +75,7 @@ impl Batch {
     fn submit(&mut self, game: &Game) {
         self.submitted += 1;
         // It fails only if every job has crashed, which `take` reports.
-        let _ = self.positions.send((self.submitted, game.0.position()));
+        let _ = self.positions.send((self.submitted, game.game.position()));
     }
 
     /// The results that are next in order, as a JSON list. It may be empty, after a short wait.

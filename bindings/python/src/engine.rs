@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 
 use crate::batch::Batch;
 use crate::game::Game;
-use crate::interrupt::interruptibly;
+use crate::interrupt::Call;
 use crate::{json, parsed, value_error};
 
 #[pyclass(frozen, module = "outflank._native")]
@@ -50,6 +50,8 @@ pub struct Engine {
     engine: outflank::Engine,
     options: Options,
     player: Player,
+    /// They are numbered like the records of the command, for the random choices of a level.
+    analyses: u64,
 }
 
 pub fn new_engine(options: &Options) -> PyResult<outflank::Engine> {
@@ -97,7 +99,7 @@ impl Engine {
                 options.evaluator =
                     Evaluator::load(&path).map_err(|error| in_file(&path, error))?;
             }
-            Ok(Engine { engine: new_engine(&options)?, options, player })
+            Ok(Engine { engine: new_engine(&options)?, options, player, analyses: 0 })
         })
     }
 
@@ -115,12 +117,11 @@ impl Engine {
         py: Python<'_>,
         game: &Bound<Game>,
         limits: &Limits,
-        is_main_thread: bool,
+        call: &Call,
     ) -> PyResult<String> {
-        let record = (1, game.try_borrow()?.0.position());
-        interruptibly(py, is_main_thread, |stop| {
-            analysis(&mut self.engine, &self.player, record, &limits.0, stop)
-        })
+        self.analyses += 1;
+        let record = (self.analyses, game.try_borrow()?.game.position());
+        call.run(py, |stop| analysis(&mut self.engine, &self.player, record, &limits.0, stop))
     }
 
     fn choose(
@@ -128,11 +129,11 @@ impl Engine {
         py: Python<'_>,
         game: &Bound<Game>,
         limits: &Limits,
-        is_main_thread: bool,
+        call: &Call,
     ) -> PyResult<String> {
-        let position = game.try_borrow()?.0.position();
+        let position = game.try_borrow()?.game.position();
         let choose = |stop: &Stop| self.player.choose(&mut self.engine, &position, &limits.0, stop);
-        let turn = interruptibly(py, is_main_thread, choose)?.best_move();
+        let turn = call.run(py, choose)?.best_move();
         turn.map(|turn| turn.to_string()).ok_or_else(|| value_error("the game is over"))
     }
 
@@ -144,18 +145,16 @@ impl Engine {
         names: (Option<String>, Option<String>),
         limits: &Limits,
         solve_from: Option<u32>,
-        is_main_thread: bool,
+        call: &Call,
     ) -> PyResult<String> {
-        let mut record = Record::from(game.try_borrow()?.0.clone());
+        let mut record = Record::from(game.try_borrow()?.game.clone());
         (record.metadata.black, record.metadata.white) = names;
         let mut settings = review::Settings::default();
         settings.solve_from = solve_from.unwrap_or(settings.solve_from);
         if limits.0 != outflank::Limits::default() {
             settings.limits = limits.0;
         }
-        interruptibly(py, is_main_thread, |stop| {
-            json(&self.engine.review_with(&record, &settings, stop, |_, _| {}))
-        })
+        call.run(py, |stop| json(&self.engine.review_with(&record, &settings, stop, |_, _| {})))
     }
 
     fn batch(&self, py: Python<'_>, limits: &Limits, jobs: NonZeroUsize) -> PyResult<Batch> {

@@ -1,17 +1,32 @@
 //! A game, and the rules for positions that come as bitboards.
 
-use outflank::notation::{Format, Outcome, Reader, Record};
+use std::sync::Arc;
+
+use outflank::notation::{Format, Metadata, Outcome, Reader, Record};
 use outflank::{Move, Position, Side};
 use pyo3::prelude::*;
 
 use crate::{parsed, value_error};
 
-#[pyclass(eq, module = "outflank._native")]
-#[derive(PartialEq)]
-pub struct Game(pub outflank::Game);
+#[pyclass(module = "outflank._native")]
+pub struct Game {
+    pub game: outflank::Game,
+    /// As it was read, for the clocks, evaluations and move times that Python has no fields for.
+    origin: Arc<Record>,
+}
 
 /// Black's name, White's, the event and the date.
-pub type Names = (Option<String>, Option<String>, Option<String>, Option<String>);
+type Names = (Option<String>, Option<String>, Option<String>, Option<String>);
+/// The recorded margin and winner, the score of the position, and those of its moves.
+type Verdicts = (Option<f64>, Option<String>, Option<f64>, Vec<(String, i32)>);
+/// The fields of the package's `Game`: its names, its verdicts and its other tags.
+type Fields = (Names, Verdicts, Vec<(String, String)>);
+
+impl From<Record> for Game {
+    fn from(record: Record) -> Game {
+        Game { game: record.game.clone(), origin: Arc::new(record) }
+    }
+}
 
 fn names(moves: impl Iterator<Item = Move>) -> Vec<String> {
     moves.map(|turn| turn.to_string()).collect()
@@ -26,81 +41,98 @@ fn position_of(mover: u64, opponent: u64, side: Side) -> PyResult<Position> {
 impl Game {
     #[new]
     fn new(text: &str, side: Option<&str>) -> PyResult<Game> {
-        let side = side.map(parsed).transpose()?;
-        if text.trim().is_empty() {
-            return Ok(Game(outflank::Game::default()));
+        let mut reader = Reader::new(text.as_bytes()).with_encoding(parsed("utf-8")?);
+        if let Some(side) = side {
+            reader = reader.with_side(parsed(side)?);
         }
-        let Some(side) = side else { return parsed(text).map(Game) };
-        let records: Result<Vec<_>, _> = Reader::new(text.as_bytes()).with_side(side).collect();
-        match <[Record; 1]>::try_from(records.map_err(value_error)?) {
-            Ok([record]) => Ok(Game(record.game)),
-            Err(_) => Err(value_error("expected one game or board")),
-        }
+        let records: Result<Vec<_>, _> = reader.take(2).collect();
+        let only = <[Record; 1]>::try_from(records.map_err(value_error)?);
+        only.map(|[record]| record.into()).map_err(|_| value_error("expected one game or board"))
+    }
+
+    #[staticmethod]
+    fn start() -> Game {
+        Record::default().into()
     }
 
     #[staticmethod]
     fn from_bitboards(mover: u64, opponent: u64, side: &str) -> PyResult<Game> {
-        Ok(Game(outflank::Game::new(position_of(mover, opponent, parsed(side)?)?)))
+        Ok(Record::from(position_of(mover, opponent, parsed(side)?)?).into())
+    }
+
+    /// What was read with the game, unless that is nothing.
+    fn fields(&self) -> Option<Fields> {
+        let Record { metadata, score, scores, .. } = &*self.origin;
+        if *metadata == Metadata::default() && score.is_none() && scores.is_empty() {
+            return None;
+        }
+        let Metadata { black, white, event, date, result, tags, .. } = metadata.clone();
+        let margin = if let Some(Outcome::Margin(margin)) = result { Some(margin) } else { None };
+        let winner = result.and_then(Outcome::winner).map(|side| side.to_string());
+        let scores = scores.iter().map(|(turn, score)| (turn.to_string(), *score)).collect();
+        Some(((black, white, event, date), (margin, winner, *score, scores), tags))
+    }
+
+    fn is_same(&self, other: &Game) -> bool {
+        self.game == other.game
     }
 
     fn bitboards(&self) -> (u64, u64) {
-        let position = self.0.position();
+        let position = self.game.position();
         let mover = position.side_to_move();
         (position.discs(mover), position.discs(mover.opponent()))
     }
 
     fn position(&self) -> String {
-        self.0.position().to_string()
+        self.game.position().to_string()
     }
 
     fn moves(&self) -> Vec<String> {
-        names(self.0.moves().iter().copied())
+        names(self.game.moves().iter().copied())
     }
 
     fn legal_moves(&self) -> Vec<String> {
-        names(self.0.position().legal_moves())
+        names(self.game.position().legal_moves())
     }
 
     fn play(&mut self, turn: &str) -> PyResult<()> {
         let turn: Move = parsed(turn)?;
-        let ply = self.0.start().empties() - self.0.position().empties() + 1;
-        let played = self.0.play_after_forced_pass(turn);
+        let ply = self.game.start().empties() - self.game.position().empties() + 1;
+        let played = self.game.play_after_forced_pass(turn);
         played.map_err(|why| value_error(format!("illegal move {turn} at ply {ply}: {why}")))
     }
 
     fn undo(&mut self) -> PyResult<String> {
         let turn =
-            self.0.undo().ok_or_else(|| value_error("cannot undo: no move has been played"))?;
+            self.game.undo().ok_or_else(|| value_error("cannot undo: no move has been played"))?;
         Ok(turn.to_string())
     }
 
     fn result(&self) -> Option<i32> {
-        self.0.result()
+        self.game.result()
     }
 
     fn disc_count(&self, side: &str) -> PyResult<u32> {
-        Ok(self.0.position().disc_count(parsed(side)?))
+        Ok(self.game.position().disc_count(parsed(side)?))
     }
 
     fn empties(&self) -> u32 {
-        self.0.position().empties()
+        self.game.position().empties()
     }
 
     fn copy(&self) -> Game {
-        Game(self.0.clone())
+        Game { game: self.game.clone(), origin: Arc::clone(&self.origin) }
     }
 
-    fn write(
-        &self,
-        format: &str,
-        names: Names,
-        margin: Option<f64>,
-        tags: Vec<(String, String)>,
-    ) -> PyResult<String> {
-        let mut record = Record::from(self.0.clone());
+    fn write(&self, format: &str, fields: Fields) -> PyResult<String> {
+        let (names, (margin, winner, _, scores), tags) = fields;
+        let mut record = self.origin.with_game(&self.game);
+        let scored = |(turn, score): (String, i32)| Ok((parsed(&turn)?, score));
+        record.scores = scores.into_iter().map(scored).collect::<PyResult<_>>()?;
         let metadata = &mut record.metadata;
         (metadata.black, metadata.white, metadata.event, metadata.date) = names;
-        metadata.result = margin.filter(|margin| margin.is_finite()).map(Outcome::Margin);
+        let win = winner.as_deref().map(parsed).transpose()?.map(Outcome::Win);
+        metadata.result = margin.filter(|margin| margin.is_finite()).map(Outcome::Margin).or(win);
         metadata.tags = tags;
         Ok(parsed::<Format>(format)?.write(&record))
     }

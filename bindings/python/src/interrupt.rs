@@ -1,5 +1,6 @@
-//! Searching without the GIL, but not deaf to Ctrl-C.
+//! Searching without the GIL, but not deaf to Ctrl-C or to other threads.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,25 +10,46 @@ use pyo3::prelude::*;
 /// How often the interpreter gets to run its signal handlers. Each time may mean a wait for the GIL.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(25);
 
-/// Does `work` without the GIL. If a signal handler raises an exception, that stops the work and is
-/// returned. Python runs handlers only on its main thread, so others have nothing to ask.
-pub fn interruptibly<T: Send>(
-    py: Python<'_>,
-    is_main_thread: bool,
-    work: impl FnOnce(&Stop) -> T + Send,
-) -> PyResult<T> {
-    let state = Arc::new(Mutex::new((Instant::now(), Ok(()))));
-    let shared = Arc::clone(&state);
-    let has_raised = move || {
-        let (asked, outcome) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if asked.elapsed() >= SIGNAL_INTERVAL {
-            *outcome = Python::attach(|py| py.check_signals());
-            *asked = Instant::now();
-        }
-        outcome.is_err()
-    };
-    let stop = if is_main_thread { Stop::when(has_raised) } else { Stop::default() };
-    let result = py.detach(|| work(&stop));
-    let (_, outcome) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-    std::mem::replace(outcome, Ok(())).map(|()| result)
+/// One call's link to the outside.
+#[pyclass(frozen, module = "outflank._native")]
+pub struct Call {
+    /// Python runs signal handlers only on its main thread, so others have nothing to ask.
+    is_on_main_thread: bool,
+    is_stopped: Arc<AtomicBool>,
+}
+
+#[pymethods]
+impl Call {
+    #[new]
+    fn new(is_on_main_thread: bool) -> Call {
+        Call { is_on_main_thread, is_stopped: Arc::default() }
+    }
+
+    fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+}
+
+impl Call {
+    /// Does `work` without the GIL. An exception from a signal handler stops it, and is returned.
+    pub fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Stop) -> T + Send,
+    ) -> PyResult<T> {
+        let state = Arc::new(Mutex::new((Instant::now(), Ok(()))));
+        let (shared, is_stopped) = (Arc::clone(&state), Arc::clone(&self.is_stopped));
+        let hears_signals = self.is_on_main_thread;
+        let stop = Stop::when(move || {
+            let (asked, outcome) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            if hears_signals && asked.elapsed() >= SIGNAL_INTERVAL {
+                *outcome = Python::attach(|py| py.check_signals());
+                *asked = Instant::now();
+            }
+            outcome.is_err() || is_stopped.load(Relaxed)
+        });
+        let result = py.detach(|| work(&stop));
+        let (_, outcome) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(outcome, Ok(())).map(|()| result)
+    }
 }

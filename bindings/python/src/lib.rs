@@ -38,6 +38,7 @@ mod _native {
         batch::Batch,
         engine::{Engine, Limits},
         game::{Game, legal_moves},
+        interrupt::Call,
         reader::Reader,
     };
 

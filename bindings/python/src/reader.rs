@@ -1,13 +1,13 @@
-//! The records of a file or of bytes, one at a time.
+//! The records of a file, or of one of Python's streams, one at a time.
 
-use std::io::{BufRead, Cursor};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use outflank::notation::{self, Outcome, ReadError, Record};
+use outflank::notation::{self, ReadError, Record};
 use pyo3::prelude::*;
 
-use crate::game::{Game, Names};
+use crate::game::Game;
 use crate::{parsed, value_error};
 
 /// The next record if there is one, and the warnings on the way to it.
@@ -16,8 +16,17 @@ type Step = (Option<Result<Record, ReadError>>, Vec<String>);
 #[pyclass(frozen, module = "outflank._native")]
 pub struct Reader(Mutex<Box<dyn FnMut() -> Step + Send>>);
 
-/// A game with its names, recorded margin, other tags, and the scores of its position and its moves.
-type Entry = (Game, Names, Option<f64>, Vec<(String, String)>, Option<f64>, Vec<(String, i32)>);
+/// A function from a count to at most so many bytes. Python waits in it, and so hears Ctrl-C.
+struct Stream(Py<PyAny>);
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Python::attach(|py| {
+            let bytes = self.0.call1(py, (buffer.len(),)).map_err(io::Error::other)?;
+            bytes.extract::<&[u8]>(py).map_err(|_| io::Error::other("expected bytes"))?.read(buffer)
+        })
+    }
+}
 
 impl Reader {
     fn of(
@@ -50,25 +59,21 @@ impl Reader {
     }
 
     #[staticmethod]
-    fn from_bytes(bytes: &[u8], side: Option<&str>, encoding: Option<&str>) -> PyResult<Reader> {
-        Reader::of(notation::Reader::new(Cursor::new(bytes.to_vec())), side, encoding)
+    fn from_stream(
+        read: Py<PyAny>,
+        side: Option<&str>,
+        encoding: Option<&str>,
+    ) -> PyResult<Reader> {
+        Reader::of(notation::Reader::new(BufReader::new(Stream(read))), side, encoding)
     }
 
     /// The next record, or else its fault, or neither at the end; and any warnings.
-    fn next(&self, py: Python<'_>) -> (Option<Entry>, Option<String>, Vec<String>) {
+    fn next(&self, py: Python<'_>) -> (Option<Game>, Option<String>, Vec<String>) {
         let (record, warnings) =
             py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner)());
         match record.transpose() {
-            Ok(record) => (record.map(entry), None, warnings),
+            Ok(record) => (record.map(Game::from), None, warnings),
             Err(fault) => (None, Some(fault.to_string()), warnings),
         }
     }
-}
-
-fn entry(Record { game, metadata, score, scores, .. }: Record) -> Entry {
-    let margin =
-        if let Some(Outcome::Margin(margin)) = metadata.result { Some(margin) } else { None };
-    let names = (metadata.black, metadata.white, metadata.event, metadata.date);
-    let scores = scores.into_iter().map(|(turn, score)| (turn.to_string(), score)).collect();
-    (Game(game), names, margin, metadata.tags, score, scores)
 }

@@ -17,6 +17,7 @@ def test_planes_and_bitboards_are_the_same_positions(random_game):
         assert squares == [move for move in game.legal_moves() if move != "pass"]
     for same in planes, planes.astype("f4", order="F"), boards.view("i8"), boards.astype(">u8"):
         assert np.array_equal(arrays.bitboards(same), boards)
+    assert np.array_equal(arrays.bitboards([game.bitboards for game in games]), boards)
     assert [game.bitboards for game in arrays.to_games(boards)] == [it.bitboards for it in games]
 
 

@@ -46,3 +46,11 @@ def test_a_closed_output_ends_it_quietly(installed):
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a Unix shell")
+def test_a_file_does_not_take_the_place_of_a_closed_stream(installed, tmp_path):
+    script = '"$0" tournament --levels 1-2 --games 2 --out games <&- >&- 2>&-'
+    subprocess.run(["/bin/sh", "-c", script, installed], cwd=tmp_path, check=True)
+    assert len(list(outflank.read(tmp_path / "games"))) == 2
+    assert run([installed], "tournament --report games", cwd=tmp_path).returncode == 0

@@ -1,5 +1,6 @@
 import dataclasses
 import itertools
+import multiprocessing
 import pickle
 import signal
 import sys
@@ -35,7 +36,7 @@ def test_analysis_is_the_commands_node_for_node(command, random_game, options, s
     expected = [untimed(line) for line in command(f"analyze --jobs 1 {options}", games)]
     engine = Engine(**settings)
     assert [as_json(it) for it in engine.analyze_many(games, jobs=3, **limits)] == expected
-    assert as_json(engine.analyze(games[0], **limits)) == expected[0]
+    assert [as_json(engine.analyze(game, **limits)) for game in games] == expected
 
 
 def test_so_are_the_default_a_solve_and_a_review(command, random_game):
@@ -67,7 +68,7 @@ def test_a_seeded_level_plays_the_same_game_again_and_beats_a_lower_one():
 
 def test_the_book_varies_the_opening_unless_it_is_off():
     def first_moves(book):
-        return {Engine(seed=seed, book=book).choose("", depth=1) for seed in range(12)}
+        return {Engine(seed=seed, book=book).choose(Game(), depth=1) for seed in range(12)}
 
     assert len(first_moves(True)) > len(first_moves(False)) == 1
     assert Engine().choose("d3c3b3b2f5a3a1c1", clock=0) == "pass"
@@ -104,6 +105,7 @@ def test_a_batch_is_lazy_and_gives_its_results_before_a_fault():
         lambda: Engine().analyze_many([], jobs=0),
         lambda: Engine().choose("f5", clock=-1),
         lambda: Engine().review(Game()),
+        lambda: Engine().analyze(""),
     ],
 )
 def test_bad_arguments_are_value_errors(call):
@@ -142,3 +144,25 @@ def test_threads_that_share_an_engine_take_turns():
     for thread in threads:
         thread.join()
     assert results == [results[0]] * 4
+
+
+def test_another_thread_can_stop_a_search():
+    engine, results = Engine(), []
+    thread = threading.Thread(target=lambda: results.append(engine.solve("f5")))
+    thread.start()
+    while thread.is_alive():
+        engine.stop()
+        thread.join(0.01)
+    assert results[0].move in Game("f5").legal_moves() and not results[0].exact
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="fork is safe only there")
+def test_an_engine_of_several_threads_works_after_a_fork():
+    engine = Engine(threads=2)
+    engine.analyze("f5d6", depth=14)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: engine.analyze("f5d6", depth=14), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0

@@ -1,5 +1,10 @@
 import copy
+import gzip
+import os
 import pickle
+import signal
+import sys
+import threading
 from xml.etree import ElementTree
 
 import pytest
@@ -92,3 +97,34 @@ def test_sides_scores_and_encodings():
     assert problem.scores == (("f5", 0),)
     data = '[Black "表"]\nf5 *'.encode("shift_jis")
     assert next(outflank.parse(data, encoding="sjis")).black == "表"
+
+
+@pytest.mark.parametrize(
+    ("notation", "text", "kept"),
+    [
+        ("pgn", '[Black "Ann"]\nf5 0-1', '[Result "0-1"]'),
+        ("ggf", "(;GM[Othello]RE[64:t]TI[5:00]B[F5/1.50/2.000];)", "RE[+64.000:t]TI[5:00]"),
+        ("ggf", "(;GM[Othello]B[F5/1.50/2.000];)", "B[F5/1.50/2.000]"),
+        ("obf", f"{Game().board} X; F5:+2;", "F5:+2"),
+    ],
+)
+def test_a_game_is_written_with_all_that_was_read(notation, text, kept):
+    for game in Game(text), pickle.loads(pickle.dumps(Game(text))):
+        assert kept in game.to(notation)
+
+
+def test_an_open_file_is_read(tmp_path):
+    (tmp_path / "games.gz").write_bytes(gzip.compress(b"f5\nc4\n"))
+    with gzip.open(tmp_path / "games.gz") as file:
+        assert list(outflank.read(file)) == [Game("f5"), Game("c4")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals are Unix's")
+def test_ctrl_c_ends_the_wait_for_a_pipe():
+    reading, writing = os.pipe()
+    os.write(writing, b"f5\n")
+    games = outflank.read(f"/dev/fd/{reading}")
+    assert next(games) == Game("f5")
+    threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        next(games)

@@ -1,12 +1,19 @@
 """The `outflank` command, which is the same code as the native program."""
 
+import os
 import signal
 import sys
 
 from outflank import _native
 
+LAST_STANDARD_STREAM = 2
+
 
 def main() -> int:
+    # Or the first file that is opened would take the place of a closed stdout, and get its text.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= LAST_STANDARD_STREAM:
+        pass
+    os.close(descriptor)
     # Python has changed what these signals do, and would hear of Ctrl-C only after the command.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

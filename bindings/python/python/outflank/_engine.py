@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import operator
 import os
 import threading
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from outflank import _checks, _native
@@ -19,6 +21,9 @@ DEFAULT_DEPTH = 16
 DEFAULT_SECONDS = 1.0
 # For each job, a batch reads so many games ahead at first, and at most.
 FIRST_AHEAD, MOST_AHEAD = 2, 256
+
+# Engines of the parent process, which could wait for their threads if they were freed.
+_LEFT_BY_FORK: list[_native.Engine] = []
 
 Results = Generator[Analysis, None, None]
 
@@ -58,14 +63,15 @@ class Engine:
             "hash_mb": hash_mb,
         }
         self._needs_a_limit = level is None and player is None
-        self._lock = threading.RLock()
+        self._lock, self._process = threading.RLock(), os.getpid()
+        self._call: _native.Call | None = None
         if seed is None:
             seed = int.from_bytes(os.urandom(8), "little")
         self._native = _native.Engine(
             _checks.whole("threads", threads, 1, _checks.MAX_THREADS),
             _checks.whole("hash_mb", hash_mb, 1, _checks.MAX_HASH_MB),
             None if weights is None else existing(weights),
-            None if level is None else str(level),
+            None if level is None else str(operator.index(level)),
             player,
             _checks.whole("seed", seed, 0, _checks.MAX_U64),
         )
@@ -120,8 +126,8 @@ class Engine:
         limits = _checks.limits(
             depth, time, nodes, None, None if left is None else (left, increment)
         )
-        with self._lock:
-            return self._native.choose(native_of(game), limits, _is_main_thread())
+        with self._turn() as call:
+            return self._native.choose(native_of(game), limits, call)
 
     def review(
         self,
@@ -143,8 +149,8 @@ class Engine:
         if solve_from is not None:
             solve_from = _checks.whole("solve_from", solve_from, 0, 64)
         names = (game.black, game.white) if isinstance(game, Game) else (None, None)
-        with self._lock:
-            text = self._native.review(native, names, limits, solve_from, _is_main_thread())
+        with self._turn() as call:
+            text = self._native.review(native, names, limits, solve_from, call)
         return review_of(json.loads(text))
 
     def analyze_many(
@@ -159,7 +165,7 @@ class Engine:
     ) -> Results:
         """`analyze` for each game, `jobs` at once, lazily and in order.
 
-        Each job has a table and threads like this engine's. An exception from `games` comes after the
+        Each job has a table and threads like this engine's. A `ValueError` of a game comes after the
         results before it.
         """
         return self._search_many(games, self._analysis_limits(depth, time, nodes, multipv), jobs)
@@ -178,6 +184,21 @@ class Engine:
         limits = _checks.limits(None, time, nodes, multipv, wld=bool(wld))
         return self._search_many(games, limits, jobs)
 
+    def stop(self) -> None:
+        """From another thread: makes the search under way return what it has. A batch has `close`."""
+        if call := self._call:
+            call.stop()
+
+    @contextmanager
+    def _turn(self) -> Iterator[_native.Call]:
+        # Neither the engine's threads nor one that held the lock have come through a fork.
+        if self._process != os.getpid():
+            _LEFT_BY_FORK.append(self._native)
+            self.__setstate__(self._settings)
+        with self._lock:
+            self._call = _native.Call(threading.current_thread() is threading.main_thread())
+            yield self._call
+
     def _analysis_limits(
         self, depth: int | None, time: float | None, nodes: int | None, multipv: MultiPv
     ) -> _native.Limits:
@@ -186,8 +207,8 @@ class Engine:
         return _checks.limits(depth, time, nodes, multipv)
 
     def _search(self, game: Game | str, limits: _native.Limits) -> Analysis:
-        with self._lock:
-            text = self._native.analyze(native_of(game), limits, _is_main_thread())
+        with self._turn() as call:
+            text = self._native.analyze(native_of(game), limits, call)
         return analysis_of(json.loads(text))
 
     def _search_many(
@@ -196,8 +217,8 @@ class Engine:
         if isinstance(games, str):
             raise TypeError("expected several games, not one string")
         jobs = _checks.whole("jobs", jobs, 1, _checks.MAX_THREADS)
-        with self._lock:
-            return _results(self._native.batch(limits, jobs), iter(games), jobs)
+        with self._turn():
+            return _results(self._native.batch(limits, jobs), iter(games), jobs, self._process)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy is a new engine with the same settings."""
@@ -211,22 +232,20 @@ class Engine:
         return f"Engine({', '.join(given)})"
 
 
-def _is_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
-
-
-def _results(batch: _native.Batch, games: Iterator[Game | str], jobs: int) -> Results:
+def _results(batch: _native.Batch, games: Iterator[Game | str], jobs: int, process: int) -> Results:
     """Keeps the jobs fed. It reads further ahead as more results are asked for."""
     submitted = taken = 0
     ending: Exception | None = None
     try:
         while ending is None or taken < submitted:
+            if process != os.getpid():
+                raise RuntimeError("the jobs of this batch are in the parent process")
             ahead = min(FIRST_AHEAD * jobs + taken, MOST_AHEAD * jobs)
             try:
                 while ending is None and submitted < taken + ahead:
                     batch.submit(native_of(next(games)))
                     submitted += 1
-            except Exception as error:  # noqa: BLE001 (it is raised again below)
+            except (StopIteration, ValueError) as error:
                 ending = error
             for keys in json.loads(batch.take()):
                 taken += 1

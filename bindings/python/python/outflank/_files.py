@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import warnings
-from typing import Literal
+from functools import partial
+from typing import BinaryIO, Literal
 
 from outflank import _native
 from outflank._game import Game
@@ -32,17 +34,33 @@ def existing(path: Path) -> str:
 class Reader:
     """An iterator of games. After the `ValueError` of a bad record, it goes on with the next."""
 
-    def __init__(self, native: _native.Reader, prefix: str, errors: OnError) -> None:
+    def __init__(
+        self, source: str | BinaryIO, side: str | None, encoding: str | None, errors: OnError
+    ) -> None:
         if errors not in ("raise", "warn"):
             raise ValueError('errors: expected "raise" or "warn"')
-        self._native, self._prefix, self._errors = native, prefix, errors
+        self._errors = errors
+        self._prefix = f"{source}: " if isinstance(source, str) else ""
+        self._failures: list[BaseException] = []
+        try:
+            # Python waits for a pipe, and so hears Ctrl-C. A file by its name may have others beside it.
+            if isinstance(source, str) and os.path.isfile(source):
+                self._native = _native.Reader.open(source, side, encoding)
+            else:
+                stream = io.FileIO(source) if isinstance(source, str) else source
+                read = partial(_read_some, stream, self._failures)
+                self._native = _native.Reader.from_stream(read, side, encoding)
+        except (OSError, ValueError) as error:
+            raise ValueError(f"{self._prefix}{error}") from None
 
     def __iter__(self) -> Reader:
         return self
 
     def __next__(self) -> Game:
         while True:
-            entry, fault, concerns = self._native.next()
+            native, fault, concerns = self._native.next()
+            if self._failures:
+                raise self._failures.pop()
             for concern in concerns:
                 warnings.warn(self._prefix + concern, ReadWarning, stacklevel=2)
             if fault is None:
@@ -50,29 +68,38 @@ class Reader:
             if self._errors == "raise":
                 raise ValueError(self._prefix + fault)
             warnings.warn(self._prefix + fault, ReadWarning, stacklevel=2)
-        if entry is None:
+        if native is None:
             raise StopIteration
-        native, names, margin, tags, score, scores = entry
-        game = Game._of(native)
-        game.black, game.white, game.event, game.date = names
-        game.recorded_result, game.tags = margin, tuple(tags)
-        game.score, game.scores = score, tuple(scores)
-        return game
+        return Game._of(native)
+
+
+def _read_some(stream: BinaryIO, failures: list[BaseException], count: int) -> bytes:
+    """The reader makes any exception a fault of the input, so `failures` gets the real one."""
+    try:
+        # Unlike `read`, this does not wait for a pipe to fill the count.
+        data: bytes = getattr(stream, "read1", stream.read)(count)
+    except BaseException as error:
+        failures.append(error)
+        raise
+    return data
 
 
 def read(
-    path: Path, *, side: str | None = None, encoding: str | None = None, errors: OnError = "raise"
+    path: Path | BinaryIO,
+    *,
+    side: str | None = None,
+    encoding: str | None = None,
+    errors: OnError = "raise",
 ) -> Reader:
-    """The games or positions of a file in any notation, read as they are asked for.
+    """The games or positions of a path or an open binary file, read as they are asked for.
 
     `side` is for boards that state none, and `encoding` for text that is not Unicode. With
     `errors="warn"` a bad record is a `ReadWarning`, and not a `ValueError`.
     """
-    name = existing(path)
-    try:
-        return Reader(_native.Reader.open(name, side, encoding), f"{name}: ", errors)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+    source = existing(path) if isinstance(path, str | os.PathLike) else path
+    if not isinstance(source, str) and not hasattr(source, "read"):
+        raise TypeError(f"expected a path or a binary file, not {type(path).__name__}")
+    return Reader(source, side, encoding, errors)
 
 
 def parse(
@@ -85,4 +112,4 @@ def parse(
     """Like `read`, for the contents of a file."""
     if isinstance(data, str):
         data, encoding = data.encode(), "utf-8"
-    return Reader(_native.Reader.from_bytes(data, side, encoding), "", errors)
+    return Reader(io.BytesIO(data), side, encoding, errors)

@@ -17,7 +17,7 @@ class Game:
     `side` is the side to move on a board that states none. A pass is a move, and legal only when it
     is forced. Games are equal if their starts and moves are.
 
-    `outflank.read` and `outflank.parse` also fill in the attributes below.
+    The attributes below hold what else its text or its file said.
     """
 
     black: str | None = None
@@ -26,6 +26,8 @@ class Game:
     date: str | None = None
     recorded_result: float | None = None
     """Black's margin as the file has it. Playing or undoing a move clears it and the scores."""
+    recorded_winner: str | None = None
+    """`"X"` or `"O"`, also where the file has no margin."""
     tags: tuple[tuple[str, str], ...] = ()
     """The file's other tags, as keys and values."""
     score: float | None = None
@@ -34,13 +36,20 @@ class Game:
     """The moves that a problem file lists, with their exact scores."""
 
     def __init__(self, text: str = "", *, side: str | None = None) -> None:
-        self._game = _native.Game(text, side)
+        self._take(_native.Game.start() if text == "" else _native.Game(text, side))
 
     @classmethod
     def _of(cls, native: _native.Game) -> Game:
         game = cls.__new__(cls)
-        game._game = native
+        game._take(native)
         return game
+
+    def _take(self, native: _native.Game) -> None:
+        self._game = native
+        if fields := native.fields():
+            (self.black, self.white, self.event, self.date), verdicts, tags = fields
+            self.recorded_result, self.recorded_winner, self.score, scores = verdicts
+            self.scores, self.tags = tuple(scores), tuple(tags)
 
     @classmethod
     def from_bitboards(cls, mover: int, opponent: int, side: str = "X") -> Game:
@@ -89,7 +98,8 @@ class Game:
         return move
 
     def _forget_verdicts(self) -> None:
-        self.recorded_result, self.score, self.scores = None, None, ()
+        self.recorded_result = self.recorded_winner = self.score = None
+        self.scores = ()
 
     def is_over(self) -> bool:
         return self.result() is not None
@@ -103,31 +113,31 @@ class Game:
 
     def positions(self) -> Iterator[Game]:
         """The game before each of its moves, and then as it is."""
-        game = self._game.copy()
-        moves = [game.undo() for _ in self.moves]
-        yield Game._of(game.copy())
-        for move in reversed(moves):
+        game = self.copy()
+        for move in reversed([game.undo() for _ in self.moves]):
+            yield game.copy()
             game.play(move)
-            yield Game._of(game.copy())
+        yield self.copy()
 
     def to(self, notation: str) -> str:
-        """As `board`, `diagram`, `transcript`, `ggf`, `pgn` or `sgf`."""
+        """As `board`, `diagram`, `transcript`, `obf`, `ggf`, `pgn` or `sgf`."""
         names = (self.black, self.white, self.event, self.date)
-        return self._game.write(notation, names, self.recorded_result, list(self.tags))
+        verdicts = (self.recorded_result, self.recorded_winner, self.score, list(self.scores))
+        return self._game.write(notation, (names, verdicts, list(self.tags)))
 
     def copy(self) -> Game:
-        game = self._of(self._game.copy())
-        vars(game).update(vars(self), _game=game._game)
+        game = object.__new__(type(self))
+        vars(game).update(vars(self), _game=self._game.copy())
         return game
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_game": str(self)}
+        return {**vars(self), "_game": self.to("ggf" if self._game.fields() else "transcript")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _game=_native.Game(state["_game"], None))
 
     def __eq__(self, other: object) -> bool:
-        return self._game == other._game if isinstance(other, Game) else NotImplemented
+        return self._game.is_same(other._game) if isinstance(other, Game) else NotImplemented
 
     def __str__(self) -> str:
         return self.to("transcript")

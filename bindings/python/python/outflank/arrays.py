@@ -9,6 +9,7 @@ either of these, and every function takes both:
 A square's number is its bit, and its place in `outflank.SQUARES`.
 """
 
+import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -78,6 +79,9 @@ def to_games(boards: ArrayLike, side: str = "X") -> Iterator[Game]:
 def bitboards(boards: ArrayLike) -> NDArray[np.uint64]:
     """A batch of either kind as bitboards. Signed ones, as from PyTorch, keep their bits."""
     array = np.asarray(boards)
+    # NumPy makes floats of a list of integers that do not all fit the signed type.
+    if isinstance(boards, list) and array.dtype.kind == "f" and array.ndim == 2:
+        array = np.array([[operator.index(it) for it in pair] for pair in boards], _BITBOARD)
     if array.shape[1:] == (2, 8, 8):
         if not np.isin(array, (0, 1)).all():
             raise ValueError("planes hold only 0 and 1")
