@@ -18,10 +18,12 @@ esac
 tests=("${@:2}")
 [ ${#tests[@]} -gt 0 ] || tests=(protocol pipes)
 
-build=(cargo test --locked --no-run --target "$target" --message-format json-render-diagnostics)
+# Optimised, or each start of the program would take the emulator many seconds.
+build=(cargo test --locked --no-run --profile quick --target "$target"
+  --message-format json-render-diagnostics)
 if [ ! -d "$(rustc --print target-libdir --target "$target")" ]; then
   export RUSTC_BOOTSTRAP=1
-  build+=(-Zbuild-std --config 'profile.dev.package.std.opt-level=1')
+  build+=(-Zbuild-std)
 fi
 artifacts=$("${build[@]}" "${tests[@]/#/--test=}")
 program=$(jq -r 'select(.target.kind == ["bin"]).executable' <<<"$artifacts")

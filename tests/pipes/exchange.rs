@@ -72,7 +72,8 @@ fn no_text_of_a_user_can_steer_a_terminal() {
         "gtp --weights",
         "book export",
         "match --report",
-        "match outflank",
+        "match a b --openings",
+        "tournament a b --anchor x=1",
         "train --out unwritten",
         "",
     ] {
