@@ -40,11 +40,12 @@ seed_notation() {
 seed_binary_files() {
   cp $fixtures/version1.book "$1"
   head -c 1000 $fixtures/version1.games >"$1/games"
-  head -c 200 ../assets/network.weights >"$1/network"
+  head -c 4000 $fixtures/version2.games >"$1/set-up-games"
+  head -c 1400 $fixtures/version2.weights >"$1/network"
 }
 
 seed_edited_files() {
-  cp $fixtures/version1.{toml,genome} ../assets/reference-genome.txt "$1"
+  cp $fixtures/version1.{toml,genome} ../assets/{reference-genome.txt,architecture.toml} "$1"
 }
 
 seed_match_results() {

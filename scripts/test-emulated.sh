@@ -2,30 +2,34 @@
 # Runs the tests of the protocols and the pipes as another platform, on x86-64 Linux.
 #
 #   scripts/test-emulated.sh aarch64 [TEST...]   # gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, qemu-user
+#   scripts/test-emulated.sh neon                # the same packages; only the kernels and the node count
 #   scripts/test-emulated.sh windows [TEST...]   # gcc-mingw-w64-x86-64-posix, wine
 #
 # Those are Debian's packages. It also needs jq, and Rust with the target or else with rust-src.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 case ${1:-} in
-  aarch64)
+  aarch64 | neon)
     target=aarch64-unknown-linux-gnu
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
     export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu ;;
   windows) target=x86_64-pc-windows-gnu ;;
-  *) echo "usage: $0 aarch64|windows [TEST...]" >&2; exit 2 ;;
+  *) echo "usage: $0 aarch64|neon|windows [TEST...]" >&2; exit 2 ;;
 esac
 tests=("${@:2}")
 [ ${#tests[@]} -gt 0 ] || tests=(protocol pipes)
 
 # Optimised, or each start of the program would take the emulator many seconds.
-build=(cargo test --locked --no-run --profile quick --target "$target"
-  --message-format json-render-diagnostics)
+build=(cargo test --locked --profile quick --target "$target")
 if [ ! -d "$(rustc --print target-libdir --target "$target")" ]; then
   export RUSTC_BOOTSTRAP=1
   build+=(-Zbuild-std)
 fi
-artifacts=$("${build[@]}" "${tests[@]/#/--test=}")
+if [ "$1" = neon ]; then
+  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64
+  exec "${build[@]}" --lib --no-default-features -- kernel eval::network bench
+fi
+artifacts=$("${build[@]}" --no-run --message-format json-render-diagnostics "${tests[@]/#/--test=}")
 program=$(jq -r 'select(.target.kind == ["bin"]).executable' <<<"$artifacts")
 mapfile -t suites < <(jq -r 'select(.target.kind == ["test"]).executable' <<<"$artifacts")
 

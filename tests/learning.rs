@@ -33,7 +33,8 @@ const HEADER_BYTES: usize = 38;
 fn games(path: &Path) -> Vec<Vec<u8>> {
     let bytes = fs::read(path).unwrap();
     let mut rest = &bytes[HEADER_BYTES..];
-    let records = std::iter::from_fn(|| rest.split_off(..5 + 3 * usize::from(*rest.first()?)));
+    let length = |first: u8| 5 + 16 * usize::from(first / 128) + 3 * usize::from(first % 128);
+    let records = std::iter::from_fn(|| rest.split_off(..length(*rest.first()?)));
     records.map(<[u8]>::to_vec).collect()
 }
 
@@ -122,6 +123,30 @@ fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
     assert!(succeed(folder, &format!("{analyze} weights")).contains("depth 2"));
     refuse(folder, &format!("{analyze} weights --eval classic"), "holds network weights");
     refuse(folder, &format!("{analyze} games"), "games: not an outflank weights file");
+}
+
+#[test]
+fn a_network_of_another_architecture_is_trained_calibrated_and_played() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    let write = |name: &str, contents: &[u8]| fs::write(folder.join(name), contents).unwrap();
+    write("games", include_bytes!("fixtures/version2.games"));
+    write("small.toml", b"\xef\xbb\xbfwidth = 128\r\nphases = [30]\r\ndiscs = ['a1 b1 a2 b2']\r\n");
+    let train = "train games --held-out games --epochs 1 --architecture small.toml --out";
+    let report = succeed(folder, &format!("{train} weights"));
+    assert!(report.starts_with("1000 positions, and 1044 held out"), "{report}");
+
+    let trained = fs::read(folder.join("weights")).unwrap();
+    let calibrate = "calibrate bias games --positions 4 --weights weights";
+    succeed(folder, &format!("{calibrate} --jobs 1 --out fitted"));
+    succeed(folder, &format!("{calibrate} --jobs 3 --out weights --overwrite"));
+    let fitted = fs::read(folder.join("fitted")).unwrap();
+    assert!(fitted.len() > trained.len() && fitted == fs::read(folder.join("weights")).unwrap());
+    assert!(succeed(folder, "analyze f5d6 --depth 3 --weights fitted").contains("depth 3"));
+    succeed(folder, "calibrate bias games --positions 2 --eval classic --out for-classic");
+
+    write("small.toml", b"width = 64\ndiscs = ['a1 b1']");
+    refuse(folder, &format!("{train} other"), "small.toml: discs: `a1 b1` is not its own mirror");
 }
 
 /// Files as the first version of each format wrote them must open in every later release.

@@ -11,14 +11,14 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use crate::app::arena::{Archive, Match, ResultFile, Standings};
-use crate::app::learn::samples::Samples;
+use crate::app::learn::corpus::Corpus;
 use crate::app::protocol::{self, Interrupter, Protocol};
 use crate::board::{Position, Side};
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::eval::classic::Classic;
-use crate::eval::network::{self, Network, Parameters};
+use crate::eval::network::{self, Architecture, Network};
 use crate::notation::{Format, Hints, Reader, Record, parse_ggf, selfplay};
 use crate::player::Player;
 use crate::player::Session;
@@ -92,11 +92,11 @@ fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
 fn with_game_checksums(bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     let mut rest = bytes.get_mut(selfplay::HEADER_BYTES..).unwrap_or_default();
-    while let Some(&mut length) = rest.split_off_first_mut()
-        && let Some(plies) = rest.split_off_mut(..usize::from(length) * selfplay::PLY_BYTES)
+    while let Some(&mut first_byte) = rest.split_off_first_mut()
+        && let Some(contents) = rest.split_off_mut(..selfplay::checked_bytes(first_byte))
         && let Some(checksum) = rest.split_off_mut(..CHECKSUM_BYTES)
     {
-        checksum.copy_from_slice(&selfplay::game_checksum(plies));
+        checksum.copy_from_slice(&selfplay::game_checksum(contents));
     }
     bytes
 }
@@ -117,21 +117,26 @@ fn book(bytes: &[u8]) {
 fn games(bytes: &[u8]) {
     /// Any λ that makes labels depend on each other.
     const LAMBDA: f32 = 0.5;
-    if let Err(error) = Samples::default().add_games(bytes, LAMBDA) {
+    if let Err(error) = Corpus::new(LAMBDA).add(&file_with(bytes)) {
         assert_printable(&error.to_string());
     }
 }
 
-/// No input is as long as a network, so it is repeated until it is.
+/// No input is as long as a network, so it is laid over the start of a small one.
 fn weights(bytes: &[u8]) {
-    const LENGTH: usize = include_bytes!("../../assets/network.weights").len() - CHECKSUM_BYTES;
-    assert!(Parameters::from_bytes(bytes).is_err());
-    let mut filled = bytes.repeat(LENGTH.div_ceil(bytes.len()));
-    filled.truncate(LENGTH);
-    match Network::from_bytes(&with_checksum(filled)) {
+    let whole = include_bytes!("../../tests/fixtures/version2.weights");
+    let rest = whole[..whole.len() - CHECKSUM_BYTES].get(bytes.len()..).unwrap_or_default();
+    match Network::from_bytes(&with_checksum([bytes, rest].concat())) {
         Ok(network) => search_on(network.into()),
         Err(error) => assert_printable(&error.to_string()),
     }
+}
+
+fn file_with(bytes: &[u8]) -> PathBuf {
+    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
+    let path = FOLDER.path().join("input");
+    fs::write(&path, bytes).unwrap();
+    path
 }
 
 fn engine(evaluator: Evaluator) -> Engine {
@@ -143,8 +148,12 @@ fn search_on(evaluator: Evaluator) {
     assert!(analysis.best_move().is_some());
 }
 
-/// Classic weights and genomes.
+/// Classic weights, genomes and architectures.
 pub fn edited_files(bytes: &[u8]) {
+    match Architecture::parse(&String::from_utf8_lossy(bytes)) {
+        Ok(parsed) => assert_eq!(Architecture::parse(&parsed.to_string()), Ok(parsed)),
+        Err(error) => assert_printable(&error),
+    }
     match Classic::from_bytes(bytes) {
         Ok(classic) => {
             assert_eq!(Classic::from_text(&classic.to_text()).unwrap(), classic);
@@ -164,9 +173,7 @@ pub fn edited_files(bytes: &[u8]) {
 
 /// A result file, as `match --resume` and `match --report` read it.
 pub fn match_results(bytes: &[u8]) {
-    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
-    let path = FOLDER.path().join("match.ggf");
-    fs::write(&path, bytes).unwrap();
+    let path = file_with(bytes);
     let mut archive = Archive::pool();
     if let Err(error) = ResultFile::resume(&path, &mut archive) {
         assert_printable(&error.to_string());

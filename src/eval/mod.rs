@@ -3,6 +3,7 @@
 pub(crate) mod classic;
 mod classic_file;
 mod error;
+pub(crate) mod fitted;
 pub(crate) mod network;
 mod score;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use crate::board::{Bitboard, Board};
 use classic::Classic;
 pub use error::WeightsError;
+use fitted::Fitted;
 use network::Network;
 pub(crate) use network::NetworkKernel;
 pub use score::Score;
@@ -119,7 +121,15 @@ pub(crate) enum Weights<'a> {
     Classic(&'a Classic),
 }
 
-impl Weights<'_> {
+impl<'a> Weights<'a> {
+    /// The search's numbers that go with these weights.
+    pub fn fitted(self) -> &'a Fitted {
+        match self {
+            Weights::Network(network) => &network.fitted,
+            Weights::Classic(_) => network::stand_in(),
+        }
+    }
+
     /// See [`Evaluator::checksum`].
     pub fn checksum(self) -> u32 {
         match self {

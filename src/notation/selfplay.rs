@@ -5,15 +5,17 @@ use std::io::{self, BufRead, Read};
 use super::error::{Cause, Place, ReadError};
 use super::record::{MoveNote, Record, Step};
 use super::replay;
-use crate::board::{Move, Square};
-use crate::game::MAX_PLIES;
+use crate::board::{Board, Move, Position, Side, Square};
+use crate::game::{Game, MAX_PLIES};
 
 pub(super) const MAGIC: &[u8; 16] = b"outflank-games\0\0";
-const VERSION: u32 = 1;
 pub(crate) const HEADER_BYTES: usize = 38;
-pub(crate) const PLY_BYTES: usize = 3;
+const BOARD_BYTES: usize = 16;
+const PLY_BYTES: usize = 3;
 const CHECKSUM_BYTES: usize = 4;
 
+/// In the number of moves: the game has a board of its own to start from.
+const SET_UP_FLAG: u8 = 1 << 7;
 const RANDOM_FLAG: u8 = 1 << 6;
 const EXACT_FLAG: u8 = 1 << 7;
 const NO_SCORE: i16 = i16::MIN;
@@ -36,6 +38,21 @@ pub(crate) enum GamesError {
     OtherSettings(Settings),
     #[error("another run is writing it")]
     Busy,
+}
+
+/// The versions of the format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    /// Every game begins at the usual start.
+    First = 1,
+    WithSetUps = 2,
+}
+
+/// The start of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub version: Version,
+    pub settings: Settings,
 }
 
 /// Together with the engine's weights, these decide every game in a file.
@@ -74,10 +91,18 @@ pub(crate) struct Ply {
     pub is_random: bool,
 }
 
+/// One game of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct ScoredGame {
+    /// Its mover is Black.
+    pub start: Board,
+    pub plies: Vec<Ply>,
+}
+
 /// Reads the games of a file in order.
 pub(crate) struct GamesReader<R> {
     input: R,
-    pub settings: Settings,
+    pub header: Header,
     pub games_read: u64,
     /// The length of the header and the whole games so far.
     pub bytes_read: u64,
@@ -87,10 +112,11 @@ impl<R: BufRead> GamesReader<R> {
     pub fn new(mut input: R) -> Result<GamesReader<R>, GamesError> {
         let header = read_up_to(&mut input, HEADER_BYTES)?;
         let mut fields = header.strip_prefix(MAGIC).ok_or(GamesError::Foreign)?;
-        let version = u32::from_le_bytes(take(&mut fields)?);
-        if version != VERSION {
-            return Err(GamesError::Version(version));
-        }
+        let version = match u32::from_le_bytes(take(&mut fields)?) {
+            1 => Version::First,
+            2 => Version::WithSetUps,
+            unknown => return Err(GamesError::Version(unknown)),
+        };
         let settings = Settings {
             seed: u64::from_le_bytes(take(&mut fields)?),
             shard: u16::from_le_bytes(take(&mut fields)?),
@@ -99,22 +125,30 @@ impl<R: BufRead> GamesReader<R> {
             solve_from: u8::from_le_bytes(take(&mut fields)?),
             weights: u32::from_le_bytes(take(&mut fields)?),
         };
-        Ok(GamesReader { input, settings, games_read: 0, bytes_read: HEADER_BYTES as u64 })
+        Ok(GamesReader::after(Header { version, settings }, 0, input))
     }
 
-    pub fn next_game(&mut self) -> Result<Option<Vec<Ply>>, GamesError> {
+    /// Reads a part of a file, which begins after so many whole games.
+    pub fn after(header: Header, games_read: u64, input: R) -> GamesReader<R> {
+        GamesReader { input, header, games_read, bytes_read: HEADER_BYTES as u64 }
+    }
+
+    pub fn next_game(&mut self) -> Result<Option<ScoredGame>, GamesError> {
         let number = self.games_read + 1;
-        let [length] = read_up_to(&mut self.input, 1)?[..] else { return Ok(None) };
-        if length > MAX_PLIES {
+        let [first_byte] = read_up_to(&mut self.input, 1)?[..] else { return Ok(None) };
+        let is_set_up = first_byte & SET_UP_FLAG != 0;
+        if first_byte & !SET_UP_FLAG > MAX_PLIES
+            || is_set_up && self.header.version == Version::First
+        {
             return Err(GamesError::Damaged(number, "too many moves"));
         }
-        let expected = usize::from(length) * PLY_BYTES + CHECKSUM_BYTES;
+        let expected = checked_bytes(first_byte) + CHECKSUM_BYTES;
         let body = read_up_to(&mut self.input, expected)?;
         if body.len() < expected {
             return Err(GamesError::CutShort(number));
         }
-        let (plies, checksum) = body.split_at(expected - CHECKSUM_BYTES);
-        if checksum != game_checksum(plies) {
+        let (mut contents, checksum) = body.split_at(expected - CHECKSUM_BYTES);
+        if checksum != game_checksum(contents) {
             // A power cut can leave zeros in place of the file's last blocks.
             let is_unwritten = checksum.ends_with(&[0; 2])
                 && self.input.by_ref().bytes().all(|byte| byte.is_ok_and(|byte| byte == 0));
@@ -124,16 +158,27 @@ impl<R: BufRead> GamesReader<R> {
                 GamesError::Damaged(number, "the checksum does not match")
             });
         }
+        let mut start = Position::START.board();
+        if is_set_up {
+            start.mover = u64::from_le_bytes(take(&mut contents)?);
+            start.opponent = u64::from_le_bytes(take(&mut contents)?);
+            if start.mover & start.opponent != 0 || start.empties() > MAX_PLIES.into() {
+                return Err(GamesError::Damaged(number, "an impossible board"));
+            }
+        }
         self.games_read = number;
         self.bytes_read += 1 + expected as u64;
-        Ok(Some(plies.as_chunks().0.iter().map(decode_ply).collect()))
+        Ok(Some(ScoredGame {
+            start,
+            plies: contents.as_chunks().0.iter().map(decode_ply).collect(),
+        }))
     }
 
     /// The next game as a record, with the scores as evaluations. Nothing can be read after a
     /// fault.
     pub(super) fn read(&mut self) -> Step {
-        let Some(plies) = self.next_game()? else { return Ok(None) };
-        let mut record = Record::default();
+        let Some(ScoredGame { start, plies }) = self.next_game()? else { return Ok(None) };
+        let mut record = Record::from(Game::new(Position::from_board(start, Side::Black)));
         let replayed = plies.iter().try_for_each(|ply| {
             replay::play(&mut record.game, Move::Place(ply.square))?;
             let evaluation = ply.score.map(|hundredths| f64::from(hundredths) / 100.0);
@@ -157,10 +202,10 @@ impl From<GamesError> for ReadError {
     }
 }
 
-pub(crate) fn encode_header(settings: Settings) -> Vec<u8> {
+pub(crate) fn encode_header(Header { version, settings }: Header) -> Vec<u8> {
     let fields: [&[u8]; 7] = [
         MAGIC,
-        &VERSION.to_le_bytes(),
+        &(version as u32).to_le_bytes(),
         &settings.seed.to_le_bytes(),
         &settings.shard.to_le_bytes(),
         &settings.shards.to_le_bytes(),
@@ -170,9 +215,21 @@ pub(crate) fn encode_header(settings: Settings) -> Vec<u8> {
     fields.concat()
 }
 
-pub(crate) fn encode_game(game: &[Ply]) -> Vec<u8> {
-    let plies: Vec<u8> = game.iter().flat_map(encode_ply).collect();
-    [&[game.len() as u8], &plies[..], &game_checksum(&plies)].concat()
+pub(crate) fn encode_game(ScoredGame { start, plies }: &ScoredGame) -> Vec<u8> {
+    let mut bytes = vec![plies.len() as u8];
+    if *start != Position::START.board() {
+        bytes[0] |= SET_UP_FLAG;
+        bytes.extend([start.mover, start.opponent].into_iter().flat_map(u64::to_le_bytes));
+    }
+    bytes.extend(plies.iter().flat_map(encode_ply));
+    bytes.extend(game_checksum(&bytes[1..]));
+    bytes
+}
+
+/// How many bytes lie between a game's first byte and its checksum.
+pub(crate) fn checked_bytes(first_byte: u8) -> usize {
+    let board = if first_byte & SET_UP_FLAG == 0 { 0 } else { BOARD_BYTES };
+    board + usize::from(first_byte & !SET_UP_FLAG) * PLY_BYTES
 }
 
 fn encode_ply(ply: &Ply) -> [u8; PLY_BYTES] {
@@ -191,8 +248,8 @@ fn decode_ply(&[first, low, high]: &[u8; PLY_BYTES]) -> Ply {
 }
 
 /// Inverted, so that a run of zero bytes left by a crash is no valid game.
-pub(crate) fn game_checksum(plies: &[u8]) -> [u8; CHECKSUM_BYTES] {
-    (!crc32fast::hash(plies)).to_le_bytes()
+pub(crate) fn game_checksum(contents: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    (!crc32fast::hash(contents)).to_le_bytes()
 }
 
 fn read_up_to(input: &mut impl Read, count: usize) -> io::Result<Vec<u8>> {

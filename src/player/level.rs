@@ -21,12 +21,12 @@ use crate::util::random::Random;
 const STYLES: [Style; 10] = [
     Style { sight: Sight::Plies(1), noise: 900, greed: 1600 },
     Style { sight: Sight::Plies(1), noise: 700, greed: 500 },
-    Style { sight: Sight::Plies(1), noise: 550, greed: 170 },
-    Style { sight: Sight::Plies(2), noise: 450, greed: 70 },
-    Style { sight: Sight::Plies(2), noise: 260, greed: 0 },
-    Style { sight: Sight::Plies(3), noise: 190, greed: 0 },
-    Style { sight: Sight::Plies(4), noise: 110, greed: 0 },
-    Style { sight: Sight::Plies(6), noise: 60, greed: 0 },
+    Style { sight: Sight::Plies(1), noise: 590, greed: 170 },
+    Style { sight: Sight::Plies(2), noise: 465, greed: 70 },
+    Style { sight: Sight::Plies(2), noise: 305, greed: 0 },
+    Style { sight: Sight::Plies(3), noise: 250, greed: 0 },
+    Style { sight: Sight::Plies(4), noise: 185, greed: 0 },
+    Style { sight: Sight::Plies(6), noise: 150, greed: 0 },
     Style { sight: Sight::Nodes(50_000), noise: 0, greed: 0 },
     Style { sight: Sight::Nodes(1_000_000), noise: 0, greed: 0 },
 ];

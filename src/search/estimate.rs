@@ -30,7 +30,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             return value;
         }
         let (kernel, weights, bias) =
-            (self.kernel, self.shared.weights, self.shared.biases.of_static);
+            (self.kernel, self.shared.weights, &self.shared.fitted.biases.of_static);
         let value = kernel.enter(
             #[inline(always)]
             move || {
@@ -42,7 +42,8 @@ impl<K: SearchKernel> Worker<'_, K> {
                 if moves == 0 {
                     return Static { score: board.final_margin() * DISC, is_final: true };
                 }
-                let score = weights.evaluate(kernel, turn, moves) - bias[board.empties() as usize];
+                let score = weights.evaluate(kernel, turn, moves)
+                    - i32::from(bias[board.empties() as usize]);
                 Static { score: sign * short_of_a_wipe_out(score), is_final: false }
             },
         );
@@ -53,8 +54,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// A search of one ply, which is too small to be worth the table.
     #[inline(always)]
     pub fn search_last_ply(&mut self, board: Board, mut moves: Bitboard, window: Window) -> i32 {
-        let (own, bias) =
-            (self.estimate(board), self.shared.biases.of_last_ply[board.empties() as usize]);
+        let (own, bias) = (self.estimate(board), self.last_ply_bias(board.empties()));
         let mut best = -INFINITY;
         while moves != 0 {
             let square = self.history.favourite(board, moves);
@@ -75,8 +75,13 @@ impl<K: SearchKernel> Worker<'_, K> {
     pub fn score_horizon(&mut self, board: Board) -> i32 {
         self.nodes += 1;
         let Static { score, is_final } = self.evaluate(board);
-        let bias = self.shared.biases.of_last_ply[board.empties() as usize + 1];
+        let bias = self.last_ply_bias(board.empties() + 1);
         if is_final { score } else { short_of_a_wipe_out(score + bias) }
+    }
+
+    #[inline(always)]
+    fn last_ply_bias(&self, empties: i32) -> i32 {
+        self.shared.fitted.biases.of_last_ply[empties as usize].into()
     }
 }
 

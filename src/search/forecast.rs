@@ -11,7 +11,7 @@ use arrayvec::ArrayVec;
 
 use super::SearchKernel;
 use super::children::{Child, Children, sort};
-use super::endgame::ranker::{Candidate, Tier, margin_cost};
+use super::endgame::ranker::{Candidate, Tier};
 use super::node::Node;
 use super::worker::Worker;
 use crate::board::{Board, count, squares};
@@ -101,7 +101,8 @@ impl<K: SearchKernel> Worker<'_, K> {
                 }
                 for (child, &replies) in children.iter_mut().zip(&replies) {
                     let candidate = Candidate { square: child.square, child: child.board, replies };
-                    child.cost = candidate.cost(self.kernel, Tier::Evaluated, threshold);
+                    child.cost =
+                        self.ranker.cost(self.kernel, candidate, Tier::Evaluated, threshold);
                 }
                 sort(children);
 
@@ -113,7 +114,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                     }
                     self.nodes += 1;
                     child.margin = -self.estimate(child.board) - threshold * DISC;
-                    child.cost += margin_cost(child.margin);
+                    child.cost += self.ranker.margin_cost(child.margin);
                     has_safe_move |= child.margin >= SAFE_DISCS * DISC;
                     evaluated += 1;
                 }

@@ -4,11 +4,12 @@ use std::io;
 
 use super::SearchKernel;
 use super::Stop;
-use super::debias::Biases;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
+use super::probcut::BRISK_SIGMAS;
 use super::stop_condition::StopCondition;
 use super::table::Table;
+use super::teacher::Teacher;
 use super::team::Team;
 use super::window::Window;
 use super::worker::{Caches, Shared, Worker};
@@ -32,14 +33,18 @@ pub(crate) struct Proof {
 /// A single-threaded search that starts afresh for every question.
 pub(crate) struct Gauge<'a, K> {
     pub kernel: K,
-    weights: Weights<'a>,
+    pub weights: Weights<'a>,
     table: Table,
     caches: Caches,
 }
 
 impl<'a, K: SearchKernel> Gauge<'a, K> {
     pub fn new(kernel: K, weights: Weights<'a>) -> io::Result<Self> {
-        Ok(Gauge { kernel, weights, table: Table::new(TABLE_BYTES)?, caches: Caches::new()? })
+        let tables = Table::new(TABLE_BYTES).and_then(|table| Ok((table, Caches::new()?)));
+        let (table, caches) = tables.map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot allocate the tables: {error}"))
+        })?;
+        Ok(Gauge { kernel, weights, table, caches })
     }
 
     /// The positions in which the mover was shown to be above the threshold, during the proof of
@@ -86,17 +91,21 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
         })
     }
 
-    /// What is already taken out of those scores.
-    pub fn biases(&self) -> Biases {
-        Biases::of(self.weights)
-    }
-
     pub fn exact_score(&mut self, board: Board) -> i32 {
         self.with_worker(|worker| worker.search(board, Draft::Exact, Window::FULL))
             .expect("nothing stops a measurement")
     }
 
+    /// Lends a teacher for one game.
+    pub fn with_teacher<R>(&mut self, play: impl FnOnce(Teacher<K>) -> R) -> R {
+        self.with_caution(BRISK_SIGMAS, |worker| play(Teacher(worker)))
+    }
+
     fn with_worker<R>(&mut self, ask: impl FnOnce(&mut Worker<K>) -> R) -> R {
+        self.with_caution(CAUTIOUS_SIGMAS, ask)
+    }
+
+    fn with_caution<R>(&mut self, midgame_sigmas: i32, ask: impl FnOnce(&mut Worker<K>) -> R) -> R {
         self.table.clear();
         self.caches.leaves.clear();
         let stop = Stop::default();
@@ -104,8 +113,8 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
         let shared = Shared {
             table: &self.table,
             weights: self.weights,
-            biases: self.biases(),
-            midgame_sigmas: CAUTIOUS_SIGMAS,
+            fitted: self.weights.fitted(),
+            midgame_sigmas,
             team: Team::new(1),
             stop_condition,
         };

@@ -5,10 +5,8 @@
 //! `probcut` skips unlikely lines, and `wipe_out` and `early_end` prove those that end early.
 
 mod analysis;
-mod biases;
 mod children;
 mod clock;
-mod debias;
 mod deepening;
 mod draft;
 mod early_end;
@@ -21,7 +19,6 @@ mod history;
 mod json;
 mod limits;
 mod line;
-mod margins;
 mod node;
 mod ordering;
 mod pace;
@@ -36,6 +33,7 @@ mod split;
 mod stop;
 mod stop_condition;
 mod table;
+mod teacher;
 mod team;
 #[cfg(test)]
 mod tests;
@@ -44,7 +42,6 @@ mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
-pub(crate) use debias::Biases;
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
@@ -56,3 +53,4 @@ pub(crate) use pace::Pace;
 pub(crate) use schedule::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use searcher::Searcher;
 pub use stop::Stop;
+pub(crate) use teacher::Teacher;

@@ -7,11 +7,11 @@
 
 use super::SearchKernel;
 use super::draft::Draft;
-use super::margins::{BY_EMPTIES, BY_GAP, BY_LEAD, BY_MOVES, BY_REPLIES, BY_SHALLOW_DEPTH};
 use super::node::Node;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, count};
+use crate::eval::fitted::{Margins, Table};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
 /// The cut threshold of the midgame: how far outside the window a probe must end, in hundredths of
@@ -98,12 +98,21 @@ fn bound(node: &Node, lead: i32, margin: i32) -> Option<i32> {
 
 /// The standard deviation, in hundredths of a disc, of a node's score from its probe's.
 #[inline(always)]
-fn deviation(node: &Node, probe: i32, [moves, replies]: [i32; 2], static_score: i32) -> i32 {
-    let by_depths = BY_SHALLOW_DEPTH[probe as usize] * BY_GAP[(node.depth() - probe) as usize];
-    let by_position = BY_MOVES[moves as usize]
-        * BY_REPLIES[replies as usize]
-        * BY_LEAD[(static_score.abs() / DISC) as usize];
-    BY_EMPTIES[node.board.empties() as usize] * by_depths / 10_000 * (by_position / 10_000) / 100
+fn deviation(
+    margins: &Margins,
+    node: &Node,
+    probe: i32,
+    [moves, replies]: [i32; 2],
+    static_score: i32,
+) -> i32 {
+    let factor = |table: &Table, count: i32| i64::from(table[count as usize]);
+    let by_depths =
+        factor(&margins.by_shallow_depth, probe) * factor(&margins.by_gap, node.depth() - probe);
+    let by_position = factor(&margins.by_moves, moves)
+        * factor(&margins.by_replies, replies)
+        * factor(&margins.by_lead, static_score.abs() / DISC);
+    let by_empties = factor(&margins.by_empties, node.board.empties());
+    (by_empties * by_depths / 10_000 * (by_position / 10_000) / 100).min(MAX_SCORE.into()) as i32
 }
 
 impl<K: SearchKernel> Worker<'_, K> {
@@ -117,7 +126,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
         let (static_score, probe) = (self.estimate(board), probe_depth(&node));
         let lead = static_score - window.middle();
-        let margin = deviation(&node, probe, mobility, static_score) * self.sigmas(&node, moves)
+        let margin = deviation(&self.shared.fitted.margins, &node, probe, mobility, static_score)
+            * self.sigmas(&node, moves)
             / 100
             * margin_percent(node.draft, probe, lead > 0)
             / 100;

@@ -115,7 +115,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn search_moves(
+    pub fn search_moves(
         &mut self,
         node: Node,
         mut moves: Bitboard,

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::SearchKernel;
 use super::clock::Budget;
-use super::debias::Biases;
 use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
 use super::request::Request;
 use super::split;
@@ -85,7 +84,7 @@ impl Searcher {
         let shared = &Shared {
             table: &self.table,
             weights,
-            biases: Biases::of(weights),
+            fitted: weights.fitted(),
             midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { BRISK_SIGMAS },
             team: Team::new(self.caches.len()),
             stop_condition: StopCondition::new(stop, deadline, limits.nodes),

@@ -4,14 +4,15 @@ use std::io;
 use std::sync::Arc;
 
 use super::SearchKernel;
-use super::debias::Biases;
 use super::endgame::LeafCache;
+use super::endgame::ranker::Ranker;
 use super::evaluation_cache::EvaluationCache;
 use super::history::History;
 use super::stop_condition::StopCondition;
 use super::table::Table;
 use super::team::{SplitPoint, Team};
 use crate::eval::Weights;
+use crate::eval::fitted::Fitted;
 
 /// The search was ended from outside. Nothing that it was working on may be stored or reported.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +22,7 @@ pub(super) struct Aborted;
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
     pub weights: Weights<'a>,
-    pub biases: Biases,
+    pub fitted: &'a Fitted,
     /// ProbCut's caution in the midgame, in hundredths of a standard deviation.
     pub midgame_sigmas: i32,
     pub team: Team,
@@ -45,6 +46,7 @@ pub(super) struct Worker<'a, K> {
     pub kernel: K,
     pub shared: &'a Shared<'a>,
     pub caches: &'a mut Caches,
+    pub ranker: Ranker<'a>,
     pub history: History,
     /// This thread's number in the team. The caller's thread is 0.
     pub thread: usize,
@@ -61,6 +63,7 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
             kernel,
             shared,
             caches,
+            ranker: Ranker::new(&shared.fitted.ordering),
             history: History::new(),
             thread,
             split: None,

@@ -128,17 +128,17 @@ fn a_report_pools_matches_of_any_version_by_name() {
 fn a_gauntlet_places_its_engine_on_the_ladder_and_a_perfect_score_has_no_number() {
     let folder = Folder::new();
     let run = folder.tournament(
-        &[&engine("gtp", 2)],
-        "--gauntlet --levels 1,8 --games 4 --seed 1 --set 1:name=agent",
+        &[&engine("gtp", 4)],
+        "--gauntlet --levels 1,9 --games 4 --seed 1 --set 1:name=agent",
     );
     assert_eq!(
         (column(&run, "name"), column(&run, "games")),
-        (json!(["level 8", "agent", "level 1"]), json!([4, 8, 4]))
+        (json!(["level 9", "agent", "level 1"]), json!([4, 8, 4]))
     );
     assert_eq!(column(&run, "elo"), json!([null, null, null]));
     let notes = run.summary["notes"].to_string();
     assert!(
-        notes.contains("level 8 has a perfect score") && notes.contains("agent is at"),
+        notes.contains("level 9 has a perfect score") && notes.contains("agent is at"),
         "{notes}"
     );
     assert!(column(&run, "ladder_elo")[1].is_f64());

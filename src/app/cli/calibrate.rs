@@ -1,21 +1,27 @@
 //! `outflank calibrate`: fits the search's own numbers to an evaluator.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::console::say;
-use super::options::{EvaluatorArguments, check_output, counting_bar};
-use super::train::read_samples;
-use crate::app::learn::calibrate::{self, Calibration};
+use super::options::{EvaluatorArguments, all_cores, check_output, counting_bar, thread_count};
+use super::train::{load, on_threads, open_corpus};
+use crate::app::learn::calibrate::{self, SEED};
+use crate::eval::network::Parameters;
+use crate::util::random::stream;
 use crate::util::storage::write_atomically;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  outflank calibrate bias round5.games --positions 30000 --out src/search/biases.rs --overwrite
-  outflank calibrate probcut round5.games --out src/search/margins.rs --overwrite
-  outflank calibrate ordering round5.games --out assets/ordering.weights --overwrite")]
+#[command(
+    after_help = "It writes the network of --weights, or else the built-in one, with the subject fitted anew.
+
+Examples:
+  outflank calibrate bias round5.games --positions 20000 --weights trained.weights --out new.weights
+  outflank calibrate probcut round5.games --weights new.weights --out new.weights --overwrite"
+)]
 pub(super) struct Arguments {
     /// What to fit
     subject: Subject,
@@ -24,7 +30,7 @@ pub(super) struct Arguments {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
-    /// The file to write; in the source tree, it takes effect in the next build
+    /// The weights file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
@@ -35,6 +41,10 @@ pub(super) struct Arguments {
     /// Positions to measure
     #[arg(long, value_name = "N", default_value_t = 2000)]
     positions: usize,
+
+    /// Positions at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    jobs: Option<NonZeroUsize>,
 
     #[command(flatten)]
     evaluator: EvaluatorArguments,
@@ -53,19 +63,27 @@ enum Subject {
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     check_output(&arguments.out, arguments.overwrite)?;
     let evaluator = arguments.evaluator.evaluator()?;
-    let samples = read_samples(&arguments.files, 0.0)?.training;
+    // The classic evaluator has no room for what is fitted, and goes by the built-in network's.
+    let network = arguments.evaluator.weights.as_deref().filter(|_| !evaluator.is_classic());
+    let mut parameters = network.map_or_else(|| Ok(Parameters::built_in()), load)?;
     let subject = match arguments.subject {
         Subject::Bias => calibrate::Subject::Biases,
         Subject::Probcut => calibrate::Subject::Margins,
         Subject::Ordering => calibrate::Subject::Ordering,
     };
-    let calibration = Calibration::new(subject, samples, arguments.positions);
-    let calibration = calibration.context("no suitable positions to measure")?;
-    let bar = counting_bar(calibration.positions() as u64, "positions");
-    let contents = calibration.fit(&evaluator, || bar.inc(1))?;
+    let jobs = arguments.jobs.unwrap_or_else(all_cores);
+    let samples = on_threads(jobs, || {
+        let (mut corpus, mut random) =
+            (open_corpus(&arguments.files, 0.0)?, stream(SEED, u64::MAX));
+        Ok(corpus.draw(arguments.positions, &mut random, |it| subject.is_suitable(it))?)
+    })?;
+    ensure!(!samples.is_empty(), "no suitable positions to measure");
+    let bar = counting_bar(samples.len() as u64, "positions");
+    subject
+        .fit(&mut parameters.calibration, (evaluator.weights(), &samples), jobs, || bar.inc(1))?;
     bar.finish_and_clear();
     let out = arguments.out.display();
-    write_atomically(&arguments.out, &contents).with_context(|| out.to_string())?;
+    write_atomically(&arguments.out, &parameters.to_bytes()).with_context(|| out.to_string())?;
     say(&format!("wrote {out}"))?;
     Ok(ExitCode::SUCCESS)
 }

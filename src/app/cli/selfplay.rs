@@ -12,14 +12,11 @@ use super::options::{EvaluatorArguments, all_cores, counting_bar, thread_count};
 use super::shard;
 use crate::app::learn::games_file::GamesWriter;
 use crate::app::learn::selfplay;
-use crate::engine::{Engine, Options};
 use crate::game::MAX_PLIES;
 use crate::notation::selfplay::Settings;
 use crate::search::ALWAYS_SOLVED_EMPTIES;
 use crate::util::text::counted;
 
-/// Shallow searches fill little, and a small table stays in the CPU's cache.
-const HASH_MEGABYTES: usize = 2;
 const MIN_SOLVE_FROM: i64 = ALWAYS_SOLVED_EMPTIES as i64;
 
 #[derive(clap::Args)]
@@ -73,8 +70,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let evaluator = arguments.evaluator.evaluator()?;
     let settings =
         Settings { seed, shard, shards, depth, solve_from, weights: evaluator.checksum() };
-    let options = Options { hash_megabytes: HASH_MEGABYTES, threads: NonZeroUsize::MIN, evaluator };
-    let mut engines = Engine::several(&options, arguments.jobs.unwrap_or_else(all_cores))?;
+    let jobs = arguments.jobs.unwrap_or_else(all_cores);
 
     let name = || out.display().to_string();
     let mut file = if out.exists() {
@@ -94,7 +90,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let total = arguments.games.saturating_sub(shard.into()).div_ceil(shards.into());
     let bar = counting_bar(total.saturating_sub(file.games), "games");
-    selfplay::fill(&mut file, total, &mut engines, || bar.inc(1)).with_context(name)?;
+    selfplay::fill(&mut file, total, &evaluator, jobs, || bar.inc(1)).with_context(name)?;
     bar.finish_and_clear();
     say(&format!("{} holds {}", name(), counted(file.games, "game")))?;
     Ok(ExitCode::SUCCESS)

@@ -1,27 +1,36 @@
 //! `outflank train`: learns a network from self-play games.
 
-use std::fs::File;
 use std::io;
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 
 use super::console::{complain, say, unfinished};
-use super::options::{check_destination, counting_bar, fraction};
+use super::options::{all_cores, check_destination, counting_bar, fraction, thread_count};
+use crate::app::learn::corpus::Corpus;
 use crate::app::learn::recipe::Recipe;
-use crate::app::learn::samples::Samples;
-use crate::app::learn::train::{Plan, Trainer};
-use crate::eval::network::{Network, Parameters};
+use crate::app::learn::samples::Sample;
+use crate::app::learn::train::{Errors, Plan, Trainer};
+use crate::eval::network::{Architecture, Network, Parameters, Precision};
 use crate::eval::read_weights;
+use crate::util::edited;
 use crate::util::storage::write_atomically;
 use crate::util::text::counted;
+
+/// The labels of `--held-out` do not follow `--lambda`, so that any two runs can be compared.
+const HELD_OUT_LAMBDA: f32 = 0.8;
+/// Estimated labels are reported apart for these empties.
+const STAGES: [RangeInclusive<i32>; 3] = [0..=29, 30..=39, 40..=60];
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   outflank train round1.games --out round1.weights
-  outflank train round*.games --from round1.weights --out round2.weights")]
+  outflank train round*.games --from round1.weights --out round2.weights
+  outflank train round*.games --architecture wide.toml --held-out deep.games --out wide.weights")]
 pub(super) struct Arguments {
     /// Files written by `outflank selfplay`
     #[arg(value_name = "FILE", required = true)]
@@ -34,6 +43,14 @@ pub(super) struct Arguments {
     /// Start from these weights, not from nothing
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+
+    /// The network's shapes and sizes, as TOML [default: those of --from, or the built-in ones]
+    #[arg(long, value_name = "FILE")]
+    architecture: Option<PathBuf>,
+
+    /// Measure the error on these games, not on a share of the others
+    #[arg(long, value_name = "FILE")]
+    held_out: Option<PathBuf>,
 
     /// Go on from the checkpoint in --out, if there is one; the settings must be the same
     #[arg(long)]
@@ -54,24 +71,43 @@ pub(super) struct Arguments {
     /// Seed of the first weights and of the order of positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+
+    /// Threads, which do not change the result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    threads: Option<NonZeroUsize>,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { out, epochs, rate, seed, .. } = &arguments;
+    on_threads(arguments.threads.unwrap_or_else(all_cores), || train(&arguments))
+}
+
+/// Runs `work` with so many threads for all that it does in parallel.
+pub(super) fn on_threads<T: Send>(
+    threads: NonZeroUsize,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build();
+    pool.context("cannot start the threads")?.install(work)
+}
+
+fn train(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { out, epochs, rate, seed, .. } = arguments;
     check_destination(out).with_context(|| out.display().to_string())?;
     let resumes = out.exists();
     ensure!(!resumes || arguments.resume, "{}: exists; remove it, or give --resume", out.display());
     let from = arguments.from.as_deref().filter(|from| !resumes || from.exists());
     let from = from.map(load).transpose()?;
     let checkpoint = resumes.then(|| load(out)).transpose()?;
-    let samples = read_samples(&arguments.files, arguments.lambda)?;
+    let architecture = arguments.architecture.as_deref().map(load_architecture).transpose()?;
+    let mut corpus = open_corpus(&arguments.files, arguments.lambda)?;
     let mut recipe = Recipe {
         epochs: *epochs,
         rate: *rate,
         lambda: arguments.lambda,
         seed: *seed,
-        positions: samples.checksum(),
-        from: from.as_ref().map(Network::new).transpose()?.map(|network| network.checksum),
+        positions: corpus.checksum(),
+        from: from.as_ref().map(Parameters::checksum),
+        architecture: architecture.as_ref().map(|it| crc32fast::hash(it.to_string().as_bytes())),
     };
     let first_epoch = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.epochs);
     if resumes {
@@ -82,10 +118,17 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let (training, held_out) = (samples.training.len() as u64, samples.held_out.len());
-    ensure!(training > 0 && held_out > 0, "too few games to train on some and hold others out");
+    let held_out = match &arguments.held_out {
+        Some(path) => open_corpus(std::slice::from_ref(path), HELD_OUT_LAMBDA)?.into_samples()?,
+        None => std::mem::take(&mut corpus.held_out),
+    };
+    let training = corpus.positions;
+    ensure!(
+        training > 0 && !held_out.is_empty(),
+        "too few games to train on some and hold others out"
+    );
     let unfinished = |error: io::Error| unfinished(error.into(), "training");
-    say(&format!("{training} positions, and {held_out} held out; errors in discs"))
+    say(&format!("{training} positions, and {} held out; errors in discs", held_out.len()))
         .map_err(unfinished)?;
     let recipe_path = Recipe::path(out);
     // What a run without a recipe began with stays unknown.
@@ -94,28 +137,43 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     }
 
     let plan = Plan { epochs: *epochs, rate: *rate, seed: *seed };
-    let mut trainer = Trainer::new(samples, checkpoint.or(from).as_ref(), plan)?;
+    let parent = checkpoint.or(from);
+    let architecture = architecture.or_else(|| parent.as_ref().map(|it| it.architecture.clone()));
+    let architecture = architecture.unwrap_or_else(|| Parameters::built_in().architecture);
+    let mut trainer = Trainer::new(corpus, architecture, parent.as_ref(), plan)?;
     let bar = counting_bar(training * u64::from(epochs - first_epoch), "positions");
     for epoch in first_epoch..*epochs {
-        let training = trainer.run_epoch(epoch, |positions| bar.inc(positions as u64));
+        let training = trainer.run_epoch(epoch, |positions| bar.inc(positions as u64))?;
         ensure!(training.mean().is_finite(), "training diverged; try a lower --rate");
         let parameters = trainer.parameters(epoch + 1);
         write_atomically(out, &parameters.to_bytes()).with_context(|| out.display().to_string())?;
-        let held_out = trainer.held_out_errors(&parameters)?;
+        let held_out = held_out_errors(&Network::new(&parameters)?, &held_out);
         // Scripts know an epoch's line by this word.
-        let line = format!(
-            "pass {}/{epochs}  training {:.3}  held out {:.3} (root mean square {:.3})",
-            epoch + 1,
-            training.mean(),
-            held_out.mean(),
-            held_out.root_mean_square()
-        );
+        let line =
+            format!("pass {}/{epochs}  training {:.3}  {held_out}", epoch + 1, training.mean());
         let is_last = epoch + 1 == *epochs;
         bar.suspend(|| say(&line))
             .map_err(|error| if is_last { error.into() } else { unfinished(error) })?;
     }
     bar.finish_and_clear();
     Ok(ExitCode::SUCCESS)
+}
+
+/// The mean errors on all samples, on those with exact labels, and on the others by stage.
+fn held_out_errors(network: &Network, samples: &[Sample]) -> String {
+    let errors = |is_wanted: &dyn Fn(&&Sample) -> bool| {
+        Errors::of(network, samples.iter().filter(is_wanted))
+    };
+    let all = errors(&|_| true);
+    let stages = STAGES.map(|stage| {
+        let name = format!("{}-{} empties", stage.start(), stage.end());
+        (name, errors(&|it| !it.is_exact && stage.contains(&it.empties())))
+    });
+    let parts = [("exact".to_owned(), errors(&|it| it.is_exact))].into_iter().chain(stages);
+    let parts = parts.filter(|(_, errors)| errors.count > 0);
+    let parts: String =
+        parts.map(|(name, errors)| format!("  {name} {:.3}", errors.mean())).collect();
+    format!("held out {:.3} (root mean square {:.3}){parts}", all.mean(), all.root_mean_square())
 }
 
 /// Refuses a recipe that differs from the one that the checkpoint in `out` began with.
@@ -130,23 +188,30 @@ fn check_resumption(out: &Path, recipe: &mut Recipe, epochs_done: u32) -> Result
     };
     let changes = begun.changes(recipe, epochs_done).join(", ");
     ensure!(changes.is_empty(), "{}: was begun with other settings: {changes}", out.display());
-    recipe.from = begun.from;
+    (recipe.from, recipe.architecture) = (begun.from, begun.architecture);
     Ok(())
 }
 
-fn load(path: &Path) -> Result<Parameters<'static>> {
+pub(super) fn load(path: &Path) -> Result<Parameters<'static>> {
     let name = || path.display().to_string();
     let bytes = read_weights(path).with_context(name)?;
-    let Parameters { epochs, mobility, heads, rows } =
-        Parameters::from_bytes(&bytes).with_context(name)?;
-    Ok(Parameters { epochs, mobility, heads, rows: rows.into_owned().into() })
+    Ok(Parameters::from_bytes(&bytes).with_context(name)?.into_owned())
 }
 
-pub(super) fn read_samples(files: &[PathBuf], lambda: f32) -> Result<Samples> {
-    let mut samples = Samples::default();
-    for path in files {
-        let name = || path.display().to_string();
-        samples.add_games(File::open(path).with_context(name)?, lambda).with_context(name)?;
-    }
-    Ok(samples)
+fn load_architecture(path: &Path) -> Result<Architecture> {
+    let name = || path.display().to_string();
+    let text = edited::decode(&read_weights(path).with_context(name)?);
+    let architecture = Architecture::parse(&text).map_err(|why| anyhow!(why)).with_context(name)?;
+    ensure!(
+        architecture.precision == Precision::SixBits,
+        "{}: bits: training makes weights of 6",
+        name()
+    );
+    Ok(architecture)
+}
+
+pub(super) fn open_corpus(files: &[PathBuf], lambda: f32) -> Result<Corpus> {
+    let mut corpus = Corpus::new(lambda);
+    files.iter().try_for_each(|path| corpus.add(path))?;
+    Ok(corpus)
 }

@@ -11,7 +11,8 @@
 use std::ops::RangeInclusive;
 
 use super::samples::Sample;
-use crate::search::{Biases, Gauge, OWN_PERCENT, SearchKernel};
+use crate::eval::fitted::{Biases, Table};
+use crate::search::{Gauge, OWN_PERCENT, SearchKernel};
 
 /// Shallower searches have an extra bias of their own, which fades in the plies after.
 const DEPTHS: RangeInclusive<usize> = 3..=10;
@@ -31,7 +32,7 @@ pub(crate) fn is_suitable(sample: Sample) -> bool {
 }
 
 /// One position's scores.
-struct Measurement {
+pub(super) struct Measurement {
     empties: usize,
     /// From depth 0.
     scores: Vec<i32>,
@@ -55,41 +56,30 @@ impl Measurement {
     }
 }
 
-/// Measures the positions, and returns the source of `search/biases.rs` for the weights with this
-/// checksum.
-pub(crate) fn fit<K: SearchKernel>(
+pub(super) fn measure<K: SearchKernel>(
     gauge: &mut Gauge<K>,
-    samples: impl Iterator<Item = Sample>,
-    checksum: u32,
-) -> String {
-    let measure = |Sample { board, .. }| Measurement {
+    Sample { board, .. }: Sample,
+) -> Measurement {
+    Measurement {
         empties: board.empties() as usize,
         scores: gauge.scores_by_depth(board, *DEPTHS.end() as u8),
         exact: (board.empties() <= MAX_SOLVED_EMPTIES).then(|| gauge.exact_score(board)),
+    }
+}
+
+/// The biases, from searches that were already corrected for the `known` ones.
+pub(super) fn fit(measurements: &[Measurement], known: &Biases) -> Biases {
+    let (of_static, of_last_ply) = remaining_biases(measurements);
+    let sum = |known: &Table, remaining: ByEmpties| {
+        std::array::from_fn(|empties| {
+            let bias = (f64::from(known[empties]) + remaining[empties]).round() as i16;
+            bias.clamp(*Biases::RANGE.start(), *Biases::RANGE.end())
+        })
     };
-    let (of_static, of_last_ply) = remaining_biases(&samples.map(measure).collect::<Vec<_>>());
-
-    // The searches were already corrected for the biases that this build knows.
-    let Biases { of_static: known_static, of_last_ply: known_last_ply } = gauge.biases();
-    let sum = |known: &[i32; 65], remaining: ByEmpties| -> Vec<i32> {
-        known.iter().zip(remaining).map(|(known, rest)| known + rest.round() as i32).collect()
-    };
-    format!(
-        "//! The systematic errors of estimates, in hundredths of a disc, by empties. Written by
-//! `outflank calibrate bias`.
-
-/// The checksum of the weights that [`STATIC_BIAS`] was measured on.
-pub(super) const CHECKSUM: u32 = {checksum:#010x};
-
-/// By how much those weights overrate the side to move.
-pub(super) const STATIC_BIAS: [i32; 65] = {:?};
-
-/// By how much the last ply of a search overrates the side that plays it.
-pub(super) const LAST_PLY_BIAS: [i32; 65] = {:?};
-",
-        sum(known_static, of_static),
-        sum(known_last_ply, of_last_ply),
-    )
+    Biases {
+        of_static: sum(&known.of_static, of_static),
+        of_last_ply: sum(&known.of_last_ply, of_last_ply),
+    }
 }
 
 /// The static bias and the last-ply bias that the measurements still show.

@@ -1,15 +1,19 @@
 //! Fitting the search's own numbers to an evaluator, by measuring positions from self-play.
 
 use std::io;
-
-use rand::seq::SliceRandom;
+use std::num::NonZeroUsize;
 
 use super::samples::Sample;
 use super::{biases, margins, ordering};
 use crate::board::kernel::{Cpu, with_kernel};
-use crate::eval::Evaluator;
-use crate::search::Gauge;
-use crate::util::random::{Random, stream};
+use crate::eval::Weights;
+use crate::eval::fitted::Calibration;
+use crate::search::{Gauge, SearchKernel};
+use crate::util::parallel;
+use crate::util::random::stream;
+
+/// Only the choice of positions is random, and that need not vary.
+pub(crate) const SEED: u64 = 0;
 
 /// What is fitted. Each has a module of that name.
 #[derive(Clone, Copy)]
@@ -19,48 +23,72 @@ pub(crate) enum Subject {
     Ordering,
 }
 
-/// The positions that are to be measured for one subject.
-pub(crate) struct Calibration {
-    subject: Subject,
-    chosen: Vec<Sample>,
-    random: Random,
-}
-
-impl Calibration {
-    /// Draws up to `positions` of the samples that suit the subject, unless that leaves none.
-    pub fn new(
-        subject: Subject,
-        mut samples: Vec<Sample>,
-        positions: usize,
-    ) -> Option<Calibration> {
-        samples.retain(|&sample| match subject {
+impl Subject {
+    pub fn is_suitable(self, sample: Sample) -> bool {
+        match self {
             Subject::Biases => biases::is_suitable(sample),
             Subject::Margins => margins::is_suitable(sample),
             Subject::Ordering => sample.empties() == ordering::ROOT_EMPTIES,
-        });
-        let mut random = stream(0, 0);
-        let chosen = samples.partial_shuffle(&mut random, positions).0.to_vec();
-        (!chosen.is_empty()).then_some(Calibration { subject, chosen, random })
+        }
     }
 
-    pub fn positions(&self) -> usize {
-        self.chosen.len()
-    }
-
-    /// Measures the positions, and returns the contents of the file that the next build takes in.
-    pub fn fit(self, evaluator: &Evaluator, on_position: impl Fn()) -> io::Result<Vec<u8>> {
-        let Calibration { subject, chosen, mut random } = self;
-        let (chosen, random) = (chosen.into_iter().inspect(|_| on_position()), &mut random);
-        Ok(with_kernel!(Cpu::detect(), |kernel| {
-            let gauge = &mut Gauge::new(kernel, evaluator.weights())?;
-            match subject {
-                Subject::Biases => biases::fit(gauge, chosen, evaluator.checksum()).into_bytes(),
-                Subject::Margins => margins::fit(gauge, chosen, random).into_bytes(),
+    /// Measures suitable samples, and replaces this subject's part of the calibration. The result
+    /// is the same for any number of jobs.
+    pub fn fit(
+        self,
+        calibration: &mut Calibration,
+        (weights, samples): (Weights, &[Sample]),
+        jobs: NonZeroUsize,
+        on_position: impl Fn() + Sync,
+    ) -> io::Result<()> {
+        let random = |index: usize| stream(SEED, index as u64);
+        with_kernel!(Cpu::detect(), |kernel| {
+            let gauges =
+                (0..jobs.get()).map(|_| Gauge::new(kernel, weights)).collect::<io::Result<_>>()?;
+            let mut bench = Bench { gauges, samples, on_position: &on_position };
+            match self {
+                Subject::Biases => {
+                    let measured =
+                        bench.measure(|gauge, sample, _| [biases::measure(gauge, sample)])?;
+                    calibration.biases = Some(biases::fit(&measured, &weights.fitted().biases));
+                }
+                Subject::Margins => {
+                    let observed = bench.measure(|gauge, sample, index| {
+                        margins::measure(gauge, sample, index, &mut random(index))
+                    })?;
+                    calibration.margins = Some(margins::fit(&observed));
+                }
                 Subject::Ordering => {
-                    let examples = chosen.flat_map(|root| ordering::examples(gauge, root, random));
-                    ordering::fit(kernel, &mut examples.collect::<Vec<_>>(), random)
+                    let mut examples = bench.measure(|gauge, root, index| {
+                        ordering::examples(gauge, root, &mut random(index))
+                    })?;
+                    calibration.ordering =
+                        Some(ordering::fit(kernel, &mut examples, &mut random(samples.len())));
                 }
             }
-        }))
+        });
+        Ok(())
+    }
+}
+
+/// The samples, and a gauge for each job.
+struct Bench<'a, K> {
+    gauges: Vec<Gauge<'a, K>>,
+    samples: &'a [Sample],
+    on_position: &'a (dyn Fn() + Sync),
+}
+
+impl<K: SearchKernel> Bench<'_, K> {
+    /// The findings of all samples, in their order.
+    fn measure<Findings: IntoIterator + Send>(
+        &mut self,
+        measure: impl Fn(&mut Gauge<K>, Sample, usize) -> Findings + Sync,
+    ) -> io::Result<Vec<Findings::Item>> {
+        let Bench { gauges, samples, on_position } = self;
+        let findings = parallel::map_with(samples.len(), gauges, |gauge, index| {
+            on_position();
+            measure(gauge, samples[index], index)
+        })?;
+        Ok(findings.into_iter().flatten().collect())
     }
 }

@@ -11,6 +11,7 @@ use super::opening::{random_moves, random_opening};
 use super::samples::Sample;
 use crate::board::{Board, Position, Side, count};
 use crate::eval::DISC;
+use crate::eval::fitted::Margins;
 use crate::search::{Gauge, SearchKernel};
 use crate::util::random::Random;
 
@@ -40,43 +41,42 @@ const ADDED_MOVES: f64 = 3.0;
 const LEAD_UNIT: f64 = 10.0;
 const TERMS: usize = 8;
 
-/// The tables of `search/margins.rs`: name, description, and the terms that each stands for.
-const TABLES: [(&str, &str, Range<usize>); 6] = [
-    (
-        "BY_EMPTIES",
-        "The deviation of a one-ply score from the static one, in hundredths of a disc, by empties",
-        0..3,
-    ),
-    ("BY_SHALLOW_DEPTH", "A factor in percent, by the depth of the shallow search", 3..4),
-    ("BY_GAP", "A factor in percent, by the plies between the two searches", 4..5),
-    ("BY_MOVES", "A factor in percent, by the mover's moves", 5..6),
-    ("BY_REPLIES", "A factor in percent, by the moves that the opponent would have", 6..7),
-    (
-        "BY_LEAD",
-        "A factor in percent, by the discs that the static score gives to either side",
-        7..8,
-    ),
-];
+/// The counts that the terms are made of, one for each table of [`Margins`].
+type Counts = [usize; 6];
 
 pub(crate) fn is_suitable(sample: Sample) -> bool {
     MEASURED_EMPTIES.contains(&(sample.empties() as usize))
 }
 
-/// Measures positions near the samples, and returns the source of `search/margins.rs`.
-pub(crate) fn fit<K: SearchKernel>(
+/// Measures a position near the sample with this index.
+pub(super) fn measure<K: SearchKernel>(
     gauge: &mut Gauge<K>,
-    samples: impl Iterator<Item = Sample>,
+    sample: Sample,
+    index: usize,
     random: &mut Random,
-) -> String {
-    let mut observations = Vec::new();
-    for (index, sample) in samples.enumerate() {
-        let is_deep = index % GREATEST_DEPTH_INTERVAL == GREATEST_DEPTH_INTERVAL - 1;
-        let depth = if is_deep { GREATEST_DEPTH } else { USUAL_DEPTH };
-        let board = stray_from(sample.board, random);
-        let board = if gauge.kernel.moves(board) == 0 { sample.board } else { board };
-        observe(gauge, board, depth, &mut observations);
+) -> Vec<Observation> {
+    let is_deep = index % GREATEST_DEPTH_INTERVAL == GREATEST_DEPTH_INTERVAL - 1;
+    let board = stray_from(sample.board, random);
+    let board = if gauge.kernel.moves(board) == 0 { sample.board } else { board };
+    observe(gauge, board, if is_deep { GREATEST_DEPTH } else { USUAL_DEPTH })
+}
+
+pub(super) fn fit(observations: &[Observation]) -> Margins {
+    let coefficients = regression(observations);
+    let table = |scale: f64, part: Range<usize>| {
+        std::array::from_fn(|count| {
+            let factor = dot(&terms([count; 6])[part.clone()], &coefficients[part.clone()]).exp();
+            ((scale * factor).round() as i16).clamp(*Margins::RANGE.start(), *Margins::RANGE.end())
+        })
+    };
+    Margins {
+        by_empties: table(DEVIATION_PER_MEAN, 0..3),
+        by_shallow_depth: table(100.0, 3..4),
+        by_gap: table(100.0, 4..5),
+        by_moves: table(100.0, 5..6),
+        by_replies: table(100.0, 6..7),
+        by_lead: table(100.0, 7..8),
     }
-    source(regression(&observations))
 }
 
 /// A position of about the same phase, as a search or a user might bring it.
@@ -91,17 +91,13 @@ fn stray_from(board: Board, random: &mut Random) -> Board {
 }
 
 /// How far one deep score lay from a shallow one.
-struct Observation {
+pub(super) struct Observation {
     terms: [f64; TERMS],
     distance: f64,
 }
 
-fn observe<K: SearchKernel>(
-    gauge: &mut Gauge<K>,
-    board: Board,
-    max_depth: u8,
-    observations: &mut Vec<Observation>,
-) {
+fn observe<K: SearchKernel>(gauge: &mut Gauge<K>, board: Board, max_depth: u8) -> Vec<Observation> {
+    let mut observations = Vec::new();
     let empties = board.empties() as usize;
     let mut scores: Vec<(usize, i32)> =
         gauge.scores_by_depth(board, max_depth).into_iter().enumerate().collect();
@@ -119,10 +115,11 @@ fn observe<K: SearchKernel>(
             });
         }
     }
+    observations
 }
 
 /// The logarithm of the mean distance is a weighted sum of these.
-fn terms([empties, shallow, gap, moves, replies, lead]: [usize; TABLES.len()]) -> [f64; TERMS] {
+fn terms([empties, shallow, gap, moves, replies, lead]: Counts) -> [f64; TERMS] {
     let empties = empties.clamp(*MEASURED_EMPTIES.start(), *MEASURED_EMPTIES.end());
     let phase = empties as f64 / MIDDLE_EMPTIES - 1.0;
     let mobility = |moves| ((moves as f64 + ADDED_MOVES) / (USUAL_MOVES + ADDED_MOVES)).ln();
@@ -177,22 +174,6 @@ fn solve(matrix: &[[f64; TERMS]; TERMS], right: [f64; TERMS]) -> [f64; TERMS] {
 
 fn dot(left: &[f64], right: &[f64]) -> f64 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
-}
-
-fn source(coefficients: [f64; TERMS]) -> String {
-    let mut source =
-        "//! ProbCut's error model. Written by `outflank calibrate probcut`.\n".to_owned();
-    for (name, description, part) in TABLES {
-        let scale = if part.start == 0 { DEVIATION_PER_MEAN } else { 100.0 };
-        let factor = |count| {
-            dot(&terms([count; TABLES.len()])[part.clone()], &coefficients[part.clone()]).exp()
-        };
-        let table: Vec<i32> =
-            (0..=64).map(|count| (scale * factor(count)).round() as i32).collect();
-        source +=
-            &format!("\n/// {description}.\npub(super) const {name}: [i32; 65] = {table:?};\n");
-    }
-    source
 }
 
 #[cfg(test)]

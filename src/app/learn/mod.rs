@@ -2,10 +2,10 @@
 
 mod biases;
 pub(crate) mod calibrate;
+pub(crate) mod corpus;
 pub(crate) mod evolve;
 pub(crate) mod games_file;
 mod margins;
-mod model;
 mod opening;
 mod ordering;
 pub(crate) mod recipe;

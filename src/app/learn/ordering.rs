@@ -13,6 +13,7 @@ use super::samples::Sample;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Symmetry, count};
 use crate::eval::DISC;
+use crate::eval::fitted::Ordering;
 use crate::search::{
     Candidate, Gauge, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY,
     margin_feature,
@@ -94,8 +95,12 @@ fn example(board: Board, threshold: i32, proofs: &[Proof]) -> Option<Example> {
     Some(Example { empties: board.empties(), threshold, moves })
 }
 
-/// The tables of all tiers, as the solver embeds them.
-pub(crate) fn fit(kernel: impl Kernel, examples: &mut [Example], random: &mut Random) -> Vec<u8> {
+/// The tables of all tiers, as a weights file holds them.
+pub(crate) fn fit(
+    kernel: impl Kernel,
+    examples: &mut [Example],
+    random: &mut Random,
+) -> Box<Ordering> {
     let mut tables = Tier::ALL.map(|_| Table::new());
     let symmetries: Vec<Symmetry> = Symmetry::all().collect();
     for _ in 0..EPOCHS {
@@ -110,7 +115,9 @@ pub(crate) fn fit(kernel: impl Kernel, examples: &mut [Example], random: &mut Ra
         }
     }
     let weights = tables.iter().flat_map(|table| &table.weights);
-    weights.map(|weight| (weight * UNITS_PER_REPLY as f32).round() as i8 as u8).collect()
+    let entries: Box<[i8]> =
+        weights.map(|weight| (weight * UNITS_PER_REPLY as f32).round() as i8).collect();
+    entries.try_into().expect("there is a table for each tier")
 }
 
 impl Example {

@@ -25,6 +25,9 @@ pub(crate) struct Recipe {
     pub positions: u32,
     /// The checksum of the weights that the run began from, if any.
     pub from: Option<u32>,
+    /// The checksum of the text of `--architecture`, if that was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub architecture: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,10 +76,10 @@ impl Recipe {
     }
 
     /// The settings of this run that `resumed` would change, after `done` epochs. A finished run
-    /// may be given more epochs, and `--from` may be left out, since the checkpoint takes its
-    /// place.
+    /// may be given more epochs, and `--from` and `--architecture` may be left out, since the
+    /// checkpoint takes their place.
     pub fn changes(&self, resumed: &Recipe, done: u32) -> Vec<String> {
-        let Recipe { epochs, rate, lambda, seed, positions, from } = *self;
+        let Recipe { epochs, rate, lambda, seed, positions, from, architecture } = *self;
         let changes = [
             (resumed.epochs != epochs && done < epochs).then(|| format!("--epochs {epochs}")),
             (resumed.rate != rate).then(|| format!("--rate {rate}")),
@@ -84,6 +87,8 @@ impl Recipe {
             (resumed.seed != seed).then(|| format!("--seed {seed}")),
             (resumed.positions != positions).then(|| "other games".to_owned()),
             (resumed.from.is_some() && resumed.from != from).then(|| "another --from".to_owned()),
+            (resumed.architecture.is_some() && resumed.architecture != architecture)
+                .then(|| "another --architecture".to_owned()),
         ];
         changes.into_iter().flatten().collect()
     }

@@ -128,16 +128,12 @@ impl Kernel for Avx2 {
         };
         let [_, column, diagonal, antidiagonal] = packed.to_le_bytes();
         let row = (mover >> (8 * square.row())) as u8;
-        let mut both = 0;
-        for (table, line) in lines.tables.into_iter().zip([row, column, diagonal, antidiagonal]) {
-            both += table[usize::from(line)];
-        }
-        both.to_le_bytes().map(i32::from)
+        lines.flip_counts([row, column, diagonal, antidiagonal])
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, value: &T) {
-        // SAFETY: a prefetch changes no memory, and every x86-64 CPU has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+    fn prefetch<T>(self, value: *const T) {
+        // SAFETY: a prefetch changes no memory and cannot fault, and every x86-64 CPU has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(value.cast()) }
     }
 }

@@ -81,7 +81,7 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, value: &T) {
+    fn prefetch<T>(self, value: *const T) {
         self.0.prefetch(value);
     }
 }

@@ -1,6 +1,8 @@
 //! Run-time dispatch: which kernel this CPU gets, and how generic code is called with it.
 
 use super::Portable;
+#[cfg(any(simd128, test))]
+use super::Simd128;
 #[cfg(target_arch = "x86_64")]
 use super::{Avx2, Avx512};
 
@@ -11,6 +13,9 @@ pub(crate) enum Cpu {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    /// On x86-64 only the tests have it, since it would lengthen every build for the sake of few CPUs.
+    #[cfg(any(simd128, test))]
+    Simd128(Simd128),
     Portable(Portable),
 }
 
@@ -25,6 +30,8 @@ impl Cpu {
             Avx512::detect().map(Cpu::Avx512),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Cpu::Avx2),
+            #[cfg(any(simd128, test))]
+            Some(Cpu::Simd128(Simd128)),
             Some(Cpu::Portable(Portable)),
         ]
         .into_iter()
@@ -44,6 +51,8 @@ impl Cpu {
             Cpu::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Cpu::Avx2(_) => "avx2",
+            #[cfg(any(simd128, test))]
+            Cpu::Simd128(_) => "simd128",
             Cpu::Portable(_) => "portable",
         }
     }
@@ -57,6 +66,8 @@ macro_rules! with_kernel {
             $crate::board::kernel::Cpu::Avx512($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::board::kernel::Cpu::Avx2($kernel) => $body,
+            #[cfg(any(simd128, test))]
+            $crate::board::kernel::Cpu::Simd128($kernel) => $body,
             $crate::board::kernel::Cpu::Portable($kernel) => $body,
         }
     };

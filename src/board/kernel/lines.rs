@@ -65,7 +65,20 @@ pub(super) struct Lines {
     pub tables: [&'static [u16; 256]; 4],
 }
 
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX2 uses the lines"))]
+#[allow(dead_code, reason = "only the vector kernels use the lines")]
+impl Lines {
+    /// The mover's flips and the opponent's, from the mover's discs in each line.
+    #[inline(always)]
+    pub fn flip_counts(&self, discs: [u8; 4]) -> [i32; 2] {
+        let mut both = 0;
+        for (table, line) in self.tables.into_iter().zip(discs) {
+            both += table[usize::from(line)];
+        }
+        both.to_le_bytes().map(i32::from)
+    }
+}
+
+#[allow(dead_code, reason = "only the vector kernels use the lines")]
 pub(super) static LINES: [Lines; 64] = {
     let mut lines = [Lines { squares: [0; 4], tables: [&FLIP_COUNTS[0][0]; 4] }; 64];
     let mut entry = 0;

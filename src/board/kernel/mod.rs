@@ -14,6 +14,8 @@ mod cpu;
 mod lanes;
 mod lines;
 mod portable;
+#[cfg(any(simd128, test))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod square_lanes;
 #[cfg(test)]
@@ -22,6 +24,8 @@ mod tests;
 pub(crate) use cpu::{Cpu, with_kernel};
 pub(crate) use lines::in_line_with;
 pub(crate) use portable::Portable;
+#[cfg(any(simd128, test))]
+pub(crate) use simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512, lanes::Lanes, lanes::Mask, square_lanes::SquareLanes};
 
@@ -41,9 +45,9 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// How many discs a move on the last empty square turns over: the mover's, and the opponent's.
     fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2];
 
-    /// Asks the CPU to start loading a value that will be needed soon.
+    /// Asks the CPU to start loading a value that will be needed soon. Any address is harmless.
     #[inline(always)]
-    fn prefetch<T>(self, _value: &T) {}
+    fn prefetch<T>(self, _value: *const T) {}
 
     /// The board after a legal move.
     #[inline(always)]

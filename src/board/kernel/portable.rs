@@ -1,5 +1,7 @@
 //! The kernel for every CPU: plain 64-bit arithmetic.
 
+use std::ops::{BitAnd, BitOrAssign};
+
 use super::Kernel;
 use super::lines::{RAYS, STEPS};
 use crate::board::{Bitboard, Board, SIDE_COLUMNS, Square, count};
@@ -30,14 +32,10 @@ impl Kernel for Portable {
         let rays = &RAYS[square.index()];
         let mut flips = 0;
         for ray in rays.up {
-            let ends = ray & !board.opponent;
-            let closer = ends & ends.wrapping_neg() & board.mover;
-            flips |= closer.saturating_sub(1) & ray;
+            flips |= upward_flips(board, ray);
         }
         for ray in rays.down {
-            let ends = ray & !board.opponent;
-            let closer = 1 << (ends | 1).ilog2() & ends & board.mover;
-            flips |= (closer << 1).wrapping_neg() & ray;
+            flips |= downward_flips(board, ray);
         }
         flips
     }
@@ -49,13 +47,29 @@ impl Kernel for Portable {
     }
 }
 
+/// The flips along a ray toward higher bits.
+#[inline(always)]
+pub(super) fn upward_flips(board: Board, ray: Bitboard) -> Bitboard {
+    let ends = ray & !board.opponent;
+    let closer = ends & ends.wrapping_neg() & board.mover;
+    closer.saturating_sub(1) & ray
+}
+
+/// The flips along a ray toward lower bits.
+#[inline(always)]
+pub(super) fn downward_flips(board: Board, ray: Bitboard) -> Bitboard {
+    let ends = ray & !board.opponent;
+    let closer = 1 << (ends | 1).ilog2() & ends & board.mover;
+    (closer << 1).wrapping_neg() & ray
+}
+
 /// The squares just past each run of up to six `inner` discs that starts beside a mover's disc.
 #[inline(always)]
-fn beyond_runs(
-    mover: Bitboard,
-    inner: Bitboard,
-    shift: impl Fn(Bitboard, u32) -> Bitboard,
-) -> Bitboard {
+pub(super) fn beyond_runs<Set: Copy + BitAnd<Output = Set> + BitOrAssign>(
+    mover: Set,
+    inner: Set,
+    shift: impl Fn(Set, u32) -> Set,
+) -> Set {
     let pairs = inner & shift(inner, 1);
     let mut runs = inner & shift(mover, 1);
     runs |= inner & shift(runs, 1);

@@ -2,101 +2,185 @@
 
 use std::borrow::Cow;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::{GROUP_WIDTH, GROUPS, HEADS, Head, MOBILITIES, Tied, folds};
+use super::architecture::Architecture;
+use super::layout::{Block, HEADS, MOBILITIES, Slice};
 use crate::eval::WeightsError;
+use crate::eval::fitted::Calibration;
 
 pub(crate) const MAGIC: &[u8; 16] = b"outflank-network";
-const VERSION: u32 = 1;
+/// It has one fixed architecture, and nothing that is fitted to it.
+const FIRST_VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const CHECKSUM_BYTES: usize = 4;
 
-pub(crate) type StoredRow = [[i8; GROUP_WIDTH]; GROUPS];
+pub(super) static BUILT_IN: &[u8] = include_bytes!("../../../assets/network.weights");
 
 /// Everything in a weights file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Parameters<'a> {
     /// How many epochs the training run had finished.
     pub epochs: u32,
-    /// Added to the channels, by the mover's and by the opponent's number of legal moves.
-    pub mobility: [[Tied<i16>; MOBILITIES]; 2],
-    pub heads: [Head; HEADS],
-    /// One for each of [`folds`].
-    pub rows: Cow<'a, [StoredRow]>,
+    pub architecture: Architecture,
+    pub calibration: Calibration,
+    /// For each slice: added to it, by the mover's and by the opponent's number of legal moves.
+    pub mobility: Vec<[[Block<i16>; MOBILITIES]; 2]>,
+    /// By empties, the blocks of [`Architecture::head_roles`].
+    pub heads: Vec<Vec<Block<i16>>>,
+    /// By shape, by phase, by fold and by slice.
+    pub rows: Cow<'a, [Slice<i8>]>,
 }
 
-impl Parameters<'_> {
+impl<'a> Parameters<'a> {
+    /// They are part of the program, and a test checks their checksum.
+    pub fn built_in() -> Parameters<'static> {
+        Parameters::read(&mut &*BUILT_IN).expect("the built-in weights are valid")
+    }
+
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Parameters<'a>, WeightsError> {
+        let mut rest = bytes;
+        let parameters = Parameters::read(&mut rest)?;
+        let covered = &bytes[..bytes.len() - rest.len()];
+        if take_number(&mut rest)? != crc32fast::hash(covered) {
+            return Err(damaged("the checksum does not match"));
+        }
+        if !rest.is_empty() {
+            return Err(damaged("more bytes follow the checksum"));
+        }
+        Ok(parameters)
+    }
+
+    /// All but the checksum.
+    fn read(rest: &mut &'a [u8]) -> Result<Parameters<'a>, WeightsError> {
+        *rest = rest.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
+        let version = take_number(rest)?;
+        if !(FIRST_VERSION..=VERSION).contains(&version) {
+            return Err(WeightsError::Version(version));
+        }
+        let epochs = take_number(rest)?;
+        let (architecture, calibration) = match version {
+            FIRST_VERSION => (Architecture::first(), Calibration::default()),
+            _ => (take_architecture(rest)?, take_calibration(rest)?),
+        };
+        let blocks = architecture.head_roles().len();
+        let mobility = take_words(rest, architecture.slices())?;
+        let heads = (0..HEADS).map(|_| take_words(rest, blocks)).collect::<Result<_, _>>()?;
+        let rows = take(rest, architecture.stored_slices() * size_of::<Slice<i8>>())?;
+        Ok(Parameters {
+            epochs,
+            architecture,
+            calibration,
+            mobility,
+            heads,
+            rows: Cow::Borrowed(cast_slice(rows)),
+        })
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
-        bytes.extend(self.epochs.to_le_bytes());
-        let words: [&[i16]; 2] =
-            [bytemuck::cast_slice(&self.mobility), bytemuck::cast_slice(&self.heads)];
-        bytes.extend(words.concat().into_iter().flat_map(i16::to_le_bytes));
-        bytes.extend_from_slice(bytemuck::cast_slice(&self.rows));
+        let mut bytes =
+            [MAGIC.as_slice(), &VERSION.to_le_bytes(), &self.epochs.to_le_bytes()].concat();
+        for section in
+            [self.architecture.to_string().into_bytes()].into_iter().chain(self.sections())
+        {
+            bytes.extend((section.len() as u32).to_le_bytes());
+            bytes.extend(section);
+        }
+        bytes.reserve(size_of_val(&*self.rows) + CHECKSUM_BYTES);
+        bytes.extend(self.dense_bytes());
+        bytes.extend_from_slice(cast_slice(&self.rows));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Parameters<'_>, WeightsError> {
-        let mut rest = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
-        let version = u32::from_le_bytes(take(&mut rest)?);
-        if version != VERSION {
-            return Err(WeightsError::Version(version));
-        }
-        let epochs = u32::from_le_bytes(take(&mut rest)?);
-        let mut mobility: [[Tied<i16>; MOBILITIES]; 2] = Zeroable::zeroed();
-        let mut heads: [Head; HEADS] = Zeroable::zeroed();
-        let words: [&mut [i16]; 2] =
-            [bytemuck::cast_slice_mut(&mut mobility), bytemuck::cast_slice_mut(&mut heads)];
-        for word in words.into_iter().flatten() {
-            *word = i16::from_le_bytes(take(&mut rest)?);
-        }
-        let rows =
-            rest.split_off(..folds().count() * size_of::<StoredRow>()).ok_or_else(cut_short)?;
-        let covered = &bytes[..bytes.len() - rest.len()];
-        if u32::from_le_bytes(take(&mut rest)?) != crc32fast::hash(covered) {
-            return Err(WeightsError::Damaged("the checksum does not match".to_owned()));
-        }
-        if !rest.is_empty() {
-            return Err(WeightsError::Damaged("more bytes follow the checksum".to_owned()));
-        }
-        Ok(Parameters { epochs, mobility, heads, rows: Cow::Borrowed(bytemuck::cast_slice(rows)) })
+    /// Of all the numbers that the search depends on. Other files record it, so it must stay the
+    /// same for the same weights.
+    pub fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        self.sections().iter().for_each(|section| hasher.update(section));
+        hasher.update(&self.dense_bytes());
+        hasher.update(cast_slice(&self.rows));
+        hasher.finalize()
+    }
+
+    pub fn into_owned(self) -> Parameters<'static> {
+        Parameters { rows: Cow::Owned(self.rows.into_owned()), ..self }
+    }
+
+    /// The parts of the calibration. One that is missing is empty.
+    fn sections(&self) -> [Vec<u8>; 3] {
+        let Calibration { biases, margins, ordering } = &self.calibration;
+        let ordering = ordering.as_deref().map_or(&[][..], |tables| cast_slice(tables));
+        [word_bytes(biases.as_slice()), word_bytes(margins.as_slice()), ordering.to_vec()]
+    }
+
+    fn dense_bytes(&self) -> Vec<u8> {
+        [word_bytes(&self.mobility), word_bytes(&self.heads.concat())].concat()
     }
 }
 
-fn take<const BYTES: usize>(rest: &mut &[u8]) -> Result<[u8; BYTES], WeightsError> {
-    let (first, tail) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    *rest = tail;
-    Ok(*first)
+fn take_architecture(rest: &mut &[u8]) -> Result<Architecture, WeightsError> {
+    let text =
+        str::from_utf8(take_section(rest)?).map_err(|_| damaged("the architecture is no text"))?;
+    Architecture::parse(text).map_err(|why| damaged(&format!("the architecture: {why}")))
 }
 
-fn cut_short() -> WeightsError {
-    WeightsError::Damaged("the file is cut short".to_owned())
+fn take_calibration(rest: &mut &[u8]) -> Result<Calibration, WeightsError> {
+    let (biases, margins) = (take_table(rest)?, take_table(rest)?);
+    let ordering = match take_section(rest)? {
+        [] => None,
+        tables => {
+            Some(Box::<[i8]>::from(cast_slice(tables)).try_into().map_err(|_| wrong_length())?)
+        }
+    };
+    let calibration = Calibration { biases, margins, ordering };
+    calibration
+        .is_in_range()
+        .then_some(calibration)
+        .ok_or_else(|| damaged("a fitted number is out of range"))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::super::Network;
-    use crate::board::Position;
-    use crate::board::kernel::{Kernel, Portable};
-
-    /// A whole file has 7 MB, so the fixture holds only the first of its rows, which then repeat.
-    fn version_1_file() -> Vec<u8> {
-        const BYTES_BEFORE_ROWS: usize = 7704;
-        const ROW_BYTES: usize = 110_727 * 64;
-        let abridged = include_bytes!("../../../tests/fixtures/version1.weights-abridged");
-        let (body, checksum) = abridged.split_last_chunk::<4>().unwrap();
-        let (start, rows) = body.split_at(BYTES_BEFORE_ROWS);
-        start.iter().chain(rows.iter().cycle().take(ROW_BYTES)).chain(checksum).copied().collect()
+/// A section that holds one `T` of 16-bit numbers, or nothing.
+fn take_table<T: Pod>(rest: &mut &[u8]) -> Result<Option<T>, WeightsError> {
+    match take_section(rest)? {
+        [] => Ok(None),
+        mut section if section.len() == size_of::<T>() => Ok(take_words(&mut section, 1)?.pop()),
+        _ => Err(wrong_length()),
     }
+}
 
-    #[test]
-    fn a_network_of_format_version_1_still_opens_and_scores_alike() {
-        let network = Network::from_bytes(&version_1_file()).unwrap();
-        let first_moves = |position: &Position| position.play(position.legal_moves().next()?);
-        let boards = std::iter::successors(Some(Position::START), first_moves).map(|it| it.board());
-        let score = |board| network.evaluate(Portable, board, Portable.moves(board));
-        let scores: Vec<i32> = boards.step_by(10).map(score).collect();
-        assert_eq!(scores, [-1486, -2868, -2198, -1132, -3718, -859, -1358]);
+/// The bytes that follow their own number.
+fn take_section<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], WeightsError> {
+    let length = take_number(rest)?;
+    take(rest, length as usize)
+}
+
+/// So many values that consist of 16-bit numbers.
+fn take_words<T: Pod>(rest: &mut &[u8], count: usize) -> Result<Vec<T>, WeightsError> {
+    let (bytes, mut values) =
+        (take(rest, count * size_of::<T>())?, vec![Zeroable::zeroed(); count]);
+    for (word, &bytes) in cast_slice_mut(&mut values).iter_mut().zip(bytes.as_chunks().0) {
+        *word = i16::from_le_bytes(bytes);
     }
+    Ok(values)
+}
+
+fn word_bytes<T: Pod>(values: &[T]) -> Vec<u8> {
+    cast_slice(values).iter().copied().flat_map(i16::to_le_bytes).collect()
+}
+
+fn take_number(rest: &mut &[u8]) -> Result<u32, WeightsError> {
+    Ok(u32::from_le_bytes(take(rest, size_of::<u32>())?.as_chunks().0[0]))
+}
+
+fn take<'a>(rest: &mut &'a [u8], count: usize) -> Result<&'a [u8], WeightsError> {
+    rest.split_off(..count).ok_or_else(|| damaged("the file is cut short"))
+}
+
+fn wrong_length() -> WeightsError {
+    damaged("a fitted table has the wrong length")
+}
+
+fn damaged(why: &str) -> WeightsError {
+    WeightsError::Damaged(why.to_owned())
 }

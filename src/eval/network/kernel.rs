@@ -1,39 +1,54 @@
-//! What a kernel must do to run the network.
+//! What a kernel must do to run a network: arithmetic on vectors, whatever the architecture.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable, cast};
 
-use super::inputs::Inputs;
-use super::layout::{Head, PADDED_ROWS, Row, Tied};
-#[cfg(target_arch = "x86_64")]
-use super::shapes::{FIRST_ROWS, ROTATIONS, SHAPE_COUNT};
 use crate::board::kernel::Kernel;
 
-/// The arithmetic of the network, once for each instruction set. All kernels agree to the bit.
+/// One vector in memory, which fills a cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line(pub [u8; 64]);
+
+/// Each operation works lane by lane, on 16-bit lanes unless it says otherwise. Results wrap, and
+/// all kernels agree to the bit.
 pub(crate) trait NetworkKernel: Kernel {
-    /// Sixteen 16-bit numbers.
-    type Lanes: Pod;
+    /// 64 bytes, in as many registers as that takes.
+    type Vector: Pod;
 
-    /// Lane by lane; sums wrap.
-    fn add(self, left: Self::Lanes, right: Self::Lanes) -> Self::Lanes;
+    /// In 8-bit lanes.
+    fn add_bytes(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
-    /// Adds the rows of all patterns to `bias`, and applies the head's weights. Sums wrap.
-    fn infer(
-        self,
-        rows: &[Row; PADDED_ROWS],
-        inputs: &Inputs,
-        bias: &Tied<i16>,
-        head: &Head,
-    ) -> i32;
+    fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
-    /// Prefetches retire at once, so all the cache misses overlap. Loads would fill the CPU's
-    /// queues first. Were this loop or the sum's unrolled, the compiler would spill to the stack.
-    #[cfg(target_arch = "x86_64")]
+    /// In 32-bit lanes.
+    fn add_wide(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    fn multiply(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    /// Multiplies signed lanes, and adds each two neighbouring products into a 32-bit lane.
+    fn dot_pairs(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    /// Of signed lanes.
+    fn min(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    /// Of signed lanes.
+    fn max(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    /// Shifts in zeros, by fewer than 16 bits.
+    fn shift_right(self, vector: Self::Vector, bits: i32) -> Self::Vector;
+
+    /// Within each 16 bytes, takes lanes from the two vectors in turn: those of the lower 8 bytes
+    /// for the first result, and those of the upper 8 for the second.
+    fn interleave(self, left: Self::Vector, right: Self::Vector) -> [Self::Vector; 2];
+
+    /// Within each 32 bytes, moves every 8 bytes up by one place, and the last to the first.
+    fn turn(self, vector: Self::Vector) -> Self::Vector;
+
+    /// Within each 16 bytes, takes each byte from the place below 16 that `sources` has for it. Only
+    /// training needs this, so it is worth writing for a kernel only if that trains.
     #[inline(always)]
-    fn prefetch_rows(self, rows: &[Row; PADDED_ROWS], inputs: &Inputs) {
-        for turns in (0..std::hint::black_box(ROTATIONS)).rev() {
-            for shape in 0..SHAPE_COUNT {
-                self.prefetch(&rows[FIRST_ROWS[shape] + inputs.pattern(shape, turns)]);
-            }
-        }
+    fn shuffle(self, vector: Self::Vector, sources: [u8; 16]) -> Self::Vector {
+        let parts: [[u8; 16]; 4] = cast(vector);
+        cast(parts.map(|part| sources.map(|source| part[usize::from(source) % 16])))
     }
 }

@@ -1,54 +1,64 @@
 //! The pattern network.
 //!
-//! Pattern evaluation is Michael Buro's, from Logistello: a few squares are read as a number in
-//! base 3, which looks up a learned weight. As in Neural Reversi, it here looks up a vector, and a
-//! head follows.
+//! Pattern evaluation is Michael Buro's, from Logistello: a few squares are read as a number, which
+//! looks up a learned weight. As in Neural Reversi, it here looks up a vector, and a head follows.
 //!
-//! Every pattern on the board picks a row of 64 small weights, and the rows are added up. The 64
-//! channels are eight groups of eight: one group for each corner and one for each edge. Turning
-//! or mirroring the board only moves the groups around, so one row serves all eight images of a
-//! pattern, and symmetric positions get the same score. A head for each number of empties then
-//! weighs every channel and its clipped square.
+//! Every pattern on the board picks a row of small weights, and the `rows` are added up. Each 64
+//! channels of that sum are eight groups of eight: one group for each corner and one for each edge.
+//! Turning or mirroring the board only moves the groups around, so one row serves all eight images
+//! of a pattern, and symmetric positions get the same score. A `head` for each number of empties
+//! then weighs every channel and its clipped square, and passes their sums through a hidden layer.
+//!
+//! Which patterns there are, and how large each layer is, is the `architecture`, which the weights
+//! `file` states. A `kernel` knows none of that.
 
+mod architecture;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod file;
-mod inputs;
+mod head;
 mod kernel;
-mod layout;
+pub(crate) mod layout;
 mod portable;
 mod reader;
+mod rows;
 mod shapes;
+#[cfg(any(simd128, test))]
+mod simd128;
+mod stand_in;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::sync::OnceLock;
 
+use bytemuck::cast;
+
+use super::fitted::Fitted;
 use super::{DISC, WeightsError};
 use crate::board::{Bitboard, Board};
-use crate::util::memory::LargeArray;
+pub(crate) use architecture::{Architecture, MAX_SHAPES, MAX_SLICES, Precision};
 pub(crate) use file::{MAGIC, Parameters};
-pub(crate) use inputs::{Inputs, MOBILITIES};
+use head::{Activations, Head};
+use kernel::Line;
 pub(crate) use kernel::NetworkKernel;
-use layout::ROW_OFFSET;
-pub(crate) use layout::{
-    CHANNEL_CEILING, CHANNEL_SCALE, GROUP_WIDTH, GROUPS, HEADS, Head, OUTPUT_DISCS, OUTPUT_SHIFT,
-    PADDED_ROWS, Row, SQUARE_SHIFT, Tied, folds, moved_group,
-};
+use layout::{MOBILITIES, OUTPUT_DISCS, OUTPUT_SHIFT};
 pub(crate) use reader::PatternReader;
-pub(crate) use shapes::{FIRST_ROWS, ROTATIONS, SHAPE_COUNT, SHAPES};
-
-static BUILT_IN: &[u8] = include_bytes!("../../../assets/network.weights");
+use rows::Rows;
+pub(crate) use shapes::{ROTATIONS, Shape};
+pub(crate) use stand_in::stand_in;
 
 /// Weights laid out for fast evaluation.
 pub(crate) struct Network {
     reader: PatternReader,
-    rows: LargeArray<Row>,
-    mobility: [[Tied<i16>; MOBILITIES]; 2],
-    heads: [Head; HEADS],
-    /// Of all the weights.
+    rows: Rows,
+    /// For each slice: what is added to it, by side and by that side's number of moves.
+    mobility: Vec<[[Line; MOBILITIES]; 2]>,
+    /// By empties.
+    heads: Vec<Head>,
+    pub fitted: Fitted,
+    /// Tells one network from another.
     pub checksum: u32,
 }
 
@@ -56,31 +66,32 @@ impl Network {
     pub fn built_in() -> &'static Network {
         static NETWORK: OnceLock<Network> = OnceLock::new();
         NETWORK.get_or_init(|| {
-            Network::from_bytes(BUILT_IN)
+            Network::new(&Parameters::built_in())
                 .expect("the built-in weights are valid and need little memory")
         })
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, WeightsError> {
-        Ok(Network::new(&Parameters::from_bytes(bytes)?)?)
+        Network::new(&Parameters::from_bytes(bytes)?)
     }
 
-    /// Unfolds the stored rows, so that a pattern and its mirror image each have their own.
-    pub fn new(parameters: &Parameters) -> std::io::Result<Network> {
-        let mut rows = LargeArray::<Row>::zeroed(PADDED_ROWS)?;
-        for (fold, stored) in folds().zip(parameters.rows.iter()) {
-            let row = stored.map(|group| group.map(|weight| weight as u8 ^ ROW_OFFSET));
-            rows[fold.mirrored_row] =
-                Row(std::array::from_fn(|group| row[moved_group(fold.mirror, group)]));
-            rows[fold.row] = Row(row);
-        }
-        let Parameters { mobility, heads, .. } = *parameters;
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(bytemuck::cast_slice(&mobility));
-        hasher.update(bytemuck::cast_slice(&heads));
-        hasher.update(bytemuck::cast_slice(&parameters.rows));
-        let checksum = hasher.finalize();
-        Ok(Network { reader: PatternReader::new(), rows, mobility, heads, checksum })
+    pub fn new(parameters: &Parameters) -> Result<Network, WeightsError> {
+        let Parameters { architecture, mobility, heads, .. } = parameters;
+        let rows = Rows::new(parameters)?;
+        let head = |(empties, blocks): (usize, &Vec<_>)| {
+            Head::new(architecture, empties, blocks, rows.excess())
+        };
+        Ok(Network {
+            reader: PatternReader::new(architecture.shapes()),
+            mobility: mobility
+                .iter()
+                .map(|slice| slice.map(|side| side.map(head::spread)))
+                .collect(),
+            heads: heads.iter().enumerate().map(head).collect(),
+            rows,
+            fitted: stand_in::completed(&parameters.calibration),
+            checksum: parameters.checksum(),
+        })
     }
 
     /// The expected margin of a mover whose legal moves are `moves`.
@@ -88,12 +99,22 @@ impl Network {
     pub fn evaluate(&self, kernel: impl NetworkKernel, board: Board, moves: Bitboard) -> i32 {
         let inputs = self.reader.read(kernel, board, moves);
         let head = &self.heads[inputs.empties];
-        let mut bias = bytemuck::cast(head.bias);
-        for side in 0..2 {
-            bias = kernel.add(bias, bytemuck::cast(self.mobility[side][inputs.mobility[side]]));
+        let lookups = self.rows.look_up(kernel, head.phase, &inputs);
+        let mut activations = Activations::new();
+        for (slice, (weights, mobility)) in head.slices.iter().zip(&self.mobility).enumerate() {
+            let mut bias = cast(weights.bias);
+            for (side, moves) in mobility.iter().zip(inputs.mobility) {
+                bias = kernel.add(bias, cast(side[moves]));
+            }
+            let [even, odd] = self.rows.sum(kernel, &lookups, slice);
+            head.activate(
+                kernel,
+                slice,
+                [kernel.add(even, bias), kernel.add(odd, bias)],
+                &mut activations,
+            );
         }
-        let rows = self.rows.first_chunk().expect("the table has its padded size");
-        let output = i64::from(kernel.infer(rows, &inputs, &bytemuck::cast(bias), head));
+        let output = i64::from(head.finish(kernel, &activations));
         ((output * i64::from(OUTPUT_DISCS * DISC)) >> OUTPUT_SHIFT) as i32
     }
 }

@@ -1,56 +1,77 @@
 //! The network's arithmetic in plain Rust.
 
-use super::layout::{
-    CHANNEL_CEILING, GROUP_WIDTH, GROUPS, Head, PADDED_ROWS, ROW_OFFSET, Row, SQUARE_SHIFT, Tied,
-    moved_group,
-};
-use super::{FIRST_ROWS, Inputs, NetworkKernel, ROTATIONS, SHAPE_COUNT};
-use crate::board::Symmetry;
+use std::array::from_fn;
+
+use bytemuck::cast;
+
+use super::NetworkKernel;
 use crate::board::kernel::Portable;
 
+type Vector = [i16; 32];
+
+#[inline(always)]
+fn by_lanes<T: Copy, const LANES: usize>(
+    left: [T; LANES],
+    right: [T; LANES],
+    combine: impl Fn(T, T) -> T,
+) -> [T; LANES] {
+    from_fn(|lane| combine(left[lane], right[lane]))
+}
+
 impl NetworkKernel for Portable {
-    type Lanes = [u16; 16];
+    type Vector = Vector;
 
     #[inline(always)]
-    fn add(self, left: [u16; 16], right: [u16; 16]) -> [u16; 16] {
-        std::array::from_fn(|lane| left[lane].wrapping_add(right[lane]))
+    fn add_bytes(self, left: Vector, right: Vector) -> Vector {
+        cast(by_lanes::<_, 64>(cast(left), cast(right), u8::wrapping_add))
     }
 
-    #[inline]
-    fn infer(
-        self,
-        rows: &[Row; PADDED_ROWS],
-        inputs: &Inputs,
-        bias: &Tied<i16>,
-        head: &Head,
-    ) -> i32 {
-        let mut channels: [[i16; GROUP_WIDTH]; GROUPS] =
-            std::array::from_fn(|group| bias[group / 4]);
-        for turns in 0..ROTATIONS {
-            let mut sums = [[0; GROUP_WIDTH]; GROUPS];
-            for shape in 0..SHAPE_COUNT {
-                let Row(row) = &rows[FIRST_ROWS[shape] + inputs.pattern(shape, turns)];
-                for (sum, &weight) in sums.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
-                    *sum += i16::from(weight) - i16::from(ROW_OFFSET);
-                }
-            }
-            for (group, sums) in sums.into_iter().enumerate() {
-                let target = &mut channels[moved_group(Symmetry::new(false, turns), group)];
-                for (channel, sum) in target.iter_mut().zip(sums) {
-                    *channel = channel.wrapping_add(sum);
-                }
-            }
-        }
+    #[inline(always)]
+    fn add(self, left: Vector, right: Vector) -> Vector {
+        by_lanes(left, right, i16::wrapping_add)
+    }
 
-        let mut output = 0_i32;
-        for (group, channels) in channels.into_iter().enumerate() {
-            for (lane, channel) in channels.into_iter().enumerate() {
-                let square = i32::from(channel.clamp(0, CHANNEL_CEILING)).pow(2) >> SQUARE_SHIFT;
-                output = output
-                    .wrapping_add(i32::from(channel) * i32::from(head.linear[group / 4][lane]))
-                    .wrapping_add(square * i32::from(head.square[group / 4][lane]));
-            }
-        }
-        output
+    #[inline(always)]
+    fn add_wide(self, left: Vector, right: Vector) -> Vector {
+        cast(by_lanes::<_, 16>(cast(left), cast(right), i32::wrapping_add))
+    }
+
+    #[inline(always)]
+    fn multiply(self, left: Vector, right: Vector) -> Vector {
+        by_lanes(left, right, i16::wrapping_mul)
+    }
+
+    #[inline(always)]
+    fn dot_pairs(self, left: Vector, right: Vector) -> Vector {
+        let product = |lane: usize| i32::from(left[lane]) * i32::from(right[lane]);
+        cast::<[i32; 16], _>(from_fn(|pair| product(2 * pair).wrapping_add(product(2 * pair + 1))))
+    }
+
+    #[inline(always)]
+    fn min(self, left: Vector, right: Vector) -> Vector {
+        by_lanes(left, right, i16::min)
+    }
+
+    #[inline(always)]
+    fn max(self, left: Vector, right: Vector) -> Vector {
+        by_lanes(left, right, i16::max)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, vector: Vector, bits: i32) -> Vector {
+        vector.map(|lane| (lane as u16 >> bits) as i16)
+    }
+
+    #[inline(always)]
+    fn interleave(self, left: Vector, right: Vector) -> [Vector; 2] {
+        [0, 4].map(|first| {
+            from_fn(|lane| [&left, &right][lane % 2][lane / 8 * 8 + first + lane % 8 / 2])
+        })
+    }
+
+    #[inline(always)]
+    fn turn(self, vector: Vector) -> Vector {
+        let halves: [[u64; 4]; 2] = cast(vector);
+        cast(halves.map(|[first, second, third, last]| [last, first, second, third]))
     }
 }

@@ -3,110 +3,96 @@
 //! A pattern's number is a sum over squares, so it can be added up row by row from a table, for
 //! all shapes at once in vector lanes. That is cheap enough to keep no state between moves.
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Zeroable, cast, cast_mut};
 
-use super::inputs::{Inputs, MOBILITIES};
-use super::kernel::NetworkKernel;
-use super::shapes::{ACCESS_SHAPES, DISC_SHAPES, ROTATIONS, SHAPE_COUNT};
+use super::architecture::MAX_SHAPES;
+use super::kernel::{Line, NetworkKernel};
+use super::layout::{HEADS, MOBILITIES};
+use super::shapes::{ROTATIONS, Shape};
 use crate::board::{Bitboard, Board, Symmetry};
 
-/// The patterns of four shapes, each in its four rotations. Fills one vector register.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(crate) struct Block(pub [[u16; ROTATIONS]; 4]);
+/// The patterns of so many shapes, each in its four rotations, fill one vector.
+const SHAPES_PER_VECTOR: usize = 8;
+type Lanes = [[u16; ROTATIONS]; SHAPES_PER_VECTOR];
 
-/// The disc shapes and then the access shapes fill this many blocks.
-const BLOCKS: usize = (DISC_SHAPES.len() + ACCESS_SHAPES.len()) / 4;
-const _: () =
-    assert!(DISC_SHAPES.len() % 4 + ACCESS_SHAPES.len() == 4, "access ends the last block");
+/// All that the network knows of a position.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs {
+    /// For each shape, its pattern by the number of quarter turns.
+    pub patterns: [[u16; ROTATIONS]; MAX_SHAPES],
+    /// The number of legal moves of the mover and of the opponent, below [`MOBILITIES`].
+    pub mobility: [usize; 2],
+    /// Below [`HEADS`].
+    pub empties: usize,
+}
 
-/// For each row of the board and each set of squares in it, the digit values that they add to
-/// each rotation of each shape.
-pub(crate) struct PatternReader(Box<[[[Block; BLOCKS]; 256]; 8]>);
+/// Reads the shapes of one vector.
+#[derive(Clone, Copy, Zeroable)]
+struct Part {
+    /// For each row of the board and each set of squares in it, the sum of their places.
+    places: [[Line; 256]; 8],
+    /// What the mover's discs, the opponent's, the moves and the replies count for.
+    digits: [Line; 4],
+    sees_moves: bool,
+}
+
+pub(crate) struct PatternReader(Box<[Part; MAX_SHAPES / SHAPES_PER_VECTOR]>);
 
 impl PatternReader {
-    pub fn new() -> PatternReader {
-        let mut table = vec![[[Block::zeroed(); BLOCKS]; 256]; 8];
-        for (index, shape) in DISC_SHAPES.iter().chain(&ACCESS_SHAPES).enumerate() {
-            for (square, value) in shape.digits() {
+    pub fn new(shapes: &[Shape]) -> PatternReader {
+        let mut reader = PatternReader(bytemuck::zeroed_box());
+        for (index, shape) in shapes.iter().enumerate() {
+            let (part, slot) =
+                (&mut reader.0[index / SHAPES_PER_VECTOR], index % SHAPES_PER_VECTOR);
+            let digits @ [_, _, of_move, of_reply] = shape.view.digits();
+            part.sees_moves |= of_move + of_reply > 0;
+            for (line, digit) in part.digits.iter_mut().zip(digits) {
+                cast_mut::<_, Lanes>(line)[slot] = [digit; ROTATIONS];
+            }
+            for (square, place) in shape.places() {
                 for turns in 0..ROTATIONS {
                     let square = Symmetry::new(false, turns).square(square);
                     for set in (0..256).filter(|set| set >> square.column() & 1 == 1) {
-                        table[square.row()][set][index / 4].0[index % 4][turns] += value;
+                        cast_mut::<_, Lanes>(&mut part.places[square.row()][set])[slot][turns] +=
+                            place;
                     }
                 }
             }
         }
-        PatternReader(table.try_into().ok().expect("the board has eight rows"))
+        reader
     }
 
     #[inline(always)]
     pub fn read<K: NetworkKernel>(&self, kernel: K, board: Board, moves: Bitboard) -> Inputs {
         let replies = kernel.moves(board.passed());
-        let mut patterns = [[0; ROTATIONS]; SHAPE_COUNT];
-        let mut taken = K::Lanes::zeroed();
-        for (index, block) in patterns.as_chunks_mut::<4>().0[..BLOCKS].iter_mut().enumerate() {
-            let theirs = self.digits(kernel, board.opponent, index);
-            taken = kernel.add(self.digits(kernel, board.mover, index), theirs);
-            *block = cast(kernel.add(taken, theirs));
+        let mut patterns = [K::Vector::zeroed(); MAX_SHAPES / SHAPES_PER_VECTOR];
+        for (sum, part) in patterns.iter_mut().zip(self.0.iter()) {
+            *sum = part.read(kernel, 0, [board.mover, board.opponent]);
+            if part.sees_moves {
+                *sum = kernel.add(*sum, part.read(kernel, 2, [moves, replies]));
+            }
         }
-
-        // The last block is read again for each side's access, where its access shapes count.
-        let twice_taken = kernel.add(taken, taken);
-        let access = patterns[DISC_SHAPES.len()..].as_chunks_mut::<{ ACCESS_SHAPES.len() }>().0;
-        for (patterns, moves) in access.iter_mut().zip([moves, replies]) {
-            let Block(block) =
-                cast(kernel.add(twice_taken, self.digits(kernel, moves, BLOCKS - 1)));
-            patterns.copy_from_slice(&block[DISC_SHAPES.len() % 4..]);
-        }
-
         let mobility = |moves: Bitboard| (moves.count_ones() as usize).min(MOBILITIES - 1);
         Inputs {
-            patterns,
+            patterns: cast(patterns),
             mobility: [mobility(moves), mobility(replies)],
-            empties: board.empties() as usize % 64,
+            empties: board.empties() as usize % HEADS,
         }
-    }
-
-    /// One block's patterns, with the digit 1 on the squares of `set` and 0 elsewhere.
-    #[inline(always)]
-    fn digits<K: NetworkKernel>(&self, kernel: K, set: Bitboard, block: usize) -> K::Lanes {
-        let mut sums = K::Lanes::zeroed();
-        for (row, table) in self.0.iter().enumerate() {
-            sums = kernel.add(sums, cast(table[usize::from((set >> (8 * row)) as u8)][block]));
-        }
-        sums
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::super::shapes::SHAPES;
-    use super::*;
-    use crate::board::kernel::{Kernel, Portable};
-    use crate::testing::{random_board, seeded};
-
-    #[test]
-    fn patterns_match_a_reading_square_by_square() {
-        let (reader, mut random) = (PatternReader::new(), seeded(6));
-        for empties in 1..60 {
-            let board = random_board(&mut random, empties);
-            let (moves, replies) = (Portable.moves(board), Portable.moves(board.passed()));
-            let inputs = reader.read(Portable, board, moves);
-            for (index, shape) in SHAPES.iter().enumerate() {
-                let (ones, twos) = match index.checked_sub(DISC_SHAPES.len()) {
-                    None => (board.mover, board.opponent),
-                    Some(access) if access < ACCESS_SHAPES.len() => (moves, !board.empty_squares()),
-                    Some(_) => (replies, !board.empty_squares()),
-                };
-                for turns in 0..ROTATIONS {
-                    let digits = shape.digits().map(|(square, value)| {
-                        let bit = Symmetry::new(false, turns).square(square).bit();
-                        value * (u16::from(ones & bit != 0) + 2 * u16::from(twos & bit != 0))
-                    });
-                    assert_eq!(inputs.pattern(index, turns), usize::from(digits.sum::<u16>()));
-                }
+impl Part {
+    /// What two sets of squares add to the patterns, with the digits from `first` on.
+    #[inline(always)]
+    fn read<K: NetworkKernel>(&self, kernel: K, first: usize, sets: [Bitboard; 2]) -> K::Vector {
+        let mut total = K::Vector::zeroed();
+        for (set, &digit) in sets.into_iter().zip(&self.digits[first..]) {
+            let mut places = K::Vector::zeroed();
+            for (row, table) in self.places.iter().enumerate() {
+                places = kernel.add(places, cast(table[usize::from((set >> (8 * row)) as u8)]));
             }
+            total = kernel.add(total, kernel.multiply(places, cast(digit)));
         }
+        total
     }
 }

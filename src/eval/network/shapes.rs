@@ -1,104 +1,118 @@
 //! The groups of squares that the network looks at.
 //!
-//! Each shape is read in four rotations, as a number in base 3 with a digit for each square, and
-//! that number picks a row of weights. Every shape is its own mirror image, so the four rotations
-//! cover all eight symmetries of the board.
+//! Each shape is read in four rotations, as a number with a digit for each square, and that number
+//! picks a row of weights. Every shape is its own mirror image, so the four rotations cover all
+//! eight symmetries of the board.
 
-use crate::board::{Square, Symmetry};
+use crate::board::{Bitboard, Square, Symmetry};
 
 pub(crate) const ROTATIONS: usize = 4;
+/// A pattern's number must fit 16 bits.
+const MAX_PATTERNS: usize = 1 << 16;
 
-/// Swaps rows with columns, and keeps a1.
-const DIAGONAL: Symmetry = Symmetry::new(true, 0);
-/// Swaps left and right.
-const UPRIGHT: Symmetry = Symmetry::new(true, 1);
-/// Swaps a1 and h8.
-const ANTIDIAGONAL: Symmetry = Symmetry::new(true, 2);
+/// What a shape's digits say about its squares. Where a side may play depends on whole lines, which
+/// no shape of discs can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum View {
+    /// Whose disc is there, if any.
+    Discs,
+    /// Only whether there is a disc.
+    Taken,
+    /// Whether there is a disc, or else whether the mover may play there.
+    Moves,
+    /// The same for the opponent.
+    Replies,
+    /// Whose disc is there, or else who may play there.
+    Everything,
+}
 
-/// Shapes whose digits say whose disc is on a square.
-pub(super) const DISC_SHAPES: [Shape; 10] = [
-    Shape::new("a1 b1 c1 d1 e1 f1 g1 h1 b2 g2", UPRIGHT),
-    Shape::new("a1 c1 d1 e1 f1 h1 c2 d2 e2 f2", UPRIGHT),
-    Shape::new("a1 b1 c1 a2 b2 c2 a3 b3 c3", DIAGONAL),
-    Shape::new("a2 b2 c2 d2 e2 f2 g2 h2", UPRIGHT),
-    Shape::new("a3 b3 c3 d3 e3 f3 g3 h3", UPRIGHT),
-    Shape::new("a4 b4 c4 d4 e4 f4 g4 h4", UPRIGHT),
-    Shape::new("a1 b2 c3 d4 e5 f6 g7 h8", ANTIDIAGONAL),
-    Shape::new("g1 f2 e3 d4 c5 b6 a7", DIAGONAL),
-    Shape::new("f1 e2 d3 c4 b5 a6 b2 a1", DIAGONAL),
-    Shape::new("e1 d2 c3 b4 a5 d1 c2 b3 a4", DIAGONAL),
-];
+impl View {
+    pub const ALL: [View; 5] =
+        [View::Discs, View::Taken, View::Moves, View::Replies, View::Everything];
 
-/// Shapes whose digits say whether a square is taken, or else whether one side may play there.
-/// They are read once for each side. Access depends on whole lines, which no disc shape can see.
-pub(super) const ACCESS_SHAPES: [Shape; 2] = [
-    Shape::new("a1 b1 c1 a2 b2 c2 a3 b3", DIAGONAL),
-    Shape::new("c1 d1 e1 f1 c2 d2 e2 f2", UPRIGHT),
-];
-
-pub(crate) const SHAPE_COUNT: usize = DISC_SHAPES.len() + 2 * ACCESS_SHAPES.len();
-
-/// The disc shapes, the mover's access shapes, then the opponent's.
-pub(crate) const SHAPES: [Shape; SHAPE_COUNT] = {
-    let mut shapes = [DISC_SHAPES[0]; SHAPE_COUNT];
-    let mut index = 0;
-    while index < SHAPE_COUNT {
-        shapes[index] = match index.checked_sub(DISC_SHAPES.len()) {
-            None => DISC_SHAPES[index],
-            Some(access) => ACCESS_SHAPES[access % ACCESS_SHAPES.len()],
-        };
-        index += 1;
+    /// Its key in an architecture's text.
+    pub fn name(self) -> &'static str {
+        ["discs", "taken", "moves", "replies", "everything"][self as usize]
     }
-    shapes
-};
 
-/// Where each shape's rows start in the table of all rows; the last entry is the total.
-pub(crate) const FIRST_ROWS: [usize; SHAPE_COUNT + 1] = {
-    let mut first_rows = [0; SHAPE_COUNT + 1];
-    let mut index = 0;
-    while index < SHAPE_COUNT {
-        first_rows[index + 1] = first_rows[index] + SHAPES[index].patterns();
-        index += 1;
+    /// What a disc of the mover, one of the opponent, a move and a reply add to a square's digit.
+    pub fn digits(self) -> [u16; 4] {
+        [[1, 2, 0, 0], [1, 1, 0, 0], [2, 2, 1, 0], [2, 2, 0, 1], [4, 5, 1, 2]][self as usize]
     }
-    first_rows
-};
 
-#[derive(Clone, Copy)]
+    fn base(self) -> u16 {
+        self.digits()[1] + 1
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    /// Square names, each followed by a blank; the lowest digit comes first.
-    names: &'static [u8],
+    pub view: View,
+    /// The lowest digit comes first.
+    squares: Vec<Square>,
     /// Maps the shape onto itself.
     pub mirror: Symmetry,
 }
 
+/// A stored row, and the two patterns that it stands for.
+pub(crate) struct Fold {
+    pub pattern: usize,
+    /// Equal to `pattern` if that is its own mirror image.
+    pub mirrored: usize,
+}
+
 impl Shape {
-    const fn new(names: &'static str, mirror: Symmetry) -> Shape {
-        Shape { names: names.as_bytes(), mirror }
+    /// From the names of its squares. The error says what is wrong with them.
+    pub fn new(view: View, names: &str) -> Result<Shape, &'static str> {
+        let squares: Result<Vec<Square>, _> = names.split_whitespace().map(str::parse).collect();
+        let squares = squares.map_err(|_| "names something that is no square")?;
+        let set = squares.iter().fold(0, |set: Bitboard, square| set | square.bit());
+        if squares.is_empty() || set.count_ones() as usize != squares.len() {
+            return Err("must name some squares, each once");
+        }
+        if usize::from(view.base()).saturating_pow(set.count_ones()) > MAX_PATTERNS {
+            return Err("has too many squares");
+        }
+        let mut mirrors = (0..ROTATIONS).map(|turns| Symmetry::new(true, turns));
+        let mirror = mirrors.rfind(|mirror| mirror.set(set) == set);
+        Ok(Shape { view, squares, mirror: mirror.ok_or("is not its own mirror image")? })
+    }
+
+    pub fn names(&self) -> String {
+        self.squares.iter().map(Square::to_string).collect::<Vec<_>>().join(" ")
     }
 
     /// The number of ways to fill the shape.
-    pub const fn patterns(&self) -> usize {
-        3_usize.pow(self.names.len().div_ceil(3) as u32)
+    pub fn patterns(&self) -> usize {
+        usize::from(self.view.base()).pow(self.squares.len() as u32)
     }
 
-    /// Each square with the value of its digit.
-    pub fn digits(&self) -> impl Iterator<Item = (Square, u16)> + use<> {
-        self.names.chunks(3).zip(0..).map(|(name, place)| {
-            let square = Square::new(usize::from(name[0] - b'a'), usize::from(name[1] - b'1'));
-            (square.expect("shapes name real squares"), 3_u16.pow(place))
-        })
+    /// Each square with the value of its place in the number.
+    pub fn places(&self) -> impl Iterator<Item = (Square, u16)> {
+        self.squares.iter().zip(0..).map(|(&square, place)| (square, self.view.base().pow(place)))
     }
 
-    /// For each pattern, the pattern that is its mirror image.
-    pub fn mirrored_patterns(&self) -> Vec<u16> {
-        let mut mirrored = vec![0];
-        for (square, _) in self.digits() {
-            let image = self.digits().find(|&(other, _)| other == self.mirror.square(square));
+    /// How many rows are stored: of a pattern and its mirror image, only the lower has one.
+    pub fn stored_rows(&self) -> usize {
+        let orbits =
+            self.squares.iter().filter(|&&it| it.index() <= self.mirror.square(it).index());
+        let own_images = usize::from(self.view.base()).pow(orbits.count() as u32);
+        self.patterns().midpoint(own_images)
+    }
+
+    /// Those rows, in the order of the weights file.
+    pub fn folds(&self) -> Vec<Fold> {
+        let mut images = vec![0];
+        for &square in &self.squares {
+            let image = self.places().find(|&(other, _)| other == self.mirror.square(square));
             let (_, value) = image.expect("a shape is its own mirror image");
-            mirrored = (0..3)
-                .flat_map(|digit| mirrored.iter().map(move |lower| lower + digit * value))
-                .collect();
+            let lower = std::mem::take(&mut images);
+            for digit in 0..self.view.base() {
+                images.extend(lower.iter().map(|lower| lower + usize::from(digit * value)));
+            }
         }
-        mirrored
+        let folds =
+            images.into_iter().enumerate().map(|(pattern, mirrored)| Fold { pattern, mirrored });
+        folds.filter(|fold| fold.pattern <= fold.mirrored).collect()
     }
 }

@@ -16,6 +16,9 @@ pub(crate) trait SearchKernel: NetworkKernel {
 
 impl SearchKernel for Portable {}
 
+#[cfg(any(simd128, test))]
+impl SearchKernel for crate::board::kernel::Simd128 {}
+
 #[cfg(target_arch = "x86_64")]
 impl SearchKernel for crate::board::kernel::Avx2 {}
 

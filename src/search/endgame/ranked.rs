@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::ranker::{Candidate, Tier};
+use super::ranker::{Candidate, Ranker, Tier};
 use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, SearchKernel, stability_cut};
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, count, squares};
@@ -51,9 +51,9 @@ impl<K: SearchKernel> Worker<'_, K> {
                 self.caches.leaves.prefetch(self.kernel, board);
                 let mut ranking = Ranking::new();
                 if board.empties() < MIN_FULL_EMPTIES {
-                    ranking.fill(self.kernel, board, moves, Tier::Light, threshold);
+                    ranking.fill(self.kernel, self.ranker, board, moves, Tier::Light, threshold);
                 } else {
-                    ranking.fill(self.kernel, board, moves, Tier::Full, threshold);
+                    ranking.fill(self.kernel, self.ranker, board, moves, Tier::Full, threshold);
                 }
                 if let Some(bound) = self.caches.leaves.get(board, threshold) {
                     return bound;
@@ -93,6 +93,7 @@ impl Ranking {
     fn fill(
         &mut self,
         kernel: impl Kernel,
+        ranker: Ranker,
         board: Board,
         moves: Bitboard,
         tier: Tier,
@@ -114,7 +115,8 @@ impl Ranking {
         }
         let mut cheapest = i16::MAX;
         for (index, (candidate, cost)) in self.candidates.iter().zip(&mut self.costs).enumerate() {
-            *cost = (candidate.cost(kernel, tier, threshold) * SLOTS as i32 + index as i32) as i16;
+            *cost = (ranker.cost(kernel, *candidate, tier, threshold) * SLOTS as i32 + index as i32)
+                as i16;
             cheapest = cheapest.min(*cost);
         }
         self.cheapest = cheapest;

@@ -10,6 +10,7 @@ use super::QUADRANTS;
 use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, COLUMN_A, CORNERS, Square, count, with_neighbours};
 use crate::eval::DISC;
+use crate::eval::fitted::{ORDERING_ENTRIES, Ordering};
 
 /// What each reply costs before anything is learned. The tables hold the corrections.
 pub(crate) const UNITS_PER_REPLY: i32 = 16;
@@ -23,7 +24,7 @@ pub(crate) enum Tier {
     Light,
     /// Also the edges and the mover's next moves.
     Full,
-    /// The same features, weighed to go with [`margin_cost`].
+    /// The same features, weighed to go with the cost of a margin.
     Evaluated,
 }
 
@@ -49,9 +50,50 @@ const EDGE_PATTERNS: usize = 1 << 13;
 /// Margins are told apart up to this many discs on either side of the threshold.
 const MARGIN_REACH: i32 = 40;
 
-/// A table for each tier. They are part of the program, so they need no header.
-static TABLES: &[u8; Tier::ALL.len() * TABLE_SIZE] =
-    include_bytes!("../../../assets/ordering.weights");
+const _: () = assert!(Tier::ALL.len() * TABLE_SIZE == ORDERING_ENTRIES, "weights files hold them");
+
+/// The learned tables, one for each tier.
+#[derive(Clone, Copy)]
+pub(in crate::search) struct Ranker<'a>(&'a Ordering);
+
+impl<'a> Ranker<'a> {
+    pub fn new(tables: &'a Ordering) -> Ranker<'a> {
+        Ranker(tables)
+    }
+
+    /// Lower is tried earlier.
+    #[inline(always)]
+    pub fn cost(
+        self,
+        kernel: impl Kernel,
+        candidate: Candidate,
+        tier: Tier,
+        threshold: i32,
+    ) -> i32 {
+        let table = self.table(tier);
+        let mut cost = UNITS_PER_REPLY * count(candidate.replies);
+        candidate.features(
+            kernel,
+            tier,
+            threshold,
+            #[inline(always)]
+            |feature| cost += i32::from(table[feature]),
+        );
+        cost
+    }
+
+    /// What is added to a move's cost if the evaluator puts it `margin` above the threshold.
+    #[inline(always)]
+    pub fn margin_cost(self, margin: i32) -> i32 {
+        i32::from(self.table(Tier::Evaluated)[margin_feature(margin)])
+            - margin * UNITS_PER_DISC / DISC
+    }
+
+    #[inline(always)]
+    fn table(self, tier: Tier) -> &'a [i8; TABLE_SIZE] {
+        &self.0.as_chunks().0[tier as usize]
+    }
+}
 
 /// A move to be ranked.
 #[derive(Clone, Copy)]
@@ -63,21 +105,6 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
-    /// Lower is tried earlier.
-    #[inline(always)]
-    pub fn cost(self, kernel: impl Kernel, tier: Tier, threshold: i32) -> i32 {
-        let table = table(tier);
-        let mut cost = UNITS_PER_REPLY * count(self.replies);
-        self.features(
-            kernel,
-            tier,
-            threshold,
-            #[inline(always)]
-            |feature| cost += i32::from(table[feature] as i8),
-        );
-        cost
-    }
-
     /// Passes the index of each of the move's table entries to `each`.
     #[inline(always)]
     pub fn features(
@@ -118,21 +145,10 @@ impl Candidate {
     }
 }
 
-/// What is added to a move's cost if the evaluator puts it `margin` above the threshold.
-#[inline(always)]
-pub(crate) fn margin_cost(margin: i32) -> i32 {
-    i32::from(table(Tier::Evaluated)[margin_feature(margin)] as i8) - margin * UNITS_PER_DISC / DISC
-}
-
 /// The index of a margin's table entry.
 #[inline(always)]
 pub(crate) fn margin_feature(margin: i32) -> usize {
     MARGIN + (margin.div_euclid(DISC).clamp(-MARGIN_REACH, MARGIN_REACH) + MARGIN_REACH) as usize
-}
-
-#[inline(always)]
-fn table(tier: Tier) -> &'static [u8; TABLE_SIZE] {
-    &TABLES.as_chunks().0[tier as usize]
 }
 
 /// A number below 64 x 256 for a square and which of its neighbours are in `set`.

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::super::{Pace, SearchKernel, Searcher};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Bitboard, Board, Position, Square};
-use crate::eval::{NetworkKernel, Weights, network};
+use crate::eval::{NetworkKernel, Weights};
 use crate::{Evaluator, Limits, Stop};
 
 /// The portable kernel, but it panics on every helper thread.
@@ -32,21 +32,32 @@ impl Kernel for Faulty {
     }
 }
 
-impl NetworkKernel for Faulty {
-    type Lanes = <Portable as NetworkKernel>::Lanes;
+type Vector = <Portable as NetworkKernel>::Vector;
 
-    fn add(self, left: Self::Lanes, right: Self::Lanes) -> Self::Lanes {
-        Portable.add(left, right)
+/// Leaves these operations on two vectors to the portable kernel.
+macro_rules! portable {
+    ($($name:ident),*) => {$(
+        fn $name(self, left: Vector, right: Vector) -> Vector {
+            Portable.$name(left, right)
+        }
+    )*};
+}
+
+impl NetworkKernel for Faulty {
+    type Vector = Vector;
+
+    portable!(add_bytes, add, add_wide, multiply, dot_pairs, min, max);
+
+    fn shift_right(self, vector: Vector, bits: i32) -> Vector {
+        Portable.shift_right(vector, bits)
     }
 
-    fn infer(
-        self,
-        rows: &[network::Row; network::PADDED_ROWS],
-        inputs: &network::Inputs,
-        bias: &network::Tied<i16>,
-        head: &network::Head,
-    ) -> i32 {
-        Portable.infer(rows, inputs, bias, head)
+    fn interleave(self, left: Vector, right: Vector) -> [Vector; 2] {
+        Portable.interleave(left, right)
+    }
+
+    fn turn(self, vector: Vector) -> Vector {
+        Portable.turn(vector)
     }
 }
 

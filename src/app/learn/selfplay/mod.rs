@@ -1,0 +1,119 @@
+//! The engine against itself, to make training data.
+
+mod openings;
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+
+use rand::Rng;
+
+use super::games_file::GamesWriter;
+use crate::board::kernel::{Cpu, with_kernel};
+use crate::eval::{DISC, Evaluator};
+use crate::notation::selfplay::{Header, Ply, ScoredGame};
+use crate::search::{Gauge, SearchKernel, Teacher, empties_solved_at};
+use crate::util::parallel;
+use crate::util::random::stream;
+use openings::{Opening, random_square, with_a_move};
+
+/// After the opening, this share of moves is random.
+const RANDOM_MOVE_SHARE: f64 = 0.03;
+/// In a game that should stay close, the share is the second number for a side that leads by the
+/// first. A search is full of such positions: one side's bad move has undone the other's.
+const GENEROUS_LEAD: i32 = 8 * DISC;
+const GENEROUS_MOVE_SHARE: f64 = 0.25;
+
+/// Plays so many games at once, until the file holds `total`. The file comes out the same whatever
+/// the number of jobs.
+pub(crate) fn fill(
+    file: &mut GamesWriter,
+    total: u64,
+    evaluator: &Evaluator,
+    jobs: NonZeroUsize,
+    mut on_game: impl FnMut() + Send,
+) -> io::Result<()> {
+    let (header, missing) = (file.header, file.games..total);
+    let append = |game: ScoredGame| match file.append(&game) {
+        Ok(()) => {
+            on_game();
+            ControlFlow::Continue(())
+        }
+        Err(error) => ControlFlow::Break(error),
+    };
+    let failure = with_kernel!(Cpu::detect(), |kernel| {
+        let gauges = (0..jobs.get()).map(|_| Gauge::new(kernel, evaluator.weights()));
+        let play = |gauge: &mut Gauge<_>, &mut index: &mut u64| {
+            gauge.with_teacher(|mut teacher| play_game(&mut teacher, header, index))
+        };
+        parallel::stream(missing, &mut gauges.collect::<io::Result<Vec<_>>>()?, play, append)?
+    });
+    failure.map_or(Ok(()), Err)
+}
+
+fn play_game<K: SearchKernel>(teacher: &mut Teacher<K>, header: Header, index: u64) -> ScoredGame {
+    let Header { version, settings } = header;
+    let number = index.wrapping_mul(settings.shards.into()).wrapping_add(settings.shard.into());
+    let mut random = stream(settings.seed, number);
+    let Opening { mut game, mut board, stays_close } = Opening::draw(teacher, version, &mut random);
+
+    // The last move before perfect play is the one that errs most. Were it always the same side's,
+    // the labels of all earlier positions would favour the other, so half the games solve sooner.
+    let solve_from = empties_solved_at(settings.depth).max(settings.solve_from.into())
+        + u32::from(random.random::<bool>());
+
+    let mut expected = None;
+    while let Some((turn, moves)) = with_a_move(board) {
+        let guess = expected.filter(|_| turn == board).unwrap_or_else(|| teacher.glance(turn));
+        let is_exact = turn.empties() as u32 <= solve_from;
+        let (best, score) = if is_exact {
+            teacher.solve(turn, guess)
+        } else {
+            teacher.estimate(turn, settings.depth, guess)
+        };
+        let is_generous = stays_close && score > GENEROUS_LEAD;
+        let share = if is_generous { GENEROUS_MOVE_SHARE } else { RANDOM_MOVE_SHARE };
+        let square =
+            if random.random_bool(share) { random_square(moves, &mut random) } else { best };
+        let is_random = square != best;
+        game.plies.push(Ply { square, score: Some(score as i16), is_exact, is_random });
+        (board, expected) = (openings::play(turn, square), (!is_random).then_some(-score));
+    }
+    game
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::learn::samples::labelled;
+    use crate::board::kernel::Portable;
+    use crate::board::{Position, count};
+    use crate::notation::selfplay::{Settings, Version};
+
+    fn games(version: Version) -> Vec<ScoredGame> {
+        let settings =
+            Settings { seed: 1, shard: 0, shards: 1, depth: 1, solve_from: 12, weights: 0 };
+        let evaluator = Evaluator::network();
+        let mut gauge = Gauge::new(Portable, evaluator.weights()).unwrap();
+        let header = Header { version, settings };
+        let play = |index| gauge.with_teacher(|mut teacher| play_game(&mut teacher, header, index));
+        (0..150).map(play).collect()
+    }
+
+    #[test]
+    fn games_are_legal_and_cover_close_lopsided_sparse_and_set_up_boards() {
+        let games = games(Version::WithSetUps);
+        assert!(games.iter().any(|game| game.start != Position::START.board()));
+        let samples = games.iter().flat_map(|game| labelled(game, 0.0).unwrap());
+        let midgames: Vec<_> = samples.filter(|it| (20..=44).contains(&it.empties())).collect();
+        let close = midgames.iter().filter(|it| it.discs().abs() < 12.0).count();
+        assert!(2 * close > midgames.len(), "{close} of {}", midgames.len());
+        assert!(midgames.iter().any(|it| it.discs().abs() > 40.0));
+        assert!(midgames.iter().any(|it| count(it.board.mover).min(count(it.board.opponent)) <= 4));
+    }
+
+    #[test]
+    fn a_file_of_the_first_version_gets_no_board_that_it_cannot_hold() {
+        assert!(games(Version::First).iter().all(|game| game.start == Position::START.board()));
+    }
+}

@@ -1,0 +1,81 @@
+//! The search's numbers that are fitted to one network, and so travel in its weights file.
+//!
+//! `outflank calibrate` measures them, and the search gives them their meaning. None can change an
+//! exact score.
+
+use std::ops::RangeInclusive;
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+
+use super::MAX_SCORE;
+
+/// A number for each count from 0 to 64.
+pub(crate) type Table = [i16; 65];
+
+/// The systematic errors that are taken out of every estimate, in hundredths of a disc by empties.
+/// Left in, they make scores see-saw from one depth to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Biases {
+    /// By how much the evaluator overrates the side to move.
+    pub of_static: Table,
+    /// By how much the last ply overrates the side that plays it, even after the blend.
+    pub of_last_ply: Table,
+}
+
+impl Biases {
+    pub const RANGE: RangeInclusive<i16> = -MAX_SCORE as i16..=MAX_SCORE as i16;
+}
+
+/// ProbCut's error model: the deviation of a deep score from a shallow one is a product of these.
+/// All but the first are in percent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Margins {
+    /// That of a one-ply score from the static one, in hundredths of a disc.
+    pub by_empties: Table,
+    /// By the depth of the shallow search.
+    pub by_shallow_depth: Table,
+    /// By the plies between the two searches.
+    pub by_gap: Table,
+    /// By the mover's moves.
+    pub by_moves: Table,
+    /// By the moves that the opponent would have.
+    pub by_replies: Table,
+    /// By the discs that the static score gives to either side.
+    pub by_lead: Table,
+}
+
+impl Margins {
+    /// Wide enough for any network, and narrow enough that no product overflows.
+    pub const RANGE: RangeInclusive<i16> = 1..=1200;
+}
+
+/// The tables of the solver's ranker, which says what each entry is for.
+pub(crate) type Ordering = [i8; ORDERING_ENTRIES];
+pub(crate) const ORDERING_ENTRIES: usize = 125_067;
+
+/// As much as has been fitted to a network.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Calibration {
+    pub biases: Option<Biases>,
+    pub margins: Option<Margins>,
+    pub ordering: Option<Box<Ordering>>,
+}
+
+/// All that a search needs.
+#[derive(Clone)]
+pub(crate) struct Fitted {
+    pub biases: Biases,
+    pub margins: Margins,
+    pub ordering: Box<Ordering>,
+}
+
+impl Calibration {
+    pub(super) fn is_in_range(&self) -> bool {
+        let all_in =
+            |words: &[i16], range: RangeInclusive<i16>| words.iter().all(|it| range.contains(it));
+        all_in(cast_slice(self.biases.as_slice()), Biases::RANGE)
+            && all_in(cast_slice(self.margins.as_slice()), Margins::RANGE)
+    }
+}
