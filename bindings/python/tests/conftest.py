@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sysconfig
 
@@ -12,6 +13,9 @@ import pytest
 import outflank
 
 INSTALLED = shutil.which("outflank", path=sysconfig.get_path("scripts"))
+
+# A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
