@@ -24,6 +24,7 @@
 //! | results | [`Analysis`], [`Line`], [`Score`], [`Certainty`] |
 //! | an opponent | [`Player`]: the engine, a [`Level`] or a [`ClassicPlayer`], with a [`Book`] |
 //! | judging a game | [`review`] |
+//! | serving the analysis board | [`study`] |
 //!
 //! Results serialise with `serde` to the JSON that the `outflank` command prints. The programs in
 //! `examples/` score every move of a game, play a level with the book, and review a game.
@@ -84,6 +85,8 @@ mod book;
 
 mod player;
 pub mod review;
+
+pub mod study;
 
 #[cfg(feature = "cli")]
 mod app;

@@ -2,7 +2,7 @@
 # Runs each match script in a small form.
 set -euo pipefail
 scripts=$PWD/scripts
-shellcheck scripts/*.sh scripts/release/*.sh tests/matches/*.sh .fuzz/run.sh .ci/run .ci/steps/*.sh
+shellcheck scripts/*.sh scripts/release/*.sh tests/matches/*.sh .fuzz/run.sh .ci/run .ci/*.sh .ci/steps/*.sh
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -11,3 +11,4 @@ mod learn;
 mod own_program;
 mod protocol;
 mod tui;
+mod web;

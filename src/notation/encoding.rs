@@ -24,7 +24,7 @@ use super::warning::Concern;
 pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
 impl Encoding {
-    pub(super) const UNICODE: Encoding = Encoding(UTF_8);
+    pub(crate) const UNICODE: Encoding = Encoding(UTF_8);
     /// The guess for what is not UTF-8. It gives every byte a character of its own.
     pub(super) const WESTERN: Encoding = Encoding(WINDOWS_1252);
 

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use super::error::{Cause, ParseError};
 use super::record::Record;
 use super::{diagram, ggf, obf, pgn, sgf, transcript};
+use crate::game::tree::Tree;
 
 /// A notation to write a record in. It parses from, and displays as, its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,8 +71,17 @@ impl Format {
             Format::Transcript => transcript(&record.game),
             Format::Obf => obf::write(record),
             Format::Ggf => ggf::write(record),
-            Format::Pgn => pgn::write(record),
-            Format::Sgf => sgf::write(record),
+            Format::Pgn | Format::Sgf => self.write_tree(record, &Tree::of(&record.game)),
+        }
+    }
+
+    /// The same for a record whose game is the main line of a tree, with the variations if the
+    /// notation has them.
+    pub(crate) fn write_tree(self, record: &Record, tree: &Tree) -> String {
+        match self {
+            Format::Pgn => pgn::write(record, tree),
+            Format::Sgf => sgf::write(record, tree),
+            _ => self.write(record),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::error::{Cause, Place, ReadError};
 use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
+use crate::game::tree::Branching;
 
 /// One entry of a file. A lone position is a game without moves.
 ///
@@ -35,6 +36,8 @@ pub struct Record {
     pub metadata: Metadata,
     /// Where the record begins, if it was read from a file.
     pub place: Option<Place>,
+    /// All the lines of the file's game, if it has more than one. They are not checked.
+    pub(crate) variations: Vec<Branching>,
 }
 
 impl Record {
@@ -66,7 +69,14 @@ impl Record {
 
 impl From<Game> for Record {
     fn from(game: Game) -> Record {
-        Record { game, scores: Vec::new(), score: None, metadata: Metadata::default(), place: None }
+        Record {
+            game,
+            scores: Vec::new(),
+            score: None,
+            metadata: Metadata::default(),
+            place: None,
+            variations: Vec::new(),
+        }
     }
 }
 
@@ -166,7 +176,8 @@ impl Outcome {
 }
 
 /// A way for a game to end off the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Ending {
     /// The loser resigned.
     Resignation,

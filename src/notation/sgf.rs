@@ -18,6 +18,7 @@ use super::tags::{Dialect, check_size, decimal, without_backslashes};
 use super::tree::Tree;
 use crate::board::{Bitboard, Move, Position, Side, Square, squares};
 use crate::game::Game;
+use crate::game::tree::{self, Branching, ROOT};
 
 #[derive(Clone, Copy)]
 enum Token<'a> {
@@ -155,7 +156,43 @@ pub(super) fn read(
             .ok_or_else(|| replay::unreadable_move(&game, text))?;
         replay::play_as(&mut game, side, turn)?;
     }
-    Ok(Record { metadata: contents.metadata, ..game.into() })
+    Ok(Record {
+        metadata: contents.metadata,
+        variations: variations(text, contents.rows),
+        ..game.into()
+    })
+}
+
+/// All the lines of a game, if it has more than one.
+fn variations(mut text: &str, rows: Rows) -> Vec<Branching> {
+    let (mut series, mut is_move, mut has_moves) = (Vec::new(), false, false);
+    if text.matches('(').nth(1).is_none() {
+        return series;
+    }
+    while let Ok((rest, token)) = token(text) {
+        match token {
+            Token::Open => series.push(Branching::Fork),
+            Token::Close => series.push(Branching::Close),
+            Token::Key(key) => {
+                let is_among = |keys: &[&str]| keys.iter().any(|it| key.eq_ignore_ascii_case(it));
+                is_move = is_among(&["B", "W"]);
+                has_moves |= is_move;
+                // A line cannot go on from a board that was changed by hand.
+                if has_moves && is_among(&["AB", "AW", "AE"]) {
+                    series.push(Branching::Unreadable);
+                }
+            }
+            Token::Value(value) if is_move => series
+                .push(turn(&folded(value), rows).map_or(Branching::Unreadable, Branching::Move)),
+            Token::Value(_) | Token::Node => {}
+        }
+        text = rest;
+    }
+    if series.iter().filter(|&&step| step == Branching::Fork).count() > 1 {
+        series
+    } else {
+        Vec::new()
+    }
 }
 
 impl<'a> Contents<'a> {
@@ -262,16 +299,22 @@ fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
     (margin.or(Some(Outcome::Win(winner))), ending)
 }
 
-/// The record on one line, with squares and passes as Edax spells them.
-pub(super) fn write(record: &Record) -> String {
+/// The record on one line, with squares and passes as Edax spells them. Its game is the main line of
+/// `lines`.
+pub(super) fn write(record: &Record, lines: &tree::Tree) -> String {
     let mut tags = Dialect::Sgf.tags_to_write(&record.metadata);
     tags.extend(result_text(record).map(|result| ("RE", result)));
     let tags: String = tags.iter().map(|(key, value)| format!("{key}[{value}]")).collect();
-    let node = |(side, turn)| match turn {
-        Move::Pass => format!(";{}[{}]", initial(side), capitals(turn)),
-        Move::Place(square) => format!(";{}[{square}]", initial(side)),
-    };
-    let moves: String = replay::moves_with_sides(&record.game).map(node).collect();
+    let mut moves = String::new();
+    lines.walk(ROOT, &mut |step, node| {
+        let side = initial(lines[lines.parent(node)].position.side_to_move());
+        moves += &match step {
+            Branching::Move(Move::Pass) => format!(";{side}[{}]", capitals(Move::Pass)),
+            Branching::Move(turn) => format!(";{side}[{turn}]"),
+            Branching::Close => ")".to_owned(),
+            _ => "(".to_owned(),
+        };
+    });
     format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]{tags}{}{moves})", setup_text(record.game.start()))
 }
 

@@ -7,7 +7,7 @@ use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 
 /// Searches the positions of one game, last first. A method returns `None` once it is stopped.
-pub(super) struct Judge<'a> {
+pub(crate) struct Judge<'a> {
     engine: &'a mut Engine,
     settings: Settings,
     stop: &'a Stop,

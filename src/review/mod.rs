@@ -24,8 +24,9 @@
 //! depth, of horizon, or from estimates to proofs.
 
 pub(crate) mod check;
+mod heading;
 mod json;
-mod judge;
+pub(crate) mod judge;
 mod loss;
 mod reviewed_move;
 mod settings;
@@ -38,6 +39,7 @@ use crate::board::{Move, Position, Side};
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::search::Stop;
+pub(crate) use heading::Heading;
 use judge::Judge;
 pub use loss::Loss;
 pub use reviewed_move::ReviewedMove;
@@ -63,6 +65,21 @@ pub struct Review {
 }
 
 impl Review {
+    /// The review of a record's last moves.
+    pub(crate) fn new(
+        Record { game, metadata, .. }: &Record,
+        moves: Vec<ReviewedMove>,
+        nodes: u64,
+    ) -> Review {
+        Review {
+            is_complete: moves.len() == game.moves().len(),
+            moves,
+            nodes,
+            end: game.position(),
+            names: [metadata.black.clone(), metadata.white.clone()],
+        }
+    }
+
     /// The name that the record gives for a side.
     pub(crate) fn name(&self, side: Side) -> Option<&str> {
         self.names[side as usize].as_deref().filter(|name| !name.is_empty())
@@ -84,7 +101,7 @@ impl Engine {
     /// the first, and before each one `progress` gets the number of moves done and the position.
     pub fn review_with(
         &mut self,
-        Record { game, metadata, .. }: &Record,
+        record @ Record { game, .. }: &Record,
         settings: &Settings,
         stop: &Stop,
         mut progress: impl FnMut(usize, &Position),
@@ -102,12 +119,6 @@ impl Engine {
             moves.push(ReviewedMove { position, ply, played, best });
         }
         moves.reverse();
-        Review {
-            is_complete: moves.len() == game.moves().len(),
-            moves,
-            nodes: judge.nodes(),
-            end: game.position(),
-            names: [metadata.black.clone(), metadata.white.clone()],
-        }
+        Review::new(record, moves, judge.nodes())
     }
 }

@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use crate::board::Side;
-use crate::game::Game;
+use crate::game::{BALANCED_OPENINGS, Game};
 use crate::notation::{self, Hints, ReadError, Reader, Record, Warning};
 
-/// Made by `outflank match --generate-openings`; `docs/matches.md` gives the command.
-const BUILT_IN: &str = include_str!("../../../assets/openings.txt");
 /// Many times the largest list in use, yet well within memory.
 const MAX_OPENINGS: usize = 1_000_000;
 
@@ -36,7 +34,7 @@ enum Cause {
 impl Openings {
     /// The built-in openings, each cut to at most `plies` moves.
     pub fn built_in(plies: Option<usize>) -> Result<Openings, OpeningsError> {
-        Openings::collect(Reader::new(BUILT_IN.as_bytes()), plies)
+        Openings::collect(Reader::new(BALANCED_OPENINGS.as_bytes()), plies)
             .map_err(|cause| OpeningsError { file: "the built-in openings".into(), cause })
     }
 

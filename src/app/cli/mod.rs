@@ -29,6 +29,7 @@ mod tests;
 mod tournament;
 mod train;
 mod tune;
+mod web;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -82,6 +83,8 @@ Examples:
     Nboard(serve::Arguments),
     /// Play a game in the terminal
     Play(play::Arguments),
+    /// Open an analysis board in the browser
+    Web(web::Arguments),
     /// Give the best move, score and line of each position
     Analyze(analyze::Arguments),
     /// Prove the score of each position
@@ -98,7 +101,7 @@ Examples:
     Selfplay(selfplay::Arguments),
     /// Learn a network from self-play games
     Train(train::Arguments),
-    /// Fit the search's margins and move ordering, for a new build
+    /// Fit the search's biases, margins and move ordering to a network
     Calibrate(calibrate::Arguments),
     /// Learn the classic evaluator's weights from self-play
     Tune(tune::Arguments),
@@ -179,6 +182,7 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(arguments),
         Some(Command::Tournament(arguments)) => tournament::run(arguments),
+        Some(Command::Web(arguments)) => web::run(arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(arguments),
         Some(Command::Train(arguments)) => train::run(arguments),
         Some(Command::Calibrate(arguments)) => calibrate::run(arguments),

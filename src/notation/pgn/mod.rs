@@ -1,6 +1,7 @@
 //! PGN: tag lines such as `[Black "Name"]`, then numbered moves that may wrap anywhere.
 
 mod moves;
+mod termination;
 mod write;
 
 use std::io::{self, BufRead};
@@ -177,7 +178,9 @@ impl GameText {
             return Err(fault);
         }
         self.metadata.result = self.metadata.result.or(self.movetext.result);
-        Ok(Record { metadata: self.metadata, ..self.movetext.game.into() })
+        self.metadata.ending = self.metadata.tag(termination::KEY).and_then(termination::ending);
+        let variations = self.movetext.variations();
+        Ok(Record { metadata: self.metadata, variations, ..self.movetext.game.into() })
     }
 }
 

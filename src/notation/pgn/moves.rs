@@ -11,6 +11,7 @@ use nom::sequence::separated_pair;
 
 use crate::board::{Move, Side};
 use crate::game::Game;
+use crate::game::tree::Branching;
 use crate::notation::characters::{Parsed, whole};
 use crate::notation::error::Cause;
 use crate::notation::names::parse_move;
@@ -66,6 +67,8 @@ pub(super) struct Movetext {
     side_line_depth: usize,
     /// Each `--` since the last move.
     pending_passes: usize,
+    /// The moves of all lines.
+    series: Vec<Branching>,
 }
 
 impl Movetext {
@@ -82,6 +85,11 @@ impl Movetext {
             return Some(Cause::Unclosed("a {comment}"));
         }
         (self.side_line_depth > 0).then_some(Cause::Unclosed("a (side line)"))
+    }
+
+    /// All the lines of the game, if it has more than one.
+    pub fn variations(&self) -> Vec<Branching> {
+        if self.series.contains(&Branching::Alternative) { self.series.clone() } else { Vec::new() }
     }
 
     /// Reads part of a line, noting the first fault. Breaks off if the rest is a `;` comment.
@@ -105,6 +113,17 @@ impl Movetext {
 
     fn apply(&mut self, token: Token<'_>) -> Result<(), Cause> {
         self.has_begun |= !matches!(token, Token::Filler | Token::CommentStart);
+        self.series.extend(match token {
+            Token::Move(turn) => Some(Branching::Move(turn)),
+            Token::Dashes => Some(Branching::Move(Move::Pass)),
+            Token::SideLineStart => Some(Branching::Alternative),
+            Token::SideLineEnd => Some(Branching::Close),
+            // A verdict such as `+-` cannot be a misspelt move.
+            Token::Unknown(word) if word.contains(char::is_alphanumeric) => {
+                Some(Branching::Unreadable)
+            }
+            _ => None,
+        });
         match token {
             Token::CommentStart => self.in_comment = true,
             Token::SideLineStart => self.side_line_depth += 1,

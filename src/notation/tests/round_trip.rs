@@ -121,8 +121,8 @@ fn results_and_tags_are_translated() {
     assert!(Format::Ggf.write(&record).contains("RE[-64.000:r]"));
     assert!(Format::Sgf.write(&record).contains("PC[Paris]BR[1800]RE[W+R]"));
     let pgn = Format::Pgn.write(&record);
-    assert!(
-        pgn.ends_with("[Site \"Paris\"]\n[BlackElo \"1800\"]\n[Result \"0-64\"]\n\n1. f5 0-64")
-    );
+    assert!(pgn.contains("[Site \"Paris\"]\n[BlackElo \"1800\"]\n[Result \"0-64\"]\n"));
+    assert!(pgn.ends_with("[Termination \"resignation\"]\n\n1. f5 0-64"));
+    assert_eq!(only_record(&pgn).metadata.ending, Some(Ending::Resignation));
     assert!(Format::Pgn.write(&game(WIPE_OUT).into()).ends_with("64-0"));
 }

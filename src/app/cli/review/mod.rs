@@ -19,7 +19,7 @@ use super::options::{LimitArguments, OutputFormat};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
 use super::player::UnusedSeed;
 use crate::notation::Record;
-use crate::review::Settings;
+use crate::review::{Heading, Settings};
 use crate::util::storage::write_atomically;
 
 #[derive(clap::Args)]
@@ -95,9 +95,9 @@ struct ReviewGames {
     makes_page: bool,
 }
 
-/// The JSON of each game, kept only for `--html`.
+/// The games, kept only for `--html`.
 #[derive(Default)]
-struct PageData(Vec<String>);
+struct PageData(Vec<page::Game>);
 
 impl AddAssign for PageData {
     fn add_assign(&mut self, other: PageData) {
@@ -135,16 +135,18 @@ impl Task for ReviewGames {
         if done == 0 {
             return Err("interrupted".into());
         }
+        let heading = Heading::of(record);
         let json = || json_line(number, &review, None);
+        let for_page = || page::Game { json: json(), heading: heading.clone() };
         let text = match format {
-            OutputFormat::Text => text::render(number, &review),
+            OutputFormat::Text => text::render(number, &heading, &review),
             OutputFormat::Tsv => table::rows(number, &review),
             OutputFormat::Jsonl => json(),
         };
         Ok(Answer {
             text,
             failure,
-            totals: PageData(self.makes_page.then(json).into_iter().collect()),
+            totals: PageData(self.makes_page.then(for_page).into_iter().collect()),
         })
     }
 }

@@ -3,15 +3,19 @@
 use super::graph;
 use crate::board::Side;
 use crate::notation::{colour, spaced};
-use crate::review::wording::{final_score, numbered, verdict};
-use crate::review::{Loss, Review, ReviewedMove};
+use crate::review::wording::{numbered, verdict};
+use crate::review::{Heading, Loss, Review, ReviewedMove};
 use crate::util::text::{counted, printable};
 
 /// So much of a line fits in 80 columns.
 const MOVES_OF_A_LINE: usize = 8;
 
-pub(super) fn render(number: u64, review: &Review) -> String {
-    let mut lines = vec![title(number, review), String::new()];
+pub(super) fn render(number: u64, heading: &Heading, review: &Review) -> String {
+    let Heading { black, white, result, explanation, occasion } = heading;
+    let mut lines =
+        vec![printable(&format!("Game {number}: {black} (X) against {white} (O), {result}"))];
+    lines.extend([occasion, explanation].into_iter().flatten().map(|line| printable(line)));
+    lines.push(String::new());
     lines.push(row([
         "ply",
         "",
@@ -33,13 +37,6 @@ pub(super) fn render(number: u64, review: &Review) -> String {
         lines.push("The review was interrupted, and covers only the last moves.".into());
     }
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
-}
-
-fn title(number: u64, review: &Review) -> String {
-    let [black, white] =
-        [Side::Black, Side::White].map(|side| printable(review.name(side).unwrap_or(colour(side))));
-    let result = review.result().map_or("unfinished".into(), final_score);
-    format!("Game {number}: {black} (X) against {white} (O), {result}")
 }
 
 fn row([ply, side, turn, score, best, best_score, loss, certainty, line]: [&str; 9]) -> String {

@@ -1,19 +1,42 @@
 //! The review as one HTML page that needs no other file.
 
 use crate::app::cli::page::PageKind;
+use crate::app::web::files::{SHARED_SCRIPTS, SHARED_STYLE};
+use crate::review::Heading;
+use crate::study::json;
 
 pub(super) const KIND: PageKind =
     PageKind { name: "review", generator: "outflank ", others: "one of the files to review" };
 
-/// The page for these games, each a JSON object as `--format jsonl` writes it.
-pub(super) fn render(games: &[String]) -> String {
+/// What the page knows of a game.
+pub(super) struct Game {
+    /// Its object of `--format jsonl`.
+    pub json: String,
+    pub heading: Heading,
+}
+
+pub(super) fn render(games: &[Game]) -> String {
+    let reviews: Vec<&str> = games.iter().map(|game| &*game.json).collect();
+    let headings: Vec<&Heading> = games.iter().map(|game| &game.heading).collect();
+    let data = [("data", format!("[{}]", reviews.join(","))), ("headings", json(&headings))];
     // Within a script element only `<` can start markup. In JSON it occurs only within strings,
     // where this escape means the same.
-    let games = games.join(",").replace('<', "\\u003c");
+    let elements = data.map(|(id, json)| {
+        let json = json.replace('<', "\\u003c");
+        format!(r#"<script id="{id}" type="application/json">{json}</script>"#)
+    });
     include_str!("page.html")
         .replace("{{version}}", env!("CARGO_PKG_VERSION"))
-        .replace("{{style}}", include_str!("page.css"))
-        .replace("{{script}}", include_str!("page.js"))
+        .replace("{{style}}", &[SHARED_STYLE, include_str!("page.css")].concat())
+        .replace("{{script}}", &(shared_script() + include_str!("page.js")))
         // Last, so that a name is never taken for a placeholder.
-        .replace("{{games}}", &games)
+        .replace("{{data}}", &elements.join("\n"))
+}
+
+/// The modules that the page shares with the analysis board, as one plain script. Each of their
+/// imports stands on one line.
+fn shared_script() -> String {
+    let lines = SHARED_SCRIPTS.iter().flat_map(|(_, module)| module.split_inclusive('\n'));
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect()
 }

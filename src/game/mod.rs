@@ -1,9 +1,14 @@
 //! A game: a start position and the moves played from it.
 
+pub(crate) mod tree;
+
 use crate::board::{Move, Position, Side};
 
 /// The discs that a game from the usual start can place, and so the greatest depth of a search.
 pub(crate) const MAX_PLIES: u8 = 60;
+/// A transcript on each line. Made by `outflank match --generate-openings`; `docs/matches.md` gives
+/// the command.
+pub(crate) const BALANCED_OPENINGS: &str = include_str!("../../assets/openings.txt");
 
 /// Why a move was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

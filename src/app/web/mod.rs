@@ -1,0 +1,100 @@
+//! The server behind `outflank web`: the page's files, and the two functions of `study`.
+//!
+//! It listens on the loopback address only, and `guard` turns away all but its own page. It opens
+//! no file, whatever a request says.
+
+pub(crate) mod files;
+mod guard;
+mod thinker;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use rand::{Rng, SeedableRng};
+
+use crate::engine::Engine;
+use crate::study::{self, MAX_REQUEST_BYTES, Reply};
+use crate::util::random::Random;
+use guard::Guard;
+use thinker::Thinker;
+
+/// A question about all the moves of a game is a tenth of this.
+const MAX_QUESTION_BYTES: usize = 1 << 20;
+/// Requests are answered on so many threads, of which one at a time searches.
+const WORKING_THREADS: usize = 8;
+/// As much as a main thread usually has, since searches recurse deeply.
+const STACK_BYTES: usize = 8 << 20;
+const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
+
+pub(crate) struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    /// The first part of every path.
+    token: String,
+}
+
+impl Server {
+    /// Port 0 is any that is free.
+    pub fn bind(port: u16) -> io::Result<Server> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        let token = format!("{:032x}", Random::from_os_rng().random::<u128>());
+        Ok(Server { address: listener.local_addr()?, listener, token })
+    }
+
+    pub fn page_address(&self) -> String {
+        format!("http://{}/{}/", self.address, self.token)
+    }
+
+    /// Serves until the program ends. The page begins with the games of `first`, if any.
+    pub fn run(self, engine: Engine, first: Option<(String, Reply)>) -> io::Result<()> {
+        let first = Bytes::from(study::json(&first));
+        let within = |path: &str| format!("/{}/{path}", self.token);
+        let router = Router::new()
+            .route(&within(""), get(async || file(files::INDEX)))
+            .route(&within("{*name}"), get(async |Path(name): Path<String>| file(&name)))
+            .route(&within("first"), get(move || std::future::ready((JSON, first.clone()))))
+            .route(&within("answer"), post(answer).layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES)))
+            .route(&within("think"), post(think).layer(DefaultBodyLimit::max(MAX_QUESTION_BYTES)))
+            .layer(middleware::from_fn_with_state(
+                Guard::new(self.address.port(), &self.token),
+                guard::check,
+            ))
+            .with_state(Arc::new(Thinker::new(engine)));
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_all().max_blocking_threads(WORKING_THREADS).thread_stack_size(STACK_BYTES);
+        runtime.build()?.block_on(async {
+            // Without this, a small report would wait for the last one to be acknowledged.
+            let listener = tokio::net::TcpListener::from_std(self.listener)?
+                .tap_io(|stream| _ = stream.set_nodelay(true));
+            axum::serve(listener, router).await
+        })
+    }
+}
+
+fn file(name: &str) -> Response {
+    match files::find(name) {
+        Some((kind, contents)) => ([(header::CONTENT_TYPE, kind)], contents).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn answer(request: Bytes) -> Response {
+    match tokio::task::spawn_blocking(move || study::answer(&request)).await {
+        Ok(reply) => (JSON, reply).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+async fn think(State(thinker): State<Arc<Thinker>>, question: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/jsonl")], Body::from_stream(thinker.ask(question)))
+        .into_response()
+}

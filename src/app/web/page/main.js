@@ -1,0 +1,62 @@
+// The analysis board. The user's acts go to the `Session`, whose views go to the `Display` and to
+// the `Thinker`, whose findings go back to the session. The rules are all in `src/study`.
+
+/** @import { Act } from "./view.js" */
+import { connectControls } from "./controls.js";
+import { connectDialogs } from "./dialogs.js";
+import { clearNotices, complain } from "./notices.js";
+import { connectOpening, followAddress } from "./opening.js";
+import { Session } from "./session.js";
+import { connectSetup } from "./setup.js";
+import { byId } from "./shared/dom.js";
+import { connectSharing } from "./sharing.js";
+import { Thinker } from "./thinker.js";
+import { Display } from "./view.js";
+
+/** @type {Act} */
+function act(wish) {
+  clearNotices();
+  session.send(wish).catch(complain);
+}
+
+function think() {
+  if (session.view) thinker.follow(session.game.id, session.view.agenda, display.wantsScores);
+}
+
+/** Takes up an interrupted agenda, or else analyses with no limit of time. */
+function goOn() {
+  if (!session.view) return;
+  const { agenda, position } = session.view;
+  thinker.ask(display.state === "interrupted" ? agenda.questions : [{ type: "analyse", position, seconds: null }]);
+}
+
+const display = new Display(act);
+const session = new Session((view) => {
+  display.show(view, session);
+  think();
+});
+const thinker = new Thinker({
+  onScores: (analysis) => display.showAnalysis(analysis),
+  onFinding(finding) {
+    const { id } = session.game;
+    session.send(() => (id === session.game.id ? { type: "learn", finding } : undefined)).catch(complain);
+  },
+  onState: (state) => display.showState(state),
+  onError: complain,
+});
+
+connectDialogs();
+connectControls(session, act);
+connectOpening(session);
+connectSetup(session);
+connectSharing(session);
+const scoresSwitch = byId("show-scores", HTMLInputElement);
+scoresSwitch.checked = history.state?.hidesScores !== true;
+scoresSwitch.addEventListener("change", () => {
+  history.replaceState({ ...history.state, hidesScores: !scoresSwitch.checked }, "");
+  think();
+});
+byId("go-on").addEventListener("click", goOn);
+// One native engine serves all tabs, and the one in front should have it.
+addEventListener("focus", () => display.state === "interrupted" && goOn());
+followAddress(session).catch(complain);

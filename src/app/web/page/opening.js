@@ -1,0 +1,81 @@
+// The ways in for a game: pasted, dropped, chosen as a file, as a link, or from those that are kept.
+
+/** @import { Hints, Side } from "./messages.d.ts" */
+/** @import { Kept } from "./library.js" */
+/** @import { Session } from "./session.js" */
+import { closeDialogs, onOpening, onSubmit } from "./dialogs.js";
+import { allGames, forgetGame } from "./library.js";
+import { complain } from "./notices.js";
+import { NO_HINTS } from "./session.js";
+import { byId, html } from "./shared/dom.js";
+
+/** @type {(line: string) => string} */
+export const linkTo = (line) => new URL(`#${new URLSearchParams({ moves: line })}`, location.href).href;
+
+/** @type {(address: string) => string | null} */
+function movesIn(address) {
+  const hash = address.trim().match(/^https?:\S*?#(\S*)$/)?.[1];
+  return new URLSearchParams(hash).get("moves");
+}
+
+/** @returns {Hints} */
+function hints() {
+  const side = /** @type {Side | ""} */ (byId("hint-side", HTMLSelectElement).value);
+  return { side: side || null, encoding: byId("hint-encoding", HTMLInputElement).value.trim() || null };
+}
+
+/**
+ * Shows what the address names, or else what its entry in the history does.
+ * @param {Session} session
+ */
+export async function followAddress(session) {
+  const moves = movesIn(location.href);
+  if (moves === null) return session.restore();
+  await session.open(moves, NO_HINTS, "replace").catch(async (error) => {
+    await session.restore();
+    complain(error);
+  });
+}
+
+/** @param {Session} session */
+async function showLibrary(session) {
+  /** @param {Kept} game */
+  const entry = (game) => {
+    const reopen = () => session.reopen(game.id).then(closeDialogs, complain);
+    const forget = () => confirm(`Delete ${game.title}?`) && forgetGame(game).then(() => showLibrary(session)).catch(complain);
+    return html("li", {},
+      html("button", { click: reopen, title: new Date(game.touched).toLocaleString() }, game.title),
+      html("button", { click: forget, "aria-label": `Delete ${game.title}`, disabled: game.id === session.game.id }, "Delete"));
+  };
+  byId("library").replaceChildren(...(await allGames()).map(entry));
+}
+
+/** @param {Session} session */
+export function connectOpening(session) {
+  /** @type {(source: File | string) => Promise<void>} */
+  const open = (source) => session.open((typeof source === "string" && movesIn(source)) || source, hints());
+  /** @type {(event: Event, data: DataTransfer | null) => void} */
+  const receive = (event, data) => {
+    const source = data?.files[0] ?? data?.getData("text/plain");
+    const isTyping = event.target instanceof Element && event.target.matches("textarea, input:not([type])");
+    if (!source || (isTyping && typeof source === "string")) return;
+    event.preventDefault();
+    open(source).then(closeDialogs, complain);
+  };
+  document.addEventListener("paste", (event) => receive(event, event.clipboardData));
+  document.addEventListener("drop", (event) => receive(event, event.dataTransfer));
+  document.addEventListener("dragover", (event) => event.preventDefault());
+
+  const [chooser, pasted] = [byId("file", HTMLInputElement), byId("pasted", HTMLTextAreaElement)];
+  byId("choose-file").addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", () => {
+    if (chooser.files?.[0]) open(chooser.files[0]).then(closeDialogs, complain);
+    chooser.value = "";
+  });
+  onSubmit(byId("open-form", HTMLFormElement), () => open(pasted.value));
+  onOpening("open-dialog", () => {
+    pasted.select();
+    return showLibrary(session);
+  });
+  addEventListener("popstate", () => followAddress(session).then(closeDialogs, complain));
+}

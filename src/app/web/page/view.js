@@ -1,0 +1,126 @@
+// Draws a view and the engine's scores for it.
+
+/** @import { Analysis, Command, Move, View } from "./messages.d.ts" */
+/** @import { Session } from "./session.js" */
+/** @import { ThinkerState } from "./thinker.js" */
+import { showActivity } from "./activity.js";
+import { LinesPanel, scoreMarks, spokenScore } from "./scores.js";
+import { discCount, drawBoard, ring, showCounts } from "./shared/board.js";
+import { byId, html } from "./shared/dom.js";
+import { Graph } from "./shared/graph.js";
+import { MoveList } from "./shared/moves.js";
+import { costliestPly, showHeading, showSummary } from "./shared/summary.js";
+import { COLOURS } from "./shared/words.js";
+import { Squares } from "./squares.js";
+
+/** @typedef {(wish: Command | ((view: View) => Command | undefined)) => void} Act */
+
+/** @type {(move: Move) => (view: View) => Command | undefined} A square that is no move is no error. */
+export const playIfLegal = (move) => (view) => (view.legal.includes(move) ? { type: "play", move } : undefined);
+
+/** @type {(count: number) => (view: View) => Command} */
+const goAfterMoves = (count) => (view) => ({ type: "goto", node: view.rows[count - 1]?.node ?? 0 });
+
+export class Display {
+  /** @type {View | undefined} */
+  #view;
+  /** @type {Analysis | undefined} */
+  #analysis;
+  /** @type {ThinkerState} */
+  state = "done";
+  /** @type {Map<string, string>} What each costly part was last drawn from. */
+  #drawn = new Map();
+
+  /** @param {Act} act */
+  constructor(act) {
+    this.act = act;
+    this.squares = new Squares(byId("squares"), (square) => act(playIfLegal(square)));
+    this.lines = new LinesPanel((moves) => act(moves.length === 1 ? playIfLegal(moves[0]) : { type: "play_line", moves }));
+    this.list = new MoveList((node) => act({ type: "goto", node }));
+    this.graph = new Graph(byId("graph"), "after", (point) => act(goAfterMoves(point)));
+  }
+
+  get wantsScores() {
+    return byId("show-scores", HTMLInputElement).checked;
+  }
+
+  /**
+   * @param {View} view
+   * @param {Session} session
+   */
+  show(view, { file, game }) {
+    const { heading, rows, review, tags } = view;
+    if (view.position !== this.#view?.position) this.#analysis = undefined;
+    this.#view = view;
+    document.title = `${view.title} \u2013 outflank`;
+    showHeading({ ...heading, result: heading.result === "unfinished" ? "\u2013" : heading.result });
+    showCounts(view.board, view.is_over ? undefined : view.side);
+    showActivity(view);
+    this.#showScores();
+
+    const games = byId("games", HTMLSelectElement);
+    games.hidden = !file;
+    if (this.#isNew("file", file?.id)) {
+      games.replaceChildren();
+      file?.games.forEach(({ title }, index) => games.append(new Option(`${index + 1}. ${title}`)));
+    }
+    games.selectedIndex = game.origin?.index ?? 0;
+
+    byId("chart").hidden = byId("sides").hidden = !review;
+    if (this.#isNew("review", review) && review) {
+      showSummary(review, (index) => this.act(goAfterMoves(index + 1)));
+      this.graph.show(review);
+    }
+    this.graph.mark(view.main_moves);
+    byId("no-moves").hidden = rows.length > 0;
+    if (this.#isNew("rows", rows)) this.list.show(rows, review && costliestPly(review));
+    this.list.mark(view.current);
+    byId("details").hidden = tags.length === 0;
+    byId("tags").replaceChildren(...tags.flatMap(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]));
+    this.#announce(view);
+  }
+
+  /** @param {Analysis} analysis */
+  showAnalysis(analysis) {
+    if (analysis.board !== this.#view?.board || analysis.side !== this.#view.side) return;
+    // A search that begins again passes through depths that are already on the board.
+    if (this.#analysis && this.#analysis.depth > analysis.depth) return;
+    this.#analysis = analysis;
+    this.#showScores();
+  }
+
+  /** @param {ThinkerState} state */
+  showState(state) {
+    this.state = state;
+    this.#showScores();
+  }
+
+  #showScores() {
+    const view = this.#view;
+    if (!view) return;
+    const isAllowed = this.wantsScores && (view.activity.type === "analysing" || view.activity.type === "reviewing");
+    const analysis = isAllowed ? this.#analysis : undefined;
+    const lines = analysis?.moves ?? [];
+    const last = view.last ? [ring("last", view.last.move, 0.08)] : [];
+    drawBoard(byId("board"), view.board, [...last, ...scoreMarks(view, lines)]);
+    this.squares.label(view.board, (square) => {
+      const line = lines.find(({ move }) => move === square);
+      return view.legal.includes(square) ? `legal move${line ? `, ${spokenScore(line)}` : ""}` : undefined;
+    });
+    this.lines.show(view, analysis, this.state, this.wantsScores);
+  }
+
+  /** @param {View} view */
+  #announce({ last, status, board }) {
+    const played = byId("comparison").textContent || (last ? `${COLOURS[last.side]} played ${last.move}.` : "");
+    const text = `${played} ${status}. Black has ${discCount(board, "X")}, White ${discCount(board, "O")}.`;
+    if (this.#isNew("announcement", text)) byId("announcer").textContent = text;
+  }
+
+  /** @type {(part: string, source: unknown) => boolean} */
+  #isNew(part, source) {
+    const [before, now] = [this.#drawn.get(part), JSON.stringify([source])];
+    this.#drawn.set(part, now);
+    return now !== before;
+  }
+}

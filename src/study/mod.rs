@@ -1,0 +1,125 @@
+//! The analysis board: all of it that is not drawing.
+//!
+//! The page of `outflank web` knows no rules and no notation. It keeps each game as a text that it
+//! never looks into, and sends that along with whatever the user does. [`answer`] gives it the new
+//! text and all that it has to show, and says what the engine should think about; [`think`] does
+//! that. Neither remembers anything, so the same two functions serve behind HTTP and as
+//! WebAssembly, and a stopped engine loses no work.
+//!
+//! Messages are JSON. Their types are in `src/app/web/page/messages.d.ts`, and they belong to the
+//! page of the same release. A saved game opens in every later one.
+//!
+//! ```
+//! use outflank::{Engine, Options, Stop, study};
+//! use serde_json::{Value, json};
+//!
+//! let request = json!({"type": "edit", "saved": null, "command": {"type": "play", "move": "f5"}});
+//! let view: Value = serde_json::from_str(&study::answer(request.to_string().as_bytes()))?;
+//! assert_eq!(view["legal"], json!(["f4", "d6", "f6"]));
+//!
+//! let question = json!({"type": "analyse", "position": view["position"], "seconds": 0.01});
+//! let mut engine = Engine::new(Options::default())?;
+//! study::think(&mut engine, &question.to_string(), &Stop::default(), |report| println!("{report}"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agenda;
+mod command;
+mod judgement;
+mod move_list;
+pub(crate) mod opening;
+mod question;
+mod saved;
+mod state;
+#[cfg(test)]
+mod tests;
+mod text;
+mod view;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::Side;
+use crate::engine::Engine;
+use crate::notation::{Encoding, Format, Hints, Reader};
+use crate::search::Stop;
+use crate::util::edited::quotation;
+use command::Command;
+use opening::Opened;
+use question::Report;
+use state::Study;
+use text::Text;
+pub(crate) use text::json;
+use view::View;
+
+/// The longest request, with its attachment.
+pub(crate) const MAX_REQUEST_BYTES: usize = 16 << 20;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Request {
+    /// Changes a saved game, or else one at the start.
+    Edit {
+        saved: Option<String>,
+        command: Command,
+    },
+    /// Reads the attachment.
+    Open {
+        pasted: bool,
+        side: Option<Text<Side>>,
+        encoding: Option<Text<Encoding>>,
+    },
+    Export {
+        saved: String,
+        format: Text<Format>,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Reply {
+    View(Box<View>),
+    Opened(Opened),
+    Text { text: String },
+    Error { message: String },
+}
+
+/// The reply to a request, which takes no search. A request is one line, and may be followed by the
+/// bytes of a file.
+pub fn answer(request: &[u8]) -> String {
+    json(&reply(request).unwrap_or_else(|message| Reply::Error { message }))
+}
+
+/// Works on a question from a reply, and passes each finding to `report`. The last one is `done` or
+/// `error`, unless `stop` was raised.
+pub fn think(engine: &mut Engine, question: &str, stop: &Stop, mut report: impl FnMut(&str)) {
+    let mut report = |finding: Report| report(&json(&finding));
+    match serde_json::from_str::<question::Question>(question) {
+        Ok(question) => question.work(engine, stop, &mut report),
+        Err(error) => report(Report::Error { message: quotation(&error.to_string()) }),
+    }
+}
+
+fn reply(request: &[u8]) -> Result<Reply, String> {
+    if request.len() > MAX_REQUEST_BYTES {
+        return Err(format!("That is longer than the limit of {} MB.", MAX_REQUEST_BYTES >> 20));
+    }
+    let (line, attachment) = memchr::memchr(b'\n', request)
+        .map_or((request, &[][..]), |end| (&request[..end], &request[end + 1..]));
+    Ok(match serde_json::from_slice(line).map_err(|error| quotation(&error.to_string()))? {
+        Request::Edit { saved, command } => {
+            let mut study = saved.as_deref().map_or_else(|| Ok(Study::default()), saved::load)?;
+            command.apply(&mut study)?;
+            // Loading numbers the nodes as the next request will find them.
+            let saved = saved::save(&study);
+            Reply::View(Box::new(View::of(&saved::load(&saved)?, saved)))
+        }
+        Request::Open { pasted, side, encoding } => {
+            let encoding = if pasted { Some(Encoding::UNICODE) } else { encoding.map(|it| it.0) };
+            let hints = Hints { side: side.map(|it| it.0), encoding };
+            Reply::Opened(Opened::read(Reader::new(attachment).with_hints(hints))?)
+        }
+        Request::Export { saved, format: Text(format) } => {
+            Reply::Text { text: saved::load(&saved)?.write(format) }
+        }
+    })
+}

@@ -1,0 +1,303 @@
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::notation::{Record, only_record};
+use crate::review::Settings;
+use crate::testing::seeded;
+use crate::{Game, Options};
+
+/// White's last move leaves Black without one.
+const BEFORE_A_PASS: &str = "d3c3b3b2f5a3a1";
+/// Twelve empties, which are solved at once.
+const ENDING: &str = "--OOOO---XXXXXX-XXXOOXXX-XOXXOXXXXXXXXXOOXOOOXXO-OOOOOXO-OOXOO-O X";
+
+fn ask(request: Value, attachment: &str) -> Value {
+    serde_json::from_str(&answer(format!("{request}\n{attachment}").as_bytes())).unwrap()
+}
+
+fn opened(text: &str) -> Value {
+    ask(json!({"type": "open", "pasted": true}), text)
+}
+
+/// The page's part: it keeps the last view.
+struct Page(Value);
+
+impl Page {
+    fn open(text: &str) -> Page {
+        let mut page = Page(opened(text)["games"][0].clone());
+        page.send(json!({"type": "show"}));
+        page
+    }
+
+    fn reply(&self, command: Value) -> Value {
+        ask(json!({"type": "edit", "saved": self.0["saved"], "command": command}), "")
+    }
+
+    fn send(&mut self, command: Value) -> &mut Page {
+        self.0 = self.reply(command);
+        assert_eq!(self.0["type"], "view", "{}", self.0);
+        self
+    }
+
+    fn act(&mut self, kind: &str) -> &mut Page {
+        self.send(json!({"type": kind}))
+    }
+
+    fn step(&mut self, to: &str) -> &mut Page {
+        self.send(json!({"type": "step", "to": to}))
+    }
+
+    fn play(&mut self, moves: &str) -> &mut Page {
+        for turn in moves.split(' ') {
+            self.send(json!({"type": "play", "move": turn}));
+        }
+        self
+    }
+
+    fn export(&self, format: &str) -> String {
+        let reply = ask(json!({"type": "export", "saved": self.0["saved"], "format": format}), "");
+        reply["text"].as_str().unwrap().to_owned()
+    }
+
+    fn lines(&self) -> String {
+        let saved: Value = serde_json::from_str(self.0["saved"].as_str().unwrap()).unwrap();
+        saved["lines"].as_str().unwrap().to_owned()
+    }
+
+    /// Hands back up to `count` findings on the agenda.
+    fn let_engine_work(&mut self, engine: &mut Engine, count: usize) -> &mut Page {
+        let mut findings = Vec::new();
+        let questions = self.0["agenda"]["questions"].as_array().unwrap();
+        for question in questions.iter().filter(|it| it["type"] != "analyse") {
+            think(engine, &question.to_string(), &Stop::default(), |report| {
+                findings
+                    .extend(serde_json::from_str::<Value>(report).unwrap().get("finding").cloned());
+            });
+        }
+        for finding in findings.into_iter().take(count) {
+            self.send(json!({"type": "learn", "finding": finding}));
+        }
+        self
+    }
+}
+
+fn engine() -> Engine {
+    Engine::new(Options { hash_megabytes: 2, ..Options::default() }).unwrap()
+}
+
+/// The ending, played by always taking the first legal move.
+fn badly_played_ending() -> Game {
+    let mut game: Game = ENDING.parse().unwrap();
+    while let Some(turn) = game.position().legal_moves().next() {
+        game.play(turn).unwrap();
+    }
+    game
+}
+
+#[test]
+fn variations_are_walked_promoted_and_deleted() {
+    let mut page = Page::open("f5d6c3");
+    page.step("back").step("back").play("f6 e6").step("back").play("c4");
+    assert_eq!(page.lines(), "f5 ( d6 c3 ) ( f6 ( e6 ) ( c4 ) )");
+    assert_eq!((&page.0["is_main"], &page.0["main_moves"]), (&json!(false), &json!(1)));
+    assert_eq!(page.step("next_line").0["line"], "f5f6e6");
+    assert_eq!(
+        page.step("previous_line").act("promote").lines(),
+        "f5 ( f6 ( c4 ) ( e6 ) ) ( d6 c3 )"
+    );
+    assert_eq!(page.step("back").act("delete").lines(), "f5 d6 c3");
+    assert_eq!(page.0["line"], "f5");
+    assert_eq!(page.reply(json!({"type": "play", "move": "a1"}))["type"], "error");
+}
+
+#[test]
+fn a_forced_pass_is_played_shown_and_deleted_with_its_move() {
+    let mut page = Page::open(BEFORE_A_PASS);
+    assert_eq!(page.play("c1").0["status"], "Black passed; White moves again");
+    assert_eq!(page.0["last"]["move"], "c1");
+    assert_eq!(page.step("back").0["legal"], json!(["pass"]));
+    assert_eq!(page.play("pass").act("delete").export("transcript"), BEFORE_A_PASS);
+    page.send(json!({"type": "play_line", "moves": ["c1"]}));
+    assert_eq!(page.0["status"], "Black passed; White moves again");
+}
+
+#[test]
+fn random_trees_survive_every_notation_that_has_variations() {
+    let mut random = seeded(41);
+    for start in [BEFORE_A_PASS, ENDING, "f5"] {
+        let mut page = Page::open(start);
+        while page.lines().matches('(').count() < 12 {
+            match page.0["legal"].as_array().unwrap().choose(&mut random).cloned() {
+                Some(turn) if random.random_bool(0.6) => page.play(turn.as_str().unwrap()),
+                _ if random.random_bool(0.1) => {
+                    page.act(["promote", "delete"].choose(&mut random).unwrap())
+                }
+                _ => page.step(["back", "back", "next_line"].choose(&mut random).unwrap()),
+            };
+        }
+        for format in ["sgf", "pgn"] {
+            assert_eq!(
+                Page::open(&page.export(format)).lines(),
+                page.lines(),
+                "{}",
+                page.export(format)
+            );
+        }
+    }
+}
+
+#[test]
+fn tags_survive_and_the_result_holds_only_for_the_game_that_was_opened() {
+    let text = "(;GM[Othello]PC[Café]PB[Ann]PW[Bo]RE[-64.000:t]TI[05:00/00:02/02:00]TY[8]\
+        BO[8 ---------------------------O*------*O--------------------------- *]B[F5/1.5/2.25]W[D6];)";
+    let mut page = Page::open(text);
+    let written = Format::Ggf.write(&only_record(text).unwrap());
+    assert_eq!(page.export("ggf"), written);
+    assert_eq!(page.step("back").play("f6").act("promote").0["heading"]["result"], "unfinished");
+    assert_eq!(page.step("next_line").act("promote").0["heading"]["result"], "White won on time");
+    assert_eq!(page.export("ggf"), written);
+}
+
+#[test]
+fn moves_after_a_resignation_are_a_variation_until_they_are_promoted() {
+    let mut page = Page::open("(;GM[2]RE[W+R];B[f5];W[d6];B[c3])");
+    page.play("d3 c4");
+    for text in ["sgf", "pgn"].map(|format| page.export(format)) {
+        let again = Page::open(&text);
+        assert_eq!(again.0["heading"]["result"], "White won by resignation", "{text}");
+        assert_eq!(again.0["rows"][2]["variations"][0][1]["move"], "c4", "{text}");
+    }
+    assert_eq!((page.export("transcript").as_str(), &page.0["is_main"]), ("f5d6c3", &json!(false)));
+    assert_eq!(page.act("promote").0["heading"]["result"], "unfinished");
+    assert_eq!(page.export("transcript"), "f5d6c3d3c4");
+}
+
+#[test]
+fn signs_in_a_side_line_are_no_fault_and_a_changed_board_is() {
+    assert_eq!(opened("[Event \"?\"]\n\n1. f5 d6 (1... f6 +-) *")["notices"], json!([]));
+    let notices = opened("(;GM[2];B[f5](;W[d6])(;AB[a1];W[f6]))")["notices"].to_string();
+    assert!(notices.contains("1 variation cut short"), "{notices}");
+}
+
+#[test]
+fn a_move_made_again_gets_its_reply_and_any_own_move_can_be_taken_back() {
+    let mut page = Page::open("f5d6c3d3c4f4");
+    page.send(json!({"type": "challenge", "person": "X", "level": "1", "from": "here", "seed": 1}));
+    assert_eq!(page.step("start").play("f5").0["line"], "f5d6");
+    assert_eq!(page.play("c5").act("take_back").0["line"], "f5d6");
+}
+
+#[test]
+fn a_file_gives_its_good_games_and_names_its_faults() {
+    let reply = opened("f5d6\nf5f5\n(;GM[2];B[f5](;W[d6])(;W[f6];B[a1];W[a2]))\n");
+    assert_eq!(reply["games"].as_array().unwrap().len(), 2);
+    let notices = reply["notices"].to_string();
+    assert!(notices.contains("line 2") && notices.contains("1 variation cut short"), "{notices}");
+    for (text, cause) in [("", "no game"), ("f5f5", "line 1"), (&"f5\n".repeat(20_001), "limit")] {
+        assert!(opened(text)["message"].as_str().unwrap().contains(cause));
+    }
+}
+
+#[test]
+fn an_interrupted_review_comes_to_the_verdicts_of_the_library() {
+    let (game, mut engine) = (badly_played_ending(), engine());
+    let mut page = Page::open(&game.to_string());
+    page.act("review").let_engine_work(&mut engine, 5);
+    assert_eq!((&page.0["activity"]["done"], &page.0["review"]), (&json!(5), &Value::Null));
+    page.let_engine_work(&mut engine, usize::MAX);
+    assert_eq!(page.0["activity"]["type"], "analysing");
+    let expected = json!(engine.review(&Record::from(game), &Settings::default()));
+    assert_eq!(page.0["review"]["totals"]["X"]["loss"], expected["totals"]["X"]["loss"]);
+    let scores = |review: &Value| -> Vec<_> {
+        review["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| [it["score"].clone(), it["best_score"].clone()])
+            .collect()
+    };
+    assert_eq!(scores(&page.0["review"]), scores(&expected));
+}
+
+#[test]
+fn a_retry_hides_the_answer_and_judges_the_move_that_is_tried() {
+    let (mut page, mut engine) = (Page::open(&badly_played_ending().to_string()), engine());
+    page.act("review").let_engine_work(&mut engine, usize::MAX).step("start").step("next_mistake");
+    let mistake = page.0["judged"].clone();
+    page.act("retry");
+    let shown = Value::Object(
+        page.0.as_object().unwrap().clone().into_iter().filter(|it| it.0 != "saved").collect(),
+    );
+    assert!(!shown.to_string().contains("\"best") && page.0["agenda"]["questions"] == json!([]));
+
+    page.play(mistake["move"].as_str().unwrap());
+    assert_eq!(
+        page.0["activity"]["attempt"]["verdict"],
+        json!({"loss": mistake["loss"], "is_good": false, "exact": true})
+    );
+    page.act("retry").play(mistake["best"].as_str().unwrap());
+    assert_eq!(page.0["activity"]["attempt"]["verdict"], Value::Null);
+    assert_eq!(
+        page.let_engine_work(&mut engine, 1).0["activity"]["attempt"]["verdict"]["is_good"],
+        true
+    );
+
+    assert_eq!(page.step("next_mistake").0["activity"]["type"], "retrying");
+    let next = page.0["activity"]["mistake"]["move"].clone();
+    assert_eq!(page.act("analyse").0["judged"]["move"], next);
+    assert_eq!(page.step("start").act("retry").0["activity"]["mistake"]["move"], mistake["move"]);
+}
+
+#[test]
+fn a_game_against_a_level_is_played_to_its_end_with_moves_taken_back() {
+    let (mut page, mut engine) = (Page::open("f5"), engine());
+    page.send(
+        json!({"type": "challenge", "person": "O", "level": "2", "from": "opening", "seed": 7}),
+    );
+    let opening = page.0["line"].clone();
+    assert_eq!(page.reply(json!({"type": "take_back"}))["type"], "error");
+    let mut own_turns = Vec::new();
+    while page.0["is_over"] == false {
+        match page.0["legal"][0].as_str().map(str::to_owned) {
+            Some(turn) => {
+                assert_eq!(page.0["side"], "O");
+                own_turns.push(page.0["line"].clone());
+                page.play(&turn)
+            }
+            None => page.let_engine_work(&mut engine, 1),
+        };
+    }
+    assert_eq!(page.0["heading"]["white"], "You");
+    for line in own_turns.iter().rev() {
+        assert_eq!(&page.act("take_back").0["line"], line);
+    }
+    assert!(page.0["line"].as_str().unwrap().starts_with(opening.as_str().unwrap()));
+    assert_eq!(page.0["activity"]["can_take_back"], false);
+}
+
+#[test]
+fn a_game_saved_in_version_1_opens_whole() {
+    let mut page = Page(json!({"saved": include_str!("../../tests/fixtures/study1.json")}));
+    assert_eq!(
+        page.act("show").0["title"],
+        "Ann against Bo, White won on time (Club night, 2026-01-02)"
+    );
+    assert_eq!((page.lines().as_str(), &page.0["line"]), ("f5 ( d6 c3 ) ( f6 )", &json!("f5f6")));
+    assert_eq!(page.0["rows"][0]["judged"]["score"], -0.5);
+}
+
+#[test]
+fn a_damaged_request_gets_an_error_or_a_view_and_never_a_panic() {
+    let (saved, mut random) = (include_str!("../../tests/fixtures/study1.json"), seeded(42));
+    let mut errors = 0;
+    for _ in 0..1500 {
+        let mut bytes = saved.as_bytes().to_vec();
+        bytes[random.random_range(0..saved.len())] = *b"019()-afXO ".choose(&mut random).unwrap();
+        let page = Page(json!({"saved": String::from_utf8(bytes).unwrap()}));
+        let kind = ["show", "retry", "delete", "review"].choose(&mut random).unwrap();
+        errors += usize::from(page.reply(json!({"type": kind}))["type"] == "error");
+    }
+    assert!((500..1500).contains(&errors), "{errors}");
+}

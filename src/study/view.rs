@@ -1,0 +1,183 @@
+//! All that the page shows of a game.
+
+use serde::Serialize;
+
+use super::agenda::Agenda;
+use super::command::own_last_move;
+use super::move_list::{self, Listed, Row};
+use super::state::{Mode, Study};
+use super::text::Text;
+use crate::board::{Move, Position, Side};
+use crate::game::tree::{NodeId, ROOT};
+use crate::notation::{Format, Record, board_string, colour};
+use crate::review::wording::final_score;
+use crate::review::{Heading, Loss, Review, ReviewedMove};
+
+/// So many moves tell a game without names from others in a list.
+const MOVES_IN_A_TITLE: usize = 6;
+
+#[derive(Serialize)]
+pub(crate) struct View {
+    /// To be kept, and sent with the next request.
+    saved: String,
+    title: String,
+    heading: Heading,
+    /// The file's other tags, such as a comment.
+    tags: Vec<(String, String)>,
+    position: Text<Position>,
+    board: String,
+    side: Side,
+    /// The moves that the user may make.
+    legal: Vec<Move>,
+    is_over: bool,
+    /// Whose turn it is, or who has won.
+    status: String,
+    current: NodeId,
+    /// The last move that was a choice, and the verdict on it.
+    last: Option<Listed>,
+    judged: Option<ReviewedMove>,
+    /// How many moves of the main line lead toward the board, and whether it lies on that line.
+    main_moves: usize,
+    is_main: bool,
+    rows: Vec<Row>,
+    /// Once every move of the main line has its verdict.
+    review: Option<Review>,
+    activity: Activity,
+    agenda: Agenda,
+    /// The moves up to the board, as a transcript.
+    line: String,
+    /// The whole game, so that it can be saved even without an engine.
+    sgf: String,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Activity {
+    Analysing,
+    Reviewing { done: usize, total: usize },
+    Playing { can_take_back: bool, is_finished: bool },
+    Retrying { mistake: Option<Listed>, attempt: Option<Attempt> },
+}
+
+/// The verdict on a move that was tried, which does not tell the best one.
+#[derive(Serialize)]
+struct Attempt {
+    r#move: Move,
+    /// Unknown until the engine has judged it.
+    verdict: Option<AttemptVerdict>,
+}
+
+#[derive(Serialize)]
+struct AttemptVerdict {
+    loss: Loss,
+    is_good: bool,
+    exact: bool,
+}
+
+impl View {
+    pub(super) fn of(study: &Study, saved: String) -> View {
+        let (position, record, tree) = (study.position(), study.record(), &study.tree);
+        let main_line: Vec<NodeId> = [ROOT].into_iter().chain(study.main_line()).collect();
+        let on_main = tree
+            .backward(study.current)
+            .find_map(|node| main_line.iter().position(|&it| it == node));
+        let is_open = !matches!(study.mode, Mode::Retrying { .. });
+        let last = study.last_choice(study.current);
+        let verdicts: Option<Vec<ReviewedMove>> =
+            study.main_line().map(|node| study.judged(node)).collect();
+        View {
+            saved,
+            title: title(&record),
+            heading: Heading::of(&record),
+            position: Text(position),
+            board: board_string(&position),
+            side: position.side_to_move(),
+            legal: position.legal_moves().filter(|_| !study.is_engines_turn()).collect(),
+            is_over: position.is_over(),
+            status: status(study),
+            current: study.current,
+            last: Listed::of(study, last),
+            judged: study.judged(last).filter(|_| is_open),
+            main_moves: on_main.unwrap_or(0),
+            is_main: main_line.contains(&study.current),
+            rows: move_list::rows(study),
+            review: verdicts
+                .filter(|it| is_open && !it.is_empty())
+                .map(|it| Review::new(&record, it, 0)),
+            activity: Activity::of(study),
+            agenda: Agenda::of(study),
+            line: tree.game(study.current).to_string(),
+            sgf: study.write(Format::Sgf),
+            tags: record.metadata.tags,
+        }
+    }
+}
+
+impl Activity {
+    fn of(study: &Study) -> Activity {
+        match study.mode {
+            Mode::Analysing => Activity::Analysing,
+            Mode::Reviewing => Activity::Reviewing {
+                done: study.main_line().filter(|&node| study.judged(node).is_some()).count(),
+                total: study.main_line().count(),
+            },
+            Mode::Playing { .. } => Activity::Playing {
+                can_take_back: own_last_move(study).is_some(),
+                is_finished: study.tree[study.tree.end(ROOT)].position.is_over(),
+            },
+            Mode::Retrying { mistake } => {
+                let verdict = |it: ReviewedMove| AttemptVerdict {
+                    loss: it.loss(),
+                    is_good: !it.is_mistake(),
+                    exact: it.is_exact(),
+                };
+                let attempt = |node| {
+                    Some(Attempt {
+                        r#move: study.step(node)?.1,
+                        verdict: study.judged(node).map(verdict),
+                    })
+                };
+                Activity::Retrying {
+                    mistake: Listed::of(study, mistake),
+                    attempt: study.attempt().and_then(attempt),
+                }
+            }
+        }
+    }
+}
+
+fn status(study: &Study) -> String {
+    let position = study.position();
+    let (mover, other) =
+        (colour(position.side_to_move()), colour(position.side_to_move().opponent()));
+    let has_passed = study.step(study.current).is_some_and(|(_, turn)| turn == Move::Pass);
+    match position.final_margin(Side::Black) {
+        Some(0) => "Game over: a draw".to_owned(),
+        Some(margin) => {
+            let winner = colour(if margin > 0 { Side::Black } else { Side::White });
+            let empties = if position.empties() > 0 { " with the empty squares" } else { "" };
+            format!("{winner} wins {}{empties}", final_score(margin.abs()))
+        }
+        None if position.must_pass() => format!("{mover} has no move, and must pass"),
+        None if has_passed => format!("{other} passed; {mover} moves again"),
+        None => format!("{mover} to move"),
+    }
+}
+
+/// What a game is called in a list.
+pub(super) fn title(record: &Record) -> String {
+    let Heading { black, white, result, occasion, .. } = Heading::of(record);
+    let (game, start) = (&record.game, record.game.start());
+    let what = if record.metadata.black.is_some() || record.metadata.white.is_some() {
+        format!("{black} against {white}, {result}")
+    } else if start != Position::START {
+        format!("Position with {} empty, {} to move", start.empties(), colour(start.side_to_move()))
+    } else if game.moves().is_empty() {
+        "New game".to_owned()
+    } else {
+        let first: Vec<String> =
+            game.moves().iter().take(MOVES_IN_A_TITLE).map(Move::to_string).collect();
+        format!("{}, {result}", first.join(" "))
+    };
+    occasion.map_or_else(|| what.clone(), |occasion| format!("{what} ({occasion})"))
+}

@@ -1,0 +1,224 @@
+// The analysis board as a player uses it, against both engines.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, before, describe, it } from "node:test";
+import {
+  BEFORE_A_PASS, HOSTS, PHONE, WIPE_OUT, barriers, fromRoot, isInView, jsonLines, launch, outflank, paste, sees, seesBoard, shownBoard,
+  square, visit,
+} from "./harness.js";
+
+const GAMES = fromRoot("tests/review_page.ggf");
+const weakGame = outflank(["convert", "--to", "transcript", GAMES]).split("\n")[0];
+const boards = outflank(["convert", "--to", "board", "--every-position"], weakGame).trim().split("\n");
+const ending = boards.find((board) => board.split("-").length === 13);
+
+async function exported(page, format) {
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.selectOption("#format", format);
+  await page.waitForFunction(() => document.querySelector("#exported").value);
+  const text = await page.inputValue("#exported");
+  await page.keyboard.press("Escape");
+  return text.trim();
+}
+
+for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} engine`, () => {
+  let browser, host;
+  before(async () => ([browser, host] = await Promise.all([launch(), start()])));
+  after(() => Promise.all([browser.close(), host.close()]));
+
+  async function open(test, text, options) {
+    const page = await visit(test, browser, host.address + (text ? `#${new URLSearchParams({ moves: text })}` : ""), options);
+    await sees(page, "#status", /./);
+    return page;
+  }
+
+  it("scores every move, says whose scores they are, and when they are proven", async (test) => {
+    const page = await open(test);
+    await square(page, "f5").click();
+    await sees(page, "#scores-for", "Scores for White");
+    await sees(page, "#engine-state", /^Estimates, depth 1\d/);
+    assert.deepEqual((await page.locator("#board .score").evaluateAll((all) => all.map((it) => it.dataset.square))).sort(), ["d6", "f4", "f6"]);
+
+    await paste(page, ending);
+    await sees(page, "#engine-state", "All proven");
+    const [{ moves }] = jsonLines(outflank(["solve", "--multipv", "all", "--format", "jsonl"], ending));
+    for (const { move, score } of moves) {
+      assert.equal(Number((await page.textContent(`#board .score[data-square=${move}]`)).replace("\u2212", "-")), score);
+      assert.match(await square(page, move).getAttribute("aria-label"), /legal move, .*proven/);
+    }
+    await page.locator("#lines button").nth(1).click();
+    await sees(page, "#status", /wins|draw/);
+  });
+
+  it("walks, promotes and deletes variations by mouse and by keys, and keeps them over a reload", async (test) => {
+    const page = await open(test, "f5d6c3");
+    await page.locator("#moves tr").first().dblclick();
+    await seesBoard(page, "f5");
+    await page.keyboard.type("f6e6");
+    await seesBoard(page, "f5f6e6");
+    await page.keyboard.press("ArrowUp");
+    await seesBoard(page, "f5d6");
+    await page.locator(".variation button").last().click();
+    await page.click("#promote");
+    await page.locator("#promote").waitFor({ state: "hidden" });
+    await page.keyboard.press("s");
+    await page.reload();
+    await seesBoard(page, "f5f6e6");
+    assert.equal(await page.isChecked("#show-scores"), false);
+    assert.match(await exported(page, "sgf"), /;B\[f5\]\(;W\[f6\];B\[e6\]\)\(;W\[d6\];B\[c3\]\)/);
+
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("Delete");
+    await seesBoard(page, "f5");
+    assert.equal(await exported(page, "transcript"), "f5d6c3");
+    await page.getByRole("button", { name: "Undo" }).click();
+    await seesBoard(page, "f5f6");
+
+    await square(page, "d3").focus();
+    for (const key of ["ArrowRight", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+    await seesBoard(page, "f5f6f7");
+  });
+
+  it("shows a pass, and steps over it", async (test) => {
+    const page = await open(test, BEFORE_A_PASS);
+    await square(page, "c1").click();
+    await sees(page, "#status", "Black passed; White moves again");
+    await page.keyboard.press("ArrowLeft");
+    await sees(page, "#status", "Black has no move, and must pass");
+    await page.click("#pass");
+    await sees(page, "#moves .current", "pass");
+  });
+
+  it("opens a file's games, keeps their names as text, and goes Back", async (test) => {
+    const page = await open(test, "f5");
+    await page.getByRole("button", { name: "Open", exact: true }).click();
+    await page.setInputFiles("#file", GAMES);
+    await sees(page, "#black", /<img/);
+    assert.equal(await page.locator("img, b").count(), 0);
+    const firstGame = await shownBoard(page);
+    await page.selectOption("#games", { index: 1 });
+    await sees(page, "#result", "\u2013");
+    await page.goto("about:blank");
+    await page.goBack();
+    await sees(page, "#result", "\u2013");
+    assert.equal(await page.locator("#games").evaluate((it) => it.selectedIndex), 1);
+    await page.goBack();
+    await sees(page, "#black", /<img/);
+    assert.deepEqual([await shownBoard(page), await page.locator("#games").evaluate((it) => it.selectedIndex)], [firstGame, 0]);
+    await page.goBack();
+    await seesBoard(page, "f5");
+  });
+
+  it("takes a dropped file, and names the fault in a bad one without losing the game", async (test) => {
+    const page = await open(test);
+    const drop = (bytes) => page.evaluate((bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "club.txt"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, [...bytes]);
+    await drop(Buffer.from(`\ufeff${WIPE_OUT}\r\n`, "utf16le"));
+    await sees(page, "#explanation", /13-0, and the winner gets the 51 empty squares/);
+    await drop(Buffer.from("f5a1"));
+    await sees(page, "#notices", /Cannot open club.txt: line 1: .*a1/);
+    await seesBoard(page, WIPE_OUT);
+  });
+
+  it("sets up a board by hand, and shares it as a link and as a file", async (test) => {
+    const page = await open(test);
+    await page.getByRole("button", { name: "New" }).click();
+    await page.locator("#setup-board .stone").first().waitFor();
+    await page.click("#setup-squares [data-square=a1]");
+    await page.check("#setup-form [name=side][value=O]");
+    await page.click("#setup-form .primary");
+    await sees(page, "#status", "White to move");
+    await square(page, "e3").click();
+    await sees(page, "#status", "Black to move");
+    const board = await shownBoard(page);
+    assert.equal(board[0], "X");
+
+    await page.getByRole("button", { name: "Share" }).click();
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+    assert.equal(outflank(["convert", "--to", "board"], await readFile(await download.path())).trim(), `${board} X`);
+    const friend = await visit(test, browser, await page.inputValue("#link"));
+    await sees(friend, "#status", "Black to move");
+    assert.equal(await shownBoard(friend), board);
+  });
+
+  it("reviews a game, jumps to a mistake, and judges another try", async (test) => {
+    const page = await open(test, WIPE_OUT);
+    await page.click("#review");
+    await page.locator("#graph .mistake").first().waitFor();
+    await sees(page, "#sides", /Lost .* discs.*Costliest/);
+    await page.locator("#graph .mistake").last().click({ force: true });
+    await sees(page, "#comparison", /Loses .* where \w\d gives/);
+    const [, played, best] = (await page.textContent("#comparison")).match(/played (\w\d).* where (\w\d) gives/);
+    assert.deepEqual(await barriers(page), []);
+
+    await page.click("#retry");
+    await sees(page, "#comparison", /Find a better move/);
+    assert.equal(await page.locator("#board .score, #board .best, #graph:visible, #lines:visible").count(), 0);
+    await square(page, played).click();
+    await sees(page, "#comparison", /There is a better move/);
+    await page.click("#retry");
+    await square(page, best).click();
+    await sees(page, "#comparison", /is the best move|is good/);
+    await page.click("#mistake");
+    await sees(page, "#comparison", /Find a better move/);
+    await page.click("#leave");
+    await sees(page, "#comparison", /Loses/);
+  });
+
+  it("plays a level from an opening with White, and takes back", async (test) => {
+    const page = await open(test);
+    await page.getByRole("button", { name: "Play", exact: true }).click();
+    await page.check("[name=person][value=O]");
+    await page.check("[name=from][value=opening]");
+    await page.click("#play-form .primary");
+    await sees(page, "#white", "You");
+    const legal = page.locator("#squares [aria-disabled=false]").first();
+    await legal.waitFor();
+    const [board, moves] = [await shownBoard(page), await page.locator("#moves tr").count()];
+    await legal.click();
+    await page.locator("#moves tr").nth(moves + 1).waitFor();
+    assert.equal(await page.locator("#board .score").count(), 0);
+    await page.click("#take-back");
+    await page.locator("#take-back").waitFor({ state: "hidden" });
+    assert.equal(await shownBoard(page), board);
+  });
+
+  it("plays on from the board at hand by touch, on a dark phone, and then reviews that game", async (test) => {
+    const page = await open(test, ending, { ...PHONE, colorScheme: "dark" });
+    assert.deepEqual(await barriers(page), []);
+    await page.getByRole("button", { name: "Play", exact: true }).tap();
+    assert.deepEqual(await barriers(page), []);
+    await page.tap("[name=from][value=here]");
+    await page.tap("#play-form .primary");
+    await sees(page, "#black", "You");
+    for (;;) {
+      const next = page.locator("#squares [aria-disabled=false], #review:visible").first();
+      await next.waitFor();
+      const [isOver, board] = [await page.isVisible("#review"), await shownBoard(page)];
+      await next.tap();
+      if (isOver) break;
+      while ((await shownBoard(page)) === board) await page.waitForTimeout(10);
+    }
+    await sees(page, "#sides", /proven/);
+    await page.locator("#moves tr").nth(3).tap();
+    assert.ok(await isInView(page, "#squares"));
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  });
+
+  it("loses the work of neither of two tabs on one game", async (test) => {
+    const page = await open(test, "f5");
+    const other = await page.context().newPage();
+    await other.goto(host.address);
+    await seesBoard(other, "f5");
+    await square(other, "d6").click();
+    await seesBoard(other, "f5d6");
+    await square(page, "f6").click();
+    await seesBoard(page, "f5f6");
+    await Promise.all([page.reload(), other.reload()]);
+    await Promise.all([seesBoard(page, "f5f6"), seesBoard(other, "f5d6")]);
+  });
+});

@@ -1,0 +1,50 @@
+// Holds real replies and reports against `messages.d.ts`, by giving them to the type checker.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { it } from "node:test";
+import { WIPE_OUT, fromRoot, jsonLines, nativeHost } from "./harness.js";
+
+it("every kind of message has the type that the page expects", async (test) => {
+  const [host, folder] = [await nativeHost(), await mkdtemp(join(tmpdir(), "messages-"))];
+  test.after(() => Promise.all([host.close(), rm(folder, { recursive: true })]));
+  const messages = [];
+  const post = async (path, message, attachment = "") => {
+    const response = await fetch(host.address + path, { method: "POST", body: JSON.stringify(message) + attachment });
+    const answers = jsonLines(await response.text());
+    messages.push(message, ...answers);
+    return answers;
+  };
+
+  let [{ games: [view] }] = await post("answer", { type: "open", pasted: true, side: null, encoding: null }, `\n${WIPE_OUT}`);
+  const send = async (command) => ([view] = await post("answer", { type: "edit", saved: view.saved, command }));
+  const think = async () => {
+    for (const question of view.agenda.questions) {
+      for (const { finding } of await post("think", question)) if (finding) await send({ type: "learn", finding });
+    }
+  };
+  await send({ type: "goto", node: 1 });
+  await send({ type: "play_line", moves: ["d6", "c5"] });
+  await send({ type: "review" });
+  await think();
+  await send({ type: "step", to: "next_mistake" });
+  await send({ type: "retry" });
+  await send({ type: "play", move: view.legal[0] });
+  await think();
+  await post("answer", { type: "export", saved: view.saved, format: "pgn" });
+  await send({ type: "challenge", person: "O", level: "2", from: "start", seed: 1 });
+  await think();
+  await send({ type: "take_back" });
+
+  const kinds = new Set(messages.map(({ type }) => type));
+  for (const kind of ["view", "opened", "text", "error", "scores", "finding", "done", "judge", "choose"]) assert.ok(kinds.has(kind), kind);
+  await writeFile(join(folder, "samples.ts"), [
+    `import type { Question, Reply, Report, Request } from ${JSON.stringify(fromRoot("src/app/web/page/messages.d.ts"))};`,
+    ...messages.map((message, i) => `export const sample${i}: Request | Reply | Question | Report = ${JSON.stringify(message)};`),
+  ].join("\n"));
+  const { status, stdout } = spawnSync(fromRoot("tests/web/node_modules/.bin/tsc"), ["--noEmit", "--strict", "samples.ts"], { cwd: folder, encoding: "utf8" });
+  assert.equal(status, 0, stdout);
+});
