@@ -107,6 +107,11 @@ impl Tree {
         self[node].children.iter().filter_map(|&child| Some((self[child].origin?.1, child)))
     }
 
+    /// The other moves in place of a main one. A move that is not the main one has none.
+    pub fn alternatives(&self, node: NodeId) -> &[NodeId] {
+        self[self.parent(node)].children.strip_prefix(&[node]).unwrap_or_default()
+    }
+
     pub fn contains(&self, node: NodeId) -> bool {
         node < self.0.len()
     }

@@ -102,7 +102,7 @@ impl Command {
             Command::Delete => {
                 let node = study.last_choice(study.current);
                 study.tree.remove(node);
-                go(study, study.tree.parent(node));
+                study.current = study.tree.parent(node);
                 leave_retry(study);
             }
             Command::Review => study.mode = Mode::Reviewing,
@@ -132,14 +132,15 @@ impl Command {
     }
 }
 
-fn refusal(turn: Move, why: impl std::fmt::Display) -> String {
-    format!("Cannot play {turn}: {why}.")
+fn pass_if_forced(study: &mut Study) {
+    study.current = study.tree.play(study.current, Move::Pass).unwrap_or(study.current);
 }
 
 /// Plays a move, and any pass that it forces.
 fn play(study: &mut Study, turn: Move) -> Result<(), String> {
-    let node = study.tree.play(study.current, turn).map_err(|why| refusal(turn, why))?;
-    study.current = study.tree.play(node, Move::Pass).unwrap_or(node);
+    let played = study.tree.play(study.current, turn);
+    study.current = played.map_err(|why| format!("Cannot play {turn}: {why}."))?;
+    pass_if_forced(study);
     if matches!(study.mode, Mode::Playing { .. }) {
         study.tree.promote(study.current);
     }
@@ -160,9 +161,7 @@ fn play_by_hand(study: &mut Study, turn: Move) -> Result<(), String> {
     {
         study.current = reply;
     }
-    if matches!(study.mode, Mode::Playing { .. }) {
-        study.current = study.tree.play(study.current, Move::Pass).unwrap_or(study.current);
-    }
+    pass_if_forced(study);
     Ok(())
 }
 
@@ -254,7 +253,7 @@ fn challenge(
     names.rotate_left(person.0 as usize);
     [record.metadata.black, record.metadata.white] = names;
     let mut study = Study { mode: Mode::Playing { person, level, seed }, ..Study::of(record) };
-    study.current = study.tree.play(study.current, Move::Pass).unwrap_or(study.current);
+    pass_if_forced(&mut study);
     Ok(study)
 }
 

@@ -55,7 +55,9 @@ pub(super) fn rows(study: &Study) -> Vec<Row> {
         Some(Row {
             listed: Listed::of(study, node)?,
             judged: study.judged(node).filter(|_| !is_hidden),
-            variations: alternatives(study, node)
+            variations: study
+                .tree
+                .alternatives(node)
                 .iter()
                 .chain(sequels)
                 .filter(|_| !is_hidden)
@@ -66,15 +68,10 @@ pub(super) fn rows(study: &Study) -> Vec<Row> {
     study.main_line().filter_map(row).collect()
 }
 
-/// The other moves in place of a main one.
-fn alternatives(study: &Study, node: NodeId) -> &[NodeId] {
-    study.tree[study.tree.parent(node)].children.strip_prefix(&[node]).unwrap_or_default()
-}
-
 fn add_variation(study: &Study, first: NodeId, items: &mut Vec<Item>) {
     for node in study.tree.onward(first) {
         items.extend(Listed::of(study, node).map(Item::Move));
-        for &alternative in alternatives(study, node) {
+        for &alternative in study.tree.alternatives(node) {
             items.push(Item::Bracket('('));
             add_variation(study, alternative, items);
             items.push(Item::Bracket(')'));

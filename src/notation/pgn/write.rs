@@ -33,8 +33,7 @@ pub(in crate::notation) fn write(record: &Record, tree: &Tree) -> String {
 /// Writes the line that begins with the move to `next`, which has so many before it.
 fn write_line(tree: &Tree, mut next: Option<NodeId>, mut before: usize, text: &mut String) {
     let mut is_resumed = true;
-    while let Some((node, (parent, turn))) = next.and_then(|node| Some((node, tree[node].origin?)))
-    {
+    while let Some((node, (_, turn))) = next.and_then(|node| Some((node, tree[node].origin?))) {
         match before % 2 {
             0 => *text += &format!("{}. ", before / 2 + 1),
             _ if is_resumed => *text += &format!("{}... ", before / 2 + 1),
@@ -48,7 +47,7 @@ fn write_line(tree: &Tree, mut next: Option<NodeId>, mut before: usize, text: &m
         } else {
             ' '
         });
-        let alternatives = tree[parent].children.strip_prefix(&[node]).unwrap_or_default();
+        let alternatives = tree.alternatives(node);
         for &alternative in alternatives {
             text.push('(');
             write_line(tree, Some(alternative), before, text);

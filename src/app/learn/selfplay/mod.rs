@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use rand::Rng;
 
 use super::games_file::GamesWriter;
-use crate::board::kernel::{Cpu, with_kernel};
+use crate::board::kernel::{Cpu, Kernel, Portable, with_kernel};
 use crate::eval::{DISC, Evaluator};
 use crate::notation::selfplay::{Header, Ply, ScoredGame};
 use crate::search::{Gauge, SearchKernel, Teacher, empties_solved_at};
@@ -77,7 +77,7 @@ fn play_game<K: SearchKernel>(teacher: &mut Teacher<K>, header: Header, index: u
             if random.random_bool(share) { random_square(moves, &mut random) } else { best };
         let is_random = square != best;
         game.plies.push(Ply { square, score: Some(score as i16), is_exact, is_random });
-        (board, expected) = (openings::play(turn, square), (!is_random).then_some(-score));
+        (board, expected) = (Portable.play(turn, square), (!is_random).then_some(-score));
     }
     game
 }
@@ -86,7 +86,6 @@ fn play_game<K: SearchKernel>(teacher: &mut Teacher<K>, header: Header, index: u
 mod tests {
     use super::*;
     use crate::app::learn::samples::labelled;
-    use crate::board::kernel::Portable;
     use crate::board::{Position, count};
     use crate::notation::selfplay::{Settings, Version};
 

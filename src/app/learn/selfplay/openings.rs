@@ -65,7 +65,7 @@ impl Habit {
             Habit::FewestFlips => |child: Board| count(child.opponent),
             Habit::FewestReplies => |child: Board| count(Portable.moves(child)),
         };
-        let rank = |&square: &Square| (cost(play(board, square)), random.random::<u8>());
+        let rank = |&square: &Square| (cost(Portable.play(board, square)), random.random::<u8>());
         squares(moves).min_by_key(rank).expect("there is a move")
     }
 }
@@ -119,7 +119,7 @@ impl Opening {
             habits.rotate_left(usize::from(turn != board));
             let square = habits[0].choose(turn, moves, random);
             plies.push(Ply { square, score: None, is_exact: false, is_random: true });
-            board = play(turn, square);
+            board = Portable.play(turn, square);
             habits.reverse();
         }
         Opening { game: ScoredGame { start, plies }, board, stays_close: false }
@@ -152,10 +152,6 @@ pub(super) fn with_a_move(board: Board) -> Option<(Board, Bitboard)> {
         .into_iter()
         .map(|turn| (turn, Portable.moves(turn)))
         .find(|it| it.1 != 0)
-}
-
-pub(super) fn play(board: Board, square: Square) -> Board {
-    Portable.play(board, square)
 }
 
 pub(super) fn random_square(moves: Bitboard, random: &mut Random) -> Square {
