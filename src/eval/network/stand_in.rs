@@ -25,3 +25,19 @@ pub(super) fn completed(calibration: &Calibration) -> Fitted {
         ordering: calibration.ordering.clone().unwrap_or_else(|| stand_in().ordering.clone()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::Evaluator;
+
+    #[test]
+    fn the_static_bias_is_that_of_the_built_in_network_alone() {
+        let of_static = |evaluator: Evaluator| evaluator.weights().fitted().biases.of_static;
+        let own = Parameters::built_in().calibration.biases.unwrap().of_static;
+        assert_ne!(own, [0; 65]);
+        assert_eq!(of_static(Evaluator::network()), own);
+        assert_eq!(of_static(Evaluator::classic()), [0; 65]);
+        assert_eq!(completed(&Calibration::default()).biases.of_static, [0; 65]);
+    }
+}
