@@ -8,16 +8,39 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::ops::BitXor;
 
 use bytemuck::cast;
 
-use super::Kernel;
 use super::lines::{LINES, RAYS, STEPS};
-use crate::board::{Bitboard, Board, SIDE_COLUMNS, Square};
+use super::{Kernel, Loaded};
+use crate::board::{Bitboard, SIDE_COLUMNS, Square};
 
 /// Proof that the CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT. Only [`Avx2::detect`] builds one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
+
+/// The same set in each of four lanes. Only an [`Avx2`] token builds one.
+#[derive(Clone, Copy)]
+pub(crate) struct Fourfold(pub(super) __m256i);
+
+impl BitXor for Fourfold {
+    type Output = Fourfold;
+
+    #[inline(always)]
+    fn bitxor(self, other: Fourfold) -> Fourfold {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        Fourfold(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+}
+
+impl From<Fourfold> for Bitboard {
+    #[inline(always)]
+    fn from(set: Fourfold) -> Bitboard {
+        // SAFETY: `set` proves that the CPU has AVX2.
+        unsafe { _mm_cvtsi128_si64(_mm256_castsi256_si128(set.0)) as Bitboard }
+    }
+}
 
 impl Avx2 {
     pub fn detect() -> Option<Avx2> {
@@ -38,17 +61,18 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub(super) fn union_of_lanes(self, lanes: __m256i) -> Bitboard {
+    pub(super) fn union_of_lanes(self, lanes: __m256i) -> Fourfold {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
-            let halves =
-                _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
-            _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as Bitboard
+            let pairs = _mm256_or_si256(lanes, _mm256_shuffle_epi32::<0b01_00_11_10>(lanes));
+            Fourfold(_mm256_or_si256(pairs, _mm256_permute2x128_si256::<1>(pairs, pairs)))
         }
     }
 }
 
 impl Kernel for Avx2 {
+    type Set = Fourfold;
+
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -60,14 +84,19 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn moves(self, board: Board) -> Bitboard {
+    fn load(self, set: Bitboard) -> Fourfold {
+        // SAFETY: `self` proves that the CPU has AVX2.
+        Fourfold(unsafe { _mm256_set1_epi64x(set as i64) })
+    }
+
+    #[inline(always)]
+    fn moves_among(self, board: Loaded<Self>, empty: Bitboard) -> Bitboard {
         const CAN_BE_FLIPPED: [Bitboard; 4] = [!SIDE_COLUMNS, !0, !SIDE_COLUMNS, !SIDE_COLUMNS];
         let (one, two) = (self.steps(1), self.steps(2));
         // SAFETY: `self` proves that the CPU has AVX2.
         let beyond_runs = unsafe {
-            let mover = _mm256_set1_epi64x(board.mover as i64);
-            let inner =
-                _mm256_and_si256(_mm256_set1_epi64x(board.opponent as i64), cast(CAN_BE_FLIPPED));
+            let mover = board.mover.0;
+            let inner = _mm256_and_si256(board.opponent.0, cast(CAN_BE_FLIPPED));
             let up_pairs = _mm256_and_si256(inner, _mm256_sllv_epi64(inner, one));
             let down_pairs = _mm256_srlv_epi64(up_pairs, one);
 
@@ -83,17 +112,16 @@ impl Kernel for Avx2 {
             }
             _mm256_or_si256(_mm256_sllv_epi64(up, one), _mm256_srlv_epi64(down, one))
         };
-        self.union_of_lanes(beyond_runs) & board.empty_squares()
+        Bitboard::from(self.union_of_lanes(beyond_runs)) & empty
     }
 
     #[inline(always)]
-    fn flips(self, board: Board, square: Square) -> Bitboard {
+    fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Fourfold {
         let rays = &RAYS[square.index()];
         let (up, down): (__m256i, __m256i) = (cast(rays.up), cast(rays.down));
         // SAFETY: `self` proves that the CPU has AVX2.
         let flips = unsafe {
-            let mover = _mm256_set1_epi64x(board.mover as i64);
-            let opponent = _mm256_set1_epi64x(board.opponent as i64);
+            let (mover, opponent) = (board.mover.0, board.opponent.0);
 
             // Upward, subtracting one borrows as far as the first square that is not the
             // opponent's. The run is closed if that square is the mover's.
@@ -118,17 +146,15 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+    fn last_flip_counts(self, mover: Fourfold, square: Square) -> (i32, i32) {
         let lines = &LINES[square.index()];
         // A column or diagonal has one square in each byte, so one bit a byte packs it by row.
         // SAFETY: `self` proves that the CPU has AVX2.
         let packed = unsafe {
-            let own = _mm256_and_si256(_mm256_set1_epi64x(mover as i64), cast(lines.squares));
-            !_mm256_movemask_epi8(_mm256_cmpeq_epi8(own, _mm256_setzero_si256()))
+            let own = _mm256_and_si256(mover.0, cast(lines.squares));
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(own, _mm256_setzero_si256()))
         };
-        let [_, column, diagonal, antidiagonal] = packed.to_le_bytes();
-        let row = (mover >> (8 * square.row())) as u8;
-        lines.flip_counts([row, column, diagonal, antidiagonal])
+        lines.flip_counts((!Bitboard::from(mover) >> (8 * square.row())) as u8, packed as u32)
     }
 
     #[inline(always)]

@@ -8,9 +8,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::avx2::Fourfold;
 use super::lines::RAYS;
-use super::{Avx2, Kernel};
-use crate::board::{Bitboard, Board, Square};
+use super::{Avx2, Kernel, Loaded};
+use crate::board::{Bitboard, Square};
 
 /// Proof that the CPU has the features of [`Avx2`] and those in [`Avx512::detect`], which alone
 /// builds one.
@@ -31,6 +32,8 @@ impl Avx512 {
 }
 
 impl Kernel for Avx512 {
+    type Set = Fourfold;
+
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -43,18 +46,22 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn moves(self, board: Board) -> Bitboard {
-        self.0.moves(board)
+    fn load(self, set: Bitboard) -> Fourfold {
+        self.0.load(set)
     }
 
     #[inline(always)]
-    fn flips(self, board: Board, square: Square) -> Bitboard {
+    fn moves_among(self, board: Loaded<Self>, empty: Bitboard) -> Bitboard {
+        self.0.moves_among(Loaded { mover: board.mover, opponent: board.opponent }, empty)
+    }
+
+    #[inline(always)]
+    fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Fourfold {
         let rays = &RAYS[square.index()];
         let (up, down): (__m256i, __m256i) = (cast(rays.up), cast(rays.down));
         // SAFETY: `self` proves that the CPU has AVX-512.
         let flips = unsafe {
-            let mover = _mm256_set1_epi64x(board.mover as i64);
-            let opponent = _mm256_set1_epi64x(board.opponent as i64);
+            let (mover, opponent) = (board.mover.0, board.opponent.0);
             let (zero, all) = (_mm256_setzero_si256(), _mm256_set1_epi64x(-1));
 
             // Each way, the first square that is not the opponent's closes a run if it is the
@@ -76,7 +83,7 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+    fn last_flip_counts(self, mover: Fourfold, square: Square) -> (i32, i32) {
         self.0.last_flip_counts(mover, square)
     }
 

@@ -60,21 +60,21 @@ pub(crate) fn in_line_with(square: Square) -> Bitboard {
 pub(super) struct Lines {
     /// The other squares of each line through it, in the order of [`STEPS`].
     pub squares: [Bitboard; 4],
-    /// For each line: by the mover's discs in it, as one bit a row (a column, for the row
-    /// itself), the mover's flips plus 256 times the opponent's.
+    /// For each line: by the places in it that are not the mover's, as one bit a row (a column, for
+    /// the row itself), the mover's flips plus 256 times the opponent's.
     pub tables: [&'static [u16; 256]; 4],
 }
 
 #[allow(dead_code, reason = "only the vector kernels use the lines")]
 impl Lines {
-    /// The mover's flips and the opponent's, from the mover's discs in each line.
+    /// The mover's flips and the opponent's, from the places in each line that are not the mover's:
+    /// a byte for the row, and the upper three bytes of `others`.
     #[inline(always)]
-    pub fn flip_counts(&self, discs: [u8; 4]) -> [i32; 2] {
-        let mut both = 0;
-        for (table, line) in self.tables.into_iter().zip(discs) {
-            both += table[usize::from(line)];
-        }
-        both.to_le_bytes().map(i32::from)
+    pub fn flip_counts(&self, row: u8, others: u32) -> (i32, i32) {
+        let look_up = |line: usize, gaps: u8| i32::from(self.tables[line][usize::from(gaps)]);
+        let along = |line: usize| look_up(line, (others >> (8 * line)) as u8);
+        let both = (look_up(0, row) + along(1)) + (along(2) + along(3));
+        (both & 0xff, both >> 8)
     }
 }
 
@@ -105,7 +105,7 @@ static FLIP_COUNTS: [[[u16; 256]; 8]; 15] = {
     while entry < 15 * 8 * 256 {
         let (extent, place, mover) = (entry / 2048, entry / 256 % 8, entry as u8);
         let line = if extent < 8 { u8::MAX >> extent } else { u8::MAX << (extent - 7) };
-        tables[extent][place][mover as usize] =
+        tables[extent][place][!mover as usize] =
             flips_in_line(mover, place) + 256 * flips_in_line(line & !mover, place);
         entry += 1;
     }

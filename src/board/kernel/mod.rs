@@ -13,6 +13,7 @@ mod cpu;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod lines;
+mod loaded;
 mod portable;
 #[cfg(any(simd128, test))]
 mod simd128;
@@ -23,27 +24,47 @@ mod tests;
 
 pub(crate) use cpu::{Cpu, with_kernel};
 pub(crate) use lines::in_line_with;
+pub(crate) use loaded::Loaded;
 pub(crate) use portable::Portable;
 #[cfg(any(simd128, test))]
 pub(crate) use simd128::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use {avx2::Avx2, avx512::Avx512, lanes::Lanes, lanes::Mask, square_lanes::SquareLanes};
 
+use std::ops::BitXor;
+
 use super::{Bitboard, Board, Square};
 
 /// The operations that are worth writing for one instruction set. All kernels agree to the bit.
 pub(crate) trait Kernel: Copy + Send + Sync + 'static {
+    /// A set of squares in the registers that this kernel computes with; see [`Loaded`].
+    type Set: Copy + BitXor<Output = Self::Set> + Into<Bitboard>;
+
     /// Runs an `#[inline(always)]` closure, compiled for this kernel's instruction set.
     fn enter<R>(self, body: impl FnOnce() -> R) -> R;
 
-    /// The squares on which the mover may play.
-    fn moves(self, board: Board) -> Bitboard;
+    fn load(self, set: Bitboard) -> Self::Set;
+
+    /// The squares among `empty` on which the mover may play.
+    fn moves_among(self, board: Loaded<Self>, empty: Bitboard) -> Bitboard;
 
     /// The discs that a move on an empty square turns over; none if it is illegal.
-    fn flips(self, board: Board, square: Square) -> Bitboard;
+    fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Self::Set;
 
     /// How many discs a move on the last empty square turns over: the mover's, and the opponent's.
-    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2];
+    fn last_flip_counts(self, mover: Self::Set, square: Square) -> (i32, i32);
+
+    /// The squares on which the mover may play.
+    #[inline(always)]
+    fn moves(self, board: Board) -> Bitboard {
+        self.moves_among(Loaded::new(self, board), board.empty_squares())
+    }
+
+    /// As [`Kernel::loaded_flips`].
+    #[inline(always)]
+    fn flips(self, board: Board, square: Square) -> Bitboard {
+        self.loaded_flips(Loaded::new(self, board), square).into()
+    }
 
     /// Asks the CPU to start loading a value that will be needed soon. Any address is harmless.
     #[inline(always)]

@@ -2,21 +2,28 @@
 
 use std::ops::{BitAnd, BitOrAssign};
 
-use super::Kernel;
 use super::lines::{RAYS, STEPS};
+use super::{Kernel, Loaded};
 use crate::board::{Bitboard, Board, SIDE_COLUMNS, Square, count};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
 impl Kernel for Portable {
+    type Set = Bitboard;
+
     #[inline]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }
 
     #[inline]
-    fn moves(self, board: Board) -> Bitboard {
+    fn load(self, set: Bitboard) -> Bitboard {
+        set
+    }
+
+    #[inline]
+    fn moves_among(self, board: Loaded<Self>, empty: Bitboard) -> Bitboard {
         let mut moves = 0;
         for step in STEPS {
             // A run that crosses columns cannot include columns a or h, so it never wraps.
@@ -24,11 +31,12 @@ impl Kernel for Portable {
             moves |= beyond_runs(board.mover, inner, |set, steps| set << (steps * step));
             moves |= beyond_runs(board.mover, inner, |set, steps| set >> (steps * step));
         }
-        moves & board.empty_squares()
+        moves & empty
     }
 
     #[inline]
-    fn flips(self, board: Board, square: Square) -> Bitboard {
+    fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Bitboard {
+        let board = board.board();
         let rays = &RAYS[square.index()];
         let mut flips = 0;
         for ray in rays.up {
@@ -41,9 +49,9 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> (i32, i32) {
         let board = Board { mover, opponent: !mover ^ square.bit() };
-        [count(self.flips(board, square)), count(self.flips(board.passed(), square))]
+        (count(self.flips(board, square)), count(self.flips(board.passed(), square)))
     }
 }
 

@@ -7,10 +7,10 @@
 use bytemuck::cast;
 use wide::{u8x16, u64x2};
 
-use super::Kernel;
 use super::lines::{LINES, RAYS, STEPS};
 use super::portable::{beyond_runs, downward_flips, upward_flips};
-use crate::board::{Bitboard, Board, SIDE_COLUMNS, Square};
+use super::{Kernel, Loaded};
+use crate::board::{Bitboard, SIDE_COLUMNS, Square};
 
 /// It needs no detection: a build either has such vectors throughout, or leaves this kernel out.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +49,20 @@ fn united(lanes: u64x2) -> Bitboard {
 }
 
 impl Kernel for Simd128 {
+    type Set = Bitboard;
+
     #[inline]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         body()
     }
 
     #[inline(always)]
-    fn moves(self, board: Board) -> Bitboard {
+    fn load(self, set: Bitboard) -> Bitboard {
+        set
+    }
+
+    #[inline(always)]
+    fn moves_among(self, board: Loaded<Self>, empty: Bitboard) -> Bitboard {
         let (mover, opponent) = (both_ways(board.mover), both_ways(board.opponent));
         let [_, column, diagonal, antidiagonal] = STEPS;
         let along =
@@ -68,11 +75,12 @@ impl Kernel for Simd128 {
         let inner = board.opponent & !SIDE_COLUMNS;
         let in_rows = (inner + (inner & board.mover << 1))
             | beyond_runs(board.mover, inner, |set, steps| set >> steps);
-        (united(across_rows) | in_rows) & board.empty_squares()
+        (united(across_rows) | in_rows) & empty
     }
 
     #[inline(always)]
-    fn flips(self, board: Board, square: Square) -> Bitboard {
+    fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Bitboard {
+        let board = board.board();
         let (mover, opponent) = (both_ways(board.mover), both_ways(board.opponent));
         let mut flips = u64x2::ZERO;
         for &rays in &RAY_PAIRS[square.index()] {
@@ -88,16 +96,15 @@ impl Kernel for Simd128 {
     }
 
     #[inline(always)]
-    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> (i32, i32) {
         // A column or diagonal has one square in each byte, so one bit a byte packs it by row.
         let lines = &LINES[square.index()];
         let [row, column, diagonal, antidiagonal] = lines.squares;
         let by_rows = |lines: [Bitboard; 2]| {
             let own: u8x16 = cast(u64x2::splat(mover) & u64x2::from_array(lines));
-            (!own.simd_eq(u8x16::ZERO).to_bitmask()).to_le_bytes()
+            own.simd_eq(u8x16::ZERO).to_bitmask()
         };
-        let ([_, column, ..], [diagonal, antidiagonal, ..]) =
-            (by_rows([row, column]), by_rows([diagonal, antidiagonal]));
-        lines.flip_counts([(mover >> (8 * square.row())) as u8, column, diagonal, antidiagonal])
+        let packed = by_rows([row, column]) | by_rows([diagonal, antidiagonal]) << 16;
+        lines.flip_counts((!mover >> (8 * square.row())) as u8, packed)
     }
 }

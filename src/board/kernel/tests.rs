@@ -39,7 +39,7 @@ fn check_against_the_rules(kernel: impl Kernel) {
 
             let full = Board { mover: board.mover, opponent: !board.mover ^ square.bit() };
             let counts = [full, full.passed()].map(|board| count(plain_flips(board, square)));
-            assert_eq!(kernel.last_flip_counts(full.mover, square), counts);
+            assert_eq!(kernel.last_flip_counts(kernel.load(full.mover), square), counts.into());
         }
         assert_eq!(kernel.moves(board), legal, "{board:x?}");
     }

@@ -1,5 +1,7 @@
 //! The layers after the rows, which turn the channels into a score.
 
+use std::hint::black_box;
+
 use bytemuck::{Zeroable, cast};
 
 use super::architecture::{Architecture, MAX_SLICES};
@@ -120,7 +122,9 @@ impl Head {
         let mut output: Block<i32> = cast(activations.output);
         for units in &self.hidden {
             let mut sums = K::Vector::zeroed();
-            for (weights, pairs) in units.inputs.iter().zip(&activations.features) {
+            // Hidden from the compiler, which would spread them all over vectors before this loop.
+            let features = black_box(&activations.features);
+            for (weights, pairs) in units.inputs.iter().zip(features) {
                 for (&weights, &pair) in weights.iter().zip(pairs) {
                     sums =
                         kernel.add_wide(sums, kernel.dot_pairs(cast([pair; BLOCK]), cast(weights)));

@@ -99,14 +99,14 @@ impl Network {
     pub fn evaluate(&self, kernel: impl NetworkKernel, board: Board, moves: Bitboard) -> i32 {
         let inputs = self.reader.read(kernel, board, moves);
         let head = &self.heads[inputs.empties];
-        let lookups = self.rows.look_up(kernel, head.phase, &inputs);
+        let lookups = self.rows.look_up(&inputs);
         let mut activations = Activations::new();
         for (slice, (weights, mobility)) in head.slices.iter().zip(&self.mobility).enumerate() {
             let mut bias = cast(weights.bias);
             for (side, moves) in mobility.iter().zip(inputs.mobility) {
                 bias = kernel.add(bias, cast(side[moves]));
             }
-            let [even, odd] = self.rows.sum(kernel, &lookups, slice);
+            let [even, odd] = self.rows.sum(kernel, &lookups, head.phase, slice);
             head.activate(
                 kernel,
                 slice,

@@ -29,8 +29,9 @@ pub(crate) struct Inputs {
 /// Reads the shapes of one vector.
 #[derive(Clone, Copy, Zeroable)]
 struct Part {
-    /// For each row of the board and each set of squares in it, the sum of their places.
-    places: [[Line; 256]; 8],
+    /// For each row of the board and each set of squares in it, the sum of their places. A
+    /// spare line keeps the rows' empty sets from competing for one set of the CPU's cache.
+    places: [[Line; 256 + 1]; 8],
     /// What the mover's discs, the opponent's, the moves and the replies count for.
     digits: [Line; 4],
     sees_moves: bool,
@@ -66,12 +67,10 @@ impl PatternReader {
     pub fn read<K: NetworkKernel>(&self, kernel: K, board: Board, moves: Bitboard) -> Inputs {
         let replies = kernel.moves(board.passed());
         let mut patterns = [K::Vector::zeroed(); MAX_SHAPES / SHAPES_PER_VECTOR];
-        for (sum, part) in patterns.iter_mut().zip(self.0.iter()) {
-            *sum = part.read(kernel, 0, [board.mover, board.opponent]);
-            if part.sees_moves {
-                *sum = kernel.add(*sum, part.read(kernel, 2, [moves, replies]));
-            }
-        }
+        self.add(kernel, &mut patterns, 0, board.mover);
+        self.add(kernel, &mut patterns, 1, board.opponent);
+        self.add(kernel, &mut patterns, 2, moves);
+        self.add(kernel, &mut patterns, 3, replies);
         let mobility = |moves: Bitboard| (moves.count_ones() as usize).min(MOBILITIES - 1);
         Inputs {
             patterns: cast(patterns),
@@ -79,20 +78,24 @@ impl PatternReader {
             empties: board.empties() as usize % HEADS,
         }
     }
-}
 
-impl Part {
-    /// What two sets of squares add to the patterns, with the digits from `first` on.
+    /// Adds what one of the four sets of squares counts for.
     #[inline(always)]
-    fn read<K: NetworkKernel>(&self, kernel: K, first: usize, sets: [Bitboard; 2]) -> K::Vector {
-        let mut total = K::Vector::zeroed();
-        for (set, &digit) in sets.into_iter().zip(&self.digits[first..]) {
-            let mut places = K::Vector::zeroed();
-            for (row, table) in self.places.iter().enumerate() {
-                places = kernel.add(places, cast(table[usize::from((set >> (8 * row)) as u8)]));
+    fn add<K: NetworkKernel>(
+        &self,
+        kernel: K,
+        patterns: &mut [K::Vector; MAX_SHAPES / SHAPES_PER_VECTOR],
+        digit: usize,
+        set: Bitboard,
+    ) {
+        for (sum, part) in patterns.iter_mut().zip(self.0.iter()) {
+            if digit < 2 || part.sees_moves {
+                let mut places = K::Vector::zeroed();
+                for (table, row) in part.places.iter().zip(set.to_le_bytes()) {
+                    places = kernel.add(places, cast(table[usize::from(row)]));
+                }
+                *sum = kernel.add(*sum, kernel.multiply(places, cast(part.digits[digit])));
             }
-            total = kernel.add(total, kernel.multiply(places, cast(digit)));
         }
-        total
     }
 }

@@ -5,6 +5,8 @@
 //! pairs are summed as 16-bit numbers and the upper bytes again on their own, and the difference
 //! gives the lower bytes' sums.
 
+use std::hint::black_box;
+
 use bytemuck::{Zeroable, cast};
 
 use super::architecture::{MAX_SHAPES, Precision};
@@ -12,19 +14,26 @@ use super::file::Parameters;
 use super::kernel::{Line, NetworkKernel};
 use super::layout::{Slice, moved_group};
 use super::reader::Inputs;
-use super::shapes::{ROTATIONS, Shape};
+use super::shapes::{MAX_PATTERNS, ROTATIONS, Shape};
 use crate::eval::WeightsError;
 use crate::util::memory::LargeArray;
 
-/// For each shape and rotation, the first line of its row. Places without a shape have line 0.
-pub(super) type Lookups = [[u32; ROTATIONS]; MAX_SHAPES];
+/// One slice of the rows of one phase: a line of zeros, then a line for every pattern of every
+/// shape. It is as long as the largest architecture needs, so that no look-up checks its bounds.
+type Table = [Line; TABLE_LINES];
+const TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS;
+
+/// For each shape and rotation, where its row lies in a [`Table`], in bytes.
+pub(super) struct Lookups([[u32; ROTATIONS]; MAX_SHAPES]);
 
 pub(super) struct Rows {
-    /// A row of zeros, then every pattern's row by phase and shape. The precision's limit is added
-    /// to each weight, so that they can be summed as unsigned bytes.
+    /// The tables by phase and slice, each beginning where the last one's patterns end. The
+    /// precision's limit is added to each weight, so that they can be summed as unsigned bytes.
     lines: LargeArray<Line>,
-    /// By phase: the lookups of the patterns with the number 0.
-    firsts: Vec<Lookups>,
+    /// The lines of a table that are used.
+    stride: usize,
+    /// For each shape, the line of its pattern 0. Places without a shape have the line of zeros.
+    firsts: [[u32; ROTATIONS]; MAX_SHAPES],
     shapes: usize,
     slices: usize,
     precision: Precision,
@@ -36,33 +45,37 @@ impl Rows {
         let architecture = &parameters.architecture;
         let (shapes, slices, limit) =
             (architecture.shapes(), architecture.slices(), architecture.precision.limit());
-        let patterns = shapes.iter().map(Shape::patterns).sum::<usize>() * architecture.phases();
-        let mut lines = LargeArray::<Line>::zeroed((1 + patterns) * slices)?;
-        let mut firsts = vec![Lookups::zeroed(); architecture.phases()];
-        let (mut stored, mut first) = (parameters.rows.chunks(slices), slices);
+        // Only 16 shapes of the largest size fill a table, and they leave no place without a shape.
+        let zeros = usize::from(shapes.len() < MAX_SHAPES);
+        let stride = zeros + shapes.iter().map(Shape::patterns).sum::<usize>();
+        let tables = architecture.phases() * slices;
+        let mut lines = LargeArray::<Line>::zeroed((tables - 1) * stride + TABLE_LINES)?;
+        let mut firsts = [[0; ROTATIONS]; MAX_SHAPES];
+        let (mut stored, mut first) = (parameters.rows.chunks(slices), zeros);
         let mut used_bits = [0; 64];
-        for (index, shape) in shapes.iter().enumerate() {
+        for (shape, firsts) in shapes.iter().zip(&mut firsts) {
             let folds = shape.folds();
             let images: [usize; 8] = std::array::from_fn(|group| moved_group(shape.mirror, group));
-            for firsts in &mut firsts {
-                firsts[index] = [first as u32; ROTATIONS];
+            for phase in 0..architecture.phases() {
                 for (fold, row) in folds.iter().zip(&mut stored) {
                     for (slice, &weights) in row.iter().enumerate() {
                         let bytes = cast::<_, [u8; 64]>(weights).map(|it| it.wrapping_add(limit));
                         used_bits = std::array::from_fn(|lane| used_bits[lane] | bytes[lane]);
                         let groups: Slice<u8> = cast(bytes);
-                        lines[first + fold.mirrored * slices + slice] =
-                            cast(images.map(|it| groups[it]));
-                        lines[first + fold.pattern * slices + slice] = Line(bytes);
+                        let first = (phase * slices + slice) * stride + first;
+                        lines[first + fold.mirrored] = cast(images.map(|it| groups[it]));
+                        lines[first + fold.pattern] = Line(bytes);
                     }
                 }
-                first += shape.patterns() * slices;
             }
+            *firsts = [first as u32; ROTATIONS];
+            first += shape.patterns();
         }
         if used_bits.iter().any(|bits| bits / 2 >= limit) {
             return Err(WeightsError::Damaged("a weight has more bits than stated".to_owned()));
         }
-        Ok(Rows { lines, firsts, shapes: shapes.len(), slices, precision: architecture.precision })
+        let precision = architecture.precision;
+        Ok(Rows { lines, stride, firsts, shapes: shapes.len(), slices, precision })
     }
 
     /// By how much [`Rows::sum`] is too high in every channel.
@@ -70,24 +83,21 @@ impl Rows {
         (self.shapes * ROTATIONS) as i16 * i16::from(self.precision.limit())
     }
 
-    /// Finds a position's rows, and starts to load them. Prefetches retire at once, so all the cache
-    /// misses overlap, where loads would fill the CPU's queues first.
     #[inline(always)]
-    pub fn look_up(&self, kernel: impl NetworkKernel, phase: usize, inputs: &Inputs) -> Lookups {
-        let (mut lookups, lines) = (self.firsts[phase], &*self.lines);
+    pub fn look_up(&self, inputs: &Inputs) -> Lookups {
+        let mut lookups = self.firsts;
         for (lookup, &pattern) in
             lookups.as_flattened_mut().iter_mut().zip(inputs.patterns.as_flattened())
         {
-            *lookup += u32::from(pattern) * self.slices as u32;
+            *lookup = (*lookup + u32::from(pattern)) * size_of::<Line>() as u32;
         }
-        for slice in 0..self.slices {
-            for rotations in &lookups[..self.shapes] {
-                for &line in rotations {
-                    kernel.prefetch(lines.as_ptr().wrapping_add(line as usize + slice));
-                }
-            }
-        }
-        lookups
+        Lookups(lookups)
+    }
+
+    #[inline(always)]
+    fn table(&self, phase: usize, slice: usize) -> &Table {
+        let first = (phase * self.slices + slice) * self.stride;
+        self.lines[first..].first_chunk().expect("the last table has its full length")
     }
 
     /// One slice of the sum of the rows, as 16-bit numbers. The first vector has the groups of even
@@ -97,11 +107,14 @@ impl Rows {
         &self,
         kernel: K,
         lookups: &Lookups,
+        phase: usize,
         slice: usize,
     ) -> [K::Vector; 2] {
+        // Through memory, so that the compiler does not extract the lanes one by one.
+        let (table, lookups) = (self.table(phase, slice), black_box(lookups));
         match self.precision {
-            Precision::SixBits => self.sum_in_runs::<K, 4>(kernel, lookups, slice),
-            Precision::EightBits => self.sum_in_runs::<K, 1>(kernel, lookups, slice),
+            Precision::SixBits => self.sum_in_runs::<K, 4>(kernel, table, lookups),
+            Precision::EightBits => self.sum_in_runs::<K, 1>(kernel, table, lookups),
         }
     }
 
@@ -110,19 +123,18 @@ impl Rows {
     fn sum_in_runs<K: NetworkKernel, const RUN: usize>(
         &self,
         kernel: K,
+        table: &Table,
         lookups: &Lookups,
-        slice: usize,
     ) -> [K::Vector; 2] {
-        let lines = &self.lines[slice..];
-        let runs = &lookups.as_chunks::<RUN>().0[..self.shapes.div_ceil(RUN)];
         let (mut pairs, mut upper) = (K::Vector::zeroed(), K::Vector::zeroed());
         // Turning the running sums before each rotation leaves the last one added unturned.
         for turns in (0..ROTATIONS).rev() {
             (pairs, upper) = (kernel.turn(pairs), kernel.turn(upper));
-            for run in runs {
+            for run in lookups.0.as_chunks::<RUN>().0 {
                 let mut bytes = K::Vector::zeroed();
-                for rotations in run {
-                    bytes = kernel.add_bytes(bytes, cast(lines[rotations[turns] as usize]));
+                for offsets in run {
+                    let line = offsets[turns] as usize / size_of::<Line>() % TABLE_LINES;
+                    bytes = kernel.add_bytes(bytes, cast(table[line]));
                 }
                 pairs = kernel.add(pairs, bytes);
                 upper = kernel.add(upper, kernel.shift_right(bytes, 8));

@@ -1,16 +1,22 @@
 //! The steps of the solver that an instruction set may do in a way of its own.
 
-use super::last;
-use crate::board::kernel::Portable;
-use crate::board::{Board, Square};
+use super::last::{self, Two};
+use crate::board::Square;
+use crate::board::kernel::{Loaded, Portable};
 use crate::eval::NetworkKernel;
 
 /// All that a search needs of a CPU. All kernels agree in every result and node count.
 pub(crate) trait SearchKernel: NetworkKernel {
     /// See [`last::try_three`].
     #[inline(always)]
-    fn try_three(self, board: Board, squares: [Square; 3], threshold: i32) -> Option<(i32, u64)> {
-        last::try_three(self, board, squares, threshold)
+    fn try_three(
+        self,
+        board: Loaded<Self>,
+        first: Square,
+        others: Two,
+        threshold: i32,
+    ) -> Option<(i32, u64)> {
+        last::try_three(self, board, first, others, threshold)
     }
 }
 
@@ -26,7 +32,7 @@ impl SearchKernel for crate::board::kernel::Avx2 {}
 mod tests {
     use super::*;
     use crate::board::kernel::{Cpu, Kernel, with_kernel};
-    use crate::board::{Move, Position, Side, squares};
+    use crate::board::{Board, Move, Position, Side, squares};
     use crate::testing::{minimax, random_board, seeded};
 
     /// The true scores of the legal moves among `empties`, in that order.
@@ -43,9 +49,16 @@ mod tests {
             let board = random_board(&mut random, 3);
             let empties: Vec<Square> = squares(board.empty_squares()).collect();
             let empties = [empties[1], empties[0], empties[2]];
+            let (first, others) = (empties[0], (empties[1], empties[2]));
             let scores = true_scores(board, empties);
             for threshold in (-65..=65).step_by(2) {
-                let found = last::try_three(Portable, board, empties, threshold);
+                let found = last::try_three(
+                    Portable,
+                    Loaded::new(Portable, board),
+                    first,
+                    others,
+                    threshold,
+                );
                 let is_right = match (found, scores.iter().position(|&score| score > threshold)) {
                     (None, _) => scores.is_empty(),
                     (Some((lower, tried)), Some(cut)) => {
@@ -60,7 +73,7 @@ mod tests {
                 for cpu in Cpu::supported() {
                     let result = with_kernel!(cpu, |kernel| kernel.enter(
                         #[inline(always)]
-                        || kernel.try_three(board, empties, threshold)
+                        || kernel.try_three(Loaded::new(kernel, board), first, others, threshold)
                     ));
                     assert_eq!(result, found, "{cpu:?} {board:x?} {threshold}");
                 }

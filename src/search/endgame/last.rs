@@ -1,75 +1,91 @@
-//! The last three empties, solved by arithmetic.
-//!
-//! Whether a move is legal is close to a coin toss here, and a mispredicted branch costs more than
-//! the work that it would skip. So legality selects between values, and only a cut-off branches.
+//! The last three empties, where trying a square is cheaper than generating moves.
 
 use std::hint::select_unpredictable;
 
 use super::NO_MOVE;
-use crate::board::kernel::Kernel;
-use crate::board::{Bitboard, Board, Square, count};
+use crate::board::kernel::{Kernel, Loaded};
+use crate::board::{Square, count};
+
+/// Two empties, in the order in which they are tried. The compiler would pack an array of squares
+/// into one number, and unpack it for every use.
+pub(super) type Two = (Square, Square);
 
 /// Whether the mover of a board with these three empties scores above `threshold`, and how many
 /// moves it tried; `None` if it must pass.
 #[inline(always)]
-pub(super) fn try_three(
-    kernel: impl Kernel,
-    board: Board,
-    squares @ [first, second, third]: [Square; 3],
+pub(super) fn try_three<K: Kernel>(
+    kernel: K,
+    board: Loaded<K>,
+    first: Square,
+    (second, third): Two,
     threshold: i32,
 ) -> Option<(i32, u64)> {
-    let others = [[second, third], [first, third], [first, second]];
-    let flips =
-        [kernel.flips(board, first), kernel.flips(board, second), kernel.flips(board, third)];
-    let is_legal = |index: usize| u64::from(flips[index] != 0) << index;
-    let mut untried = is_legal(0) | is_legal(1) | is_legal(2);
-    if untried == 0 {
-        return None;
+    let mut best = (NO_MOVE, 0);
+    // Not a loop, which the compiler would keep, with its squares in memory.
+    let _ = cuts(kernel, board, first, (second, third), threshold, &mut best)
+        || cuts(kernel, board, second, (first, third), threshold, &mut best)
+        || cuts(kernel, board, third, (first, second), threshold, &mut best);
+    (best.1 > 0).then_some(best)
+}
+
+/// Whether a move on one of three empties scores above `threshold`. If it is legal, it counts toward
+/// the best score and the moves tried.
+#[inline(always)]
+fn cuts<K: Kernel>(
+    kernel: K,
+    board: Loaded<K>,
+    square: Square,
+    others: Two,
+    threshold: i32,
+    (best, tried): &mut (i32, u64),
+) -> bool {
+    let flips = kernel.loaded_flips(board, square);
+    if flips.into() == 0 {
+        return false;
     }
-    let (mut best, mut tried) = (NO_MOVE, 0);
-    while untried != 0 {
-        let index = (untried | 0b100).trailing_zeros() as usize;
-        tried += 1;
-        let child = board.played(squares[index], flips[index]);
-        best = best.max(-solve_two(kernel, child, others[index], -threshold));
-        untried = select_unpredictable(best > threshold, 0, untried & (untried - 1));
-    }
-    Some((best, tried))
+    let score = -solve_two(kernel, board.played(kernel, square, flips), others, -threshold);
+    (*best, *tried) = (score.max(*best), *tried + 1);
+    score > threshold
 }
 
 /// Whether the mover of a board with these two empties scores above `threshold`.
 #[inline(always)]
-pub(super) fn solve_two(
-    kernel: impl Kernel,
-    mut board: Board,
-    [first, second]: [Square; 2],
-    mut threshold: i32,
-) -> i32 {
-    for sign in [1, -1] {
-        let (first_flips, second_flips) = (kernel.flips(board, first), kernel.flips(board, second));
-        if first_flips | second_flips != 0 {
-            let (flips, last) = select_unpredictable(
-                first_flips != 0,
-                (first_flips, second),
-                (second_flips, first),
-            );
-            let score = -solve_one(kernel, board.opponent ^ flips, last);
-            if score > threshold {
-                return sign * score;
-            }
-            let other = -solve_one(kernel, board.opponent ^ second_flips, first);
-            return sign * score.max(select_unpredictable(second_flips == 0, NO_MOVE, other));
-        }
-        (board, threshold) = (board.passed(), -threshold);
+pub(super) fn solve_two<K: Kernel>(kernel: K, board: Loaded<K>, two: Two, threshold: i32) -> i32 {
+    if let Some(score) = try_two(kernel, board, two, threshold) {
+        score
+    } else if let Some(reply) = try_two(kernel, board.passed(), two, -threshold) {
+        -reply
+    } else {
+        board.board().final_margin()
     }
-    board.final_margin()
+}
+
+/// The same, but `None` if the mover must pass.
+#[inline(always)]
+fn try_two<K: Kernel>(kernel: K, board: Loaded<K>, two: Two, threshold: i32) -> Option<i32> {
+    let (first, second) = two;
+    let Some(score) = score_of(kernel, board, first, second) else {
+        return score_of(kernel, board, second, first);
+    };
+    if score > threshold {
+        return Some(score);
+    }
+    Some(score.max(score_of(kernel, board, second, first).unwrap_or(NO_MOVE)))
+}
+
+/// The exact score of a move that leaves only the `last` square, if it is legal.
+#[inline(always)]
+fn score_of<K: Kernel>(kernel: K, board: Loaded<K>, square: Square, last: Square) -> Option<i32> {
+    let flips = kernel.loaded_flips(board, square);
+    if flips.into() == 0 { None } else { Some(-solve_one(kernel, board.opponent ^ flips, last)) }
 }
 
 /// The exact score with one empty square. No move is made: counting its flips is enough.
 #[inline(always)]
-pub(super) fn solve_one(kernel: impl Kernel, mover: Bitboard, square: Square) -> i32 {
-    let lead = 2 * count(mover) - 63;
-    let [own_flips, their_flips] = kernel.last_flip_counts(mover, square);
-    let mover_gets_the_square = (own_flips > 0) | (their_flips == 0) & (lead > 0);
-    lead + select_unpredictable(mover_gets_the_square, 1 + 2 * own_flips, -1 - 2 * their_flips)
+pub(super) fn solve_one<K: Kernel>(kernel: K, mover: K::Set, square: Square) -> i32 {
+    let discs = count(mover.into());
+    let (own_flips, their_flips) = kernel.last_flip_counts(mover, square);
+    // If neither side can move, a mover with 32 discs or more gets the square.
+    let after_a_pass = i32::from(their_flips < discs / 32) - their_flips;
+    2 * (discs + select_unpredictable(own_flips > 0, own_flips + 1, after_a_pass)) - 64
 }

@@ -5,9 +5,10 @@
 
 use std::hint::{black_box, select_unpredictable};
 
+use super::last::Two;
 use super::{NO_MOVE, SearchKernel};
-use crate::board::kernel::{Avx512, Lanes, Mask, SquareLanes};
-use crate::board::{Board, Square};
+use crate::board::Square;
+use crate::board::kernel::{Avx512, Lanes, Loaded, Mask, SquareLanes};
 
 /// Lanes come in pairs, one pair for each first move, with the two squares that it leaves: 1 and 2,
 /// 0 and 2, 0 and 1, and a spare pair. These are the lanes of squares 1 and 2...
@@ -17,8 +18,15 @@ const FIRST_MOVE_LANES: [u64; 8] = [2, 2, 0, 0, 1, 1, 1, 1];
 
 impl SearchKernel for Avx512 {
     #[inline(always)]
-    fn try_three(self, board: Board, squares: [Square; 3], threshold: i32) -> Option<(i32, u64)> {
-        let squares = SquareLanes::new(self, squares, LANES_OF_SQUARES);
+    fn try_three(
+        self,
+        board: Loaded<Self>,
+        first: Square,
+        (second, third): Two,
+        threshold: i32,
+    ) -> Option<(i32, u64)> {
+        let board = board.board();
+        let squares = SquareLanes::new(self, [first, second, third], LANES_OF_SQUARES);
         let (mover, opponent) = (self.lanes([board.mover; 8]), self.lanes([board.opponent; 8]));
         let first_moves = self.lanes(FIRST_MOVE_LANES);
         let flips = first_moves.pick_from(squares.flips(mover, opponent));

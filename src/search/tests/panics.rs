@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::super::{Pace, SearchKernel, Searcher};
-use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Bitboard, Board, Position, Square};
+use crate::board::kernel::{Kernel, Loaded, Portable};
+use crate::board::{Bitboard, Position, Square};
 use crate::eval::{NetworkKernel, Weights};
 use crate::{Evaluator, Limits, Stop};
 
@@ -14,20 +14,26 @@ use crate::{Evaluator, Limits, Stop};
 struct Faulty;
 
 impl Kernel for Faulty {
+    type Set = Bitboard;
+
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
         assert!(rayon_core::current_thread_index().is_none(), "a helper has failed");
         body()
     }
 
-    fn moves(self, board: Board) -> Bitboard {
-        Portable.moves(board)
+    fn load(self, set: Bitboard) -> Bitboard {
+        set
     }
 
-    fn flips(self, board: Board, square: Square) -> Bitboard {
-        Portable.flips(board, square)
+    fn moves_among(self, board: Loaded<Self>, empty: Bitboard) -> Bitboard {
+        Portable.moves(board.board()) & empty
     }
 
-    fn last_flip_counts(self, mover: Bitboard, square: Square) -> [i32; 2] {
+    fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Bitboard {
+        Portable.flips(board.board(), square)
+    }
+
+    fn last_flip_counts(self, mover: Bitboard, square: Square) -> (i32, i32) {
         Portable.last_flip_counts(mover, square)
     }
 }
