@@ -19,6 +19,6 @@ for example in examples/*.rs; do
   cargo run --no-default-features --quiet --example "$(basename "$example" .rs)" | tail -n 1
 done
 
-# shellcheck source=.ci/wasm-toolchain.sh
-. .ci/wasm-toolchain.sh
+# shellcheck source=.ci/cross-toolchain.sh
+. .ci/cross-toolchain.sh
 RUSTFLAGS='-D warnings' cargo check --locked --lib --no-default-features --target $wasm --target-dir target/wasm

@@ -5,8 +5,8 @@ max_site_bytes=10000000
 tools=tests/web/node_modules/.bin
 
 (
-  # shellcheck source=.ci/wasm-toolchain.sh
-  . .ci/wasm-toolchain.sh
+  # shellcheck source=.ci/cross-toolchain.sh
+  . .ci/cross-toolchain.sh
   scripts/build-site.sh target/site
 )
 [ "$(tar -cz -C target/site . | wc -c)" -lt $max_site_bytes ]

@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+# Sourced, it makes `cargo` able to build for WebAssembly and for ARM. Where rustup cannot add those
+# targets, conda-forge has a toolchain with the first, and with the source to build the second from.
+wasm=wasm32-unknown-unknown arm=aarch64-unknown-linux-gnu
+has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
+if ! has_target $wasm || ! has_target $arm; then
+  if command -v micromamba >/dev/null; then
+    toolchain=$PWD/target/cross-toolchain
+    [ -x "$toolchain/bin/cargo" ] ||
+      micromamba create --quiet -y -p "$toolchain" -c conda-forge rust=1.96 rust-src=1.96 rust-std-$wasm=1.96
+    export PATH=$toolchain/bin:$PATH CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+  else
+    rustup target add $wasm $arm
+  fi
+fi
