@@ -50,7 +50,7 @@ calibrate bias 6000
 round    8   550000  6      13          2       0.5     6 7
 calibrate bias 30000
 calibrate probcut 8000
-calibrate ordering 1200
+calibrate ordering 3200
 
 "$outflank" book build "$folder/opening.book" --weights "$weights" --depth 16 --positions $((15000 * share / 100))
 

@@ -12,7 +12,7 @@ if grep -E '^(clap|crossterm|ratatui|indicatif|console|signal-hook|ctrlc|rustix)
   exit 1
 fi
 
-cargo clippy --no-default-features --all-targets -- -D warnings
+cargo clippy --no-default-features --all-targets --features tally -- -D warnings
 cargo test --no-default-features --quiet
 RUSTDOCFLAGS='-D warnings' cargo doc --no-default-features --no-deps --quiet
 for example in examples/*.rs; do

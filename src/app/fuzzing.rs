@@ -124,7 +124,10 @@ fn games(bytes: &[u8]) {
 
 /// No input is as long as a network, so it is laid over the start of a small one.
 fn weights(bytes: &[u8]) {
-    let whole = include_bytes!("../../tests/fixtures/version2.weights");
+    const MAGIC_AND_VERSION_BYTES: usize = 20;
+    let second = include_bytes!("../../tests/fixtures/version2.weights").as_slice();
+    let third = include_bytes!("../../tests/fixtures/version3.weights").as_slice();
+    let whole = if bytes.starts_with(&second[..MAGIC_AND_VERSION_BYTES]) { second } else { third };
     let rest = whole[..whole.len() - CHECKSUM_BYTES].get(bytes.len()..).unwrap_or_default();
     match Network::from_bytes(&with_checksum([bytes, rest].concat())) {
         Ok(network) => search_on(network.into()),

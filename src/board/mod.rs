@@ -12,7 +12,7 @@ pub use position::{Move, Position, Side};
 pub use square::Square;
 pub(crate) use square::{
     BORDER, Bitboard, COLUMN_A, COLUMN_H, CORNERS, OUTER_ROWS, SIDE_COLUMNS, count, squares,
-    with_neighbours,
+    weighted_count, with_neighbours,
 };
 pub(crate) use symmetry::Symmetry;
 

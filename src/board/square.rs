@@ -98,6 +98,12 @@ pub(crate) const fn count(set: Bitboard) -> i32 {
     set.count_ones() as i32
 }
 
+/// The size of a set of moves, in which a corner counts twice.
+#[inline(always)]
+pub(crate) const fn weighted_count(moves: Bitboard) -> i32 {
+    count(moves) + count(moves & CORNERS)
+}
+
 /// The set together with every square that touches it.
 #[inline(always)]
 pub(crate) const fn with_neighbours(set: Bitboard) -> Bitboard {

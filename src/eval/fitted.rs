@@ -53,14 +53,23 @@ impl Margins {
 
 /// The tables of the solver's ranker, which says what each entry is for.
 pub(crate) type Ordering = [i8; ORDERING_ENTRIES];
-pub(crate) const ORDERING_ENTRIES: usize = 125_067;
+pub(crate) const ORDERING_ENTRIES: usize = 287_535;
+
+/// The ranker's tables as a weights file holds them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum StoredOrdering {
+    Current(Box<Ordering>),
+    /// Those of format version 2, whose features the ranker does not have. They are only kept.
+    Retired(Box<[i8; RETIRED_ORDERING_ENTRIES]>),
+}
+const RETIRED_ORDERING_ENTRIES: usize = 125_067;
 
 /// As much as has been fitted to a network.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Calibration {
     pub biases: Option<Biases>,
     pub margins: Option<Margins>,
-    pub ordering: Option<Box<Ordering>>,
+    pub ordering: Option<StoredOrdering>,
 }
 
 /// All that a search needs.

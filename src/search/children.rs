@@ -11,7 +11,8 @@ pub(super) struct Child {
     pub square: Square,
     /// Lower is searched earlier.
     pub cost: i32,
-    /// The evaluator's score for the move less the threshold, once the move has been appraised.
+    /// The evaluator's score for the move less the threshold, once the move has been appraised. A
+    /// move that has cut before counts as far above it.
     pub margin: i32,
 }
 
@@ -25,15 +26,51 @@ impl Child {
 /// A set-up position may have more moves than any game reaches.
 pub(super) type Children = ArrayVec<Child, 64>;
 
-/// Cheapest first. Unlike the standard library's, this sort is inlined into the kernel's code.
+/// Cheapest first; equals keep their order. Comparisons of costs are coin tosses, so each move's
+/// place is counted, which takes no branch.
 #[inline(always)]
 pub(super) fn sort(children: &mut [Child]) {
-    for end in 1..children.len() {
-        let (child, mut place) = (children[end], end);
-        while place > 0 && children[place - 1].cost > child.cost {
-            children[place] = children[place - 1];
-            place -= 1;
+    const LANES: usize = 16;
+    if children.len() > LANES {
+        return children.sort_by_key(|child| child.cost);
+    }
+    let (mut keys, mut unsorted) = ([0; LANES], ArrayVec::<Child, LANES>::new());
+    for (index, (key, child)) in keys.iter_mut().zip(&*children).enumerate() {
+        *key = child.cost * LANES as i32 + index as i32;
+        unsorted.push(*child);
+    }
+    let mut places = [0_u32; LANES];
+    for &cheaper in &keys[..children.len()] {
+        for (place, &key) in places.iter_mut().zip(&keys) {
+            *place += u32::from(cheaper < key);
         }
-        children[place] = child;
+    }
+    for (&child, &place) in unsorted.iter().zip(&places) {
+        children[place as usize] = child;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+    use crate::board::Position;
+    use crate::testing::seeded;
+
+    #[test]
+    fn moves_are_sorted_as_by_a_stable_sort() {
+        let mut random = seeded(42);
+        for length in (0..=20).cycle().take(400) {
+            let child = |square| Child {
+                cost: random.random_range(-4..4) << random.random_range(0..20),
+                ..Child::new(Position::START.board(), square)
+            };
+            let mut found: Children = Square::all().take(length).map(child).collect();
+            let mut expected = found.clone();
+            sort(&mut found);
+            expected.sort_by_key(|child| child.cost);
+            assert!(found.iter().map(|it| it.square).eq(expected.iter().map(|it| it.square)));
+        }
     }
 }

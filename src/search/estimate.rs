@@ -2,6 +2,7 @@
 
 use super::SearchKernel;
 use super::evaluation_cache::Static;
+use super::tally::Part;
 use super::window::{INFINITY, Window};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board};
@@ -59,7 +60,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         while moves != 0 {
             let square = self.history.favourite(board, moves);
             moves ^= square.bit();
-            self.nodes += 1;
+            self.count_nodes(Part::Evaluated, 1);
             best =
                 best.max(last_ply_score(own, self.evaluate(self.kernel.play(board, square)), bias));
             self.history.record(board, square, best >= window.beta);
@@ -73,7 +74,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// The score of a board at the horizon of a search of one ply. It is not blended, which would
     /// only shrink the differences between the root's moves.
     pub fn score_horizon(&mut self, board: Board) -> i32 {
-        self.nodes += 1;
+        self.count_nodes(Part::Evaluated, 1);
         let Static { score, is_final } = self.evaluate(board);
         let bias = self.last_ply_bias(board.empties() + 1);
         if is_final { score } else { short_of_a_wipe_out(score + bias) }

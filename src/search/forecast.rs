@@ -11,8 +11,9 @@ use arrayvec::ArrayVec;
 
 use super::SearchKernel;
 use super::children::{Child, Children, sort};
-use super::endgame::ranker::{Candidate, Tier};
+use super::endgame::ranker::{Candidate, Choice, Tier, UNITS_PER_REPLY};
 use super::node::Node;
+use super::tally::Part;
 use super::worker::Worker;
 use crate::board::{Board, count, squares};
 use crate::eval::DISC;
@@ -21,6 +22,10 @@ use crate::eval::DISC;
 const HOPELESS_DISCS: i32 = 7;
 /// A move that is this many discs above the threshold seldom fails.
 const SAFE_DISCS: i32 = 6;
+/// A move with more than so many replies beyond the fewest is hardly ever the cheapest. In place
+/// of the ranker's guess it gets this cost, and that of its replies.
+const RANKED_SPREAD: i32 = 3;
+const UNRANKED_COST: i32 = 200;
 /// Once there is a safe move, those that cost this much more than the cheapest are not evaluated.
 const EVALUATED_SPREAD: i32 = 70;
 
@@ -61,13 +66,13 @@ impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn rank_by_proof_cost(&mut self, node: &Node, children: &mut [Child]) {
         let threshold = node.window.middle() / DISC;
-        if self.estimate(node.board) < (threshold - HOPELESS_DISCS) * DISC {
+        if !node.expects_cut && self.estimate(node.board) < (threshold - HOPELESS_DISCS) * DISC {
             for child in children.iter_mut() {
                 child.cost = count(self.kernel.moves(child.board));
             }
             return sort(children);
         }
-        let evaluated = self.appraise(children, threshold);
+        let evaluated = self.appraise(node.board, children, threshold);
         let rounds = self.rounds_worth_sketching(node, &children[0]);
         if rounds > 0 && evaluated > 1 {
             let sketched = &mut children[..evaluated.min(SKETCHED_MOVES)];
@@ -90,19 +95,25 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     /// Sorts moves by the ranker's guess, and returns how many of the first have been evaluated.
-    fn appraise(&mut self, children: &mut [Child], threshold: i32) -> usize {
+    fn appraise(&mut self, board: Board, children: &mut [Child], threshold: i32) -> usize {
         self.kernel.enter(
             #[inline(always)]
             move || {
-                let mut replies = ArrayVec::<_, 64>::new();
+                let (mut replies, mut fewest) = (ArrayVec::<_, 64>::new(), FAR);
                 for child in children.iter() {
                     self.prefetch_estimate(child.board);
-                    replies.push(self.kernel.moves(child.board));
+                    let moves = self.kernel.moves(child.board);
+                    fewest = fewest.min(count(moves));
+                    replies.push(moves);
                 }
+                let choice = Choice::new(board, threshold, Tier::Evaluated);
                 for (child, &replies) in children.iter_mut().zip(&replies) {
                     let candidate = Candidate { square: child.square, child: child.board, replies };
-                    child.cost =
-                        self.ranker.cost(self.kernel, candidate, Tier::Evaluated, threshold);
+                    child.cost = if count(replies) > fewest + RANKED_SPREAD {
+                        UNRANKED_COST + UNITS_PER_REPLY * count(replies)
+                    } else {
+                        self.ranker.cost(self.kernel, choice, candidate)
+                    };
                 }
                 sort(children);
 
@@ -112,7 +123,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                     if has_safe_move && child.cost > too_costly {
                         break;
                     }
-                    self.nodes += 1;
+                    self.count_nodes(Part::Evaluated, 1);
                     child.margin = -self.estimate(child.board) - threshold * DISC;
                     child.cost += self.ranker.margin_cost(child.margin);
                     has_safe_move |= child.margin >= SAFE_DISCS * DISC;
@@ -165,7 +176,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         for square in squares(moves) {
             answers.push(Child::new(self.kernel.play(board, square), square));
         }
-        let evaluated = self.appraise(&mut answers, threshold);
+        let evaluated = self.appraise(board, &mut answers, threshold);
         if rounds == 0 {
             let margin = answers[..evaluated].iter().map(|answer| answer.margin).max()?;
             return Some(Forecast { cost: answers[0].cost, margin });

@@ -33,6 +33,7 @@ mod split;
 mod stop;
 mod stop_condition;
 mod table;
+mod tally;
 mod teacher;
 mod team;
 #[cfg(test)]
@@ -44,7 +45,7 @@ mod worker;
 pub use analysis::{Analysis, Certainty, Line};
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
-    Candidate, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
+    Candidate, Choice, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
 pub(crate) use estimate::OWN_PERCENT;
 pub(crate) use gauge::{Gauge, Proof};

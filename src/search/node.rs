@@ -13,9 +13,16 @@ pub(super) struct Node {
     pub window: Window,
     /// False where a ProbCut probe starts that must search the moves.
     pub may_be_predicted: bool,
+    /// Whether some move is likely to cut. Only the order of an endgame's moves depends on it.
+    pub expects_cut: bool,
 }
 
 impl Node {
+    #[inline(always)]
+    pub fn new(board: Board, draft: Draft, window: Window) -> Node {
+        Node { board, draft, window, may_be_predicted: true, expects_cut: false }
+    }
+
     #[inline(always)]
     pub fn depth(&self) -> i32 {
         self.draft.depth(self.board.empties())

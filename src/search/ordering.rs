@@ -8,9 +8,10 @@ use super::children::{Child, Children, sort};
 use super::draft::Draft;
 use super::endgame::MAX_LEAF_EMPTIES;
 use super::node::Node;
+use super::tally::Part;
 use super::window::{INFINITY, Window};
 use super::worker::{Aborted, Worker};
-use crate::board::{Bitboard, Board, CORNERS, count, squares};
+use crate::board::{Bitboard, Board, squares, weighted_count};
 use crate::eval::DISC;
 
 /// What one reply costs a move in the midgame, in hundredths of a disc. A corner counts twice.
@@ -40,7 +41,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     pub fn expand(&self, node: &Node, moves: Bitboard, children: &mut Children) {
         // The solver's leaves and the midgame's last ply never look at the table.
         let uses_table =
-            node.depth() - 1 > if node.draft == Draft::Exact { MAX_LEAF_EMPTIES } else { 1 };
+            node.depth() - 1 > if node.draft.reaches_the_end() { MAX_LEAF_EMPTIES } else { 1 };
         for square in squares(moves) {
             let board = self.kernel.play(node.board, square);
             if uses_table {
@@ -75,7 +76,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             (MIDGAME_REPLY_COST, depth >= MIN_PREVIEW_DEPTH, plies)
         };
         for child in children.iter_mut() {
-            child.cost = weighted(self.kernel.moves(child.board)) * reply_cost;
+            child.cost = weighted_count(self.kernel.moves(child.board)) * reply_cost;
             if is_previewed {
                 child.cost -= self.preview(node, child.board, plies.max(0))?;
             }
@@ -88,7 +89,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     fn rank_lazily(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
         for child in children.iter_mut() {
-            child.cost = weighted(self.kernel.moves(child.board)) * MIDGAME_REPLY_COST
+            child.cost = weighted_count(self.kernel.moves(child.board)) * MIDGAME_REPLY_COST
                 - self.history.promise(node.board, child.square, HISTORY_WORTH);
         }
         sort(children);
@@ -113,7 +114,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     fn preview(&mut self, node: &Node, child: Board, plies: i32) -> Result<i32, Aborted> {
         if plies == 0 {
-            self.nodes += 1;
+            self.count_nodes(Part::Evaluated, 1);
             return Ok(-self.estimate(child));
         }
         let window = Window {
@@ -122,9 +123,4 @@ impl<K: SearchKernel> Worker<'_, K> {
         };
         Ok(-self.search(child, Draft::Plies(plies as u8), window.flipped())?)
     }
-}
-
-#[inline(always)]
-fn weighted(replies: Bitboard) -> i32 {
-    count(replies) + count(replies & CORNERS)
 }

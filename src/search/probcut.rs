@@ -142,7 +142,6 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
         let draft = Draft::Plies(probe as u8);
         let score = self.search_node(Node {
-            board,
             draft,
             window: if lead > 0 {
                 Window::reaching(target, draft)
@@ -150,6 +149,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                 Window::above(target, draft)
             },
             may_be_predicted: probe < MIN_EXPANDED_PROBE,
+            ..node
         })?;
         Ok(if score.abs() == MAX_SCORE {
             Some(score)

@@ -12,14 +12,13 @@ use super::endgame::{self, MAX_LEAF_EMPTIES};
 use super::node::{Node, NodeState};
 use super::probcut;
 use super::table::Entry;
+use super::tally::Part;
 use super::window::{INFINITY, Window};
 use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, Board, Square};
 use crate::eval::{DISC, MAX_SCORE};
 
-/// With fewer empties a selective search is exact, since guessing would cost more than knowing.
-const MIN_SELECTIVE_EMPTIES: i32 = 8;
 /// The enhanced transposition cut-off saves more than it costs from so many empties, or plies.
 const MIN_ETC_EMPTIES: i32 = 14;
 const MIN_ETC_DEPTH: i32 = 5;
@@ -28,7 +27,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// The mover's score, or a bound on it if it lies outside the window.
     #[inline(always)]
     pub fn search(&mut self, board: Board, draft: Draft, window: Window) -> Result<i32, Aborted> {
-        self.search_node(Node { board, draft, window, may_be_predicted: true })
+        self.search_node(Node::new(board, draft, window))
     }
 
     /// The same for any node.
@@ -45,7 +44,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         if node.draft == Draft::Plies(0) {
             return Ok(self.score_horizon(board));
         }
-        if node.draft.reaches_the_end() && board.empties() < MIN_SELECTIVE_EMPTIES {
+        // In a small endgame, guessing would cost more than knowing.
+        if node.draft.reaches_the_end() && board.empties() <= MAX_LEAF_EMPTIES {
             node.draft = Draft::Exact;
         }
         self.check_abort()?;
@@ -56,11 +56,12 @@ impl<K: SearchKernel> Worker<'_, K> {
             && board.empties() <= MAX_LEAF_EMPTIES
             && node.is_null_window()
         {
-            return Ok(self.solve_leaf(board, moves, window.middle() / DISC) * DISC);
+            let threshold = window.middle() / DISC;
+            return Ok(self.solve_leaf(board, moves, threshold, node.expects_cut) * DISC);
         }
 
         // Step 2: pass, or score the finished game.
-        self.nodes += 1;
+        self.count_nodes(Part::Upper, 1);
         if moves == 0 {
             return self.pass(node);
         }
@@ -74,7 +75,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
         // Step 4: the opponent's stable discs may put the window out of reach.
         if node.draft.reaches_the_end()
-            && let Some(bound) = endgame::stability_cut(board, window.alpha / DISC + 1)
+            && let Some(bound) = endgame::stability_cut(self.kernel, board, window.alpha / DISC + 1)
         {
             return Ok(bound * DISC);
         }
@@ -111,7 +112,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         if self.kernel.moves(passed) == 0 {
             return Ok(node.board.final_margin() * DISC);
         }
-        Ok(-self.search(passed, node.draft, node.window.flipped())?)
+        let reply = Node::new(passed, node.draft, node.window.flipped());
+        Ok(-self.search_node(Node { expects_cut: !node.expects_cut, ..reply })?)
     }
 
     #[inline(always)]
@@ -138,7 +140,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         // The table's move usually cuts, which spares ranking the others.
         let table_move = known.and_then(|entry| entry.best_move_by(trusted_draft(&node)));
         if let Some(index) = children.iter().position(|child| Some(child.square) == table_move) {
-            let child = children.swap_remove(index);
+            let child = Child { margin: INFINITY, ..children.swap_remove(index) };
             moves ^= child.square.bit();
             state.record(child.square, self.search_child(&node, &child, &state)?);
             state.started += 1;
@@ -170,14 +172,17 @@ impl<K: SearchKernel> Worker<'_, K> {
         state: &NodeState,
     ) -> Result<i32, Aborted> {
         let (draft, window) = (node.draft.less(1), state.window);
+        // In doubt, the reply is ranked as if it would cut, which is the cheaper mistake.
+        let expects_cut = state.started > 0 || child.margin <= 0;
+        let reply = Node { expects_cut, ..Node::new(child.board, draft, window.flipped()) };
         if state.started > 0 {
             let scout = Window::above(window.alpha, draft);
-            let score = -self.search(child.board, draft, scout.flipped())?;
+            let score = -self.search_node(Node { window: scout.flipped(), ..reply })?;
             if score <= window.alpha || score >= window.beta.min(MAX_SCORE) {
                 return Ok(score);
             }
         }
-        Ok(-self.search(child.board, draft, window.flipped())?)
+        Ok(-self.search_node(reply)?)
     }
 
     /// Enhanced transposition cut-off, or ETC (Plaat, Schaeffer, Pijls and de Bruin): looks up each
@@ -188,8 +193,17 @@ impl<K: SearchKernel> Worker<'_, K> {
         node: &Node,
         children: &[Child],
     ) -> Option<(Square, i32)> {
-        let min_depth = if node.draft.reaches_the_end() { MIN_ETC_EMPTIES } else { MIN_ETC_DEPTH };
-        if node.depth() < min_depth {
+        let (depth, is_endgame) = (node.depth(), node.draft.reaches_the_end());
+        if is_endgame && depth == MAX_LEAF_EMPTIES + 1 && node.is_null_window() {
+            // These children are the solver's leaves, which have a cache of their own.
+            let threshold = node.window.middle() / DISC;
+            for child in children {
+                if let Some(score) = self.caches.leaves.cut_by(child.board, depth - 1, threshold) {
+                    return Some((child.square, score * DISC));
+                }
+            }
+        }
+        if depth < if is_endgame { MIN_ETC_EMPTIES } else { MIN_ETC_DEPTH } {
             return None;
         }
         let (draft, window) = (node.draft.less(1), node.window.flipped());

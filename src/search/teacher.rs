@@ -53,7 +53,7 @@ impl<K: SearchKernel> Teacher<'_, '_, K> {
 
     fn search(&mut self, board: Board, draft: Draft, window: Window) -> NodeState {
         let worker = &mut *self.0;
-        let node = Node { board, draft, window, may_be_predicted: false };
+        let node = Node::new(board, draft, window);
         let searched = worker.kernel.enter(
             #[inline(always)]
             move || {

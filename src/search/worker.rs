@@ -10,6 +10,7 @@ use super::evaluation_cache::EvaluationCache;
 use super::history::History;
 use super::stop_condition::StopCondition;
 use super::table::Table;
+use super::tally::{Part, Tally};
 use super::team::{SplitPoint, Team};
 use crate::eval::Weights;
 use crate::eval::fitted::Fitted;
@@ -53,6 +54,7 @@ pub(super) struct Worker<'a, K> {
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
     pub nodes: u64,
+    tally: Tally,
     reported_nodes: u64,
     next_poll: u64,
 }
@@ -68,9 +70,16 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
             thread,
             split: None,
             nodes: 0,
+            tally: Tally::default(),
             reported_nodes: 0,
             next_poll: 0,
         }
+    }
+
+    #[inline(always)]
+    pub fn count_nodes(&mut self, part: Part, nodes: u64) {
+        self.nodes += nodes;
+        self.tally.add(part, nodes);
     }
 
     /// Fails if the search is over, or if another thread has made this one's work needless.

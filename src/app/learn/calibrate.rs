@@ -7,7 +7,7 @@ use super::samples::Sample;
 use super::{biases, margins, ordering};
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Weights;
-use crate::eval::fitted::Calibration;
+use crate::eval::fitted::{Calibration, StoredOrdering};
 use crate::search::{Gauge, SearchKernel};
 use crate::util::parallel;
 use crate::util::random::stream;
@@ -62,8 +62,8 @@ impl Subject {
                     let mut examples = bench.measure(|gauge, root, index| {
                         ordering::examples(gauge, root, &mut random(index))
                     })?;
-                    calibration.ordering =
-                        Some(ordering::fit(kernel, &mut examples, &mut random(samples.len())));
+                    let tables = ordering::fit(kernel, &mut examples, &mut random(samples.len()));
+                    calibration.ordering = Some(StoredOrdering::Current(tables));
                 }
             }
         });

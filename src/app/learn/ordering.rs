@@ -15,37 +15,39 @@ use crate::board::{Board, Symmetry, count};
 use crate::eval::DISC;
 use crate::eval::fitted::Ordering;
 use crate::search::{
-    Candidate, Gauge, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY,
-    margin_feature,
+    Candidate, Choice, Gauge, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC,
+    UNITS_PER_REPLY, margin_feature,
 };
 use crate::util::random::Random;
 
 /// Examples are taken from the proofs of positions with this many empties.
 pub(crate) const ROOT_EMPTIES: i32 = 20;
 /// The examples that one proof gives, by their empties. Small ones are cheaper to measure.
-const EXAMPLES_PER_PROOF: [(i32, usize); 8] =
-    [(7, 300), (8, 300), (9, 300), (10, 300), (11, 200), (12, 100), (13, 40), (14, 10)];
+const EXAMPLES_PER_PROOF: [(i32, usize); 9] =
+    [(6, 100), (7, 100), (8, 150), (9, 400), (10, 400), (11, 300), (12, 200), (13, 80), (14, 20)];
 /// The empties of the examples that each tier learns from. The last one ranks larger endgames than
 /// can be measured in numbers, so it shares the smaller ones.
 const EMPTIES_BY_TIER: [(Tier, RangeInclusive<i32>); 3] =
-    [(Tier::Light, 7..=8), (Tier::Full, 9..=12), (Tier::Evaluated, 10..=14)];
+    [(Tier::Light, 6..=8), (Tier::Full, 8..=12), (Tier::Evaluated, 10..=14)];
 /// What trying a move costs beyond the nodes below it, in nodes.
 const MOVE_OVERHEAD: f32 = 5.0;
 
-const EPOCHS: usize = 4;
-/// Steps are AdaGrad's: this rate, over the root of a sum of squared slopes that starts here.
-const RATE: f32 = 0.15;
+const EPOCHS: usize = 3;
+/// Steps are AdaGrad's: a rate, over the root of a sum of squared slopes that starts here. The rate
+/// falls from this to zero in a straight line.
+const RATE: f32 = 0.2;
 const FIRST_SQUARED_SLOPES: f32 = 0.3;
 /// A charge on being sure keeps moves that rank low in the draw, so that they can recover.
 const CERTAINTY_CHARGE: f32 = 0.02;
 /// Weights are in replies, and must fit a byte in the solver's units.
 const MAX_WEIGHT: f32 = i8::MAX as f32 / UNITS_PER_REPLY as f32;
 
-/// Room for the moves of an example, or for the features of a move.
+/// Room for the moves of an example, and for the features of a move.
 type Few<T> = ArrayVec<T, 16>;
+type Features = ArrayVec<usize, 40>;
 
 pub(crate) struct Example {
-    empties: i32,
+    board: Board,
     threshold: i32,
     /// Each move, with the cost of the whole node if it is tried first.
     moves: Vec<(Proof, f32)>,
@@ -55,7 +57,7 @@ pub(crate) struct Example {
 struct View {
     /// The cost before anything is learned, in replies.
     prior: f32,
-    features: Few<usize>,
+    features: Features,
 }
 
 /// Proves a bound next to a position's label, and measures some of the nodes on the way.
@@ -92,7 +94,7 @@ fn example(board: Board, threshold: i32, proofs: &[Proof]) -> Option<Example> {
     let usual_size = 2.0_f32.powi(board.empties() - 2);
     let scale = (size * usual_size).sqrt();
     let moves = proofs.iter().map(|proof| (*proof, total(proof) / scale)).collect();
-    Some(Example { empties: board.empties(), threshold, moves })
+    Some(Example { board, threshold, moves })
 }
 
 /// The tables of all tiers, as a weights file holds them.
@@ -103,14 +105,22 @@ pub(crate) fn fit(
 ) -> Box<Ordering> {
     let mut tables = Tier::ALL.map(|_| Table::new());
     let symmetries: Vec<Symmetry> = Symmetry::all().collect();
+    let mut steps_left = EPOCHS * examples.len();
+    let rate_per_step = RATE / steps_left as f32;
     for _ in 0..EPOCHS {
         examples.shuffle(random);
         for example in examples.iter() {
+            let rate = rate_per_step * steps_left as f32;
+            steps_left -= 1;
             let symmetry = *symmetries.choose(random).expect("there are eight");
             for (tier, _) in
-                EMPTIES_BY_TIER.iter().filter(|(_, range)| range.contains(&example.empties))
+                EMPTIES_BY_TIER.iter().filter(|(_, range)| range.contains(&example.board.empties()))
             {
-                tables[*tier as usize].learn(example, &example.views(kernel, *tier, symmetry));
+                tables[*tier as usize].learn(
+                    example,
+                    &example.views(kernel, *tier, symmetry),
+                    rate,
+                );
             }
         }
     }
@@ -123,14 +133,15 @@ pub(crate) fn fit(
 impl Example {
     /// The moves on a turned board.
     fn views(&self, kernel: impl Kernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
+        let choice = Choice::new(symmetry.board(self.board), self.threshold, tier);
         let view = |&(Proof { candidate, margin, .. }, _): &(Proof, f32)| {
             let turned = Candidate {
                 square: symmetry.square(candidate.square),
                 child: symmetry.board(candidate.child),
                 replies: symmetry.set(candidate.replies),
             };
-            let (mut prior, mut features) = (count(candidate.replies) as f32, Few::new());
-            turned.features(kernel, tier, self.threshold, |feature| features.push(feature));
+            let (mut prior, mut features) = (count(candidate.replies) as f32, Features::new());
+            turned.features(kernel, choice, |feature| features.push(feature));
             if tier == Tier::Evaluated {
                 prior -= (margin * UNITS_PER_DISC) as f32 / (DISC * UNITS_PER_REPLY) as f32;
                 features.push(margin_feature(margin));
@@ -155,7 +166,7 @@ impl Table {
         }
     }
 
-    fn learn(&mut self, example: &Example, views: &[View]) {
+    fn learn(&mut self, example: &Example, views: &[View], rate: f32) {
         let odds_of = |view: &View| {
             let learned: f32 = view.features.iter().map(|&feature| self.weights[feature]).sum();
             (-view.prior - learned).exp()
@@ -170,7 +181,7 @@ impl Table {
             let slope = chance(index) * (cost(index) - expected);
             for &feature in &view.features {
                 self.squared_slopes[feature] += slope * slope;
-                let step = RATE * slope / self.squared_slopes[feature].sqrt();
+                let step = rate * slope / self.squared_slopes[feature].sqrt();
                 self.weights[feature] =
                     (self.weights[feature] + step).clamp(-MAX_WEIGHT, MAX_WEIGHT);
             }

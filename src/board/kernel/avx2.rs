@@ -12,9 +12,12 @@ use std::ops::BitXor;
 
 use bytemuck::cast;
 
-use super::lines::{LINES, RAYS, STEPS};
+use super::lines::{LINES, RAYS, STEPS, WITHIN_REACH};
 use super::{Kernel, Loaded};
-use crate::board::{Bitboard, SIDE_COLUMNS, Square};
+use crate::board::{BORDER, Bitboard, Board, OUTER_ROWS, SIDE_COLUMNS, Square};
+
+/// Stability spreads by so many squares between the checks of whether it still does.
+const ROUNDS_PER_CHECK: usize = 3;
 
 /// Proof that the CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT. Only [`Avx2::detect`] builds one.
 #[derive(Clone, Copy, Debug)]
@@ -60,14 +63,32 @@ impl Avx2 {
         cast([scaled(row), scaled(column), scaled(diagonal), scaled(antidiagonal)])
     }
 
+    /// All lanes together, in every lane.
     #[inline(always)]
     pub(super) fn union_of_lanes(self, lanes: __m256i) -> Fourfold {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
             let pairs = _mm256_or_si256(lanes, _mm256_shuffle_epi32::<0b01_00_11_10>(lanes));
-            Fourfold(_mm256_or_si256(pairs, _mm256_permute2x128_si256::<1>(pairs, pairs)))
+            Fourfold(_mm256_or_si256(pairs, swap_halves(pairs)))
         }
     }
+}
+
+/// The compiler turns the intrinsic into `vpermq`, which takes twice as long on AMD's CPUs.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn swap_halves(vector: __m256i) -> __m256i {
+    let swapped;
+    // SAFETY: the instruction is AVX, and only writes its first operand.
+    unsafe {
+        std::arch::asm!(
+            "vperm2i128 {0}, {1}, {1}, 1",
+            lateout(ymm_reg) swapped,
+            in(ymm_reg) vector,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    swapped
 }
 
 impl Kernel for Avx2 {
@@ -155,6 +176,49 @@ impl Kernel for Avx2 {
             _mm256_movemask_epi8(_mm256_cmpeq_epi8(own, _mm256_setzero_si256()))
         };
         lines.flip_counts((!Bitboard::from(mover) >> (8 * square.row())) as u8, packed as u32)
+    }
+
+    #[inline(always)]
+    fn stable_opponent_discs(self, board: Board) -> Bitboard {
+        let (opponent, one) = (self.load(board.opponent).0, self.steps(1));
+        let empty = self.load(board.empty_squares()).0;
+        // SAFETY: `self` proves that the CPU has AVX2.
+        unsafe {
+            // A disc is exposed along a line that has an empty square, unless it ends that line.
+            let (mut up, mut down) = (empty, empty);
+            for (round, [from_below, from_above]) in WITHIN_REACH.into_iter().enumerate() {
+                let step = self.steps(1 << round);
+                up = _mm256_or_si256(
+                    up,
+                    _mm256_and_si256(cast(from_below), _mm256_sllv_epi64(up, step)),
+                );
+                down = _mm256_or_si256(
+                    down,
+                    _mm256_and_si256(cast(from_above), _mm256_srlv_epi64(down, step)),
+                );
+            }
+            const ENDS: [Bitboard; 4] = [SIDE_COLUMNS, OUTER_ROWS, BORDER, BORDER];
+            let exposed = _mm256_andnot_si256(cast(ENDS), _mm256_or_si256(up, down));
+
+            // A stable neighbour shields it along theirs. A shift that wraps lands on an end.
+            let mut stable = _mm256_andnot_si256(self.union_of_lanes(exposed).0, opponent);
+            loop {
+                let mut before = stable;
+                for _ in 0..ROUNDS_PER_CHECK {
+                    before = stable;
+                    let beside = _mm256_or_si256(
+                        _mm256_sllv_epi64(stable, one),
+                        _mm256_srlv_epi64(stable, one),
+                    );
+                    let unshielded = self.union_of_lanes(_mm256_andnot_si256(beside, exposed));
+                    stable = _mm256_andnot_si256(unshielded.0, opponent);
+                }
+                let grown = Bitboard::from(Fourfold(stable));
+                if grown == Bitboard::from(Fourfold(before)) {
+                    return grown;
+                }
+            }
+        }
     }
 
     #[inline(always)]

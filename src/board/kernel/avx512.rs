@@ -11,7 +11,7 @@ use bytemuck::cast;
 use super::avx2::Fourfold;
 use super::lines::RAYS;
 use super::{Avx2, Kernel, Loaded};
-use crate::board::{Bitboard, Square};
+use crate::board::{Bitboard, Board, Square};
 
 /// Proof that the CPU has the features of [`Avx2`] and those in [`Avx512::detect`], which alone
 /// builds one.
@@ -85,6 +85,11 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn last_flip_counts(self, mover: Fourfold, square: Square) -> (i32, i32) {
         self.0.last_flip_counts(mover, square)
+    }
+
+    #[inline(always)]
+    fn stable_opponent_discs(self, board: Board) -> Bitboard {
+        self.0.stable_opponent_discs(board)
     }
 
     #[inline(always)]

@@ -39,6 +39,22 @@ const fn ray(square: usize, across: i32, along: i32) -> Bitboard {
     ray
 }
 
+/// For 1, 2 and 4 steps along each line: the squares that have one so far below them, and those that
+/// have one so far above.
+#[allow(dead_code, reason = "only the vector kernels use the lines")]
+pub(super) const WITHIN_REACH: [[[Bitboard; 4]; 2]; 3] = {
+    let (mut sets, mut entry) = ([[[0; 4]; 2]; 3], 0);
+    while entry < 3 * 64 * 4 {
+        let (round, square, line) = (entry / 256, entry / 4 % 64, entry % 4);
+        sets[round][0][line] |=
+            ((RAYS[square].down[line].count_ones() >= 1 << round) as u64) << square;
+        sets[round][1][line] |=
+            ((RAYS[square].up[line].count_ones() >= 1 << round) as u64) << square;
+        entry += 1;
+    }
+    sets
+};
+
 /// The other squares of a square's row, its column and its two diagonals.
 #[inline(always)]
 pub(crate) fn in_line_with(square: Square) -> Bitboard {

@@ -66,6 +66,12 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         self.loaded_flips(Loaded::new(self, board), square).into()
     }
 
+    /// See [`Board::stable_opponent_discs`].
+    #[inline(always)]
+    fn stable_opponent_discs(self, board: Board) -> Bitboard {
+        board.stable_opponent_discs()
+    }
+
     /// Asks the CPU to start loading a value that will be needed soon. Any address is harmless.
     #[inline(always)]
     fn prefetch<T>(self, _value: *const T) {}

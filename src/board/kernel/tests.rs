@@ -42,6 +42,15 @@ fn check_against_the_rules(kernel: impl Kernel) {
             assert_eq!(kernel.last_flip_counts(kernel.load(full.mover), square), counts.into());
         }
         assert_eq!(kernel.moves(board), legal, "{board:x?}");
+
+        // With most discs on one side, stability spreads far.
+        let turned = board.mover & (random.random::<Bitboard>() | random.random::<Bitboard>());
+        let board = Board { mover: board.mover ^ turned, opponent: board.opponent ^ turned };
+        assert_eq!(
+            kernel.stable_opponent_discs(board),
+            board.stable_opponent_discs(),
+            "{board:x?}"
+        );
     }
 }
 

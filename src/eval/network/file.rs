@@ -7,12 +7,14 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use super::architecture::Architecture;
 use super::layout::{Block, HEADS, MOBILITIES, Slice};
 use crate::eval::WeightsError;
-use crate::eval::fitted::Calibration;
+use crate::eval::fitted::{Calibration, StoredOrdering};
 
 pub(crate) const MAGIC: &[u8; 16] = b"outflank-network";
 /// It has one fixed architecture, and nothing that is fitted to it.
 const FIRST_VERSION: u32 = 1;
-const VERSION: u32 = 2;
+/// It differs from the current one only in the tables of its move ranking.
+const SECOND_VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const CHECKSUM_BYTES: usize = 4;
 
 pub(super) static BUILT_IN: &[u8] = include_bytes!("../../../assets/network.weights");
@@ -61,7 +63,7 @@ impl<'a> Parameters<'a> {
         let epochs = take_number(rest)?;
         let (architecture, calibration) = match version {
             FIRST_VERSION => (Architecture::first(), Calibration::default()),
-            _ => (take_architecture(rest)?, take_calibration(rest)?),
+            _ => (take_architecture(rest)?, take_calibration(rest, version)?),
         };
         let blocks = architecture.head_roles().len();
         let mobility = take_words(rest, architecture.slices())?;
@@ -78,8 +80,10 @@ impl<'a> Parameters<'a> {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
+        let is_retired = matches!(self.calibration.ordering, Some(StoredOrdering::Retired(_)));
+        let version = if is_retired { SECOND_VERSION } else { VERSION };
         let mut bytes =
-            [MAGIC.as_slice(), &VERSION.to_le_bytes(), &self.epochs.to_le_bytes()].concat();
+            [MAGIC.as_slice(), &version.to_le_bytes(), &self.epochs.to_le_bytes()].concat();
         for section in
             [self.architecture.to_string().into_bytes()].into_iter().chain(self.sections())
         {
@@ -110,7 +114,11 @@ impl<'a> Parameters<'a> {
     /// The parts of the calibration. One that is missing is empty.
     fn sections(&self) -> [Vec<u8>; 3] {
         let Calibration { biases, margins, ordering } = &self.calibration;
-        let ordering = ordering.as_deref().map_or(&[][..], |tables| cast_slice(tables));
+        let ordering = match ordering {
+            Some(StoredOrdering::Current(tables)) => cast_slice(&tables[..]),
+            Some(StoredOrdering::Retired(tables)) => cast_slice(&tables[..]),
+            None => &[],
+        };
         [word_bytes(biases.as_slice()), word_bytes(margins.as_slice()), ordering.to_vec()]
     }
 
@@ -125,19 +133,22 @@ fn take_architecture(rest: &mut &[u8]) -> Result<Architecture, WeightsError> {
     Architecture::parse(text).map_err(|why| damaged(&format!("the architecture: {why}")))
 }
 
-fn take_calibration(rest: &mut &[u8]) -> Result<Calibration, WeightsError> {
+fn take_calibration(rest: &mut &[u8], version: u32) -> Result<Calibration, WeightsError> {
     let (biases, margins) = (take_table(rest)?, take_table(rest)?);
     let ordering = match take_section(rest)? {
         [] => None,
-        tables => {
-            Some(Box::<[i8]>::from(cast_slice(tables)).try_into().map_err(|_| wrong_length())?)
-        }
+        tables if version == SECOND_VERSION => Some(StoredOrdering::Retired(boxed(tables)?)),
+        tables => Some(StoredOrdering::Current(boxed(tables)?)),
     };
     let calibration = Calibration { biases, margins, ordering };
     calibration
         .is_in_range()
         .then_some(calibration)
         .ok_or_else(|| damaged("a fitted number is out of range"))
+}
+
+fn boxed<const LENGTH: usize>(section: &[u8]) -> Result<Box<[i8; LENGTH]>, WeightsError> {
+    Box::<[i8]>::from(cast_slice(section)).try_into().map_err(|_| wrong_length())
 }
 
 /// A section that holds one `T` of 16-bit numbers, or nothing.

@@ -100,6 +100,7 @@ impl Network {
         let inputs = self.reader.read(kernel, board, moves);
         let head = &self.heads[inputs.empties];
         let lookups = self.rows.look_up(&inputs);
+        self.rows.prefetch(kernel, head.phase, &lookups);
         let mut activations = Activations::new();
         for (slice, (weights, mobility)) in head.slices.iter().zip(&self.mobility).enumerate() {
             let mut bias = cast(weights.bias);

@@ -16,12 +16,19 @@ use super::layout::{Slice, moved_group};
 use super::reader::Inputs;
 use super::shapes::{MAX_PATTERNS, ROTATIONS, Shape};
 use crate::eval::WeightsError;
-use crate::util::memory::LargeArray;
+use crate::util::memory::{IS_UNTOUCHED_FREE, LargeArray};
 
-/// One slice of the rows of one phase: a line of zeros, then a line for every pattern of every
-/// shape. It is as long as the largest architecture needs, so that no look-up checks its bounds.
-type Table = [Line; TABLE_LINES];
-const TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS;
+/// One slice of the rows of one phase: a line for every pattern of every shape. With fewer shapes
+/// than there is room for, a line of zeros comes first and stands in for the others.
+type Table = [Line];
+const MAX_TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS;
+
+/// How far a table with so many lines in use reaches. At the greatest length, the compiler can
+/// see that no look-up is out of bounds.
+#[inline(always)]
+fn table_lines(used: usize) -> usize {
+    if IS_UNTOUCHED_FREE { MAX_TABLE_LINES } else { used }
+}
 
 /// For each shape and rotation, where its row lies in a [`Table`], in bytes.
 pub(super) struct Lookups([[u32; ROTATIONS]; MAX_SHAPES]);
@@ -45,11 +52,10 @@ impl Rows {
         let architecture = &parameters.architecture;
         let (shapes, slices, limit) =
             (architecture.shapes(), architecture.slices(), architecture.precision.limit());
-        // Only 16 shapes of the largest size fill a table, and they leave no place without a shape.
         let zeros = usize::from(shapes.len() < MAX_SHAPES);
         let stride = zeros + shapes.iter().map(Shape::patterns).sum::<usize>();
         let tables = architecture.phases() * slices;
-        let mut lines = LargeArray::<Line>::zeroed((tables - 1) * stride + TABLE_LINES)?;
+        let mut lines = LargeArray::<Line>::zeroed((tables - 1) * stride + table_lines(stride))?;
         let mut firsts = [[0; ROTATIONS]; MAX_SHAPES];
         let (mut stored, mut first) = (parameters.rows.chunks(slices), zeros);
         let mut used_bits = [0; 64];
@@ -83,6 +89,7 @@ impl Rows {
         (self.shapes * ROTATIONS) as i16 * i16::from(self.precision.limit())
     }
 
+    /// Finds a position's rows.
     #[inline(always)]
     pub fn look_up(&self, inputs: &Inputs) -> Lookups {
         let mut lookups = self.firsts;
@@ -94,10 +101,22 @@ impl Rows {
         Lookups(lookups)
     }
 
+    /// Starts to load a position's rows. Prefetches retire at once, so all the cache misses overlap,
+    /// where loads would fill the CPU's queues first.
+    #[inline(always)]
+    pub fn prefetch(&self, kernel: impl NetworkKernel, phase: usize, lookups: &Lookups) {
+        for slice in 0..self.slices {
+            let table = self.table(phase, slice).as_ptr();
+            for &offset in black_box(lookups).0.as_flattened() {
+                kernel.prefetch(table.wrapping_byte_add(offset as usize));
+            }
+        }
+    }
+
     #[inline(always)]
     fn table(&self, phase: usize, slice: usize) -> &Table {
         let first = (phase * self.slices + slice) * self.stride;
-        self.lines[first..].first_chunk().expect("the last table has its full length")
+        &self.lines[first..][..table_lines(self.stride)]
     }
 
     /// One slice of the sum of the rows, as 16-bit numbers. The first vector has the groups of even
@@ -133,7 +152,7 @@ impl Rows {
             for run in lookups.0.as_chunks::<RUN>().0 {
                 let mut bytes = K::Vector::zeroed();
                 for offsets in run {
-                    let line = offsets[turns] as usize / size_of::<Line>() % TABLE_LINES;
+                    let line = offsets[turns] as usize / size_of::<Line>() % MAX_TABLE_LINES;
                     bytes = kernel.add_bytes(bytes, cast(table[line]));
                 }
                 pairs = kernel.add(pairs, bytes);

@@ -3,16 +3,18 @@
 use std::sync::OnceLock;
 
 use super::file::Parameters;
-use crate::eval::fitted::{Biases, Calibration, Fitted};
+use crate::eval::fitted::{Biases, Calibration, Fitted, StoredOrdering};
 
 /// The built-in network's, which suit any of similar accuracy. Only its static bias says nothing of
 /// others, and is left out.
 pub(crate) fn stand_in() -> &'static Fitted {
     static STAND_IN: OnceLock<Fitted> = OnceLock::new();
     STAND_IN.get_or_init(|| match Parameters::built_in().calibration {
-        Calibration { biases: Some(biases), margins: Some(margins), ordering: Some(ordering) } => {
-            Fitted { biases: Biases { of_static: [0; 65], ..biases }, margins, ordering }
-        }
+        Calibration {
+            biases: Some(biases),
+            margins: Some(margins),
+            ordering: Some(StoredOrdering::Current(ordering)),
+        } => Fitted { biases: Biases { of_static: [0; 65], ..biases }, margins, ordering },
         _ => unreachable!("the built-in network is calibrated"),
     })
 }
@@ -22,7 +24,10 @@ pub(super) fn completed(calibration: &Calibration) -> Fitted {
     Fitted {
         biases: calibration.biases.unwrap_or_else(|| stand_in().biases),
         margins: calibration.margins.unwrap_or_else(|| stand_in().margins),
-        ordering: calibration.ordering.clone().unwrap_or_else(|| stand_in().ordering.clone()),
+        ordering: match &calibration.ordering {
+            Some(StoredOrdering::Current(tables)) => tables.clone(),
+            _ => stand_in().ordering.clone(),
+        },
     }
 }
 

@@ -177,6 +177,14 @@ fn every_kernel_agrees_with_plain_arithmetic_to_the_bit() {
 }
 
 #[test]
+fn the_last_pattern_of_the_largest_architecture_has_its_row() {
+    let shapes = ["'a1 b1 c1 d1 e1 f1 g1 h1 a2 b2 c2 d2 e2 f2 g2 h2'"; MAX_SHAPES].join(", ");
+    let parameters = wild(Architecture::parse(&format!("width = 64\ntaken = [{shapes}]")).unwrap());
+    let (network, board) = (Network::new(&parameters).unwrap(), random_board(&mut seeded(6), 1));
+    assert_eq!(score(&network, Portable, board), PlainNetwork::new(&parameters).score(board));
+}
+
+#[test]
 fn symmetric_positions_score_the_same() {
     let mut random = seeded(9);
     for round in 0..600 {
@@ -202,11 +210,11 @@ fn a_weights_file_reads_back_and_any_damage_is_named() {
     let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
     let changed = |index: usize| {
         let mut bytes = bytes.clone();
-        bytes[index] ^= 1;
+        bytes[index] ^= 4;
         error(&bytes)
     };
     assert!(changed(0).contains("not an outflank weights file"));
-    assert!(changed(MAGIC.len()).contains("version 3"));
+    assert!(changed(MAGIC.len()).contains("version 7"));
     assert!(changed(MAGIC.len() + 12).contains("the architecture"));
     assert!(changed(bytes.len() / 2).contains("checksum"));
     assert!(error(&[&bytes[..], b"x"].concat()).contains("follow"));
@@ -265,8 +273,18 @@ fn a_network_of_format_version_1_still_opens_and_scores_alike() {
 }
 
 #[test]
-fn a_network_of_format_version_2_still_opens_with_all_that_was_fitted_to_it() {
+fn a_network_of_format_version_2_still_opens_whole_and_borrows_the_move_ranking() {
     let bytes = include_bytes!("../../../tests/fixtures/version2.weights");
+    let (network, built_in) = (Network::from_bytes(bytes).unwrap(), &Network::built_in().fitted);
+    assert_eq!(scores_along_a_game(&network), [-115, -1476, -1854, -2062, -1415, -744, 1128]);
+    assert!(network.fitted.biases != built_in.biases && network.fitted.margins != built_in.margins);
+    assert!(network.fitted.ordering == built_in.ordering);
+    assert!(Parameters::from_bytes(bytes).unwrap().to_bytes() == bytes);
+}
+
+#[test]
+fn a_network_of_format_version_3_still_opens_with_all_that_was_fitted_to_it() {
+    let bytes = include_bytes!("../../../tests/fixtures/version3.weights");
     let (network, built_in) = (Network::from_bytes(bytes).unwrap(), &Network::built_in().fitted);
     assert_eq!(scores_along_a_game(&network), [-115, -1476, -1854, -2062, -1415, -744, 1128]);
     assert!(network.fitted.biases != built_in.biases && network.fitted.margins != built_in.margins);

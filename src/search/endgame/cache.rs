@@ -3,13 +3,13 @@
 //! Each thread has its own, so it needs no locks, and a new entry always replaces the old.
 //! Okuhara's Edax-AVX, Egaroucid and Neural Reversi all keep one.
 
+use std::hint::select_unpredictable;
 use std::io;
 
 use bytemuck::Zeroable;
 
 use super::MAX_LEAF_EMPTIES;
 use crate::board::Board;
-use crate::board::kernel::Kernel;
 use crate::util::memory::LargeArray;
 
 /// Each number of empties has its own slots: 2 to the power of that number and this. Small endgames
@@ -27,57 +27,78 @@ struct Slot {
     upper: i8,
 }
 
+#[derive(Zeroable)]
+struct Storage {
+    /// For each slot, a byte of its board's key. Most look-ups fail, and these tell so from far
+    /// less memory.
+    tags: [u8; SLOTS],
+    slots: [Slot; SLOTS],
+}
+
+/// Where a board belongs.
+#[derive(Clone, Copy)]
+struct Place {
+    index: usize,
+    tag: u8,
+}
+
 pub(in crate::search) struct LeafCache {
-    slots: LargeArray<Slot>,
+    storage: LargeArray<Storage>,
     epoch: u32,
 }
 
 impl LeafCache {
     pub fn new() -> io::Result<LeafCache> {
-        Ok(LeafCache { slots: LargeArray::zeroed(SLOTS)?, epoch: 1 })
+        Ok(LeafCache { storage: LargeArray::zeroed(1)?, epoch: 1 })
     }
 
     /// Forgets everything, almost always without touching the memory.
     pub fn clear(&mut self) {
         if self.epoch == u32::MAX {
-            self.slots.fill(Slot::zeroed());
+            self.storage[0].slots.fill(Slot::zeroed());
             self.epoch = 0;
         }
         self.epoch += 1;
     }
 
     pub fn boards_with_lower_bounds(&self) -> impl Iterator<Item = Board> {
-        let slots = self.slots.iter().filter(|slot| slot.epoch == self.epoch && slot.lower > -64);
+        let slots = self.storage[0].slots.iter();
+        let slots = slots.filter(|slot| slot.epoch == self.epoch && slot.lower > -64);
         slots.map(|slot| Board { mover: slot.mover, opponent: slot.opponent })
     }
 
+    /// A bound that answers whether the score of a board with so many empties is above `threshold`.
     #[inline(always)]
-    pub(super) fn prefetch(&self, kernel: impl Kernel, board: Board) {
-        kernel.prefetch(&self.slots[index(board)]);
-    }
-
-    /// A bound that answers whether the score is above `threshold`.
-    #[inline(always)]
-    pub(super) fn get(&self, board: Board, threshold: i32) -> Option<i32> {
-        let slot = &self.slots[index(board)];
-        let (lower, upper) = (i32::from(slot.lower), i32::from(slot.upper));
-        if !slot.holds(board, self.epoch) {
-            None
-        } else if lower > threshold {
-            Some(lower)
-        } else {
-            (upper < threshold).then_some(upper)
+    pub(super) fn get(&self, board: Board, empties: i32, threshold: i32) -> Option<i32> {
+        let (Storage { tags, slots }, Place { index, tag }) =
+            (&self.storage[0], place(board, empties));
+        if tags[index] != tag || !slots[index].holds(board, self.epoch) {
+            return None;
         }
+        let (lower, upper) = (i32::from(slots[index].lower), i32::from(slots[index].upper));
+        if lower > threshold { Some(lower) } else { (upper < threshold).then_some(upper) }
     }
 
+    /// The score of the move that has led to `child`, if it is known to be above `threshold`.
     #[inline(always)]
-    pub(super) fn put(&mut self, board: Board, threshold: i32, score: i32) {
+    pub fn cut_by(&self, child: Board, empties: i32, threshold: i32) -> Option<i32> {
+        let score = -self.get(child, empties, -threshold)?;
+        (score > threshold).then_some(score)
+    }
+
+    /// Keeps the result of asking whether a board's score is above `threshold`.
+    #[inline(always)]
+    pub(super) fn put(&mut self, board: Board, empties: i32, threshold: i32, score: i32) {
         let (Board { mover, opponent }, epoch) = (board, self.epoch);
-        let slot = &mut self.slots[index(board)];
-        if !slot.holds(board, epoch) {
-            *slot = Slot { mover, opponent, epoch, lower: -64, upper: 64 };
+        let (Storage { tags, slots }, Place { index, tag }) =
+            (&mut self.storage[0], place(board, empties));
+        let slot = &mut slots[index];
+        if tags[index] != tag || !slot.holds(board, epoch) {
+            (tags[index], *slot) = (tag, Slot { mover, opponent, epoch, lower: -64, upper: 64 });
         }
-        *if score > threshold { &mut slot.lower } else { &mut slot.upper } = score as i8;
+        let is_above = score > threshold;
+        (slot.lower, slot.upper) =
+            select_unpredictable(is_above, (score as i8, slot.upper), (slot.lower, score as i8));
     }
 }
 
@@ -89,7 +110,42 @@ impl Slot {
 }
 
 #[inline(always)]
-fn index(board: Board) -> usize {
-    let size = 1 << (board.empties() + EXTRA_BITS);
-    size | board.key() as usize & (size - 1)
+fn place(board: Board, empties: i32) -> Place {
+    let (size, key) = (1 << (empties + EXTRA_BITS), board.key());
+    Place { index: (size | key as usize & (size - 1)) % SLOTS, tag: (key >> 56) as u8 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{random_board, seeded};
+
+    const EMPTIES: i32 = 6;
+
+    #[test]
+    fn both_bounds_of_a_board_are_kept_until_a_clear() {
+        let (mut cache, board) = (LeafCache::new().unwrap(), random_board(&mut seeded(43), 6));
+        cache.put(board, EMPTIES, 1, 4);
+        cache.put(board, EMPTIES, 11, 8);
+        let answers = |cache: &LeafCache| [3, 5, 7, 9].map(|it| cache.get(board, EMPTIES, it));
+        assert_eq!(answers(&cache), [Some(4), None, None, Some(8)]);
+        cache.clear();
+        assert_eq!(answers(&cache), [None; 4]);
+    }
+
+    #[test]
+    fn a_board_with_the_same_slot_and_tag_as_another_gets_none_of_its_bounds() {
+        let (mut cache, mut random) = (LeafCache::new().unwrap(), seeded(44));
+        let mut by_place = std::collections::HashMap::new();
+        let (first, second) = std::iter::repeat_with(|| random_board(&mut random, 6))
+            .find_map(|board| {
+                let Place { index, tag } = place(board, EMPTIES);
+                Some((by_place.insert((index, tag), board)?, board))
+            })
+            .unwrap();
+        cache.put(first, EMPTIES, 1, 4);
+        assert_eq!(cache.get(second, EMPTIES, 1), None);
+        cache.put(second, EMPTIES, 11, 8);
+        assert_eq!([1, 9].map(|it| cache.get(second, EMPTIES, it)), [None, Some(8)]);
+    }
 }

@@ -1,6 +1,6 @@
 //! The last three empties in AVX-512: all six orders of play at once, one in each lane.
 //!
-//! That is more work than a search with cut-offs does, but has few branches to mispredict. The
+//! That is more work than a search with cut-offs does, but has few branches and short waits. The
 //! cut-offs are applied afterwards, so that results and node counts are those of `last`.
 
 use std::hint::{black_box, select_unpredictable};

@@ -1,134 +1,116 @@
-//! From 7 empties: moves are ranked by the likely cost of their proofs, and results are cached.
+//! From 6 empties: moves are ranked by the likely cost of their proofs, and results are cached.
 
-use arrayvec::ArrayVec;
-
-use super::ranker::{Candidate, Ranker, Tier};
-use super::{MAX_LEAF_EMPTIES, MAX_SHALLOW_EMPTIES, NO_MOVE, SearchKernel, stability_cut};
-use crate::board::kernel::Kernel;
-use crate::board::{Bitboard, Board, count, squares};
+use super::ranker::{Candidate, Choice, Tier};
+use super::ranking::Ranking;
+use super::{MAX_SHALLOW_EMPTIES, NO_MOVE, SearchKernel, stability_cut};
+use crate::board::{Bitboard, Board, count, weighted_count};
+use crate::search::tally::Part;
 use crate::search::worker::Worker;
 
 /// From here up, the fuller ranking saves more than it costs.
 const MIN_FULL_EMPTIES: i32 = 9;
-/// Room for every move, and as many 16-bit costs as fill a vector register.
-const SLOTS: usize = 16;
-const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 
 impl<K: SearchKernel> Worker<'_, K> {
-    /// Whether the mover, whose legal moves are `moves`, scores above `threshold`.
+    /// Whether the mover, whose legal moves are `moves`, scores above `threshold`. If that is not
+    /// expected, every move will be searched, and less is spent on their order.
     #[inline(always)]
     pub(in crate::search) fn solve_leaf(
         &mut self,
         board: Board,
         moves: Bitboard,
         threshold: i32,
+        expects_cut: bool,
     ) -> i32 {
-        if board.empties() > MAX_SHALLOW_EMPTIES {
-            self.solve_ranked(board, moves, threshold)
-        } else {
+        if board.empties() <= MAX_SHALLOW_EMPTIES {
             self.solve_shallow(board, moves, threshold)
+        } else if expects_cut {
+            self.solve_ranked::<true>(board, moves, threshold)
+        } else {
+            self.solve_ranked::<false>(board, moves, threshold)
         }
     }
 
-    fn solve_ranked(&mut self, board: Board, moves: Bitboard, threshold: i32) -> i32 {
-        self.kernel.enter(
+    /// Compiled once for each expectation, so that each has its own branch history.
+    fn solve_ranked<const EXPECTS_CUT: bool>(
+        &mut self,
+        board: Board,
+        moves: Bitboard,
+        threshold: i32,
+    ) -> i32 {
+        let (kernel, ranker) = (self.kernel, self.ranker);
+        kernel.enter(
             #[inline(always)]
             move || {
-                self.nodes += 1;
+                self.count_nodes(Part::Ranked, 1);
                 if moves == 0 {
-                    let replies = self.kernel.moves(board.passed());
+                    let replies = kernel.moves(board.passed());
                     return if replies == 0 {
                         board.final_margin()
                     } else {
-                        -self.solve_ranked(board.passed(), replies, -threshold)
+                        -self.solve_leaf(board.passed(), replies, -threshold, !EXPECTS_CUT)
                     };
                 }
-                if let Some(bound) = stability_cut(board, threshold) {
+                let empties = board.empties();
+                if let Some(bound) = stability_cut(kernel, board, threshold) {
+                    return bound;
+                }
+                if let Some(bound) = self.caches.leaves.get(board, empties, threshold) {
                     return bound;
                 }
 
-                // Few look-ups succeed, so the moves are ranked while the slot is on its way.
-                self.caches.leaves.prefetch(self.kernel, board);
                 let mut ranking = Ranking::new();
-                if board.empties() < MIN_FULL_EMPTIES {
-                    ranking.fill(self.kernel, self.ranker, board, moves, Tier::Light, threshold);
-                } else {
-                    ranking.fill(self.kernel, self.ranker, board, moves, Tier::Full, threshold);
-                }
-                if let Some(bound) = self.caches.leaves.get(board, threshold) {
+                ranking.play(kernel, board, moves);
+                if let Some(bound) = self.known_cut(&ranking, empties - 1, threshold) {
                     return bound;
+                }
+                ranking.find_replies(kernel);
+                if !EXPECTS_CUT {
+                    ranking.rank(
+                        #[inline(always)]
+                        |it| weighted_count(it.replies),
+                    );
+                } else if empties < MIN_FULL_EMPTIES {
+                    let choice = Choice::new(board, threshold, Tier::Light);
+                    ranking.rank(
+                        #[inline(always)]
+                        |it| ranker.cost(kernel, choice, it),
+                    );
+                } else {
+                    let choice = Choice::new(board, threshold, Tier::Full);
+                    ranking.rank(
+                        #[inline(always)]
+                        |it| ranker.cost(kernel, choice, it),
+                    );
                 }
 
                 let mut best = NO_MOVE;
-                for _ in 0..count(moves) {
+                for failures in 0..count(moves) {
                     let Candidate { child, replies, .. } = ranking.take_cheapest();
-                    best = best.max(-self.solve_leaf(child, replies, -threshold));
+                    // Once the likeliest move has failed, the others are expected to fail too.
+                    let reply_cuts = !EXPECTS_CUT || failures > 0;
+                    best = best.max(-self.solve_leaf(child, replies, -threshold, reply_cuts));
                     if best > threshold {
                         break;
                     }
                 }
-                self.caches.leaves.put(board, threshold, best);
+                self.caches.leaves.put(board, empties, threshold, best);
                 best
             },
         )
     }
-}
 
-/// Moves to be taken cheapest first. The first usually cuts, so they are not sorted.
-struct Ranking {
-    candidates: ArrayVec<Candidate, SLOTS>,
-    /// With the index in the low bits, the cheapest move is found without a branch.
-    costs: [i16; SLOTS],
-    cheapest: i16,
-}
-
-impl Ranking {
+    /// The enhanced transposition cut-off: the score of a move that the cache has above `threshold`.
+    /// The moves leave so many `empties`.
     #[inline(always)]
-    fn new() -> Ranking {
-        Ranking { candidates: ArrayVec::new(), costs: [i16::MAX; SLOTS], cheapest: i16::MAX }
-    }
-
-    /// Three short loops, since the CPU overlaps their rounds far better than those of a long one.
-    #[inline(always)]
-    fn fill(
-        &mut self,
-        kernel: impl Kernel,
-        ranker: Ranker,
-        board: Board,
-        moves: Bitboard,
-        tier: Tier,
-        threshold: i32,
-    ) {
-        for square in squares(moves) {
-            self.candidates.push(Candidate {
-                square,
-                child: kernel.play(board, square),
-                replies: 0,
-            });
+    fn known_cut(&self, ranking: &Ranking, empties: i32, threshold: i32) -> Option<i32> {
+        if empties <= MAX_SHALLOW_EMPTIES {
+            return None;
         }
-        for candidate in &mut self.candidates {
-            candidate.replies = kernel.moves(candidate.child);
+        for candidate in ranking.candidates() {
+            if let Some(score) = self.caches.leaves.cut_by(candidate.child, empties, threshold) {
+                return Some(score);
+            }
         }
-        if self.candidates.len() == 1 {
-            self.cheapest = 0;
-            return;
-        }
-        let mut cheapest = i16::MAX;
-        for (index, (candidate, cost)) in self.candidates.iter().zip(&mut self.costs).enumerate() {
-            *cost = (ranker.cost(kernel, *candidate, tier, threshold) * SLOTS as i32 + index as i32)
-                as i16;
-            cheapest = cheapest.min(*cost);
-        }
-        self.cheapest = cheapest;
-    }
-
-    #[inline(always)]
-    fn take_cheapest(&mut self) -> Candidate {
-        if self.cheapest == i16::MAX {
-            self.cheapest = self.costs.into_iter().fold(i16::MAX, i16::min);
-        }
-        let index = std::mem::replace(&mut self.cheapest, i16::MAX) as usize % SLOTS;
-        self.costs[index] = i16::MAX;
-        self.candidates[index]
+        None
     }
 }

@@ -6,9 +6,10 @@
 //! below, which `outflank calibrate ordering` learns from the solver's own subtree sizes. Larger
 //! endgames can afford more features, so there is a set of tables for each [`Tier`].
 
-use super::QUADRANTS;
+use super::isolation::{Isolation, neighbours};
+use super::rim::{RIM_PATTERNS, Rim};
 use crate::board::kernel::Kernel;
-use crate::board::{Bitboard, Board, COLUMN_A, CORNERS, Square, count, with_neighbours};
+use crate::board::{Bitboard, Board, CORNERS, Square, count, with_neighbours};
 use crate::eval::DISC;
 use crate::eval::fitted::{ORDERING_ENTRIES, Ordering};
 
@@ -20,11 +21,12 @@ pub(crate) const UNITS_PER_DISC: i32 = 5;
 /// How much is spent on ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Tier {
-    /// The replies, and the empties around the move.
+    /// The replies, the empties around the move, and the lone ones.
     Light,
-    /// Also the edges and the mover's next moves.
+    /// Also the discs on the rim.
     Full,
-    /// The same features, weighed to go with the cost of a margin.
+    /// Also where each side may play next, the frontier and the lead in discs, all weighed to go with
+    /// the cost of a margin.
     Evaluated,
 }
 
@@ -35,18 +37,18 @@ impl Tier {
 /// Where each feature's entries start in a tier's table.
 const REPLIES: usize = 0;
 const CORNER_REPLIES: usize = REPLIES + 2 * 32;
-const REGION: usize = CORNER_REPLIES + 8;
-const EMPTIES_AROUND: usize = REGION + 2 * 16 * 8;
-const DISC_LEAD: usize = EMPTIES_AROUND + 64 * 256;
-const REPLIES_AROUND: usize = DISC_LEAD + 32;
-const FOLLOW_UPS: usize = REPLIES_AROUND + 64 * 256;
-const FRONTIER: usize = FOLLOW_UPS + 16 * 16;
-const EDGES: usize = FRONTIER + 32;
-const MARGIN: usize = EDGES + EDGE_PATTERNS;
+const LONE_SQUARES: usize = CORNER_REPLIES + 8;
+const EMPTIES_AROUND: usize = LONE_SQUARES + 2 * 8 * 8;
+const RIM_DISCS: usize = EMPTIES_AROUND + 64 * 256;
+const RIM_REPLIES: usize = RIM_DISCS + RIM_PATTERNS;
+const RIM_FOLLOW_UPS: usize = RIM_REPLIES + RIM_PATTERNS;
+const FOLLOW_UPS: usize = RIM_FOLLOW_UPS + RIM_PATTERNS;
+const LONE_RIGHTS: usize = FOLLOW_UPS + 16 * 16;
+const FRONTIER: usize = LONE_RIGHTS + 2 * 4 * 4 * 4;
+const DISC_LEAD: usize = FRONTIER + 32;
+const MARGIN: usize = DISC_LEAD + 32;
 pub(crate) const TABLE_SIZE: usize = MARGIN + 2 * MARGIN_REACH as usize + 1;
 
-/// Above 3 to the power 8, and a power of 2, which spares a bounds check.
-const EDGE_PATTERNS: usize = 1 << 13;
 /// Margins are told apart up to this many discs on either side of the threshold.
 const MARGIN_REACH: i32 = 40;
 
@@ -63,19 +65,12 @@ impl<'a> Ranker<'a> {
 
     /// Lower is tried earlier.
     #[inline(always)]
-    pub fn cost(
-        self,
-        kernel: impl Kernel,
-        candidate: Candidate,
-        tier: Tier,
-        threshold: i32,
-    ) -> i32 {
-        let table = self.table(tier);
+    pub fn cost(self, kernel: impl Kernel, choice: Choice, candidate: Candidate) -> i32 {
+        let table = self.table(choice.tier);
         let mut cost = UNITS_PER_REPLY * count(candidate.replies);
         candidate.features(
             kernel,
-            tier,
-            threshold,
+            choice,
             #[inline(always)]
             |feature| cost += i32::from(table[feature]),
         );
@@ -95,6 +90,33 @@ impl<'a> Ranker<'a> {
     }
 }
 
+/// What the moves of one position have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice {
+    tier: Tier,
+    threshold: i32,
+    /// Of the number of empties that a move leaves.
+    parity: usize,
+    empty: Bitboard,
+    isolation: Isolation,
+    empty_rim: Rim,
+}
+
+impl Choice {
+    #[inline(always)]
+    pub fn new(board: Board, threshold: i32, tier: Tier) -> Choice {
+        let empty = board.empty_squares();
+        Choice {
+            tier,
+            threshold,
+            parity: (count(empty) as usize + 1) % 2,
+            empty,
+            isolation: Isolation::of(empty),
+            empty_rim: Rim::of(empty),
+        }
+    }
+}
+
 /// A move to be ranked.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
@@ -110,38 +132,45 @@ impl Candidate {
     pub fn features(
         self,
         kernel: impl Kernel,
-        tier: Tier,
-        threshold: i32,
+        Choice { tier, threshold, parity, empty, isolation, empty_rim }: Choice,
         mut each: impl FnMut(usize),
     ) {
         let Candidate { square, child, replies } = self;
         let count_below = |set: Bitboard, limit: usize| set.count_ones() as usize % limit;
-        let empty = child.empty_squares();
-        let parity = count_below(empty, 2);
-        let quadrant = QUADRANTS[square.index()];
+        let (empty, lone) = (empty ^ square.bit(), isolation.lone_after(square));
 
         each(REPLIES + parity * 32 + count_below(replies, 32));
         each(CORNER_REPLIES + count_below(replies & CORNERS, 8));
-        let region = parity * 16 + count_below(empty & quadrant, 16);
-        each(REGION + region * 8 + count_below(replies & quadrant, 8));
+        let lone_replies = parity * 8 + count_below(lone & replies, 8);
+        each(LONE_SQUARES + lone_replies * 8 + count_below(lone & !replies, 8));
         each(EMPTIES_AROUND + around(square, empty));
         if tier == Tier::Light {
             return;
         }
 
-        each(DISC_LEAD + ((2 * count(child.opponent) - threshold) / 4).clamp(0, 31) as usize);
-        each(REPLIES_AROUND + around(square, replies));
-        let follow_ups = kernel.moves(child.passed());
-        each(
-            FOLLOW_UPS
-                + count_below(follow_ups & !replies, 16) * 16
-                + count_below(follow_ups & replies, 16),
-        );
-        each(FRONTIER + count_below(with_neighbours(child.opponent) & empty, 32));
-        for (own, theirs) in edges(child.opponent).into_iter().zip(edges(child.mover)) {
-            let pattern = BASE_THREE[usize::from(own)] + 2 * BASE_THREE[usize::from(theirs)];
-            each(EDGES + usize::from(pattern) % EDGE_PATTERNS);
+        let empty_rim = empty_rim.without(Rim::of_square(square));
+        for pattern in Rim::of(child.opponent).patterns(empty_rim) {
+            each(RIM_DISCS + pattern);
         }
+        if tier == Tier::Full {
+            return;
+        }
+
+        let follow_ups = kernel.moves(child.passed());
+        let (reply_rim, follow_up_rim) = (Rim::of(replies), Rim::of(follow_ups));
+        for pattern in reply_rim.patterns(empty_rim.without(reply_rim)) {
+            each(RIM_REPLIES + pattern);
+        }
+        for pattern in follow_up_rim.patterns(empty_rim.without(follow_up_rim)) {
+            each(RIM_FOLLOW_UPS + pattern);
+        }
+        let shared = count_below(follow_ups & replies, 16);
+        each(FOLLOW_UPS + count_below(follow_ups & !replies, 16) * 16 + shared);
+        let lone_among = |set: Bitboard| count(lone & set).min(3) as usize;
+        let rights = 4 * lone_among(replies & !follow_ups) + lone_among(follow_ups & !replies);
+        each(LONE_RIGHTS + (16 * parity + rights) * 4 + lone_among(!(replies | follow_ups)));
+        each(FRONTIER + count_below(with_neighbours(child.opponent) & empty, 32));
+        each(DISC_LEAD + ((2 * count(child.opponent) - threshold) / 4).clamp(0, 31) as usize);
     }
 }
 
@@ -154,38 +183,12 @@ pub(crate) fn margin_feature(margin: i32) -> usize {
 /// A number below 64 x 256 for a square and which of its neighbours are in `set`.
 #[inline(always)]
 fn around(square: Square, set: Bitboard) -> usize {
-    static NEIGHBOURS: [Bitboard; 64] = {
-        let (mut table, mut index) = ([0; 64], 0);
-        while index < 64 {
-            table[index] = with_neighbours(1 << index) ^ 1 << index;
-            index += 1;
-        }
-        table
-    };
     // Rotated so that the neighbours are bits 0-2, 8, 10 and 16-18. The product with this number,
     // found by trial, has another top byte for each set of them.
     const PACKER: u32 = 1 << 29 | 1 << 18 | 1 << 11 | 1 << 7;
-    let block =
-        (set & NEIGHBOURS[square.index()]).rotate_right((square.index() as u32).wrapping_sub(9));
+    let block = (set & neighbours(square)).rotate_right((square.index() as u32).wrapping_sub(9));
     square.index() * 256 + ((block as u32).wrapping_mul(PACKER) >> 24) as usize
 }
-
-/// The squares of `set` on each edge, in order along the edge.
-#[inline(always)]
-fn edges(set: Bitboard) -> [u8; 4] {
-    let column = |set: Bitboard| ((set & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    [set as u8, (set >> 56) as u8, column(set), column(set >> 7)]
-}
-
-/// Each byte's bits, read as digits in base 3.
-static BASE_THREE: [u16; 256] = {
-    let (mut table, mut byte) = ([0; 256], 1);
-    while byte < 256 {
-        table[byte] = 3 * table[byte / 2] + byte as u16 % 2;
-        byte += 1;
-    }
-    table
-};
 
 #[cfg(test)]
 mod tests {
@@ -198,8 +201,7 @@ mod tests {
     fn every_set_of_neighbours_has_a_number_of_its_own() {
         let mut seen = HashSet::new();
         for square in Square::all() {
-            let neighbours: Vec<Square> =
-                squares(with_neighbours(square.bit()) ^ square.bit()).collect();
+            let neighbours: Vec<Square> = squares(neighbours(square)).collect();
             for subset in 0..1_u32 << neighbours.len() {
                 let set = squares(subset.into()).map(|place| neighbours[place.index()].bit()).sum();
                 assert!(seen.insert(around(square, set)), "{square} {set:x}");

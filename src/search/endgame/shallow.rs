@@ -1,18 +1,30 @@
-//! From 3 to 6 empties: ranking moves would cost more than it saves, so parity orders them.
+//! From 3 to 5 empties: ranking moves would cost more than it saves, so parity orders them.
 //!
 //! Parity ordering tries first the moves in a region with an odd number of empties, where the mover
 //! can expect the last move too. The regions are the four quadrants.
 
 use std::hint::select_unpredictable;
 
+use super::isolation::Isolation;
 use super::last::{Two, solve_one, solve_two};
-use super::{NO_MOVE, QUADRANTS, SearchKernel, stability_cut};
+use super::{NO_MOVE, SearchKernel, stability_cut};
 use crate::board::kernel::Loaded;
-use crate::board::{Bitboard, Board, COLUMN_A, COLUMN_H, CORNERS, Square, count};
+use crate::board::{Bitboard, Board, CORNERS, Square, count};
+use crate::search::tally::Part;
 use crate::search::worker::Worker;
 
 /// Smaller endgames are solved as quickly as their stable discs are counted.
 const MIN_STABILITY_EMPTIES: i32 = 5;
+
+/// The quadrant that each square lies in.
+static QUADRANTS: [Bitboard; 64] = {
+    let (mut quadrants, mut square) = ([0; 64], 0);
+    while square < 64 {
+        quadrants[square] = 0x0f0f_0f0f << (square & 0b100_100);
+        square += 1;
+    }
+    quadrants
+};
 
 /// A board's empty squares. They are passed down, and not read from each new board, so that the CPU
 /// can choose among them while it still flips discs.
@@ -46,7 +58,6 @@ impl<K: SearchKernel> Worker<'_, K> {
             move || {
                 let (loaded, empties) = (Loaded::new(self.kernel, board), Empties::of(board));
                 match board.empties() {
-                    6 => self.solve_by_parity::<6>(loaded, moves, empties, threshold),
                     5 => self.solve_by_parity::<5>(loaded, moves, empties, threshold),
                     4 => self.solve_by_parity::<4>(loaded, moves, empties, threshold),
                     3 => self.solve_three(loaded, empties, threshold),
@@ -71,7 +82,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         kernel.enter(
             #[inline(always)]
             move || {
-                self.nodes += 1;
+                self.count_nodes(if EMPTIES == 5 { Part::Five } else { Part::LastFour }, 1);
                 let mut sign = 1;
                 if moves == 0 {
                     (board, threshold, sign) = (board.passed(), -threshold, -1);
@@ -81,22 +92,22 @@ impl<K: SearchKernel> Worker<'_, K> {
                     }
                 }
                 if EMPTIES >= MIN_STABILITY_EMPTIES
-                    && let Some(bound) = stability_cut(board.board(), threshold)
+                    && let Some(bound) = stability_cut(kernel, board.board(), threshold)
                 {
                     return sign * bound;
                 }
-                let lone = lone_squares(empties.squares);
+                let lone = Isolation::of(empties.squares).lone;
                 let mut best = NO_MOVE;
                 while moves != 0 {
                     let square =
                         Square::first_of(prefer(prefer(prefer(moves, empties.odd), lone), CORNERS));
                     let child = board.played(kernel, square, kernel.loaded_flips(board, square));
                     let left = empties.without(square);
-                    let replies = kernel.moves_among(child, left.squares);
-                    let reply = match EMPTIES {
-                        6 => self.solve_by_parity::<5>(child, replies, left, -threshold),
-                        5 => self.solve_by_parity::<4>(child, replies, left, -threshold),
-                        _ => self.solve_three(child, left, -threshold),
+                    let reply = if EMPTIES == 5 {
+                        let replies = kernel.moves_among(child, left.squares);
+                        self.solve_by_parity::<4>(child, replies, left, -threshold)
+                    } else {
+                        self.solve_three(child, left, -threshold)
                     };
                     best = best.max(-reply);
                     if best > threshold {
@@ -111,7 +122,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     #[inline(always)]
     fn solve_three(&mut self, board: Loaded<K>, empties: Empties, threshold: i32) -> i32 {
-        self.nodes += 1;
+        self.count_nodes(Part::LastFour, 1);
         match self.try_three(board, empties, threshold) {
             Some(score) => score,
             None => -self.solve_three_after_a_pass(board.board().passed(), empties, -threshold),
@@ -134,7 +145,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         let first = Square::first_of(empties.squares & empties.odd);
         let others = first_two(empties.squares ^ first.bit());
         let (score, nodes) = self.kernel.try_three(board, first, others, threshold)?;
-        self.nodes += nodes;
+        self.count_nodes(Part::LastFour, nodes);
         Some(score)
     }
 }
@@ -148,11 +159,4 @@ fn first_two(set: Bitboard) -> Two {
 #[inline(always)]
 fn prefer(set: Bitboard, wanted: Bitboard) -> Bitboard {
     select_unpredictable(set & wanted == 0, set, set & wanted)
-}
-
-/// The squares with no empty neighbour.
-#[inline(always)]
-fn lone_squares(empty: Bitboard) -> Bitboard {
-    let beside = (empty << 1) & !COLUMN_A | (empty >> 1) & !COLUMN_H;
-    !(beside | (beside | empty) << 8 | (beside | empty) >> 8)
 }

@@ -22,7 +22,10 @@ use heap as system;
 use mapped as system;
 use system::ALIGNMENT;
 
-/// Like a `Box<[T]>` of zeros, but untouched pages cost nothing and allocation can fail cleanly.
+/// Whether the part of an array that is never used takes up no memory.
+pub(crate) const IS_UNTOUCHED_FREE: bool = cfg!(any(unix, windows));
+
+/// Like a `Box<[T]>` of zeros, but pages come only when touched and allocation can fail cleanly.
 /// Its elements are never dropped.
 pub(crate) struct LargeArray<T> {
     /// Owns the memory that `first` points into.

@@ -31,9 +31,9 @@ fn a_later_version_of_each_format_is_named_as_such() {
     ] {
         let (mut bytes, mark) = (folder.read(&format!("version1.{fixture}")), before_version);
         let start = bytes.windows(mark.len()).position(|it| it == mark.as_bytes()).unwrap();
-        bytes[start + mark.len()] += 2;
+        bytes[start + mark.len()] += 8;
         folder.write("later", bytes);
-        let text = if fixture == "genome" { "knows, found `3`" } else { "version 3 is unknown" };
+        let text = if fixture == "genome" { "knows, found `9`" } else { "version 9 is unknown" };
         folder.expect(&format!("outflank {command} later"), 1, text);
     }
 }
