@@ -13,7 +13,6 @@ mod cpu;
 #[cfg(target_arch = "x86_64")]
 mod lanes;
 mod lines;
-mod loaded;
 mod portable;
 #[cfg(any(simd128, test))]
 mod simd128;
@@ -24,7 +23,6 @@ mod tests;
 
 pub(crate) use cpu::{Cpu, with_kernel};
 pub(crate) use lines::in_line_with;
-pub(crate) use loaded::Loaded;
 pub(crate) use portable::Portable;
 #[cfg(any(simd128, test))]
 pub(crate) use simd128::Simd128;
@@ -80,5 +78,49 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn play(self, board: Board, square: Square) -> Board {
         board.played(square, self.flips(board, square))
+    }
+}
+
+/// A board that stays in a kernel's registers from move to move.
+///
+/// In the last plies each move must wait for the flips of the one before. Taking them from a vector
+/// register to a plain one and back is a third of that wait.
+#[derive(Clone, Copy)]
+pub(crate) struct Loaded<K: Kernel> {
+    pub mover: K::Set,
+    pub opponent: K::Set,
+}
+
+impl<K: Kernel> Loaded<K> {
+    #[inline(always)]
+    pub fn new(kernel: K, board: Board) -> Self {
+        Loaded { mover: kernel.load(board.mover), opponent: kernel.load(board.opponent) }
+    }
+
+    #[inline(always)]
+    pub fn board(self) -> Board {
+        Board { mover: self.mover.into(), opponent: self.opponent.into() }
+    }
+
+    /// See [`Board::passed`].
+    #[inline(always)]
+    pub fn passed(self) -> Self {
+        Loaded { mover: self.opponent, opponent: self.mover }
+    }
+
+    /// See [`Board::played`].
+    #[inline(always)]
+    pub fn played(self, kernel: K, square: Square, flips: K::Set) -> Self {
+        // A vector is filled more quickly from memory than from the result of a shift.
+        static BITS: [Bitboard; 64] = {
+            let (mut bits, mut index) = ([0; 64], 0);
+            while index < 64 {
+                bits[index] = 1 << index;
+                index += 1;
+            }
+            bits
+        };
+        let placed = self.mover ^ kernel.load(BITS[square.index()]);
+        Loaded { mover: self.opponent ^ flips, opponent: placed ^ flips }
     }
 }
