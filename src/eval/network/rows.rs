@@ -9,7 +9,7 @@ use std::hint::black_box;
 
 use bytemuck::{Zeroable, cast};
 
-use super::architecture::{MAX_SHAPES, Precision};
+use super::architecture::{MAX_SHAPES, MAX_SLICES, Precision};
 use super::file::Parameters;
 use super::kernel::{Line, NetworkKernel};
 use super::layout::{Slice, moved_group};
@@ -18,10 +18,11 @@ use super::shapes::{MAX_PATTERNS, ROTATIONS, Shape};
 use crate::eval::WeightsError;
 use crate::util::memory::{IS_UNTOUCHED_FREE, LargeArray};
 
-/// One slice of the rows of one phase: a line for every pattern of every shape. With fewer shapes
-/// than there is room for, a line of zeros comes first and stands in for the others.
+/// The rows of one phase, for every pattern of every shape. A row's slices are neighbours, since
+/// memory delivers those sooner than two lines far apart. With fewer shapes than there is room for,
+/// a row of zeros comes first and stands in for the others.
 type Table = [Line];
-const MAX_TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS;
+const MAX_TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS * MAX_SLICES;
 
 /// How far a table with so many lines in use reaches. At the greatest length, the compiler can
 /// see that no look-up is out of bounds.
@@ -34,12 +35,12 @@ fn table_lines(used: usize) -> usize {
 pub(super) struct Lookups([[u32; ROTATIONS]; MAX_SHAPES]);
 
 pub(super) struct Rows {
-    /// The tables by phase and slice, each beginning where the last one's patterns end. The
+    /// The tables by phase, each beginning where the last one's patterns end. The
     /// precision's limit is added to each weight, so that they can be summed as unsigned bytes.
     lines: LargeArray<Line>,
     /// The lines of a table that are used.
     stride: usize,
-    /// For each shape, the line of its pattern 0. Places without a shape have the line of zeros.
+    /// For each shape, the row of its pattern 0. Places without a shape have the row of zeros.
     firsts: [[u32; ROTATIONS]; MAX_SHAPES],
     shapes: usize,
     slices: usize,
@@ -53,9 +54,9 @@ impl Rows {
         let (shapes, slices, limit) =
             (architecture.shapes(), architecture.slices(), architecture.precision.limit());
         let zeros = usize::from(shapes.len() < MAX_SHAPES);
-        let stride = zeros + shapes.iter().map(Shape::patterns).sum::<usize>();
-        let tables = architecture.phases() * slices;
-        let mut lines = LargeArray::<Line>::zeroed((tables - 1) * stride + table_lines(stride))?;
+        let stride = (zeros + shapes.iter().map(Shape::patterns).sum::<usize>()) * slices;
+        let last_start = (architecture.phases() - 1) * stride + slices - 1;
+        let mut lines = LargeArray::<Line>::zeroed(last_start + table_lines(stride))?;
         let mut firsts = [[0; ROTATIONS]; MAX_SHAPES];
         let (mut stored, mut first) = (parameters.rows.chunks(slices), zeros);
         let mut used_bits = [0; 64];
@@ -68,9 +69,9 @@ impl Rows {
                         let bytes = cast::<_, [u8; 64]>(weights).map(|it| it.wrapping_add(limit));
                         used_bits = std::array::from_fn(|lane| used_bits[lane] | bytes[lane]);
                         let groups: Slice<u8> = cast(bytes);
-                        let first = (phase * slices + slice) * stride + first;
-                        lines[first + fold.mirrored] = cast(images.map(|it| groups[it]));
-                        lines[first + fold.pattern] = Line(bytes);
+                        let line = |pattern| phase * stride + (first + pattern) * slices + slice;
+                        lines[line(fold.mirrored)] = cast(images.map(|it| groups[it]));
+                        lines[line(fold.pattern)] = Line(bytes);
                     }
                 }
             }
@@ -92,11 +93,11 @@ impl Rows {
     /// Finds a position's rows.
     #[inline(always)]
     pub fn look_up(&self, inputs: &Inputs) -> Lookups {
-        let mut lookups = self.firsts;
+        let (mut lookups, row_bytes) = (self.firsts, (self.slices * size_of::<Line>()) as u32);
         for (lookup, &pattern) in
             lookups.as_flattened_mut().iter_mut().zip(inputs.patterns.as_flattened())
         {
-            *lookup = (*lookup + u32::from(pattern)) * size_of::<Line>() as u32;
+            *lookup = (*lookup + u32::from(pattern)) * row_bytes;
         }
         Lookups(lookups)
     }
@@ -113,10 +114,10 @@ impl Rows {
         }
     }
 
+    /// The table as seen from one slice: that slice of each row lies where the row begins.
     #[inline(always)]
     fn table(&self, phase: usize, slice: usize) -> &Table {
-        let first = (phase * self.slices + slice) * self.stride;
-        &self.lines[first..][..table_lines(self.stride)]
+        &self.lines[phase * self.stride + slice..][..table_lines(self.stride)]
     }
 
     /// One slice of the sum of the rows, as 16-bit numbers. The first vector has the groups of even
