@@ -19,6 +19,8 @@ const SET_UP_FLAG: u8 = 1 << 7;
 const RANDOM_FLAG: u8 = 1 << 6;
 const EXACT_FLAG: u8 = 1 << 7;
 const NO_SCORE: i16 = i16::MIN;
+/// A wipe-out, in hundredths of a disc.
+const MAX_SCORE: i16 = 6400;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GamesError {
@@ -166,12 +168,13 @@ impl<R: BufRead> GamesReader<R> {
                 return Err(GamesError::Damaged(number, "an impossible board"));
             }
         }
+        let plies: Vec<Ply> = contents.as_chunks().0.iter().map(decode_ply).collect();
+        if plies.iter().filter_map(|ply| ply.score).any(|score| score.abs() > MAX_SCORE) {
+            return Err(GamesError::Damaged(number, "a score beyond 64 discs"));
+        }
         self.games_read = number;
         self.bytes_read += 1 + expected as u64;
-        Ok(Some(ScoredGame {
-            start,
-            plies: contents.as_chunks().0.iter().map(decode_ply).collect(),
-        }))
+        Ok(Some(ScoredGame { start, plies }))
     }
 
     /// The next game as a record, with the scores as evaluations. Nothing can be read after a
@@ -262,4 +265,30 @@ fn take<const BYTES: usize>(fields: &mut &[u8]) -> Result<[u8; BYTES], GamesErro
     let (first, rest) = fields.split_first_chunk().ok_or(GamesError::Header)?;
     *fields = rest;
     Ok(*first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_past_a_wipe_out_is_refused_though_its_checksum_is_right() {
+        let settings =
+            Settings { seed: 0, shard: 0, shards: 1, depth: 1, solve_from: 0, weights: 0 };
+        let header = Header { version: Version::WithSetUps, settings };
+        let read_back = |score| {
+            let square = Square::first_of(1);
+            let ply = Ply { square, score: Some(score), is_exact: true, is_random: false };
+            let bytes =
+                encode_game(&ScoredGame { start: Position::START.board(), plies: vec![ply] });
+            let game = GamesReader::after(header, 6, &bytes[..]).next_game();
+            game.map(|game| game.unwrap().plies[0].score).map_err(|error| error.to_string())
+        };
+        for score in [-6400, 6400] {
+            assert_eq!(read_back(score), Ok(Some(score)));
+        }
+        for score in [-i16::MAX, -6401, 6401] {
+            assert_eq!(read_back(score), Err("game 7: a score beyond 64 discs".to_owned()));
+        }
+    }
 }
