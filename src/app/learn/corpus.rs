@@ -1,7 +1,8 @@
 //! The games that are learned from, streamed from their files.
 //!
-//! They need not fit in memory. One reading checks the files and cuts them into chunks of games.
-//! An epoch then takes the chunks in random order, a load at a time, and shuffles each load.
+//! They need not fit in memory. One reading checks each file, fits the correction of its scores and
+//! cuts it into chunks of games. An epoch then takes the chunks in random order, a load at a time,
+//! and shuffles each load.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -12,6 +13,8 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::samples::{Sample, labelled};
+use super::stretch::{Correction, SURVEYED_GAMES};
+use super::turns::replay;
 use crate::notation::selfplay::{GamesError, GamesReader, Header, encode_header};
 use crate::util::random::Random;
 
@@ -34,6 +37,7 @@ struct Source {
     name: String,
     file: File,
     header: Header,
+    correction: Correction,
 }
 
 /// Some games that follow each other in a file.
@@ -142,9 +146,14 @@ impl Corpus {
         let read: Vec<_> =
             chunks.iter().map(|chunk| self.sources[chunk.source].read(chunk)).collect();
         let decode = |(bytes, chunk): (io::Result<Vec<u8>>, &Chunk)| {
-            let Source { name, header, .. } = &self.sources[chunk.source];
-            let decoded =
-                || split(GamesReader::after(*header, chunk.games_before, &bytes?), self.lambda);
+            let Source { name, header, correction, .. } = &self.sources[chunk.source];
+            let decoded = || {
+                split(
+                    GamesReader::after(*header, chunk.games_before, &bytes?),
+                    correction,
+                    self.lambda,
+                )
+            };
             decoded().map_err(|cause| CorpusError { file: name.clone(), cause })
         };
         // Collected in two steps, so that the error is always the first one.
@@ -176,26 +185,38 @@ fn cut_into_chunks(
         file = copy;
     }
     let mut reader = GamesReader::new(BufReader::new(&file))?;
-    let mut chunks = Vec::new();
+    let (mut chunks, mut survey) = (Vec::new(), Vec::new());
     loop {
         let (start, games_before) = (reader.bytes_read, reader.games_read);
-        while reader.games_read < games_before + GAMES_PER_CHUNK && reader.next_game()?.is_some() {}
+        while reader.games_read < games_before + GAMES_PER_CHUNK
+            && let Some(game) = reader.next_game()?
+        {
+            // An illegal move is reported when the chunks are decoded.
+            if survey.len() < SURVEYED_GAMES {
+                survey.extend(replay(&game));
+            }
+        }
         chunks.push(Chunk { source, bytes: start..reader.bytes_read, games_before });
         if reader.games_read < games_before + GAMES_PER_CHUNK {
-            let header = reader.header;
-            return Ok((Source { name: name.to_owned(), file, header }, chunks));
+            let (header, correction) = (reader.header, Correction::fit(survey));
+            return Ok((Source { name: name.to_owned(), file, header, correction }, chunks));
         }
     }
 }
 
-fn split(mut reader: GamesReader<&[u8]>, lambda: f32) -> Result<Split, GamesError> {
+fn split(
+    mut reader: GamesReader<&[u8]>,
+    correction: &Correction,
+    lambda: f32,
+) -> Result<Split, GamesError> {
     let mut split = Split::default();
     while let Some(game) = reader.next_game()? {
         let number = reader.games_read;
         let is_held_out = number.is_multiple_of(HELD_OUT_INTERVAL)
             && number / HELD_OUT_INTERVAL <= MAX_HELD_OUT_GAMES;
         let side = if is_held_out { &mut split.held_out } else { &mut split.training };
-        side.extend(labelled(&game, lambda).ok_or(GamesError::Damaged(number, "illegal move"))?);
+        let turns = replay(&game).ok_or(GamesError::Damaged(number, "illegal move"))?;
+        side.extend(labelled(&turns, correction, lambda));
     }
     Ok(split)
 }

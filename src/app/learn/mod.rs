@@ -11,5 +11,7 @@ mod ordering;
 pub(crate) mod recipe;
 pub(crate) mod samples;
 pub(crate) mod selfplay;
+mod stretch;
 pub(crate) mod train;
 pub(crate) mod tune;
+mod turns;

@@ -85,7 +85,7 @@ fn play_game<K: SearchKernel>(teacher: &mut Teacher<K>, header: Header, index: u
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::learn::samples::labelled;
+    use crate::app::learn::turns::replay;
     use crate::board::{Position, count};
     use crate::notation::selfplay::{Settings, Version};
 
@@ -103,11 +103,11 @@ mod tests {
     fn games_are_legal_and_cover_close_lopsided_sparse_and_set_up_boards() {
         let games = games(Version::WithSetUps);
         assert!(games.iter().any(|game| game.start != Position::START.board()));
-        let samples = games.iter().flat_map(|game| labelled(game, 0.0).unwrap());
-        let midgames: Vec<_> = samples.filter(|it| (20..=44).contains(&it.empties())).collect();
-        let close = midgames.iter().filter(|it| it.discs().abs() < 12.0).count();
+        let turns = games.iter().flat_map(|game| replay(game).unwrap());
+        let midgames: Vec<_> = turns.filter(|it| (20..=44).contains(&it.board.empties())).collect();
+        let close = midgames.iter().filter(|it| it.score.abs() < 1200.0).count();
         assert!(2 * close > midgames.len(), "{close} of {}", midgames.len());
-        assert!(midgames.iter().any(|it| it.discs().abs() > 40.0));
+        assert!(midgames.iter().any(|it| it.score.abs() > 4000.0));
         assert!(midgames.iter().any(|it| count(it.board.mover).min(count(it.board.opponent)) <= 4));
     }
 

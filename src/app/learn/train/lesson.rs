@@ -98,7 +98,7 @@ impl Lesson {
             }
             let channels = body.channels(kernel, head, position);
             let pass = self.layout.forward(head, &channels);
-            let error = pass.output - sample.discs() / OUTPUT_DISCS as f32;
+            let error = pass.output - sample.target() / OUTPUT_DISCS as f32;
             self.errors.add(error * OUTPUT_DISCS as f32);
             let error = error.clamp(-MAX_ERROR, MAX_ERROR);
             let slopes = self.layout.backward(

@@ -32,12 +32,15 @@ use adam::Adam;
 pub(crate) use errors::Errors;
 use lesson::Lesson;
 use model::{Body, Mobility, Model};
+use rows::Grain;
 
 /// So many positions are learned with the same weights, unless that leaves an epoch too few batches.
 const BATCH: usize = 2048;
 const MIN_BATCHES: u64 = 200;
 /// The rate rises from zero over this share of the run, and then falls to zero in a straight line.
 const WARM_UP: f32 = 0.01;
+/// From this share of the run, rows count as they will be stored.
+const ROUNDED_FROM: f32 = 0.9;
 /// How often rows are used is counted in so many positions.
 const SURVEYED_POSITIONS: usize = 1_000_000;
 /// A row is common if this share of the positions use it. Commoner ones learn more slowly, as in
@@ -49,7 +52,10 @@ const CROWD: f32 = 64.0;
 /// The greatest random weight that a common row starts with.
 const NOISE: f32 = 0.06;
 /// In an epoch, a rare row loses this many times the rate as a share of itself.
-const DECAY: f32 = 4.0;
+const DECAY: f32 = 12.0;
+/// An epoch of fewer positions decays less, in proportion. It has too little to teach for the rows
+/// to learn again what they would lose.
+const FULL_DECAY_POSITIONS: u64 = 32_000_000;
 /// Rows decay after every so many batches.
 const BATCHES_PER_DECAY: usize = 512;
 /// The rows of the next positions load from memory while one takes its step.
@@ -120,11 +126,12 @@ impl Trainer {
                 let of_epoch = (learned as f64 / self.corpus.positions as f64) as f32;
                 let done = (epoch as f32 + of_epoch) / self.plan.epochs as f32;
                 let rate = self.plan.rate * (done / WARM_UP).min(1.0 - done);
+                self.model.body.grain =
+                    if done < ROUNDED_FROM { Grain::Fine } else { Grain::Stored };
                 with_kernel!(cpu, |kernel| self.learn_batch(kernel, batch, rate));
                 (learned, batches) = (learned + batch.len(), batches + 1);
                 if batches % BATCHES_PER_DECAY == 0 {
-                    let share = DECAY * rate * (BATCHES_PER_DECAY * self.batch) as f32
-                        / self.corpus.positions as f32;
+                    let share = decay(rate, BATCHES_PER_DECAY * self.batch, self.corpus.positions);
                     self.model.body.rows.par_iter_mut().for_each(|rows| rows.shrink(share));
                 }
                 on_positions(batch.len());
@@ -182,6 +189,11 @@ impl Trainer {
     pub fn parameters(&self, epochs: u32) -> Parameters<'static> {
         self.model.to_parameters(epochs, self.calibration.clone())
     }
+}
+
+/// The share that a rare row loses while so many positions of an epoch's are learned.
+fn decay(rate: f32, learned: usize, of_epoch: u64) -> f32 {
+    DECAY * rate * learned as f32 / of_epoch.max(FULL_DECAY_POSITIONS) as f32
 }
 
 /// Gives each row a rate and some noise, by how often the survey's positions use it.

@@ -27,6 +27,27 @@ const STEP_SHIFT: u32 = 3;
 /// A step of 1.0 at the full rate, which is half of what a 16-bit factor could say.
 pub(super) const STEP_ONE: f32 = ONE * (2 << STEP_SHIFT) as f32;
 
+/// How finely weights count when rows are added up. Steps always move the unrounded weights.
+#[derive(Clone, Copy)]
+pub(super) enum Grain {
+    /// As finely as the sum allows.
+    Fine,
+    /// As a weights file will hold them, so that the rest of the network learns to make up for their
+    /// rounding. This is the straight-through estimator (Hinton; Bengio, Léonard and Courville).
+    Stored,
+}
+
+impl Grain {
+    /// Weights are rounded to multiples of this power of two.
+    #[inline(always)]
+    fn unit(self) -> i16 {
+        match self {
+            Grain::Fine => 1 << SUM_SHIFT,
+            Grain::Stored => (ONE / f32::from(Precision::SixBits.limit())) as i16,
+        }
+    }
+}
+
 /// One slice of a row, of a sum of rows or of a step. It is stored transposed, with the eight groups
 /// of one channel side by side, so that a symmetry is one shuffle.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -146,13 +167,15 @@ impl ShapeRows {
         sums: &mut Fractions,
         lookups: [Lookup; ROTATIONS],
         slice: usize,
+        grain: Grain,
     ) {
+        let unit = grain.unit();
         for lookup in lookups {
             let Fractions(row) = &self.slices[lookup.row() * self.slices_per_row + slice];
             let [shuffle, _] = self.shuffles[lookup.0 as usize % 8];
             for (sums, half) in sums.0.iter_mut().zip(row) {
                 let weights: [i16; 32] =
-                    from_fn(|lane| half[lane].saturating_add(1 << (SUM_SHIFT - 1)) >> SUM_SHIFT);
+                    from_fn(|lane| (half[lane].saturating_add(unit / 2) & -unit) >> SUM_SHIFT);
                 *sums = cast(kernel.add(cast(*sums), kernel.shuffle(cast(weights), shuffle)));
             }
         }
@@ -197,7 +220,7 @@ impl ShapeRows {
     /// Weight decay: a row at the full rate loses this share, and others less in proportion.
     pub fn shrink(&mut self, share: f32) {
         for (row, &rate) in self.slices.chunks_mut(self.slices_per_row).zip(&self.rates) {
-            let loss = (share.min(1.0) * f32::from(rate)) as i32;
+            let loss = (share * f32::from(rate)) as i32;
             for weight in row.iter_mut().flat_map(|slice| slice.0.as_flattened_mut()) {
                 *weight -= ((i32::from(*weight) * loss + (1 << 14)) >> 15) as i16;
             }

@@ -96,6 +96,39 @@ fn a_step_of_the_rows_moves_the_channels_that_it_was_meant_for() {
     assert!(checked > 10);
 }
 
+#[test]
+fn rows_at_the_stored_grain_count_as_their_file_holds_them() {
+    let random = &mut seeded(46);
+    let architecture =
+        Architecture::parse("width = 64\ndiscs = ['a1 b1 c1 a2 b2 c2 a3 b3']").unwrap();
+    let mut model = Model::untrained(architecture.clone(), random).unwrap();
+    model.body.rows[0].break_symmetry(|_| 0.9, random);
+    let mut stored = Model::untrained(architecture, random).unwrap();
+    stored.inherit(&model.to_parameters(1, Calibration::default()));
+
+    let boards: Vec<_> = (0..100).map(|_| random_board(random, 20)).collect();
+    let mut agreeing = |grain| {
+        model.body.grain = grain;
+        let channels = |body: &Body, board| {
+            body.channels(Portable, &[[0.0; BLOCK]], &body.resolve(Portable, board))
+        };
+        boards.iter().filter(|&&it| channels(&model.body, it) == channels(&stored.body, it)).count()
+    };
+    assert_eq!(agreeing(Grain::Fine), 0);
+    // The others have a weight that lies just between two stored ones, or a pattern that is its own
+    // mirror image, whose row is stored as a mean.
+    assert!(agreeing(Grain::Stored) > 30);
+}
+
+#[test]
+fn no_size_of_corpus_lets_one_decay_wipe_out_a_row() {
+    let between_decays = BATCHES_PER_DECAY * BATCH;
+    for positions in (0..12).map(|doublings| (between_decays as u64) << doublings) {
+        let at_the_highest_rate = decay(1.0, between_decays, positions);
+        assert!(0.0 < at_the_highest_rate && at_the_highest_rate < 0.5, "{positions}");
+    }
+}
+
 fn write_games(path: &Path) {
     let evaluator = Evaluator::classic();
     let settings = Settings { seed: 1, shard: 0, shards: 1, depth: 1, solve_from: 0, weights: 0 };
