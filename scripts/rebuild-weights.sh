@@ -25,7 +25,7 @@ calibrate() {
 # Each round plays with the last round's network, and trains on from it.
 weights='' games=''
 round() {
-  local number=$1 count=$2 depth=$3 solve_from=$4 epochs=$5 lambda=$6 reused=("${@:7}")
+  local number=$1 count=$2 depth=$3 solve_from=$4 epochs=$5 rate=$6 lambda=$7 reused=("${@:8}")
   local player=(--eval classic) start=() files=()
   [ -z "$weights" ] || player=(--weights "$weights") start=(--from "$weights")
   for earlier in "${reused[@]}"; do files+=("$folder/round$earlier.games"); done
@@ -33,21 +33,25 @@ round() {
   "$outflank" selfplay "${player[@]}" --games $((count * share / 100)) --depth "$depth" \
     --solve-from "$solve_from" --seed $((200 + number)) --out "$games" --resume
   "$outflank" train "${files[@]}" "$games" "${start[@]}" --architecture "$root/assets/architecture.toml" \
-    --epochs "$epochs" --lambda "$lambda" --out "$weights" --resume
+    --epochs "$epochs" --rate "$rate" --lambda "$lambda" --out "$weights" --resume
 }
 
-#   number    games  depth  solve from  epochs  lambda  also the games of rounds
-round    0    50000  2      12          2       0.97
-round    1    60000  3      12          2       0.85
-round    2   150000  4      12          2       0.85
-round    3   300000  4      14          2       0.85
-round    4   700000  4      14          3       0.85    3
-round    5   300000  4      12          2       0.5
-round    6   700000  4      12          1       0.5
+#   number    games  depth  solve from  epochs  rate   lambda  also the games of rounds
+round    0    50000  2      12          2       0.1    0.97
+round    1    60000  3      12          2       0.1    0.85
+round    2   150000  4      12          2       0.1    0.85
+round    3   300000  4      14          2       0.1    0.85
+round    4   700000  4      14          3       0.1    0.85    3
+round    5   300000  4      12          2       0.1    0.5
+round    6   700000  4      12          1       0.1    0.5
 calibrate bias 6000
-round    7  1300000  4      12          1       0.5     6
+round    7  1300000  4      12          1       0.1    0.5     6
 calibrate bias 6000
-round    8   550000  6      13          2       0.5     6 7
+round    8   550000  6      13          2       0.1    0.5     6 7
+calibrate bias 6000
+round    9  4000000  4      12          3       0.05   0.5     7 8
+calibrate bias 6000
+round   10  1800000  4      13          2       0.025  0.5     8 9
 calibrate bias 30000
 calibrate probcut 8000
 calibrate ordering 3200

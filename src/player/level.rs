@@ -19,14 +19,14 @@ use crate::util::random::Random;
 
 /// From level 1 up.
 const STYLES: [Style; 10] = [
-    Style { sight: Sight::Plies(1), noise: 900, greed: 1600 },
-    Style { sight: Sight::Plies(1), noise: 700, greed: 500 },
-    Style { sight: Sight::Plies(1), noise: 590, greed: 170 },
-    Style { sight: Sight::Plies(2), noise: 465, greed: 70 },
-    Style { sight: Sight::Plies(2), noise: 305, greed: 0 },
-    Style { sight: Sight::Plies(3), noise: 250, greed: 0 },
-    Style { sight: Sight::Plies(4), noise: 185, greed: 0 },
-    Style { sight: Sight::Plies(6), noise: 150, greed: 0 },
+    Style { sight: Sight::Plies(1), noise: 950, greed: 1680 },
+    Style { sight: Sight::Plies(1), noise: 755, greed: 540 },
+    Style { sight: Sight::Plies(1), noise: 640, greed: 185 },
+    Style { sight: Sight::Plies(2), noise: 510, greed: 75 },
+    Style { sight: Sight::Plies(2), noise: 345, greed: 0 },
+    Style { sight: Sight::Plies(3), noise: 285, greed: 0 },
+    Style { sight: Sight::Plies(4), noise: 215, greed: 0 },
+    Style { sight: Sight::Plies(6), noise: 180, greed: 0 },
     Style { sight: Sight::Nodes(50_000), noise: 0, greed: 0 },
     Style { sight: Sight::Nodes(1_000_000), noise: 0, greed: 0 },
 ];

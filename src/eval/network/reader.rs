@@ -26,13 +26,22 @@ pub(crate) struct Inputs {
     pub empties: usize,
 }
 
+/// The sets of squares that patterns are made of, in the order of a view's digits.
+#[derive(Clone, Copy)]
+enum Set {
+    Mover,
+    Opponent,
+    Moves,
+    Replies,
+}
+
 /// Reads the shapes of one vector.
 #[derive(Clone, Copy, Zeroable)]
 struct Part {
     /// For each row of the board and each set of squares in it, the sum of their places. A
     /// spare line keeps the rows' empty sets from competing for one set of the CPU's cache.
     places: [[Line; 256 + 1]; 8],
-    /// What the mover's discs, the opponent's, the moves and the replies count for.
+    /// What a square of each [`Set`] counts for.
     digits: [Line; 4],
     sees_moves: bool,
 }
@@ -67,10 +76,10 @@ impl PatternReader {
     pub fn read<K: NetworkKernel>(&self, kernel: K, board: Board, moves: Bitboard) -> Inputs {
         let replies = kernel.moves(board.passed());
         let mut patterns = [K::Vector::zeroed(); MAX_SHAPES / SHAPES_PER_VECTOR];
-        self.add(kernel, &mut patterns, 0, board.mover);
-        self.add(kernel, &mut patterns, 1, board.opponent);
-        self.add(kernel, &mut patterns, 2, moves);
-        self.add(kernel, &mut patterns, 3, replies);
+        self.add(kernel, &mut patterns, Set::Mover, board.mover);
+        self.add(kernel, &mut patterns, Set::Opponent, board.opponent);
+        self.add(kernel, &mut patterns, Set::Moves, moves);
+        self.add(kernel, &mut patterns, Set::Replies, replies);
         let mobility = |moves: Bitboard| (moves.count_ones() as usize).min(MOBILITIES - 1);
         Inputs {
             patterns: cast(patterns),
@@ -85,16 +94,16 @@ impl PatternReader {
         &self,
         kernel: K,
         patterns: &mut [K::Vector; MAX_SHAPES / SHAPES_PER_VECTOR],
-        digit: usize,
-        set: Bitboard,
+        set: Set,
+        squares: Bitboard,
     ) {
         for (sum, part) in patterns.iter_mut().zip(self.0.iter()) {
-            if digit < 2 || part.sees_moves {
+            if matches!(set, Set::Mover | Set::Opponent) || part.sees_moves {
                 let mut places = K::Vector::zeroed();
-                for (table, row) in part.places.iter().zip(set.to_le_bytes()) {
+                for (table, row) in part.places.iter().zip(squares.to_le_bytes()) {
                     places = kernel.add(places, cast(table[usize::from(row)]));
                 }
-                *sum = kernel.add(*sum, kernel.multiply(places, cast(part.digits[digit])));
+                *sum = kernel.add(*sum, kernel.multiply(places, cast(part.digits[set as usize])));
             }
         }
     }
