@@ -4,7 +4,7 @@ use crate::player::Level;
 
 /// From level 1 up. `docs/levels.md` has the tournaments that measured them.
 const RATINGS: [f64; 10] =
-    [0.0, 305.0, 671.0, 968.0, 1264.0, 1557.0, 1801.0, 2012.0, 2758.0, 3041.0];
+    [0.0, 303.0, 608.0, 901.0, 1179.0, 1475.0, 1729.0, 1960.0, 2908.0, 3211.0];
 
 pub(super) fn rating_of(level: u8) -> Option<f64> {
     Level::new(level).map(|_| RATINGS[usize::from(level) - 1])
