@@ -15,8 +15,8 @@ use std::sync::Arc;
 use crate::board::Position;
 use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::engine::Engine;
-use crate::eval::Score;
 use crate::eval::classic::Classic;
+use crate::eval::{Evaluator, Score, Weights};
 use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
 use crate::util::clock::Instant;
 use crate::util::random::{Random, stream};
@@ -64,7 +64,7 @@ pub struct Player {
 enum Kind {
     Engine,
     Level(Level),
-    Classic(Arc<dyn Strategy>),
+    Classic { strategy: Arc<dyn Strategy>, uses_weights: bool },
 }
 
 impl Player {
@@ -83,9 +83,27 @@ impl Player {
         Player::classic_on(player, Classic::built_in(), seed)
     }
 
-    /// The same on other weights.
+    /// A classic player on the classic weights that `evaluator` holds. It is `None` if the player
+    /// evaluates positions and `evaluator` is a network.
+    ///
+    /// ```
+    /// use outflank::{ClassicPlayer, Evaluator, Player};
+    ///
+    /// let untuned = Evaluator::load("assets/classic-untuned.toml")?;
+    /// assert!(Player::classic_with(ClassicPlayer::Applet, &untuned, 1).is_some());
+    /// assert!(Player::classic_with(ClassicPlayer::Applet, &Evaluator::network(), 1).is_none());
+    /// # Ok::<(), outflank::WeightsError>(())
+    /// ```
+    pub fn classic_with(player: ClassicPlayer, evaluator: &Evaluator, seed: u64) -> Option<Player> {
+        match evaluator.weights() {
+            Weights::Classic(weights) => Some(Player::classic_on(player, *weights, seed)),
+            Weights::Network(_) => (!player.evaluates()).then(|| Player::classic(player, seed)),
+        }
+    }
+
     pub(crate) fn classic_on(player: ClassicPlayer, weights: Classic, seed: u64) -> Player {
-        Player::new(Kind::Classic(player.strategy(weights)), seed)
+        let (strategy, uses_weights) = (player.strategy(weights), player.evaluates());
+        Player::new(Kind::Classic { strategy, uses_weights }, seed)
     }
 
     /// The classic player that `outflank evolve` has bred, from the contents of its file.
@@ -98,12 +116,23 @@ impl Player {
     /// assert!(error.to_string().starts_with("line 1: expected a feature"));
     /// ```
     pub fn evolved(genome: &[u8], seed: u64) -> Result<Player, GenomeError> {
-        Ok(Player::new(Kind::Classic(Arc::new(Genome::from_bytes(genome)?)), seed))
+        let strategy = Arc::new(Genome::from_bytes(genome)?);
+        Ok(Player::new(Kind::Classic { strategy, uses_weights: false }, seed))
     }
 
     /// The same player with an opening book. Levels 1 to 6 and the classic players ignore it.
     pub fn with_book(self, book: Arc<Book>) -> Player {
         Player { book: Some(book), ..self }
+    }
+
+    /// Whether a book can change its moves.
+    pub fn uses_book(&self) -> bool {
+        self.book_margin().is_some()
+    }
+
+    /// Whether weights can change its moves. Some classic players, such as `greedy`, have none.
+    pub fn uses_weights(&self) -> bool {
+        !matches!(self.kind, Kind::Classic { uses_weights: false, .. })
     }
 
     fn new(kind: Kind, seed: u64) -> Player {
@@ -122,7 +151,7 @@ impl Player {
     pub(crate) fn level(&self) -> Option<Level> {
         match self.kind {
             Kind::Level(level) => Some(level),
-            Kind::Engine | Kind::Classic(_) => None,
+            Kind::Engine | Kind::Classic { .. } => None,
         }
     }
 
@@ -132,7 +161,7 @@ impl Player {
     }
 
     /// Begins the random choices anew, as if the player had been made with this seed.
-    pub(crate) fn reseed(&mut self, seed: u64) {
+    pub fn reseed(&mut self, seed: u64) {
         (self.seed, self.random) = (seed, stream(seed, 0));
     }
 
@@ -187,17 +216,21 @@ impl Player {
 
     /// The moves that the book knows, best first. A classic player has no book.
     pub(crate) fn book_lines(&self, position: &Position) -> Vec<Line> {
-        let book = self.book.as_ref().filter(|_| !matches!(self.kind, Kind::Classic(_)));
+        let book = self.book.as_ref().filter(|_| !matches!(self.kind, Kind::Classic { .. }));
         book.map_or_else(Vec::new, |book| book.lines_with(position, self.contempt))
     }
 
+    /// How far behind the best a book move may be, if this player plays from a book at all.
+    fn book_margin(&self) -> Option<i32> {
+        match self.kind {
+            Kind::Engine => Some(NEAR_EQUAL),
+            Kind::Level(level) => level.book_margin(),
+            Kind::Classic { .. } => None,
+        }
+    }
+
     fn book_move(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
-        let started = Instant::now();
-        let margin = match self.kind {
-            Kind::Engine => NEAR_EQUAL,
-            Kind::Level(level) => level.book_margin()?,
-            Kind::Classic(_) => return None,
-        };
+        let (started, margin) = (Instant::now(), self.book_margin()?);
         if limits.goal != Goal::BestMove {
             return None;
         }
@@ -232,8 +265,8 @@ impl Player {
             (Kind::Level(level), Goal::BestMove) => {
                 level.search(engine, position, limits, stop, random)
             }
-            (Kind::Classic(player), Goal::BestMove) => {
-                classic::analyze(&**player, position, limits, stop, random)
+            (Kind::Classic { strategy, .. }, Goal::BestMove) => {
+                classic::analyze(&**strategy, position, limits, stop, random)
             }
             _ => engine.search_with(position, limits, stop, progress),
         }

@@ -1,20 +1,21 @@
 //! An engine with the player that thinks with it.
 
-use std::fmt::Display;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use outflank::notation::Record;
-use outflank::{Book, Clock, Evaluator, Goal, Options, Player, Position, Stop, review};
-use pyo3::exceptions::PyMemoryError;
+use outflank::{Clock, Goal, Options, Player, Stop, review};
 use pyo3::prelude::*;
 
 use crate::batch::Batch;
 use crate::game::Game;
 use crate::interrupt::Call;
-use crate::{json, parsed, value_error};
+use crate::setup::{Setup, analysis, new_engine};
+use crate::{json, value_error};
+
+/// A batch reserves this many record numbers, so what follows it does not depend on how far it has
+/// read ahead. It is 2^64 over the golden ratio, whose multiples stay far apart as they wrap.
+const NUMBERS_PER_BATCH: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[pyclass(frozen, module = "outflank._native")]
 pub struct Limits(outflank::Limits);
@@ -50,66 +51,18 @@ pub struct Engine {
     engine: outflank::Engine,
     options: Options,
     player: Player,
-    /// They are numbered like the records of the command, for the random choices of a level.
-    analyses: u64,
-}
-
-pub fn new_engine(options: &Options) -> PyResult<outflank::Engine> {
-    outflank::Engine::new(options.clone())
-        .map_err(|error| PyMemoryError::new_err(error.to_string()))
-}
-
-/// What `outflank analyze` prints for the record with this number.
-pub fn analysis(
-    engine: &mut outflank::Engine,
-    player: &Player,
-    (number, position): (u64, Position),
-    limits: &outflank::Limits,
-    stop: &Stop,
-) -> String {
-    engine.clear();
-    json(&player.for_record(number).search(engine, &position, limits, stop, |_| {}))
-}
-
-fn in_file(path: &Path, cause: impl Display) -> PyErr {
-    value_error(format!("{}: {cause}", path.display()))
+    /// Analyses are numbered like the records of the command. The number and the seed decide a
+    /// player's random choices, so no number is given out twice.
+    last_number: u64,
 }
 
 #[pymethods]
 impl Engine {
     #[new]
-    fn new(
-        py: Python<'_>,
-        threads: NonZeroUsize,
-        hash_mb: usize,
-        weights: Option<PathBuf>,
-        level: Option<&str>,
-        player: Option<&str>,
-        seed: u64,
-    ) -> PyResult<Engine> {
-        let player = match (level, player) {
-            (Some(level), _) => Player::at_level(parsed(level)?, seed),
-            (None, Some(name)) => Player::classic(parsed(name)?, seed),
-            (None, None) => Player::engine(seed),
-        };
-        py.detach(|| {
-            let mut options = Options::default();
-            (options.threads, options.hash_megabytes) = (threads, hash_mb);
-            if let Some(path) = weights {
-                options.evaluator =
-                    Evaluator::load(&path).map_err(|error| in_file(&path, error))?;
-            }
-            Ok(Engine { engine: new_engine(&options)?, options, player, analyses: 0 })
-        })
-    }
-
-    /// With no path, the built-in book.
-    fn use_book(&mut self, py: Python<'_>, path: Option<PathBuf>) -> PyResult<()> {
-        let load =
-            |path: PathBuf| Book::load(&path).map(Arc::new).map_err(|error| in_file(&path, error));
-        let book = py.detach(|| path.map_or_else(|| Ok(Book::built_in()), load))?;
-        self.player = self.player.clone().with_book(book);
-        Ok(())
+    fn new(py: Python<'_>, setup: &Setup, seed: u64) -> PyResult<Engine> {
+        let (options, mut player) = (setup.options.clone(), setup.player.clone());
+        player.reseed(seed);
+        Ok(Engine { engine: py.detach(|| new_engine(&options))?, options, player, last_number: 0 })
     }
 
     fn analyze(
@@ -119,8 +72,8 @@ impl Engine {
         limits: &Limits,
         call: &Call,
     ) -> PyResult<String> {
-        self.analyses += 1;
-        let record = (self.analyses, game.try_borrow()?.game.position());
+        self.last_number = self.last_number.wrapping_add(1);
+        let record = (self.last_number, game.try_borrow()?.game.position());
         call.run(py, |stop| analysis(&mut self.engine, &self.player, record, &limits.0, stop))
     }
 
@@ -157,7 +110,9 @@ impl Engine {
         call.run(py, |stop| json(&self.engine.review_with(&record, &settings, stop, |_, _| {})))
     }
 
-    fn batch(&self, py: Python<'_>, limits: &Limits, jobs: NonZeroUsize) -> PyResult<Batch> {
-        py.detach(|| Batch::start(&self.options, &self.player, limits.0, jobs))
+    fn batch(&mut self, limits: &Limits, jobs: NonZeroUsize) -> Batch {
+        let last_number = self.last_number;
+        self.last_number = last_number.wrapping_add(NUMBERS_PER_BATCH);
+        Batch::new(self.options.clone(), self.player.clone(), limits.0, jobs, last_number)
     }
 }

@@ -39,20 +39,20 @@ fn position_of(mover: u64, opponent: u64, side: Side) -> PyResult<Position> {
 
 #[pymethods]
 impl Game {
-    #[new]
-    fn new(text: &str, side: Option<&str>) -> PyResult<Game> {
+    /// The one game or board of a text, and the reader's warnings. An empty text is the start.
+    #[staticmethod]
+    fn parse(text: &str, side: Option<&str>) -> PyResult<(Game, Vec<String>)> {
         let mut reader = Reader::new(text.as_bytes()).with_encoding(parsed("utf-8")?);
         if let Some(side) = side {
             reader = reader.with_side(parsed(side)?);
         }
-        let records: Result<Vec<_>, _> = reader.take(2).collect();
-        let only = <[Record; 1]>::try_from(records.map_err(value_error)?);
-        only.map(|[record]| record.into()).map_err(|_| value_error("expected one game or board"))
-    }
-
-    #[staticmethod]
-    fn start() -> Game {
-        Record::default().into()
+        if text.is_empty() {
+            return Ok((Record::default().into(), Vec::new()));
+        }
+        let records: Result<Vec<_>, _> = reader.by_ref().take(2).collect();
+        let [record] = <[Record; 1]>::try_from(records.map_err(value_error)?)
+            .map_err(|_| value_error("expected one game or board"))?;
+        Ok((record.into(), reader.take_warnings().iter().map(ToString::to_string).collect()))
     }
 
     #[staticmethod]

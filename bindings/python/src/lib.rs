@@ -8,6 +8,7 @@ mod engine;
 mod game;
 mod interrupt;
 mod reader;
+mod setup;
 
 use std::fmt::Display;
 
@@ -40,6 +41,7 @@ mod _native {
         game::{Game, legal_moves},
         interrupt::Call,
         reader::Reader,
+        setup::Setup,
     };
 
     #[pyfunction]

@@ -45,6 +45,15 @@ def test_a_batch_that_could_be_misread_is_refused(boards):
         arrays.legal_moves(boards)
 
 
+def test_labels_are_equal_if_their_arrays_are():
+    def labels(*games, all_moves=True):
+        return arrays.analyze(Engine(), arrays.from_games(games), depth=1, all_moves=all_moves)
+
+    assert labels("", "f5") == labels("", "f5") != labels("", "c4")
+    assert labels("", all_moves=False) == labels("", all_moves=False) != labels("")
+    assert labels("", "") not in (labels(""), None)
+
+
 def test_nothing_else_needs_numpy():
     code = "import sys; sys.modules['numpy'] = None; import outflank; outflank.Engine(level=1)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,14 +1,26 @@
+import copy
 import dataclasses
+import gc
 import itertools
 import multiprocessing
+import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
+import time
+from pathlib import Path
 
 import pytest
 
 from outflank import Engine, Game
+
+ROOT = Path(__file__).parents[3]
+UNTUNED = ROOT / "assets" / "classic-untuned.toml"
+BOOK = ROOT / "tests" / "fixtures" / "version1.book"
+MIDGAME = "f5d6c3d3c4f4f6f3e6e7"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs fork or /proc")
 
 
 def as_json(result):
@@ -29,6 +41,7 @@ def untimed(keys):
         ("--nodes 5000", {}, {"nodes": 5000}),
         ("--level 2 --seed 7", {"level": 2, "seed": 7}, {}),
         ("--player random --seed 7", {"player": "random", "seed": 7}, {}),
+        (f"--player minimax --weights {UNTUNED}", {"player": "minimax", "weights": UNTUNED}, {}),
     ],
 )
 def test_analysis_is_the_commands_node_for_node(command, random_game, options, settings, limits):
@@ -36,6 +49,7 @@ def test_analysis_is_the_commands_node_for_node(command, random_game, options, s
     expected = [untimed(line) for line in command(f"analyze --jobs 1 {options}", games)]
     engine = Engine(**settings)
     assert [as_json(it) for it in engine.analyze_many(games, jobs=3, **limits)] == expected
+    engine = Engine(**settings)
     assert [as_json(engine.analyze(game, **limits)) for game in games] == expected
 
 
@@ -105,7 +119,8 @@ def test_a_batch_is_lazy_and_gives_its_results_before_a_fault():
         lambda: Engine().analyze_many([], jobs=0),
         lambda: Engine().choose("f5", clock=-1),
         lambda: Engine().review(Game()),
-        lambda: Engine().analyze(""),
+        lambda: Engine().choose("f5", increment=1),
+        lambda: Engine(player="alphabeta", weights=ROOT / "assets" / "network.weights"),
     ],
 )
 def test_bad_arguments_are_value_errors(call):
@@ -166,3 +181,114 @@ def test_an_engine_of_several_threads_works_after_a_fork():
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def in_fork(work):
+    context = multiprocessing.get_context("fork")
+    receiving, sending = context.Pipe()
+    child = context.Process(target=lambda: sending.send(work()), daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+    return receiving.recv()
+
+
+def choices(engine, jobs=1):
+    return tuple(it.move for it in engine.analyze_many([MIDGAME] * 30, jobs=jobs))
+
+
+def test_no_call_replays_the_random_choices_of_another_and_a_seed_repeats_them_all():
+    def program(jobs):
+        engine = Engine(player="random", seed=1)
+        first = choices(engine, jobs)
+        # How far an abandoned batch has read ahead depends on its jobs.
+        next(engine.analyze_many(itertools.repeat(MIDGAME), jobs=jobs))
+        singly = tuple(engine.analyze(MIDGAME).move for _ in first)
+        return [first, singly, choices(engine, jobs), choices(engine, jobs)]
+
+    assert len(set(program(1))) == 4
+    assert program(1) == program(3)
+
+
+@on_linux
+def test_copies_pickles_and_forks_of_an_unseeded_engine_choose_independently():
+    engine = Engine(player="random")
+    others = [copy.copy(engine), copy.deepcopy(engine), pickle.loads(pickle.dumps(engine))]
+    forked = [in_fork(lambda: choices(engine)) for _ in range(2)]
+    assert len({*forked, *map(choices, [engine, engine, *others])}) == 7
+
+
+@on_linux
+def test_a_batch_gives_its_jobs_back_however_it_ends_with_no_collection():
+    def threads():
+        return set(os.listdir("/proc/self/task"))
+
+    engine, before = Engine(), threads()
+    gc.disable()
+    try:
+        kept = [
+            engine.analyze_many(games, depth=1, jobs=2)
+            for games in [["f5"] * 3, ["f5", "f5f5"], ["f5", 7], itertools.repeat("f5"), ["f5"]]
+        ]
+        finished, failed, mistyped, abandoned, _unread = kept
+        assert len(list(finished)) == 3
+        with pytest.raises(ValueError):
+            list(failed)
+        with pytest.raises(TypeError):
+            list(mistyped)
+        next(abandoned)
+        next(engine.solve_many(["e6f4e3f6g5d6e7f5c5", "f5"]))
+        deadline = time.monotonic() + 60
+        while threads() - before and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert not threads() - before
+        assert [it.side for it in itertools.islice(abandoned, 50)] == ["O"] * 50
+    finally:
+        gc.enable()
+
+
+@on_linux
+def test_a_batch_of_the_parent_is_refused_and_dropped_in_a_fork():
+    results = Engine().solve_many(["e6f4e3f6g5d6e7f5c5", "f5"])
+    next(results)
+    assert "parent" in in_fork(lambda: str(pytest.raises(RuntimeError, next, results).value))
+
+
+@on_linux
+def test_relative_paths_hold_in_another_folder(tmp_path, monkeypatch):
+    def play(engine):
+        return engine.choose("f5", depth=1), engine.analyze(MIDGAME, depth=2).score
+
+    files = [Path(shutil.copy(path, tmp_path)) for path in (BOOK, UNTUNED)]
+    monkeypatch.chdir(tmp_path)
+    engine = Engine(book=BOOK.name, weights=Path(UNTUNED.name), seed=1)
+    expected = play(engine)
+    monkeypatch.chdir(ROOT)
+    assert play(pickle.loads(pickle.dumps(engine))) == expected
+    for file in files:
+        file.unlink()
+    assert play(copy.copy(engine)) == play(copy.deepcopy(engine)) == expected
+    assert in_fork(lambda: play(engine)) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"player": "greedy", "weights": UNTUNED}, "greedy evaluates no positions"),
+        ({"player": "applet", "book": BOOK}, "applet never plays from a book"),
+        ({"level": 6, "book": BOOK}, "level 6 never plays from a book"),
+    ],
+)
+def test_a_file_that_the_player_has_no_use_for_is_named(settings, message):
+    with pytest.warns(UserWarning, match=message):
+        Engine(**settings)
+
+
+def test_a_text_means_what_it_means_to_game():
+    engine = Engine(seed=1)
+    start = Game().board
+    assert engine.analyze("", depth=1).board == engine.solve("", nodes=1).board == start
+    assert next(engine.analyze_many([""], depth=1)).board == start
+    assert next(engine.solve_many([""], nodes=1)).board == start
+    assert engine.choose("") in Game().legal_moves()
+    assert engine.review('[Black "Ann"]\nf5 d6 *', depth=1).totals["X"].name == "Ann"

@@ -3,6 +3,7 @@ import gzip
 import os
 import pickle
 import signal
+import struct
 import sys
 import threading
 from xml.etree import ElementTree
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 import outflank
-from outflank import Game
+from outflank import Engine, Game, arrays
 
 BEFORE_PASS = "d3c3b3b2f5a3a1c1"
 WIPE_OUT = "e6f4e3f6g5d6e7f5c5"
@@ -128,3 +129,34 @@ def test_ctrl_c_ends_the_wait_for_a_pipe():
     threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         next(games)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        Game,
+        lambda text: list(outflank.parse(text)),
+        lambda text: Engine().analyze(text, depth=1),
+        lambda text: Engine().choose(text, depth=1),
+        lambda text: list(Engine().solve_many([text], nodes=1)),
+        lambda text: arrays.from_games([text]),
+    ],
+)
+def test_what_was_assumed_of_a_text_is_a_warning_at_the_callers_line(read):
+    with pytest.warns(outflank.ReadWarning, match="0 or 1 after a board") as caught:
+        read(f"{Game().board} 0")
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_the_names_of_a_wthor_file_are_found_from_another_folder(tmp_path, monkeypatch):
+    def header(games, names):
+        return struct.pack("<4BIHH4B", 20, 26, 1, 1, games, names, 2026, 8, 0, 22, 0)
+
+    game = struct.pack("<3H2B60s", 0, 0, 1, 32, 32, bytes([56]))
+    (tmp_path / "games.wtb").write_bytes(header(1, 0) + game)
+    (tmp_path / "WTHOR.JOU").write_bytes(header(0, 2) + struct.pack("20s20s", b"Ann", b"Bob"))
+    (tmp_path / "WTHOR.TRN").write_bytes(header(0, 1) + struct.pack("26s", b"Open"))
+    monkeypatch.chdir(tmp_path)
+    games = outflank.read("games.wtb")
+    monkeypatch.chdir(tmp_path.parent)
+    assert [(it.black, it.white, it.event) for it in games] == [("Ann", "Bob", "Open")]

@@ -18,6 +18,7 @@ use crate::app::arena::Openings;
 use crate::app::tui::{self, Beginning, Exit, Opponent, Setup, State};
 use crate::board::Side;
 use crate::engine::Engine;
+use crate::eval::Evaluator;
 use crate::notation::transcript;
 use crate::player::{ClassicPlayer, Level, Player};
 use crate::search::Limits;
@@ -109,7 +110,7 @@ fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
     let mut player = arguments.player.open(&arguments.engine.evaluator)?;
     player.book = arguments.book.open()?;
     let seed = player.seed();
-    let mut opponents = menu(&player, limits);
+    let mut opponents = menu(&player, &arguments.engine.evaluator.evaluator()?, limits);
 
     let level = player.level().map(level_name);
     let name =
@@ -118,7 +119,7 @@ fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
         let listed = opponents.iter().position(|listed| listed.name == name);
         let description = listed.map_or("plays your genome", |index| &opponents[index].description);
         let asked_for = opponent(name, description, player, limits);
-        // It may differ from the listed one, as by `--weights`.
+        // It takes the place of the listed one of that name.
         match listed {
             Some(index) => opponents[index] = Arc::clone(&asked_for),
             None => opponents.push(Arc::clone(&asked_for)),
@@ -155,8 +156,9 @@ fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
 }
 
 /// The levels from 1 up, the engine without one, and the classic players. The first two kinds are
-/// made from `player`, so that they keep its seed and its book.
-fn menu(player: &Player, limits: Option<Limits>) -> Vec<Arc<Opponent>> {
+/// made from `player`, so that they keep its seed and its book. The classic players get the
+/// weights of `evaluator` if those are classic.
+fn menu(player: &Player, evaluator: &Evaluator, limits: Option<Limits>) -> Vec<Arc<Opponent>> {
     let engine_at = |level| {
         let mut player = player.clone();
         player.set_level(level);
@@ -169,7 +171,9 @@ fn menu(player: &Player, limits: Option<Limits>) -> Vec<Arc<Opponent>> {
     let engine = opponent("engine".into(), "full strength", engine_at(None), limits);
     let classic = ClassicPlayer::ALL.map(|classic| {
         let (name, description) = classic.name_and_description();
-        opponent(name.into(), description, Player::classic(classic, player.seed()), limits)
+        let player = Player::classic_with(classic, evaluator, player.seed())
+            .unwrap_or_else(|| Player::classic(classic, player.seed()));
+        opponent(name.into(), description, player, limits)
     });
     levels.chain([engine]).chain(classic).collect()
 }

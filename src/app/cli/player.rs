@@ -8,6 +8,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::book;
+use super::console::complain;
 use super::options::{EvaluatorArguments, usage_error};
 use crate::book::Book;
 use crate::eval::classic::Classic;
@@ -74,6 +75,16 @@ impl PlayerArguments {
     }
 
     pub fn open(&self, evaluator: &EvaluatorArguments) -> anyhow::Result<Player> {
+        let player = self.build(evaluator)?;
+        if !player.uses_weights() && (evaluator.weights.is_some() || evaluator.eval.is_some()) {
+            complain(
+                "warning: this player evaluates no positions, so --weights and --eval do not change its moves",
+            );
+        }
+        Ok(player)
+    }
+
+    fn build(&self, evaluator: &EvaluatorArguments) -> anyhow::Result<Player> {
         let seed = self.seed.unwrap_or_else(fresh_seed);
         log::info!("seed {seed}");
         match (self.player, &self.genome, self.level) {

@@ -50,6 +50,11 @@ pub(super) fn nboard(arguments: Arguments) -> anyhow::Result<ExitCode> {
 fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut player = arguments.player.open(&arguments.engine.evaluator)?;
     player.book = arguments.book.open()?;
+    if arguments.book.book.is_some() && !player.uses_book() {
+        complain(
+            "warning: this player never plays from a book, so --book does not change its moves",
+        );
+    }
     let engine = Engine::new(arguments.engine.options(all_cores())?)?;
     let mut session = Session::new(player, engine, arguments.limits.limits().unwrap_or_default());
     (session.book_file, session.ponders) = (arguments.book.book.clone(), arguments.ponder);

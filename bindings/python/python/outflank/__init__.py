@@ -11,8 +11,8 @@ is the final margin in discs for the side to move. `outflank.arrays` has batches
 
 from outflank import _native
 from outflank._engine import Engine
-from outflank._files import MissingFileError, Reader, ReadWarning, parse, read
-from outflank._game import SQUARES, Game
+from outflank._files import MissingFileError, Reader, parse, read
+from outflank._game import SQUARES, Game, ReadWarning
 from outflank._results import (
     Analysis,
     Line,

@@ -1,6 +1,8 @@
-"""The ranges of the arguments, which are those of the command's options."""
+"""Checks of arguments, whose ranges are those of the command's options, and warnings about them."""
 
+import inspect
 import operator
+import warnings
 from typing import Literal
 
 from outflank import _native
@@ -14,6 +16,14 @@ MAX_SECONDS = 365 * 24 * 3600
 ALL_MOVES = 64
 
 MultiPv = int | Literal["all"] | None
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warns at the nearest line of the user's own code, however deep in the package the call is."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def whole(name: str, value: int, low: int, high: int) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 
 from outflank import _checks, _native
 from outflank._checks import MultiPv
-from outflank._files import Path, existing
+from outflank._files import Path, absolute, existing
 from outflank._game import Game, native_of
 from outflank._results import Analysis, Review, analysis_of, review_of
 
@@ -34,7 +34,7 @@ class Engine:
     `threads` work on one search, with a table of `hash_mb` megabytes. `level` (1 to 10) or a classic
     `player` such as `"greedy"` weakens `choose` and `analyze`, with random choices that follow from
     `seed`. `book` is for `choose` alone: `True` for the built-in one, a file, or `False`. `weights` is
-    a file to use in place of the built-in network.
+    a file to use in place of the built-in network, or of a classic player's built-in weights.
 
     The first of `depth`, `time` (in seconds) and `nodes` that is reached ends a search. Searches
     release the GIL. One engine answers one call at a time, so give each thread its own.
@@ -53,30 +53,43 @@ class Engine:
     ) -> None:
         if level is not None and player is not None:
             raise ValueError("level is for the engine, not a classic player")
+        # A pickle holds these names, and may be loaded in another folder.
+        weights_file = None if weights is None else absolute(existing(weights))
+        book_file = None if book is None or isinstance(book, bool) else absolute(existing(book))
         self._settings: dict[str, Any] = {
             "threads": threads,
             "level": level,
             "player": player,
             "seed": seed,
-            "book": book,
-            "weights": weights,
+            "book": book_file or book,
+            "weights": weights_file,
             "hash_mb": hash_mb,
         }
         self._needs_a_limit = level is None and player is None
-        self._lock, self._process = threading.RLock(), os.getpid()
-        self._call: _native.Call | None = None
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8), "little")
-        self._native = _native.Engine(
+        self._setup = _native.Setup(
             _checks.whole("threads", threads, 1, _checks.MAX_THREADS),
             _checks.whole("hash_mb", hash_mb, 1, _checks.MAX_HASH_MB),
-            None if weights is None else existing(weights),
+            weights_file,
             None if level is None else str(operator.index(level)),
             player,
-            _checks.whole("seed", seed, 0, _checks.MAX_U64),
+            book_file,
+            bool(book),
         )
-        if book is not False and book is not None:
-            self._native.use_book(None if book is True else existing(book))
+        self._start()
+        name = player or f"level {level}"
+        if weights_file and not self._setup.uses_weights():
+            _checks.warn(f"weights: {name} evaluates no positions, so its moves do not change")
+        if book_file and not self._setup.uses_book():
+            _checks.warn(f"book: {name} never plays from a book")
+
+    def _start(self) -> None:
+        """Begins with new threads and a new table. Without a seed, it draws a new one."""
+        seed = self._settings["seed"]
+        if seed is None:
+            seed = int.from_bytes(os.urandom(8), "little")
+        self._native = _native.Engine(self._setup, _checks.whole("seed", seed, 0, _checks.MAX_U64))
+        self._lock, self._process = threading.RLock(), os.getpid()
+        self._call: _native.Call | None = None
 
     def analyze(
         self,
@@ -117,11 +130,14 @@ class Engine:
     ) -> str:
         """The move to play, from the book if it has one. It is not played.
 
-        `clock` is the seconds that the mover has left. With no limit, clock or level it takes one.
+        `clock` is the seconds that the mover has left, and `increment` is added to it after each
+        move. With no limit, clock or level, a search takes one second.
         """
         if self._needs_a_limit and all(it is None for it in (depth, time, nodes, clock)):
             time = DEFAULT_SECONDS
         increment = _checks.seconds("increment", increment, may_be_zero=True)
+        if increment and clock is None:
+            raise ValueError("increment: give clock too, or time for a fixed time per move")
         left = None if clock is None else _checks.seconds("clock", clock, may_be_zero=True)
         limits = _checks.limits(
             depth, time, nodes, None, None if left is None else (left, increment)
@@ -143,14 +159,15 @@ class Engine:
         The limits are for each move, and depth 12 with none. From `solve_from` empties on, 20 by
         default, moves are solved.
         """
+        if isinstance(game, str):
+            game = Game(game)
         native, limits = native_of(game), _checks.limits(depth, time, nodes)
         if not native.moves():
             raise ValueError("there are no moves to review; `analyze` takes a position")
         if solve_from is not None:
             solve_from = _checks.whole("solve_from", solve_from, 0, 64)
-        names = (game.black, game.white) if isinstance(game, Game) else (None, None)
         with self._turn() as call:
-            text = self._native.review(native, names, limits, solve_from, call)
+            text = self._native.review(native, (game.black, game.white), limits, solve_from, call)
         return review_of(json.loads(text))
 
     def analyze_many(
@@ -194,7 +211,7 @@ class Engine:
         # Neither the engine's threads nor one that held the lock have come through a fork.
         if self._process != os.getpid():
             _LEFT_BY_FORK.append(self._native)
-            self.__setstate__(self._settings)
+            self._start()
         with self._lock:
             self._call = _native.Call(threading.current_thread() is threading.main_thread())
             yield self._call
@@ -220,8 +237,18 @@ class Engine:
         with self._turn():
             return _results(self._native.batch(limits, jobs), iter(games), jobs, self._process)
 
+    def __copy__(self) -> Engine:
+        """A new engine with the same settings, weights and book. No file is read again."""
+        engine = object.__new__(type(self))
+        vars(engine).update(vars(self))
+        engine._start()
+        return engine
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Engine:
+        return self.__copy__()
+
     def __getstate__(self) -> dict[str, Any]:
-        """A copy is a new engine with the same settings."""
+        """A pickle holds only the settings, from which a new engine is made."""
         return self._settings
 
     def __setstate__(self, settings: dict[str, Any]) -> None:
@@ -235,22 +262,28 @@ class Engine:
 def _results(batch: _native.Batch, games: Iterator[Game | str], jobs: int, process: int) -> Results:
     """Keeps the jobs fed. It reads further ahead as more results are asked for."""
     submitted = taken = 0
-    ending: Exception | None = None
+    has_more, fault = True, None
     try:
-        while ending is None or taken < submitted:
+        while has_more or taken < submitted:
             if process != os.getpid():
                 raise RuntimeError("the jobs of this batch are in the parent process")
             ahead = min(FIRST_AHEAD * jobs + taken, MOST_AHEAD * jobs)
             try:
-                while ending is None and submitted < taken + ahead:
+                while has_more and submitted < taken + ahead:
                     batch.submit(native_of(next(games)))
                     submitted += 1
-            except (StopIteration, ValueError) as error:
-                ending = error
-            for keys in json.loads(batch.take()):
-                taken += 1
+            except StopIteration:
+                has_more = False
+            except ValueError as error:
+                has_more, fault = False, error
+            ready = json.loads(batch.take())
+            taken += len(ready)
+            # A caller such as `zip` takes the last result and never asks again.
+            if not has_more and taken == submitted:
+                batch.close()
+            for keys in ready:
                 yield analysis_of(keys)
     finally:
         batch.close()
-    if not isinstance(ending, StopIteration):
-        raise ending
+    if fault is not None:
+        raise fault

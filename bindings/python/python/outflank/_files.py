@@ -5,12 +5,11 @@ from __future__ import annotations
 import errno
 import io
 import os
-import warnings
 from functools import partial
 from typing import BinaryIO, Literal
 
-from outflank import _native
-from outflank._game import Game
+from outflank import _checks, _native
+from outflank._game import Game, ReadWarning
 
 Path = str | os.PathLike[str]
 OnError = Literal["raise", "warn"]
@@ -20,15 +19,16 @@ class MissingFileError(FileNotFoundError, ValueError):
     """A file does not exist. Like all bad input, it is also a `ValueError`."""
 
 
-class ReadWarning(UserWarning):
-    """What had to be assumed in reading a file, or a bad record that was passed over."""
-
-
 def existing(path: Path) -> str:
     name = os.fsdecode(path)
     if not os.path.lexists(name):
         raise MissingFileError(errno.ENOENT, os.strerror(errno.ENOENT), name)
     return name
+
+
+def absolute(name: str) -> str:
+    """The name from any folder. `os.path.abspath` would misread `..` after a symbolic link."""
+    return name if os.path.isabs(name) else os.path.join(os.getcwd(), name)
 
 
 class Reader:
@@ -43,9 +43,10 @@ class Reader:
         self._prefix = f"{source}: " if isinstance(source, str) else ""
         self._failures: list[BaseException] = []
         try:
-            # Python waits for a pipe, and so hears Ctrl-C. A file by its name may have others beside it.
+            # A WTHOR file has its players' names in files beside it, which are opened later.
+            # Anything but a regular file is read through Python, which hears Ctrl-C as it waits.
             if isinstance(source, str) and os.path.isfile(source):
-                self._native = _native.Reader.open(source, side, encoding)
+                self._native = _native.Reader.open(absolute(source), side, encoding)
             else:
                 stream = io.FileIO(source) if isinstance(source, str) else source
                 read = partial(_read_some, stream, self._failures)
@@ -62,12 +63,12 @@ class Reader:
             if self._failures:
                 raise self._failures.pop()
             for concern in concerns:
-                warnings.warn(self._prefix + concern, ReadWarning, stacklevel=2)
+                _checks.warn(self._prefix + concern, ReadWarning)
             if fault is None:
                 break
             if self._errors == "raise":
                 raise ValueError(self._prefix + fault)
-            warnings.warn(self._prefix + fault, ReadWarning, stacklevel=2)
+            _checks.warn(self._prefix + fault, ReadWarning)
         if native is None:
             raise StopIteration
         return Game._of(native)

@@ -11,6 +11,10 @@ SQUARES: tuple[str, ...] = tuple(_native.squares())
 """The names of the squares in the order of boards and bits: a1, b1, and so on to h8."""
 
 
+class ReadWarning(UserWarning):
+    """What had to be assumed in reading a text or a file, or a bad record that was passed over."""
+
+
 class Game:
     """A game or a lone position, from any notation: `Game("f5d6c3")`, or `Game()` for the start.
 
@@ -36,7 +40,7 @@ class Game:
     """The moves that a problem file lists, with their exact scores."""
 
     def __init__(self, text: str = "", *, side: str | None = None) -> None:
-        self._take(_native.Game.start() if text == "" else _native.Game(text, side))
+        self._take(_parsed(text, side))
 
     @classmethod
     def _of(cls, native: _native.Game) -> Game:
@@ -134,7 +138,7 @@ class Game:
         return {**vars(self), "_game": self.to("ggf" if self._game.fields() else "transcript")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _game=_native.Game(state["_game"], None))
+        vars(self).update(state, _game=_parsed(state["_game"]))
 
     def __eq__(self, other: object) -> bool:
         return self._game.is_same(other._game) if isinstance(other, Game) else NotImplemented
@@ -154,10 +158,18 @@ class Game:
         return _svg.board(discs, self.legal_moves(), placed[-1] if placed else None, caption)
 
 
+def _parsed(text: str, side: str | None = None) -> _native.Game:
+    """Every text that stands for one game is read here."""
+    native, concerns = _native.Game.parse(text, side)
+    for concern in concerns:
+        _checks.warn(concern, ReadWarning)
+    return native
+
+
 def native_of(game: Game | str) -> _native.Game:
     """What an engine takes."""
     if isinstance(game, str):
-        return _native.Game(game, None)
+        return _parsed(game)
     if not isinstance(game, Game):
         raise TypeError(f"expected a Game or a string, not {type(game).__name__}")
     return game._game

@@ -11,7 +11,7 @@ A square's number is its bit, and its place in `outflank.SQUARES`.
 
 import operator
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from outflank import _native
 from outflank._engine import Engine
@@ -49,9 +49,9 @@ _NUMBERS: dict[str | None, int] = {
 _BITBOARD = np.dtype("<u8")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Labels:
-    """An engine's verdicts on N positions."""
+    """An engine's verdicts on N positions. Labels are equal if all of their arrays are."""
 
     scores: NDArray[np.float32]
     """Shape (N,): discs for the side to move."""
@@ -63,6 +63,17 @@ class Labels:
     """Shape (N, 64): where the side to move can place a disc."""
     move_scores: NDArray[np.float32] | None
     """Shape (N, 64), with `all_moves`: the score of each legal square, and NaN elsewhere."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Labels):
+            return NotImplemented
+        pairs = ((getattr(self, it.name), getattr(other, it.name)) for it in fields(self))
+        return all(
+            ours is theirs
+            if ours is None or theirs is None
+            else np.array_equal(ours, theirs, equal_nan=True)
+            for ours, theirs in pairs
+        )
 
 
 def from_games(games: Iterable[Game | str]) -> NDArray[np.uint64]:

@@ -1,0 +1,91 @@
+//! What an engine is made from. Its copies, its batches and its successor after a fork share one
+//! setup, so the files of weights and book are read only once.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use outflank::{Book, Evaluator, Limits, Options, Player, Position, Stop};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+
+use crate::{json, parsed, value_error};
+
+#[pyclass(frozen, module = "outflank._native")]
+pub struct Setup {
+    pub options: Options,
+    /// Each engine gives its own copy a seed.
+    pub player: Player,
+}
+
+#[pymethods]
+impl Setup {
+    /// `book` is a file. Without one, `has_book` asks for the built-in book.
+    #[new]
+    #[allow(clippy::too_many_arguments)]
+    fn new(
+        py: Python<'_>,
+        threads: NonZeroUsize,
+        hash_mb: usize,
+        weights: Option<PathBuf>,
+        level: Option<&str>,
+        player: Option<&str>,
+        book: Option<PathBuf>,
+        has_book: bool,
+    ) -> PyResult<Setup> {
+        py.detach(|| {
+            let mut options = Options::default();
+            (options.threads, options.hash_megabytes) = (threads, hash_mb);
+            if let Some(path) = &weights {
+                options.evaluator = Evaluator::load(path).map_err(|why| in_file(path, why))?;
+            }
+            let player = match (level, player, &weights) {
+                (Some(level), ..) => Player::at_level(parsed(level)?, 0),
+                (None, None, _) => Player::engine(0),
+                (None, Some(name), None) => Player::classic(parsed(name)?, 0),
+                (None, Some(name), Some(path)) => {
+                    Player::classic_with(parsed(name)?, &options.evaluator, 0)
+                        .ok_or_else(|| in_file(path, "holds a network, not classic weights"))?
+                }
+            };
+            let player = match &book {
+                Some(path) => {
+                    player.with_book(Arc::new(Book::load(path).map_err(|why| in_file(path, why))?))
+                }
+                None if has_book => player.with_book(Book::built_in()),
+                None => player,
+            };
+            Ok(Setup { options, player })
+        })
+    }
+
+    fn uses_weights(&self) -> bool {
+        self.player.uses_weights()
+    }
+
+    fn uses_book(&self) -> bool {
+        self.player.uses_book()
+    }
+}
+
+fn in_file(path: &Path, cause: impl Display) -> PyErr {
+    value_error(format!("{}: {cause}", path.display()))
+}
+
+pub fn new_engine(options: &Options) -> PyResult<outflank::Engine> {
+    outflank::Engine::new(options.clone())
+        .map_err(|error| PyMemoryError::new_err(error.to_string()))
+}
+
+/// What `outflank analyze` prints for the record with this number.
+pub fn analysis(
+    engine: &mut outflank::Engine,
+    player: &Player,
+    (number, position): (u64, Position),
+    limits: &Limits,
+    stop: &Stop,
+) -> String {
+    engine.clear();
+    json(&player.for_record(number).search(engine, &position, limits, stop, |_| {}))
+}
