@@ -26,7 +26,8 @@ fn refuse(folder: &Path, arguments: &str, reason: &str) {
     assert!(status == 1 && text.contains(reason), "{status}: {text}");
 }
 
-const SELFPLAY: &str = "selfplay --depth 1 --solve-from 12";
+const UNSEEDED: &str = "selfplay --depth 1 --solve-from 12";
+const SELFPLAY: &str = "selfplay --depth 1 --solve-from 12 --seed 0";
 const HEADER_BYTES: usize = 38;
 
 /// The records of a self-play file, cut as `docs/training.md` describes.
@@ -69,6 +70,47 @@ fn jobs_shards_and_interruptions_do_not_change_the_games() {
 }
 
 #[test]
+fn each_run_draws_its_own_seed_and_a_resumed_one_takes_it_from_the_file() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    let report = succeed(folder, &format!("{UNSEEDED} --games 2 --out one"));
+    succeed(folder, &format!("{UNSEEDED} --games 2 --out other --resume"));
+    assert_ne!(games(&folder.join("one")), games(&folder.join("other")));
+
+    let seed = report.lines().find_map(|line| line.strip_prefix("seed ")).unwrap();
+    succeed(folder, &format!("{UNSEEDED} --games 5 --out one --resume"));
+    succeed(folder, &format!("{UNSEEDED} --games 5 --out again --seed {seed}"));
+    assert_eq!(fs::read(folder.join("one")).unwrap(), fs::read(folder.join("again")).unwrap());
+
+    let report = succeed(folder, "calibrate bias one other again --positions 1 --out weights");
+    assert_eq!(report.matches("count twice").count(), 1, "{report}");
+    assert!(report.contains("again: has the seed and settings of one"), "{report}");
+}
+
+#[test]
+fn a_resumed_file_of_version_1_keeps_its_games_and_becomes_version_2() {
+    const VERSION_BYTE: usize = 16;
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    succeed(folder, &format!("{SELFPLAY} --games 3 --out whole"));
+    succeed(folder, &format!("{SELFPLAY} --games 2 --out old"));
+    let mut bytes = fs::read(folder.join("old")).unwrap();
+    bytes[VERSION_BYTE] = 1;
+    fs::write(folder.join("old"), bytes).unwrap();
+    succeed(folder, &format!("{UNSEEDED} --games 3 --out old --resume"));
+    assert_eq!(fs::read(folder.join("old")).unwrap(), fs::read(folder.join("whole")).unwrap());
+}
+
+#[test]
+fn a_refused_resume_leaves_no_file_behind() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    refuse(folder, "selfplay --games 1 --out games --resume --weights missing", "missing");
+    refuse(folder, "train missing --out weights --resume", "missing");
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+}
+
+#[test]
 fn a_games_file_is_never_overwritten_mixed_or_read_past_damage() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
@@ -77,7 +119,11 @@ fn a_games_file_is_never_overwritten_mixed_or_read_past_damage() {
     let mut bytes = fs::read(folder.join("games")).unwrap();
 
     refuse(folder, &command, "games: exists");
-    refuse(folder, &format!("{command} --resume --seed 1"), "other settings: --seed 0");
+    refuse(
+        folder,
+        &format!("{UNSEEDED} --games 3 --out games --resume --seed 1"),
+        "other settings: --seed 0",
+    );
     refuse(folder, &format!("{command} --resume --eval classic"), "other settings");
     assert_eq!(fs::read(folder.join("games")).unwrap(), bytes);
 
@@ -100,15 +146,15 @@ fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
         figure.split(' ').next().unwrap().parse().unwrap()
     };
     let untrained = held_out(succeed(folder, "train games --out idle --epochs 1 --rate 0"));
-    let trained = held_out(succeed(folder, "train games --out weights --epochs 2 --lambda 0.85"));
+    let trained = held_out(succeed(folder, "train games --out weights --epochs 2 --seed 5"));
     assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
 
     refuse(folder, "train games --out weights", "weights: exists");
-    succeed(folder, &format!("{SELFPLAY} --games 20 --seed 1 --out more"));
+    succeed(folder, &format!("{UNSEEDED} --games 20 --seed 1 --out more"));
     for (change, begun) in [
         ("--rate 0.2", "--rate 0.1"),
         ("--lambda 1", "--lambda 0.85"),
-        ("--seed 1", "--seed 0"),
+        ("--seed 1", "--seed 5"),
         ("more", "other games"),
         ("--from idle", "another --from"),
     ] {

@@ -8,7 +8,7 @@ use super::replay;
 use crate::board::{Board, Move, Position, Side, Square};
 use crate::game::{Game, MAX_PLIES};
 
-pub(super) const MAGIC: &[u8; 16] = b"outflank-games\0\0";
+pub(crate) const MAGIC: &[u8; 16] = b"outflank-games\0\0";
 pub(crate) const HEADER_BYTES: usize = 38;
 const BOARD_BYTES: usize = 16;
 const PLY_BYTES: usize = 3;

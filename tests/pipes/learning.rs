@@ -24,9 +24,12 @@ fn tune_writes_weights_that_load_and_replaces_a_file_only_when_told_to() {
     assert_plays_with("--player applet --weights", &file);
 
     assert!(run(&format!("{to_file} --seed 1"), "").stderr.contains("--overwrite"));
-    assert_eq!(read_to_string(&file).unwrap(), run(tune, "").stdout);
+    let tuned = read_to_string(&file).unwrap();
+    let options = tuned.lines().next().unwrap().strip_prefix("# Tuned with").unwrap();
+    assert_eq!(run(&format!("tune {options}"), "").stdout, tuned);
+    assert_ne!(run(tune, "").stdout, tuned);
     assert_eq!(run(&format!("{to_file} --seed 1 --overwrite"), "").status, Some(0));
-    assert_ne!(read_to_string(&file).unwrap(), run(tune, "").stdout);
+    assert_ne!(read_to_string(&file).unwrap(), tuned);
 }
 
 #[test]
@@ -55,6 +58,20 @@ fn a_file_that_was_named_by_mistake_is_kept() {
         let refused = run(&format!("{command} {0} --out {0}", quoted(&file)), "");
         assert!(refused.stderr.contains(cause), "{}", refused.stderr);
         assert_eq!(read_to_string(&file).unwrap(), "hours of work");
+    }
+}
+
+#[test]
+fn a_file_that_the_player_has_no_use_for_is_named() {
+    let (weights, book) = ("--weights assets/classic.toml", "--book tests/fixtures/version1.book");
+    for (arguments, warning) in [
+        (format!("analyze --player greedy {weights}"), "do not change its moves"),
+        (format!("gtp --level 6 {book}"), "never plays from a book"),
+        (format!("analyze --player applet {weights}"), ""),
+        (format!("gtp --level 7 {book} {weights}"), ""),
+    ] {
+        let stderr = run(&arguments, "").stderr;
+        assert!(stderr.contains(warning) && stderr.is_empty() == warning.is_empty(), "{stderr}");
     }
 }
 

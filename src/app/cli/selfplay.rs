@@ -15,6 +15,7 @@ use crate::app::learn::selfplay;
 use crate::game::MAX_PLIES;
 use crate::notation::selfplay::Settings;
 use crate::search::ALWAYS_SOLVED_EMPTIES;
+use crate::util::random::fresh_seed;
 use crate::util::text::counted;
 
 const MIN_SOLVE_FROM: i64 = ALWAYS_SOLVED_EMPTIES as i64;
@@ -44,9 +45,9 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = value_parser!(u8).range(MIN_SOLVE_FROM..=i64::from(MAX_PLIES)))]
     solve_from: u8,
 
-    /// Seed of the random moves; give each round of games its own
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Seed of the random moves [default: that of the file with --resume, or else random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     /// Play only the Kth of every N games
     #[arg(long, value_name = "K/N", default_value = "1/1", value_parser = shard)]
@@ -66,8 +67,9 @@ fn shard(text: &str) -> Result<(u16, u16), &'static str> {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { ref out, seed, depth, solve_from, shard: (shard, shards), .. } = arguments;
+    let Arguments { ref out, depth, solve_from, shard: (shard, shards), .. } = arguments;
     let evaluator = arguments.evaluator.evaluator()?;
+    let seed = arguments.seed.unwrap_or_else(fresh_seed);
     let settings =
         Settings { seed, shard, shards, depth, solve_from, weights: evaluator.checksum() };
     let jobs = arguments.jobs.unwrap_or_else(all_cores);
@@ -75,7 +77,8 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let name = || out.display().to_string();
     let mut file = if out.exists() {
         ensure!(arguments.resume, "{}: exists; remove it, or give --resume", name());
-        let (file, was_cut_short) = GamesWriter::resume(out, settings).with_context(name)?;
+        let (file, was_cut_short) =
+            GamesWriter::resume(out, settings, arguments.seed.is_some()).with_context(name)?;
         if was_cut_short {
             complain(&format!(
                 "{}: game {} was cut short; playing it again",
@@ -87,6 +90,8 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     } else {
         GamesWriter::create(out, settings).with_context(name)?
     };
+
+    complain(&format!("seed {}", file.settings.seed));
 
     let total = arguments.games.saturating_sub(shard.into()).div_ceil(shards.into());
     let bar = counting_bar(total.saturating_sub(file.games), "games");

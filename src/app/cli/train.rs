@@ -68,9 +68,10 @@ pub(super) struct Arguments {
     #[arg(long, visible_alias = "hindsight", value_name = "SHARE", default_value_t = 0.85, value_parser = fraction)]
     lambda: f32,
 
-    /// Seed of the first weights and of the order of positions
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Seed of the first weights and of the order of positions [default: that of the checkpoint
+    /// with --resume, or else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     /// Threads, which do not change the result [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count)]
@@ -104,14 +105,14 @@ fn train(arguments: &Arguments) -> Result<ExitCode> {
         epochs: *epochs,
         rate: *rate,
         lambda: arguments.lambda,
-        seed: *seed,
+        seed: seed.unwrap_or_default(),
         positions: corpus.checksum(),
         from: from.as_ref().map(Parameters::checksum),
         architecture: architecture.as_ref().map(|it| crc32fast::hash(it.to_string().as_bytes())),
     };
     let first_epoch = checkpoint.as_ref().map_or(0, |checkpoint| checkpoint.epochs);
     if resumes {
-        check_resumption(out, &mut recipe, first_epoch)?;
+        check_resumption(arguments, &mut recipe, first_epoch)?;
     }
     if first_epoch >= *epochs {
         say(&format!("{} has had its {}", out.display(), counted(first_epoch, "pass")))?;
@@ -136,7 +137,7 @@ fn train(arguments: &Arguments) -> Result<ExitCode> {
         recipe.save(&recipe_path).with_context(|| recipe_path.display().to_string())?;
     }
 
-    let plan = Plan { epochs: *epochs, rate: *rate, seed: *seed };
+    let plan = Plan { epochs: *epochs, rate: *rate, seed: recipe.seed };
     let parent = checkpoint.or(from);
     let architecture = architecture.or_else(|| parent.as_ref().map(|it| it.architecture.clone()));
     let architecture = architecture.unwrap_or_else(|| Parameters::built_in().architecture);
@@ -176,8 +177,10 @@ fn held_out_errors(network: &Network, samples: &[Sample]) -> String {
     format!("held out {:.3} (root mean square {:.3}){parts}", all.mean(), all.root_mean_square())
 }
 
-/// Refuses a recipe that differs from the one that the checkpoint in `out` began with.
-fn check_resumption(out: &Path, recipe: &mut Recipe, epochs_done: u32) -> Result<()> {
+/// Refuses a recipe that differs from the one that the checkpoint in `out` began with. A seed,
+/// a start or an architecture that was left out is taken from there.
+fn check_resumption(arguments: &Arguments, recipe: &mut Recipe, epochs_done: u32) -> Result<()> {
+    let out = &arguments.out;
     let path = Recipe::path(out);
     let Some(begun) = Recipe::load(&path).with_context(|| path.display().to_string())? else {
         complain(&format!(
@@ -186,6 +189,7 @@ fn check_resumption(out: &Path, recipe: &mut Recipe, epochs_done: u32) -> Result
         ));
         return Ok(());
     };
+    recipe.seed = arguments.seed.unwrap_or(begun.seed);
     let changes = begun.changes(recipe, epochs_done).join(", ");
     ensure!(changes.is_empty(), "{}: was begun with other settings: {changes}", out.display());
     (recipe.from, recipe.architecture) = (begun.from, begun.architecture);
@@ -213,5 +217,10 @@ fn load_architecture(path: &Path) -> Result<Architecture> {
 pub(super) fn open_corpus(files: &[PathBuf], lambda: f32) -> Result<Corpus> {
     let mut corpus = Corpus::new(lambda);
     files.iter().try_for_each(|path| corpus.add(path))?;
+    for (earlier, later) in corpus.repeats() {
+        complain(&format!(
+            "warning: {later}: has the seed and settings of {earlier}, so their games count twice"
+        ));
+    }
     Ok(corpus)
 }

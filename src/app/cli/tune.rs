@@ -13,6 +13,7 @@ use super::options::{all_cores, check_output, classic_weights, counting_bar, thr
 use crate::app::learn::tune::{Settings, run_round};
 use crate::eval::DISC;
 use crate::eval::classic::{Classic, Feature};
+use crate::util::random::fresh_seed;
 use crate::util::storage::write_atomically;
 
 #[derive(clap::Args)]
@@ -44,9 +45,9 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=12))]
     depth: u8,
 
-    /// Seed of every random choice
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Seed of every random choice [default: random, and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     /// Games at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = thread_count)]
@@ -54,7 +55,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Arguments { ref out, rounds, games, depth, seed, .. } = arguments;
+    let Arguments { ref out, rounds, games, depth, .. } = arguments;
+    let seed = arguments.seed.unwrap_or_else(fresh_seed);
     let mut classic = classic_weights(arguments.weights.as_deref())?;
     if let Some(path) = out {
         check_output(path, arguments.overwrite)?;
@@ -62,6 +64,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let (pairs, jobs) = (games.div_ceil(2), arguments.jobs.unwrap_or_else(all_cores));
     let settings = Settings { rounds, pairs, depth, seed, jobs };
+    complain(&format!("seed {seed}"));
     complain(&format!("round  {}", Feature::ALL.map(Feature::name).join("  ")));
     let bar = counting_bar(u64::from(rounds) * u64::from(pairs) * 2, "games");
     for number in 1..=rounds {
@@ -70,7 +73,8 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     }
     bar.finish_and_clear();
 
-    let text = classic.to_text();
+    let options = format!("--rounds {rounds} --games {games} --depth {depth} --seed {seed}");
+    let text = format!("# Tuned with {options}\n{}", classic.to_text());
     match out {
         Some(path) => {
             write_atomically(path, text.as_bytes()).with_context(|| path.display().to_string())?;

@@ -92,6 +92,14 @@ impl Corpus {
         Ok(())
     }
 
+    /// The names of each two files that begin with the same games, the earlier file first.
+    pub fn repeats(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sources.iter().enumerate().filter_map(|(index, later)| {
+            let is_same = |it: &&Source| it.header.settings == later.header.settings;
+            Some((&*self.sources[..index].iter().find(is_same)?.name, &*later.name))
+        })
+    }
+
     /// Tells one set of games from another, whatever their labels and the names of their files.
     pub fn checksum(&self) -> u32 {
         self.checksum.clone().finalize()

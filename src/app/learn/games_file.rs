@@ -5,8 +5,8 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::notation::selfplay::{
-    GamesError, GamesReader, HEADER_BYTES, Header, ScoredGame, Settings, Version, encode_game,
-    encode_header,
+    GamesError, GamesReader, HEADER_BYTES, Header, MAGIC, ScoredGame, Settings, Version,
+    encode_game, encode_header,
 };
 use crate::util::sole_writer::open_as_sole_writer;
 
@@ -16,7 +16,7 @@ const MAX_UNWRITTEN_BYTES: u64 = 8 << 20;
 /// Appends whole games to a file, which it keeps locked.
 pub(crate) struct GamesWriter {
     file: File,
-    pub header: Header,
+    pub settings: Settings,
     pub games: u64,
 }
 
@@ -25,34 +25,34 @@ impl GamesWriter {
     pub fn create(path: &Path, settings: Settings) -> Result<GamesWriter, GamesError> {
         let mut file =
             open_as_sole_writer(path, File::options().create_new(true))?.ok_or(GamesError::Busy)?;
-        let header = Header { version: Version::WithSetUps, settings };
-        file.write_all(&encode_header(header))?;
-        Ok(GamesWriter { file, header, games: 0 })
+        if let Err(error) = file.write_all(&current_header(settings)) {
+            drop(file);
+            let _ = std::fs::remove_file(path);
+            return Err(error.into());
+        }
+        Ok(GamesWriter { file, settings, games: 0 })
     }
 
     /// Goes on after the last whole game, and says whether the start of another had to be dropped.
-    /// The file keeps its version.
-    pub fn resume(path: &Path, settings: Settings) -> Result<(GamesWriter, bool), GamesError> {
+    /// Unless `is_seed_given`, the file's own seed takes the place of the one in `settings`.
+    pub fn resume(
+        path: &Path,
+        mut settings: Settings,
+        is_seed_given: bool,
+    ) -> Result<(GamesWriter, bool), GamesError> {
         let mut file =
             open_as_sole_writer(path, File::options().read(true))?.ok_or(GamesError::Busy)?;
-        // A power cut can leave only zeros of a file that was just begun.
-        if (1..=MAX_UNWRITTEN_BYTES).contains(&file.metadata()?.len())
-            && BufReader::new(&file).bytes().all(|byte| byte.is_ok_and(|byte| byte == 0))
-        {
+        if was_barely_begun(&file)? {
             file.set_len(0)?;
-        }
-        file.rewind()?;
-        // A full disk or a kill can end a run even before its header is whole.
-        let mut start = Vec::new();
-        (&file).take(HEADER_BYTES as u64).read_to_end(&mut start)?;
-        let headers = [Version::WithSetUps, Version::First]
-            .map(|version| encode_header(Header { version, settings }));
-        if let Some(missing) = headers.iter().find_map(|header| header.strip_prefix(&start[..])) {
-            file.write_all(missing)?;
+            file.rewind()?;
+            file.write_all(&current_header(settings))?;
         }
         file.rewind()?;
         let mut reader = GamesReader::new(BufReader::new(&file))?;
         let header = reader.header;
+        if !is_seed_given {
+            settings.seed = header.settings.seed;
+        }
         if header.settings != settings {
             return Err(GamesError::OtherSettings(header.settings));
         }
@@ -66,8 +66,13 @@ impl GamesWriter {
         };
         let (games, length) = (reader.games_read, reader.bytes_read);
         file.set_len(length)?;
+        // A file of version 1 becomes one of version 2 by its number alone.
+        if header.version == Version::First {
+            file.rewind()?;
+            file.write_all(&current_header(settings))?;
+        }
         file.seek(SeekFrom::End(0))?;
-        Ok((GamesWriter { file, header, games }, was_cut_short))
+        Ok((GamesWriter { file, settings, games }, was_cut_short))
     }
 
     pub fn append(&mut self, game: &ScoredGame) -> io::Result<()> {
@@ -75,4 +80,21 @@ impl GamesWriter {
         self.games += 1;
         Ok(())
     }
+}
+
+fn current_header(settings: Settings) -> Vec<u8> {
+    encode_header(Header { version: Version::WithSetUps, settings })
+}
+
+/// Whether a run ended before its header was on the disk. A kill leaves a part of the header, and a
+/// power cut can leave nothing but zeros.
+fn was_barely_begun(mut file: &File) -> io::Result<bool> {
+    let mut start = Vec::new();
+    file.take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+    if start.len() < HEADER_BYTES && start.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
+        return Ok(true);
+    }
+    file.rewind()?;
+    Ok(file.metadata()?.len() <= MAX_UNWRITTEN_BYTES
+        && BufReader::new(file).bytes().all(|byte| byte.is_ok_and(|byte| byte == 0)))
 }

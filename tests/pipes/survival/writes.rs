@@ -70,7 +70,7 @@ fn a_file_that_is_replaced_stays_as_it_was() {
 #[test]
 fn self_play_goes_on_from_its_last_whole_game() {
     let folder = Folder::new();
-    let command = "selfplay --depth 1 --solve-from 12 --games 8 --jobs 1 --resume --out";
+    let command = "selfplay --depth 1 --solve-from 12 --games 8 --seed 0 --jobs 1 --resume --out";
     folder.expect(&format!("outflank {command} whole"), 0, "holds 8 games");
     for (mishap, blocks) in MISHAPS.into_iter().zip(1..) {
         folder.suffer(mishap, blocks, &format!("{command} games"));

@@ -11,7 +11,7 @@ use rand::Rng;
 use super::games_file::GamesWriter;
 use crate::board::kernel::{Cpu, Kernel, Portable, with_kernel};
 use crate::eval::{DISC, Evaluator};
-use crate::notation::selfplay::{Header, Ply, ScoredGame};
+use crate::notation::selfplay::{Ply, ScoredGame, Settings};
 use crate::search::{Gauge, SearchKernel, Teacher, empties_solved_at};
 use crate::util::parallel;
 use crate::util::random::stream;
@@ -33,7 +33,7 @@ pub(crate) fn fill(
     jobs: NonZeroUsize,
     mut on_game: impl FnMut() + Send,
 ) -> io::Result<()> {
-    let (header, missing) = (file.header, file.games..total);
+    let (settings, missing) = (file.settings, file.games..total);
     let append = |game: ScoredGame| match file.append(&game) {
         Ok(()) => {
             on_game();
@@ -44,18 +44,21 @@ pub(crate) fn fill(
     let failure = with_kernel!(Cpu::detect(), |kernel| {
         let gauges = (0..jobs.get()).map(|_| Gauge::new(kernel, evaluator.weights()));
         let play = |gauge: &mut Gauge<_>, &mut index: &mut u64| {
-            gauge.with_teacher(|mut teacher| play_game(&mut teacher, header, index))
+            gauge.with_teacher(|mut teacher| play_game(&mut teacher, settings, index))
         };
         parallel::stream(missing, &mut gauges.collect::<io::Result<Vec<_>>>()?, play, append)?
     });
     failure.map_or(Ok(()), Err)
 }
 
-fn play_game<K: SearchKernel>(teacher: &mut Teacher<K>, header: Header, index: u64) -> ScoredGame {
-    let Header { version, settings } = header;
+fn play_game<K: SearchKernel>(
+    teacher: &mut Teacher<K>,
+    settings: Settings,
+    index: u64,
+) -> ScoredGame {
     let number = index.wrapping_mul(settings.shards.into()).wrapping_add(settings.shard.into());
     let mut random = stream(settings.seed, number);
-    let Opening { mut game, mut board, stays_close } = Opening::draw(teacher, version, &mut random);
+    let Opening { mut game, mut board, stays_close } = Opening::draw(teacher, &mut random);
 
     // The last move before perfect play is the one that errs most. Were it always the same side's,
     // the labels of all earlier positions would favour the other, so half the games solve sooner.
@@ -87,21 +90,20 @@ mod tests {
     use super::*;
     use crate::app::learn::turns::replay;
     use crate::board::{Position, count};
-    use crate::notation::selfplay::{Settings, Version};
 
-    fn games(version: Version) -> Vec<ScoredGame> {
+    fn games() -> Vec<ScoredGame> {
         let settings =
             Settings { seed: 1, shard: 0, shards: 1, depth: 1, solve_from: 12, weights: 0 };
         let evaluator = Evaluator::network();
         let mut gauge = Gauge::new(Portable, evaluator.weights()).unwrap();
-        let header = Header { version, settings };
-        let play = |index| gauge.with_teacher(|mut teacher| play_game(&mut teacher, header, index));
+        let play =
+            |index| gauge.with_teacher(|mut teacher| play_game(&mut teacher, settings, index));
         (0..150).map(play).collect()
     }
 
     #[test]
     fn games_are_legal_and_cover_close_lopsided_sparse_and_set_up_boards() {
-        let games = games(Version::WithSetUps);
+        let games = games();
         assert!(games.iter().any(|game| game.start != Position::START.board()));
         let turns = games.iter().flat_map(|game| replay(game).unwrap());
         let midgames: Vec<_> = turns.filter(|it| (20..=44).contains(&it.board.empties())).collect();
@@ -109,10 +111,5 @@ mod tests {
         assert!(2 * close > midgames.len(), "{close} of {}", midgames.len());
         assert!(midgames.iter().any(|it| it.score.abs() > 4000.0));
         assert!(midgames.iter().any(|it| count(it.board.mover).min(count(it.board.opponent)) <= 4));
-    }
-
-    #[test]
-    fn a_file_of_the_first_version_gets_no_board_that_it_cannot_hold() {
-        assert!(games(Version::First).iter().all(|game| game.start == Position::START.board()));
     }
 }

@@ -10,7 +10,7 @@ use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Bitboard, Board, CORNERS, Position, Square, count, squares};
 use crate::eval::DISC;
 use crate::game::MAX_PLIES;
-use crate::notation::selfplay::{Ply, ScoredGame, Version};
+use crate::notation::selfplay::{Ply, ScoredGame};
 use crate::search::{SearchKernel, Teacher};
 use crate::util::random::Random;
 
@@ -80,12 +80,8 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    /// An opening that a file of this version can hold.
-    pub fn draw<K: SearchKernel>(
-        teacher: &mut Teacher<K>,
-        version: Version,
-        random: &mut Random,
-    ) -> Opening {
+    /// A random opening of one of the [`KINDS`].
+    pub fn draw<K: SearchKernel>(teacher: &mut Teacher<K>, random: &mut Random) -> Opening {
         let (kind, plies, _) =
             KINDS.choose_weighted(random, |kind| kind.2).expect("there are kinds");
         let plies = random.random_range(plies.clone());
@@ -94,7 +90,7 @@ impl Opening {
             habits = habits.map(|_| *Habit::ALL.choose(random).expect("there are habits"));
         }
         let mut opening = Opening::played(habits, plies, random);
-        if *kind == Kind::SetUp && version != Version::First {
+        if *kind == Kind::SetUp {
             opening.board = rearranged(opening.board, random);
             opening.game = ScoredGame { start: opening.board, plies: Vec::new() };
         } else if *kind == Kind::Close {
