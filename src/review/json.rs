@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Loss, Review, ReviewedMove, Standing, TurningPoint};
+use super::{Grade, Loss, Review, ReviewedMove, Standing, TurningPoint};
 use crate::board::{Move, Side};
 use crate::eval::Score;
 use crate::notation::board_string;
@@ -59,6 +59,7 @@ struct MoveObject<'a> {
     brief: BriefMoveObject,
     score: Score,
     best_score: Score,
+    grade: Grade,
     mistake: bool,
     certainty: Certainty,
     empties: u32,
@@ -96,6 +97,7 @@ impl Serialize for ReviewedMove {
             brief: self.into(),
             score: self.played.score,
             best_score: self.best.score,
+            grade: self.grade(),
             mistake: self.is_mistake(),
             certainty: self.certainty(),
             empties: self.position.empties(),

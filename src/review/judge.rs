@@ -1,115 +1,287 @@
-//! Scoring a played move and the best move so that they can be compared.
+//! Scoring the moves of a game, from the last to the first, so that the scores tell one story.
+//!
+//! A played move is worth what the position after it is worth, and a position is worth the better
+//! of the played move and its best rival. Only the rivals are searched. Whatever a later search or
+//! proof shows therefore flows back, and the losses add up to the result.
+//!
+//! A loss then rests on two estimates: that of the rival, and that of the later position where best
+//! play leaves the game. If the loss is larger than their error, either the move was bad or one of
+//! them is wrong, so both are searched deeper until they stop changing. Near the end of the game, a
+//! move that may have changed the result is solved.
 
 use super::Settings;
+use super::verdict::error_of_a_loss;
 use crate::board::{Move, Position};
 use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 
-/// Searches the positions of one game, last first. A method returns `None` once it is stopped.
+/// The searches that a position can get: the plies beyond the depth limit, and the quarters of a
+/// time or node limit. Each builds on the table of the one before.
+const LOOKS: [(u8, u8); 3] = [(0, 1), (2, 1), (4, 2)];
+/// An estimate that a deeper search changes by no more than this is trusted.
+const STEADY: i32 = DISC;
+/// A move may have changed the result unless it is estimated above a draw, or every move below one,
+/// by more than this multiple of the error of a loss.
+const ERRORS_IN_A_CLOSE_GAME: i32 = 3;
+
+/// The most empties at which a review of this depth solves a close game. Those proofs take about as
+/// long as all of its estimates.
+fn close_games_solved_from(depth: u8) -> u32 {
+    (u32::from(depth) + 12).min(u32::from(depth) / 2 + 18)
+}
+
+/// Judges one line of moves. A method returns `None` once it is stopped.
 pub(crate) struct Judge<'a> {
     engine: &'a mut Engine,
     settings: Settings,
     stop: &'a Stop,
     nodes: u64,
+    /// The position where the line ends, and then ever earlier ones.
+    steps: Vec<Step>,
+}
+
+/// A position of the line, and what is known of it.
+struct Step {
+    position: Position,
+    /// The played move, scored by the step after it. There is none where the line ends.
+    played: Option<Line>,
+    /// The best of the other moves, once it has been searched.
+    rival: Option<Line>,
+    /// How many of the [`LOOKS`] it has had.
+    looks: usize,
+    /// Whether another look would be wasted.
+    is_steady: bool,
+    /// Whether it has nothing left to prove, or its verdict is not this judge's to change.
+    is_final: bool,
+}
+
+impl Step {
+    fn new(position: Position, played: Option<Line>) -> Step {
+        let has_no_rival = position.legal_moves().count() == usize::from(played.is_some());
+        let is_final = has_no_rival || played.as_ref().is_some_and(is_a_wipe_out);
+        Step { position, played, rival: None, looks: 0, is_steady: is_final, is_final }
+    }
+
+    /// The better of the played move and its rival, unless the game is over. It speaks for the
+    /// position, so it is proven only if both are, or if no move can do better.
+    fn best(&self) -> Option<Line> {
+        let (Some(played), Some(rival)) = (&self.played, &self.rival) else {
+            return self.played.clone().or_else(|| self.rival.clone());
+        };
+        let better = if self.rival_is_better() { rival } else { played };
+        let certainty = match rival.certainty {
+            _ if is_a_wipe_out(better) => Certainty::Exact,
+            Certainty::Exact | Certainty::WinLossDraw if !played.is_exact() => played.certainty,
+            of_the_rival => of_the_rival,
+        };
+        Some(Line { certainty, ..better.clone() })
+    }
+
+    fn rival_is_better(&self) -> bool {
+        self.rival.as_ref().map(|it| it.score) > self.played.as_ref().map(|it| it.score)
+    }
+
+    /// The line of the move that leads here.
+    fn reached_by(&self, turn: Move) -> Line {
+        let margin = || Score::from_discs(self.position.board().final_margin());
+        match self.best() {
+            Some(best) => Line::through(&[turn], best.score, best.certainty, &best.moves),
+            None => Line::through(&[turn], margin(), Certainty::Exact, &[]),
+        }
+    }
+
+    /// The scores of the played move and of the best move, in hundredths of a disc.
+    fn scores(&self) -> Option<(i32, i32)> {
+        let played = self.played.as_ref()?.score;
+        let best = self.rival.as_ref().map_or(played, |rival| rival.score.max(played));
+        Some((played.hundredths(), best.hundredths()))
+    }
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(engine: &'a mut Engine, settings: Settings, stop: &'a Stop) -> Judge<'a> {
-        Judge { engine, settings, stop, nodes: 0 }
+    /// A judge of the line that leads to `end`. `known` is the best line from there, if an earlier
+    /// review has found it.
+    pub fn new(
+        engine: &'a mut Engine,
+        settings: Settings,
+        stop: &'a Stop,
+        end: Position,
+        known: Option<Line>,
+    ) -> Judge<'a> {
+        // So that no verdict depends on what the engine did before.
+        engine.clear();
+        let mut last = Step::new(end, None);
+        if known.is_some() {
+            last = Step { rival: known, is_steady: true, is_final: true, ..last };
+        }
+        Judge { engine, settings, stop, nodes: 0, steps: vec![last] }
     }
 
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
 
-    /// The lines of the played move and of the best one. `reply` is the best line from `next`, the
-    /// position after the move, unless the record ends there.
-    pub fn compare(
-        &mut self,
-        position: &Position,
-        turn: Move,
-        next: &Position,
-        reply: Option<&Line>,
-    ) -> Option<(Line, Line)> {
+    /// The position, the played line and the best line of each move so far, the last move first.
+    pub fn verdicts(&self) -> impl Iterator<Item = (Position, Line, Line)> {
+        let verdict = |step: &Step| Some((step.position, step.played.clone()?, step.best()?));
+        self.steps.iter().filter_map(verdict)
+    }
+
+    /// Judges the move before those so far, which may also change their verdicts.
+    pub fn add_earlier(&mut self, position: Position, turn: Move) -> Option<()> {
+        let index = self.steps.len();
         let is_solved = position.empties() <= self.settings.solve_from;
-        let (played, best) = match reply {
-            // A pass changes nothing but the point of view.
-            Some(reply) if is_solved || turn == Move::Pass => self
-                .beside_best(position, before(turn, reply.score, reply.certainty, &reply.moves))?,
-            None if is_solved || ends_the_game_unrivalled(position, next) => {
-                let rest = self.search(next, &Limits::solve(), |_| {})?;
-                let played = before(turn, rest.score, rest.certainty, rest.principal_variation());
-                self.beside_best(position, played)?
-            }
-            _ => self.estimate(position, turn)?,
-        };
-        let best = if best.score > played.score { best } else { played.clone() };
-        Some((played, best))
-    }
-
-    /// Solves for the best line, unless no move can beat `played`. The table still holds the proof
-    /// of the played move, which is why a review runs backward.
-    fn beside_best(&mut self, position: &Position, played: Line) -> Option<(Line, Line)> {
-        if position.legal_moves().count() == 1 || played.score.hundredths() == MAX_SCORE {
-            return Some((played.clone(), played));
+        if index == 1 && !is_solved && !self.steps[0].is_final {
+            self.look(0)?;
         }
-        let solved = self.search(position, &Limits::solve(), |_| {})?;
-        Some((played, solved.lines.into_iter().next()?))
+        self.steps.push(Step::new(position, Some(self.steps[index - 1].reached_by(turn))));
+        let outcome = if is_solved || self.needs_a_proof(index) {
+            self.solve_up_to(index)
+        } else if self.steps[index].is_final {
+            Some(())
+        } else {
+            self.look(index)
+        };
+        if outcome.is_none() {
+            // A move whose rivals have had no search has no verdict.
+            self.steps.pop();
+        }
+        outcome?;
+        self.resolve_doubts()
     }
 
-    /// Takes both lines from one step of one search.
-    fn estimate(&mut self, position: &Position, turn: Move) -> Option<(Line, Line)> {
-        // The table knows how the played move went on, deeper or even exactly, and nothing of its
-        // rivals. Their estimates would be held against its hindsight.
-        self.engine.clear();
-        let horizon = Horizon::new(position, self.settings.limits.depth);
-        let limits = Limits { depth: horizon.depth_limit(), ..self.settings.limits };
+    /// Searches again wherever a verdict is in doubt. Each search may raise doubts elsewhere.
+    fn resolve_doubts(&mut self) -> Option<()> {
+        loop {
+            let mut moves = 1..self.steps.len();
+            if let Some(index) = moves.clone().find(|&index| self.needs_a_proof(index)) {
+                self.solve_up_to(index)?;
+            } else if let Some(index) = moves.find_map(|index| self.shaky_estimate_behind(index)) {
+                self.look(index)?;
+            } else {
+                return Some(());
+            }
+        }
+    }
+
+    /// Whether a move is near enough the end to be solved, and may have changed the result. A time
+    /// or a node limit leaves no room for such a proof.
+    fn needs_a_proof(&self, index: usize) -> bool {
+        let Limits { depth: Some(depth), time: None, nodes: None, .. } = self.settings.limits
+        else {
+            return false;
+        };
+        let step = &self.steps[index];
+        let close = ERRORS_IN_A_CLOSE_GAME * error_of_a_loss(Certainty::Depth(depth));
+        !step.is_final
+            && step.position.empties() <= close_games_solved_from(depth)
+            && step.scores().is_some_and(|(played, best)| played <= close && best >= -close)
+    }
+
+    /// If a move seems to lose more than the error of its estimates: the step that gave the less
+    /// searched of the two, unless both are steady.
+    fn shaky_estimate_behind(&self, index: usize) -> Option<usize> {
+        let step = &self.steps[index];
+        let (played, best) = step.scores().filter(|(played, best)| played < best)?;
+        if best - played <= error_of_a_loss(step.best()?.certainty) {
+            return None;
+        }
+        let later = (0..index).rfind(|&later| self.steps[later].rival_is_better());
+        let shaky = later.into_iter().chain([index]).filter(|&it| !self.steps[it].is_steady);
+        shaky.min_by_key(|&it| self.steps[it].looks)
+    }
+
+    /// Gives the rivals of a step's move their next search.
+    fn look(&mut self, index: usize) -> Option<()> {
+        let Step { position, looks, .. } = self.steps[index];
+        let (deeper, quarters) = LOOKS[looks];
+        let given = self.settings.limits;
+        let horizon = Horizon::new(&position, given.depth);
+        let limits = Limits {
+            depth: horizon.depth_limit().map(|depth| depth.saturating_add(deeper)),
+            time: given.time.map(|time| time / 4 * u32::from(quarters)),
+            nodes: given.nodes.map(|nodes| nodes / 4 * u64::from(quarters)),
+            ..given
+        };
         let mut comparable = None;
-        let last = self.search(position, &limits.for_all_moves(), |step| {
-            let pair = played_and_best(step, turn).filter(|(played, best)| {
-                // A wipe-out outweighs any bias of the score beside it.
-                [played, best].iter().any(|line| line.score.hundredths().abs() == MAX_SCORE)
-                    || [played, best].iter().all(|line| horizon.admits(line.certainty))
-            });
-            comparable = pair.or(comparable.take());
+        let last = self.search_rivals(index, limits, |step| {
+            if horizon.admits(step.certainty) {
+                comparable = step.lines.first().cloned();
+            }
         })?;
-        comparable.or_else(|| played_and_best(&last, turn))
+        let rival = comparable.filter(|_| !last.is_exact()).unwrap_or(last);
+
+        let step = &mut self.steps[index];
+        let change = |old: &Line| (old.score.hundredths() - rival.score.hundredths()).abs();
+        step.looks += 1;
+        step.is_final = rival.is_exact();
+        step.is_steady = step.is_final
+            || step.looks == LOOKS.len()
+            || step.rival.as_ref().is_some_and(|old| change(old) <= STEADY);
+        self.set_rival(index, rival);
+        Some(())
     }
 
+    /// Solves a step and all the later ones, the latest first. The table then holds the proof of
+    /// each played move while its rivals are searched.
+    fn solve_up_to(&mut self, last: usize) -> Option<()> {
+        for index in 0..=last {
+            let Step { position, played, is_final, .. } = &self.steps[index];
+            if *is_final {
+                continue;
+            }
+            // A proven move spares the exact score of any rival that is no better.
+            let rival = if played.as_ref().is_some_and(Line::is_exact) {
+                self.search(*position, &Limits::solve(), |_| {})?
+            } else {
+                self.search_rivals(index, Limits::solve(), |_| {})?
+            };
+            (self.steps[index].is_steady, self.steps[index].is_final) = (true, true);
+            self.set_rival(index, rival);
+        }
+        Some(())
+    }
+
+    /// Takes in a rival's line, and passes the change back through the earlier moves.
+    fn set_rival(&mut self, index: usize, rival: Line) {
+        self.steps[index].rival = Some(rival);
+        for earlier in index + 1..self.steps.len() {
+            let turn = self.steps[earlier].played.as_ref().map(|played| played.first_move);
+            self.steps[earlier].played = turn.map(|turn| self.steps[earlier - 1].reached_by(turn));
+        }
+    }
+
+    fn search_rivals(
+        &mut self,
+        index: usize,
+        limits: Limits,
+        progress: impl FnMut(&Analysis),
+    ) -> Option<Line> {
+        let Step { position, played, .. } = &self.steps[index];
+        let excluded = match played.as_ref().map(|played| played.first_move) {
+            Some(Move::Place(square)) => Some(square),
+            Some(Move::Pass) | None => None,
+        };
+        self.search(*position, &Limits { excluded, multipv: None, ..limits }, progress)
+    }
+
+    /// The best line of a position in which the game is not over.
     fn search(
         &mut self,
-        position: &Position,
+        position: Position,
         limits: &Limits,
         progress: impl FnMut(&Analysis),
-    ) -> Option<Analysis> {
-        let analysis = self.engine.search_with(position, limits, self.stop, progress);
+    ) -> Option<Line> {
+        let analysis = self.engine.search_with(&position, limits, self.stop, progress);
         self.nodes += analysis.nodes;
-        (!self.stop.is_raised()).then_some(analysis)
+        analysis.lines.into_iter().next().filter(|_| !self.stop.is_raised())
     }
 }
 
-/// Whether a move ends the game and no other can be better, so that it is proven without a search.
-fn ends_the_game_unrivalled(position: &Position, next: &Position) -> bool {
-    let margin = next.final_margin(position.side_to_move());
-    margin.is_some_and(|discs| discs * DISC == MAX_SCORE || position.legal_moves().count() == 1)
-}
-
-/// The line of `turn`, given the score and the best play of the position after it.
-fn before(turn: Move, score: Score, certainty: Certainty, rest: &[Move]) -> Line {
-    Line { first_move: turn, score: -score, certainty, moves: [&[turn], rest].concat() }
-}
-
-fn played_and_best(analysis: &Analysis, turn: Move) -> Option<(Line, Line)> {
-    let played = analysis.lines.iter().find(|line| line.first_move == turn)?;
-    // A move's own score may be proven while a rival might still be better.
-    let judged = |line: &Line| match line.certainty {
-        Certainty::Exact if line.score == analysis.score => {
-            Line { certainty: analysis.certainty, ..line.clone() }
-        }
-        _ => line.clone(),
-    };
-    Some((judged(played), judged(analysis.lines.first()?)))
+/// Whether a move is proven to take every disc, so that no other can be better.
+fn is_a_wipe_out(line: &Line) -> bool {
+    line.is_exact() && line.score.hundredths() == MAX_SCORE
 }
 
 /// Keeps the same parity of empties, and so but for passes the same side to move, where the

@@ -19,17 +19,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A loss always compares two moves from one position, scored in the same way. It is never the
-//! difference between the searches of two positions, which would blame a player for a change of
-//! depth, of horizon, or from estimates to proofs.
+//! The scores tell one story: each played move is worth what the position after it is worth, so the
+//! losses of both sides add up to the difference between the first score and the last.
 
 pub(crate) mod check;
 mod heading;
 mod json;
 pub(crate) mod judge;
-mod loss;
-mod reviewed_move;
-mod settings;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -37,14 +33,77 @@ pub(crate) mod wording;
 
 use crate::board::{Move, Position, Side};
 use crate::engine::Engine;
+use crate::eval::Score;
 use crate::notation::Record;
-use crate::search::Stop;
+use crate::search::{Certainty, Limits, Line, Stop};
 pub(crate) use heading::Heading;
 use judge::Judge;
-pub use loss::Loss;
-pub use reviewed_move::ReviewedMove;
-pub use settings::Settings;
-pub use verdict::{Standing, TurningPoint};
+pub use verdict::{Grade, Loss, Standing, TurningPoint};
+
+/// How hard a review looks. With the default, a game takes about a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// For each move that is estimated. The default is depth 12. A move whose verdict is in doubt
+    /// is searched deeper than the depth, or solved, but never beyond a time or a node limit.
+    pub limits: Limits,
+    /// Moves with at most this many empties before them are solved, whatever the limits. The
+    /// default is 20.
+    pub solve_from: u32,
+}
+
+impl Settings {
+    pub(crate) const DEFAULT_DEPTH: u8 = 12;
+    pub(crate) const DEFAULT_SOLVE_FROM: u32 = 20;
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let limits = Limits::depth(Settings::DEFAULT_DEPTH);
+        Settings { limits, solve_from: Settings::DEFAULT_SOLVE_FROM }
+    }
+}
+
+/// One move of a game, or one pass, beside the best there was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// The position before the move.
+    pub position: Position,
+    /// Discs placed in the game, this one included. A pass has none.
+    pub ply: Option<u32>,
+    /// The move that was played, with its score and the best play after it.
+    pub played: Line,
+    /// The played move itself, unless another is better. Its certainty is that of the position.
+    pub best: Line,
+}
+
+impl ReviewedMove {
+    /// Who made the move.
+    pub fn side(&self) -> Side {
+        self.position.side_to_move()
+    }
+
+    /// What the move cost.
+    pub fn loss(&self) -> Loss {
+        Loss::between(self.best.score, self.played.score)
+    }
+
+    /// How far the loss can be trusted: it is proven only if both scores are.
+    pub fn certainty(&self) -> Certainty {
+        if self.best.is_exact() { self.played.certainty } else { self.best.certainty }
+    }
+
+    /// Whether the loss is proven.
+    pub fn is_exact(&self) -> bool {
+        self.certainty() == Certainty::Exact
+    }
+
+    /// One of this move's scores as Black sees it.
+    pub(crate) fn for_black(&self, score: Score) -> Score {
+        if self.side() == Side::Black { score } else { -score }
+    }
+}
 
 /// Every move of a game beside the best there was.
 ///
@@ -106,18 +165,20 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(usize, &Position),
     ) -> Review {
-        // So that a review does not depend on what the engine did before.
-        self.clear();
-        let mut judge = Judge::new(self, *settings, stop);
-        let mut moves: Vec<ReviewedMove> = Vec::new();
-        for (index, &turn) in game.moves().iter().enumerate().rev() {
-            let (position, next) = (game.positions()[index], game.positions()[index + 1]);
-            progress(moves.len(), &position);
-            let reply = moves.last().map(|later| &later.best);
-            let Some((played, best)) = judge.compare(&position, turn, &next, reply) else { break };
-            let ply = (turn != Move::Pass).then(|| game.start().empties() - next.empties());
-            moves.push(ReviewedMove { position, ply, played, best });
+        let mut judge = Judge::new(self, *settings, stop, game.position(), None);
+        let turns = game.positions().iter().zip(game.moves()).rev();
+        for (done, (position, &turn)) in turns.enumerate() {
+            progress(done, position);
+            if stop.is_raised() || judge.add_earlier(*position, turn).is_none() {
+                break;
+            }
         }
+        let reviewed = |(position, played, best): (Position, Line, Line)| {
+            let placed = game.start().empties() - position.empties() + 1;
+            let ply = (played.first_move != Move::Pass).then_some(placed);
+            ReviewedMove { position, ply, played, best }
+        };
+        let mut moves: Vec<ReviewedMove> = judge.verdicts().map(reviewed).collect();
         moves.reverse();
         Review::new(record, moves, judge.nodes())
     }

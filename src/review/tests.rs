@@ -4,6 +4,7 @@ use crate::board::Square;
 use crate::engine::Options;
 use crate::eval::{DISC, Score};
 use crate::game::Game;
+use crate::player::{Level, Player};
 use crate::search::{Certainty, Limits, Line};
 use crate::testing::{minimax, random_game, seeded};
 
@@ -78,20 +79,66 @@ fn a_missed_wipe_out_is_the_best_move_and_proves_nothing_of_the_one_played() {
     assert_eq!((winning.played.score, winning.is_exact()), (Score::from_discs(64), true));
 }
 
+/// A game between two levels that make mistakes, from the position with `empties` on.
+fn played_ending(seed: u64, empties: u32) -> Game {
+    let mut player = Player::at_level(Level::new(6).unwrap(), seed);
+    let (mut engine, mut game) = (engine(), Game::default());
+    let mut choose = |at| player.choose(&mut engine, &at, &Limits::default(), &Stop::default());
+    while let Some(turn) = choose(game.position()).best_move() {
+        game.play(turn).unwrap();
+    }
+    ending(&game, empties)
+}
+
 #[test]
-fn an_estimate_owes_nothing_to_the_rest_of_the_game() {
-    let mut game = ending(&random_game(&mut seeded(3), 0), 22);
-    let whole = review_with(&game, Limits::depth(3), 14);
-    while game.position().empties() < 14 {
-        game.undo();
-    }
-    for in_hindsight in whole.moves[..game.moves().len()].iter().rev() {
-        if in_hindsight.ply.is_some() {
-            let so_far = review_with(&game, Limits::depth(3), 14);
-            assert_eq!(so_far.moves.last(), Some(in_hindsight));
+fn every_move_is_worth_the_next_position_so_the_losses_add_up_to_the_result() {
+    let by_nodes = Limits { nodes: Some(2_000), ..Limits::default() };
+    for (seed, limits) in [Limits::depth(1), Limits::depth(4), by_nodes].into_iter().enumerate() {
+        let game = played_ending(seed as u64, 60);
+        let review = review_with(&game, limits, 10);
+        for pair in review.moves.windows(2) {
+            assert_eq!(pair[0].played.score, -pair[1].best.score, "{limits:?}");
         }
-        game.undo();
+        let [black, white] = [Side::Black, Side::White].map(|side| review.loss(side).hundredths());
+        let first = review.moves[0].best.score.hundredths();
+        assert_eq!(first - black + white, game.result().unwrap() * DISC, "{limits:?}");
     }
+}
+
+#[test]
+fn a_move_that_throws_a_close_game_away_is_found_before_the_exact_part() {
+    let (mut turns, mut marked) = (0, 0);
+    for seed in 0..40 {
+        // Depth 4 solves a close game from 16 empties.
+        let game = played_ending(seed, 16);
+        let [review, truth] = [8, 16].map(|from| review_with(&game, Limits::depth(4), from));
+        for (turn, solved) in review.moves.iter().zip(&truth.moves) {
+            let [best, played] = [&solved.best, &solved.played].map(|it| it.score.hundredths());
+            if best.signum() != played.signum() {
+                turns += 1;
+                marked += usize::from(turn.is_mistake());
+            }
+            assert!(!turn.is_mistake() || best > played, "{}", turn.position);
+        }
+        let ply = |review: &Review| review.turning_point().map(|point| point.mistake.ply);
+        assert!(ply(&truth).is_none() || ply(&truth) == ply(&review), "{game}");
+    }
+    assert!(turns >= 5 && marked == turns, "{marked} of {turns}");
+}
+
+#[test]
+fn a_loss_in_doubt_is_searched_deeper_but_never_beyond_a_node_limit() {
+    let game = played_ending(1, 60);
+    let review = review_with(&game, Limits::depth(4), 0);
+    let midgame = review.moves.iter().filter(|turn| turn.position.empties() > 20);
+    let doubted: Vec<_> = midgame.filter(|turn| turn.grade() >= Grade::Inaccuracy).collect();
+    assert!(!doubted.is_empty());
+    assert!(doubted.iter().all(|turn| matches!(turn.certainty(), Certainty::Depth(5..=8))));
+
+    let (game, nodes) = (random_game(&mut seeded(3), 40), 8_000);
+    let review = review_with(&game, Limits { nodes: Some(nodes), ..Limits::default() }, 0);
+    // A search ends a few nodes late, and the game's last position is searched too.
+    assert!(review.nodes < (nodes + 300) * game.positions().len() as u64, "{}", review.nodes);
 }
 
 #[test]
@@ -99,11 +146,9 @@ fn the_same_side_is_to_move_at_every_horizon() {
     let game = random_game(&mut seeded(4), 48);
     let by_nodes = Limits { nodes: Some(5_000), ..Limits::default() };
     for limits in [Limits::depth(1), Limits::depth(3), Limits::depth(4), by_nodes] {
-        let horizon = |turn: &ReviewedMove| match (turn.played.certainty, turn.best.certainty) {
-            (Certainty::Depth(played), Certainty::Depth(best)) if played == best => {
-                (turn.position.empties() - u32::from(best)) % 2
-            }
-            other => panic!("{other:?} do not compare"),
+        let horizon = |turn: &ReviewedMove| match turn.certainty() {
+            Certainty::Depth(plies) => (turn.position.empties() - u32::from(plies)) % 2,
+            other => panic!("{other:?} has no horizon"),
         };
         let horizons: Vec<_> = review_with(&game, limits, 0).moves.iter().map(horizon).collect();
         assert_eq!(horizons, [horizons[0]; 12], "{limits:?}");
@@ -141,7 +186,10 @@ fn a_stopped_review_keeps_the_moves_it_has_finished() {
     };
     let stopped = engine().review_with(&game.clone().into(), &settings, &stop, stop_after_four);
     assert!(!stopped.is_complete);
-    assert_eq!(stopped.moves, review_with(&game, settings.limits, 0).moves[6..]);
+    let last_four = review_with(&ending(&game, 54), settings.limits, 0).moves.into_iter();
+    let renumbered =
+        last_four.map(|turn| ReviewedMove { ply: turn.ply.map(|ply| ply + 6), ..turn });
+    assert_eq!(stopped.moves, renumbered.collect::<Vec<_>>());
 }
 
 /// A review in which Black and White take turns, from Black's view of the best and the played move.
@@ -181,27 +229,62 @@ fn a_proven_turning_point_is_the_last_move_that_changed_the_result() {
 }
 
 #[test]
-fn drifting_estimates_make_no_turning_point() {
-    let estimated = |scores| turning_point(Certainty::Depth(1), scores);
+fn an_estimated_turning_point_is_a_mistake_after_which_the_winner_stays_ahead() {
+    let estimated = |scores| turning_point(Certainty::Depth(12), scores);
     // White's last mistake comes when the game is already lost.
-    let wavering = [(0, 0), (2, 6), (6, 6), (6, 11), (1, 1), (8, 8)];
+    let wavering = [(0, 0), (0, 6), (6, 6), (6, 20), (20, 18), (18, 18)];
     assert_eq!(estimated(&wavering), Some((2, Even, BlackAhead)));
-    // No move takes away White's lead, so the early mistake did not decide the game.
-    assert_eq!(estimated(&[(0, 0), (0, 6), (6, -6), (8, 8)]), None);
-    assert_eq!(estimated(&[(0, 0), (0, 0), (8, 8)]), None);
+    // A small lead counts, since it holds.
+    assert_eq!(estimated(&[(3, -3), (-3, -3), (-3, -5)]), Some((1, Even, WhiteAhead)));
+    // No mistake takes away White's lead, so the early one did not decide the game.
+    let drifting =
+        [(0, 0), (0, 6), (6, -4), (-4, -2), (-2, -2), (-2, 0), (0, 0), (0, 2), (2, 2), (2, 4)];
+    assert_eq!(estimated(&drifting), None);
+    assert_eq!(estimated(&[(0, 0), (0, 2), (2, 2), (2, 4)]), None);
+}
+
+#[test]
+fn a_grade_weighs_the_loss_against_the_error_and_the_result() {
+    use Certainty::{Depth, Exact};
+    use Grade::*;
+    for (certainty, best, played, expected) in [
+        (Exact, 6, 6, Best),
+        (Exact, 6, 4, Inaccuracy),
+        (Exact, -20, -28, Inaccuracy),
+        (Exact, -20, -30, Mistake),
+        (Exact, 2, 0, Mistake),
+        (Exact, 0, -2, Mistake),
+        (Exact, 2, -2, Blunder),
+        (Exact, 40, 20, Blunder),
+        (Depth(12), 1, -1, Good),
+        (Depth(12), 1, -2, Inaccuracy),
+        (Depth(4), 1, -2, Good),
+        (Depth(12), 20, 9, Inaccuracy),
+        (Depth(12), 20, 8, Mistake),
+        (Depth(12), 2, -2, Mistake),
+        (Depth(12), 5, 2, Mistake),
+        (Depth(12), 4, -4, Blunder),
+    ] {
+        let for_black = made_up(certainty, &[(best, played)]).moves.remove(0);
+        let for_white = made_up(certainty, &[(0, 0), (-best, -played)]).moves.remove(1);
+        for turn in [for_black, for_white] {
+            assert_eq!(turn.grade(), expected, "{best} to {played} ({certainty})");
+            assert_eq!(turn.is_mistake(), matches!(expected, Mistake | Blunder));
+        }
+    }
 }
 
 #[test]
 fn the_worst_moves_are_the_largest_mistakes_of_that_side() {
     let review = made_up(
-        Certainty::Depth(1),
-        &[(0, -2), (0, 0), (0, -8), (0, 30), (0, -1), (0, 0), (0, -4)],
+        Certainty::Depth(12),
+        &[(0, -5), (0, 0), (0, -8), (0, 30), (0, -4), (0, 2), (0, -6)],
     );
     let plies =
         |side| review.worst_moves(side).iter().flat_map(|turn| turn.ply).collect::<Vec<_>>();
     assert_eq!((plies(Side::Black), plies(Side::White)), (vec![3, 7, 1], vec![4]));
     assert_eq!(
         (review.loss(Side::Black).hundredths(), review.exact_loss(Side::Black).hundredths()),
-        (15 * DISC, 0)
+        (23 * DISC, 0)
     );
 }

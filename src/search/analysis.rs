@@ -43,10 +43,29 @@ pub struct Line {
     pub first_move: Move,
     /// The score for the side that makes the move.
     pub score: Score,
-    /// How far the score can be trusted.
+    /// How far the score can be trusted. The last line of a search is exact only if it is also
+    /// proven that no move off the list is better.
     pub certainty: Certainty,
     /// Legal moves and passes, starting with `first_move`.
     pub moves: Vec<Move>,
+}
+
+impl Line {
+    /// The line that plays `lead_in` and then `rest`. `score` is for the side that is to move
+    /// after `lead_in`, which must not be empty.
+    pub(crate) fn through(
+        lead_in: &[Move],
+        score: Score,
+        certainty: Certainty,
+        rest: &[Move],
+    ) -> Line {
+        let score = if lead_in.len().is_multiple_of(2) { score } else { -score };
+        Line { first_move: lead_in[0], score, certainty, moves: [lead_in, rest].concat() }
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        self.certainty == Certainty::Exact
+    }
 }
 
 /// The result of a search, or its state while it runs.

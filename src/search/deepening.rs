@@ -1,55 +1,147 @@
-//! Iterative deepening: runs the iterations of a search and reports each one's result.
+//! Iterative deepening: which iterations a request needs, running them, and reporting the result
+//! of each one, or of the one that was broken off.
 
-use super::SearchKernel;
-use super::draft::Draft;
-use super::early_end;
-use super::request::Request;
-use super::root::{Root, RootMove};
+use std::num::NonZeroUsize;
+
+use super::clock::Budget;
+use super::draft::{Draft, Selectivity};
+use super::root::Root;
+use super::table::Entry;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
-use super::{Analysis, Certainty, Goal, Line};
-use crate::eval::MAX_SCORE;
+use super::{Analysis, Certainty, Goal, Limits, Line, SearchKernel};
+use crate::board::kernel::{Kernel, Portable};
+use crate::board::{Board, Move, Position, Square};
+use crate::eval::{MAX_SCORE, Score};
+use crate::util::clock::Instant;
+
+/// Up to this many empties are solved at once, whatever the limits.
+pub(crate) const ALWAYS_SOLVED_EMPTIES: u32 = 12;
+/// A depth limit that ends this close to the end of the game costs about as much as a proof.
+const SOLVED_BEYOND_DEPTH: i32 = 6;
+
+/// On the way to a proof, the midgame search stops this many plies short of the end.
+const PROOF_GAP: i32 = 12;
+/// The selectivity levels that come before a proof, each with the fewest empties that need it.
+const SELECTIVITIES_BEFORE_A_PROOF: [(Selectivity, i32); 2] =
+    [(Selectivity::ALL[0], 19), (Selectivity::ALL[2], 27)];
+
+/// In play every selectivity level follows the midgame search, from this many empties. With fewer,
+/// the proof is too quick to need them.
+const MIN_SELECTIVE_PASS_EMPTIES: i32 = 18;
+
+/// One search of a position in which the game is not over.
+pub(super) struct Request<'a> {
+    pub position: Position,
+    /// The board whose moves are searched: the one after the pass, if a pass is forced.
+    pub board: Board,
+    pub after_pass: bool,
+    pub limits: &'a Limits,
+    pub iterations: Vec<Draft>,
+    pub budget: Budget,
+    pub started: Instant,
+}
+
+impl Request<'_> {
+    /// How many moves need a score of their own.
+    fn wanted(&self) -> usize {
+        self.limits.multipv.filter(|_| !self.after_pass).map_or(1, NonZeroUsize::get)
+    }
+
+    /// Whether estimates should agree with those of other searches, even if that costs depth: when
+    /// the depth is given, or several moves are compared. One move that is chosen against time
+    /// gains more from the depth, and so does the way to a proof.
+    pub fn is_careful(&self) -> bool {
+        let Limits { depth, clock, goal, .. } = *self.limits;
+        let ends_at_a_depth = self.iterations.last().is_some_and(|last| !last.reaches_the_end());
+        let compares_estimates = self.wanted() > 1 && goal == Goal::BestMove && depth.is_none();
+        ends_at_a_depth || compares_estimates && clock.is_none()
+    }
+}
+
+/// The most empties that a search with this depth limit solves.
+pub(crate) fn empties_solved_at(depth: u8) -> u32 {
+    (u32::from(depth) + SOLVED_BEYOND_DEPTH as u32).max(ALWAYS_SOLVED_EMPTIES)
+}
+
+/// The iterations for a position, in order. Each leaves best moves and a score for the next.
+pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
+    let depth_limit = limits.depth.map(i32::from);
+    let needs_proof = limits.goal != Goal::BestMove
+        || limits.depth.is_some_and(|depth| empties <= empties_solved_at(depth) as i32);
+    if empties <= ALWAYS_SOLVED_EMPTIES as i32 {
+        vec![Draft::Exact]
+    } else if needs_proof {
+        toward_a_proof(empties)
+    } else if let Some(depth) = depth_limit {
+        (1..=depth.max(1)).map(plies).collect()
+    } else {
+        step_by_step(empties, limits.clock.is_some() && limits.nodes.is_none())
+    }
+}
+
+/// Only the iterations that make the proof quicker.
+fn toward_a_proof(empties: i32) -> Vec<Draft> {
+    let depths = [1].into_iter().chain((2..=empties - PROOF_GAP).step_by(2));
+    let levels = SELECTIVITIES_BEFORE_A_PROOF.into_iter().filter(|&(_, from)| empties >= from);
+    let levels = levels.map(|(level, _)| Draft::Selective(level));
+    depths.map(plies).chain(levels).chain([Draft::Exact]).collect()
+}
+
+/// Small steps, so that a search has a good move wherever it is broken off. Where a clock alone
+/// limits it, steps of two plies win more games, since less time goes to repeating the last one.
+fn step_by_step(empties: i32, skips_odd_depths: bool) -> Vec<Draft> {
+    let is_wanted = |depth: &i32| !skips_odd_depths || *depth == 1 || depth % 2 == 0;
+    let depths = (1..empties - SOLVED_BEYOND_DEPTH).filter(is_wanted);
+    let levels = Selectivity::ALL.into_iter().filter(|_| empties >= MIN_SELECTIVE_PASS_EMPTIES);
+    depths.map(plies).chain(levels.map(Draft::Selective)).chain([Draft::Exact]).collect()
+}
+
+fn plies(depth: i32) -> Draft {
+    Draft::Plies(depth as u8)
+}
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// Searches ever deeper, passing each result to `report`, and returns the last. It ends early
     /// once all that was asked for is proven.
     pub fn deepen(&mut self, request: &Request, report: &mut dyn FnMut(&Analysis)) -> Analysis {
-        let mut root = Root::new(request.board, request.wanted());
-        let mut latest: Option<Analysis> = None;
+        let mut root = Root::new(request.board, request.limits.excluded, request.wanted());
+        let mut finished: Option<(Draft, Analysis)> = None;
 
         for &draft in &request.iterations {
             let previous_best = root.moves[0].square;
             let on_proof = |worker: &mut Self, root: &Root| {
-                if let Some(latest) = &mut latest {
-                    worker.salvage(request, root, latest);
-                    report(latest);
+                if let Some(finished) = &finished {
+                    report(&worker.salvage(request, root, finished));
                 }
             };
-            let Ok(analysis) = self.iterate(request, &mut root, draft, on_proof) else {
-                let latest = latest.as_mut().expect("nothing stops the first iteration");
-                self.salvage(request, &root, latest);
-                break;
-            };
+            if self.iterate(request, &mut root, draft, on_proof).is_err() {
+                let finished = finished.expect("nothing stops the first iteration");
+                return self.salvage(request, &root, &finished);
+            }
+            self.poll();
+            let analysis = self.analysis(request, &root, draft);
             self.shared.stop_condition.enable();
             report(&analysis);
-            let Analysis { elapsed, lines, .. } = latest.insert(analysis);
+            let (_, Analysis { elapsed, lines, .. }) = finished.insert((draft, analysis));
             let best_move_changed = root.moves[0].square != previous_best;
-            if is_proven(&root, lines, root.wanted, draft)
+            if lines.iter().all(Line::is_exact)
                 || !request.budget.allows_another_iteration(*elapsed, best_move_changed, root.focus)
             {
                 break;
             }
         }
-        latest.expect("every schedule has an iteration")
+        finished.expect("every request has an iteration").1
     }
 
+    /// Scores the root's moves at one draft, and proves of the listed ones what can be proven.
     fn iterate(
         &mut self,
         request: &Request,
         root: &mut Root,
         draft: Draft,
         on_proof: impl FnMut(&mut Self, &Root),
-    ) -> Result<Analysis, Aborted> {
+    ) -> Result<(), Aborted> {
         self.poll();
         let only_outcome = request.limits.goal == Goal::WinLossDraw && draft.reaches_the_end();
         let range = if only_outcome { Window::AROUND_DRAW } else { Window::FULL };
@@ -58,74 +150,89 @@ impl<K: SearchKernel> Worker<'_, K> {
         root.has_open_challenges = request.is_careful() && is_reported;
         self.search_root(root, draft, range, on_proof)?;
 
-        let mut certainty = match draft {
-            Draft::Exact if only_outcome => Certainty::WinLossDraw,
-            _ => draft.certainty(),
-        };
-        let depth = draft.depth(request.board.empties());
-        let mut lines = Vec::new();
-        for root_move in root.scored_moves() {
-            lines.push(self.line_of(request, root_move, certainty, depth)?);
+        if let Draft::Plies(plies) = draft {
+            root.prove_early_ends(plies.into());
         }
-        if is_proven(root, &lines, 1, draft) {
-            certainty = Certainty::Exact;
-        }
+        self.find_exact_lines(root, only_outcome)
+    }
 
-        let best = root.moves[0].score;
-        let bounds = match certainty {
-            Certainty::WinLossDraw if best > 0 => (best, MAX_SCORE),
-            Certainty::WinLossDraw if best < 0 => (-MAX_SCORE, best),
-            Certainty::WinLossDraw | Certainty::Exact => (best, best),
-            _ => (-MAX_SCORE, MAX_SCORE),
+    /// Finds perfect play after the listed moves whose scores are exact. That can take a search as
+    /// long as the proof's, except after a wipe-out.
+    fn find_exact_lines(&mut self, root: &mut Root, only_wipe_outs: bool) -> Result<(), Aborted> {
+        let listed = root.moves[..root.wanted].iter_mut();
+        listed
+            .filter(|listed| !only_wipe_outs || listed.score.abs() == MAX_SCORE)
+            .try_for_each(|listed| self.find_perfect_play(&mut listed.reply))
+    }
+
+    /// The result in the middle of an iteration: that of the last finished one, with what has been
+    /// found or proven since.
+    fn salvage(&mut self, request: &Request, root: &Root, last: &(Draft, Analysis)) -> Analysis {
+        let (draft, Analysis { lines, .. }) = last;
+        let mut root = root.broken_off(lines);
+        // If the search is stopped before a line is found, its move is not called exact.
+        let _ = self.find_exact_lines(&mut root, true);
+        self.analysis(request, &root, *draft)
+    }
+
+    /// The root's listed moves as the side that asked sees them. `draft` is that of the last
+    /// finished iteration.
+    fn analysis(&self, request: &Request, root: &Root, draft: Draft) -> Analysis {
+        let depth = draft.depth(request.board.empties());
+        let knows_outcome = draft == Draft::Exact && request.limits.goal == Goal::WinLossDraw;
+        let line = |index: usize| {
+            let listed = &root.moves[index];
+            let lead_in = [Move::Pass, Move::Place(listed.square)];
+            let lead_in = &lead_in[usize::from(!request.after_pass)..];
+            // The last line also says that no move off the list is better, and a forced pass is
+            // worth the best of all the replies. The proof of one move shows neither.
+            let holds_its_place = index + 1 < root.wanted || root.is_unbeaten(index);
+            let exact = listed.reply.exact_line(lead_in).filter(|_| holds_its_place);
+            let outcome = || listed.reply.win_loss_draw_line(lead_in).filter(|_| knows_outcome);
+            exact.or_else(outcome).unwrap_or_else(|| {
+                let replies = self.remembered_line(listed.reply.board(), depth - 1);
+                let score = Score::from_hundredths(-listed.score);
+                Line::through(lead_in, score, draft.certainty_of_estimates(), &replies)
+            })
         };
-        self.poll();
-        Ok(Analysis {
+        let lines: Vec<Line> = (0..root.wanted).map(line).collect();
+        let certainty = match lines[0].certainty {
+            Certainty::Exact if !root.is_unbeaten(0) && knows_outcome => Certainty::WinLossDraw,
+            Certainty::Exact if !root.is_unbeaten(0) => draft.certainty_of_estimates(),
+            of_the_best_move => of_the_best_move,
+        };
+        let (lower, upper) = root.bounds();
+        let (lower, upper) = (Score::from_hundredths(lower), Score::from_hundredths(upper));
+        Analysis {
             position: request.position,
             score: lines[0].score,
             certainty,
             lines,
-            bounds: request.bounds(bounds),
+            bounds: if request.after_pass { (-upper, -lower) } else { (lower, upper) },
             depth: depth as u8,
             nodes: self.shared.stop_condition.nodes(),
             elapsed: request.started.elapsed(),
             lists_moves: request.limits.multipv.is_some(),
-        })
+        }
     }
 
-    /// A move's line after an iteration of so many plies. It has the iteration's certainty, unless
-    /// the game is sure to end early on its score.
-    fn line_of(
-        &mut self,
-        request: &Request,
-        root_move: &RootMove,
-        certainty: Certainty,
-        depth: i32,
-    ) -> Result<Line, Aborted> {
-        let RootMove { child, score, is_wipe_out, .. } = *root_move;
-        let proof = match certainty {
-            _ if is_wipe_out || certainty == Certainty::Exact => {
-                Some(self.proven_line(child, -score)?)
+    /// The table's best moves from `board`, for at most `plies` discs.
+    fn remembered_line(&self, mut board: Board, plies: i32) -> Vec<Move> {
+        let mut line = Vec::new();
+        for _ in 0..plies {
+            let must_pass = Portable.moves(board) == 0;
+            if must_pass {
+                board = board.passed();
             }
-            Certainty::Depth(_) => early_end::proven_line(child, -score, depth - 1),
-            _ => None,
-        };
-        Ok(match (proof, certainty) {
-            (Some(replies), _) => request.line(root_move, replies, Certainty::Exact),
-            (None, Certainty::WinLossDraw) => request.line(root_move, Vec::new(), certainty),
-            (None, _) => request.line(root_move, self.remembered_line(child, depth - 1), certainty),
-        })
+            let Some(square) = self.remembered_move(board) else { break };
+            line.extend(must_pass.then_some(Move::Pass));
+            line.push(Move::Place(square));
+            board = Portable.play(board, square);
+        }
+        line
     }
-}
 
-/// Whether the first `count` lines of a finished iteration are proven, and proven to be the best.
-fn is_proven(root: &Root, lines: &[Line], count: usize, draft: Draft) -> bool {
-    let to_beat = root.moves[count - 1].score;
-    let is_no_better = |other: &RootMove| match draft {
-        _ if to_beat.abs() == MAX_SCORE || other.is_wipe_out => true,
-        Draft::Plies(plies) => early_end::secures(other.child, -to_beat, i32::from(plies) - 1),
-        Draft::Selective(_) => false,
-        Draft::Exact => true,
-    };
-    lines[..count].iter().all(|line| line.certainty == Certainty::Exact)
-        && root.moves[count..].iter().all(is_no_better)
+    pub fn remembered_move(&self, board: Board) -> Option<Square> {
+        self.shared.table.get(board).and_then(Entry::best_move)
+    }
 }

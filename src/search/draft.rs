@@ -68,13 +68,13 @@ impl Draft {
         }
     }
 
-    pub fn certainty(self) -> Certainty {
-        match self {
-            Draft::Plies(depth) => Certainty::Depth(depth),
-            Draft::Selective(Selectivity(level)) => {
-                Certainty::Selective(Selectivity::SIGMAS_AND_PERCENT[usize::from(level)].1)
-            }
-            Draft::Exact => Certainty::Exact,
-        }
+    /// The certainty of a score that a search of this draft gave, and that no proof backs.
+    pub fn certainty_of_estimates(self) -> Certainty {
+        let level = match self {
+            Draft::Plies(depth) => return Certainty::Depth(depth),
+            Draft::Selective(Selectivity(level)) => usize::from(level),
+            Draft::Exact => Selectivity::ALL.len() - 1,
+        };
+        Certainty::Selective(Selectivity::SIGMAS_AND_PERCENT[level].1)
     }
 }

@@ -3,6 +3,8 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use crate::board::Square;
+
 /// The request for one search. The first limit reached ends it; with none, it runs until the
 /// position is solved or a [`Stop`](super::Stop) is raised. A proven result, such as a forced
 /// wipe-out, ends it too.
@@ -35,6 +37,9 @@ pub struct Limits {
     pub goal: Goal,
     /// How many of the best moves get a score of their own. `None` is one.
     pub multipv: Option<NonZeroUsize>,
+    /// A move that the search treats as illegal, so that the result is that of its best rival. It
+    /// must not be the only move.
+    pub(crate) excluded: Option<Square>,
 }
 
 impl Limits {

@@ -1,15 +1,15 @@
 //! Finding the best move.
 //!
-//! From the top down: `deepening` runs the iterations that `schedule` lists, `root` searches the
-//! moves of one iteration, `pvs` is the recursive search, and `endgame` solves its last empties.
-//! `probcut` skips unlikely lines, and `wipe_out` and `early_end` prove those that end early.
+//! From the top down: `deepening` runs the iterations of a request, `root` searches the moves of
+//! one iteration, `pvs` is the recursive search, and `endgame` solves its last empties. `probcut`
+//! skips unlikely lines, `wipe_out` finds those that end early, and `proof` keeps what is proven
+//! apart from what is estimated.
 
 mod analysis;
 mod children;
 mod clock;
 mod deepening;
 mod draft;
-mod early_end;
 mod endgame;
 mod estimate;
 mod evaluation_cache;
@@ -18,16 +18,13 @@ mod gauge;
 mod history;
 mod json;
 mod limits;
-mod line;
 mod node;
 mod ordering;
 mod pace;
 mod probcut;
+mod proof;
 mod pvs;
-mod request;
 mod root;
-mod salvage;
-mod schedule;
 mod searcher;
 mod split;
 mod stop;
@@ -43,6 +40,7 @@ mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
+pub(crate) use deepening::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, Choice, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
@@ -51,7 +49,6 @@ pub(crate) use estimate::OWN_PERCENT;
 pub(crate) use gauge::{Gauge, Proof};
 pub use limits::{Clock, Goal, Limits};
 pub(crate) use pace::Pace;
-pub(crate) use schedule::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use searcher::Searcher;
 pub use stop::Stop;
 pub(crate) use teacher::Teacher;

@@ -1,18 +1,19 @@
 //! One iteration over the moves of the position that was asked about.
 
-use super::SearchKernel;
 use super::clock::Focus;
 use super::draft::Draft;
 use super::estimate::short_of_a_wipe_out;
+use super::proof::Proof;
 use super::window::{INFINITY, Window, nearest_score, step};
-use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Worker};
+use super::{Line, SearchKernel};
 use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Board, Square, count, squares};
+use crate::board::{Board, Move, Square, count, squares};
 use crate::eval::{DISC, MAX_SCORE};
 
-/// From this draft, the first window reaches so far to either side of the last iteration's score.
+/// Shallower searches are too small to gain from an aspiration window.
 const MIN_ASPIRING_DRAFT: Draft = Draft::Plies(5);
+/// The first window of the midgame reaches this far to either side of the last iteration's score.
 const MIDGAME_ASPIRATION: i32 = 2 * DISC;
 /// From this many empties, a proof walks from its guess one score at a time.
 const MIN_WALKING_EMPTIES: i32 = 14;
@@ -21,23 +22,35 @@ const MIN_WALKING_EMPTIES: i32 = 14;
 const SCANNED_PLIES: [i32; 9] = [0, 1, 2, 3, 4, 4, 5, 5, 6];
 
 /// A move at the root, with the latest that is known of it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct RootMove {
     pub square: Square,
-    pub child: Board,
-    /// Only a key to sort by, unless the move is among [`Root::scored_moves`].
+    /// What is proven of the board after the move, as the opponent sees it.
+    pub reply: Proof,
+    /// The move's score if it is listed, and otherwise only a key to sort by.
     pub score: i32,
-    /// Whether one side is proven to lose every disc, so that the score is final.
-    pub is_wipe_out: bool,
 }
 
+impl RootMove {
+    /// The lowest and the highest score that the move can still have.
+    fn bounds(&self) -> (i32, i32) {
+        let (lower, upper) = self.reply.bounds();
+        (-upper, -lower)
+    }
+
+    /// The score nearest to `estimate` that the move can still have.
+    fn within_bounds(&self, estimate: i32) -> i32 {
+        let (lower, upper) = self.bounds();
+        short_of_a_wipe_out(estimate).clamp(lower, upper)
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Root {
     /// Best first; never empty.
     pub moves: Vec<RootMove>,
-    /// How many of the best moves need a score of their own.
+    /// How many of the best moves are listed, each with a score of its own.
     pub wanted: usize,
-    /// The highest score that the mover is proven to reach.
-    pub proven: i32,
     pub focus: Focus,
     /// Whether moves try for the list under an open window. ProbCut prunes only under a null one,
     /// so their main lines are then searched like those of the listed moves, and the list does not
@@ -48,38 +61,80 @@ pub(super) struct Root {
 }
 
 impl Root {
-    /// The root of a board on which the mover has a move.
-    pub fn new(board: Board, wanted: usize) -> Root {
+    /// The root of a board on which the mover has a move other than `excluded`.
+    pub fn new(board: Board, excluded: Option<Square>, wanted: usize) -> Root {
         let root_move = |square| RootMove {
             square,
-            child: Portable.play(board, square),
+            reply: Proof::empty(Portable.play(board, square)),
             score: 0,
-            is_wipe_out: false,
         };
-        let mut moves: Vec<RootMove> = squares(Portable.moves(board)).map(root_move).collect();
-        moves.sort_by_cached_key(|root_move| count(Portable.moves(root_move.child)));
+        let allowed = squares(Portable.moves(board)).filter(|&square| Some(square) != excluded);
+        let mut moves: Vec<RootMove> = allowed.map(root_move).collect();
+        moves.sort_by_cached_key(|root_move| count(Portable.moves(root_move.reply.board())));
         Root {
             wanted: wanted.min(moves.len()),
             moves,
-            proven: -MAX_SCORE,
             focus: Focus::USUAL,
             has_open_challenges: false,
             scanned_plies: 0,
         }
     }
 
-    /// The moves that have a score of their own, best first.
-    pub fn scored_moves(&self) -> &[RootMove] {
-        &self.moves[..self.wanted]
+    /// The lowest and the highest score that the best move can still have.
+    pub fn bounds(&self) -> (i32, i32) {
+        let best = |(lower, upper): (i32, i32), other: (i32, i32)| {
+            (lower.max(other.0), upper.max(other.1))
+        };
+        self.moves.iter().map(RootMove::bounds).fold((-MAX_SCORE, -MAX_SCORE), best)
     }
 
-    /// The move to play if the iteration is broken off. One that has just been shown to lose every
-    /// disc gives way to the next, although that has not had its turn.
-    pub fn best_so_far(&self) -> RootMove {
-        let is_playable = |it: &&RootMove| !it.is_wipe_out || it.score > 0;
-        let best = *self.moves.iter().find(is_playable).unwrap_or(&self.moves[0]);
-        let score = if best.is_wipe_out { best.score } else { short_of_a_wipe_out(best.score) };
-        RootMove { score: score.max(self.proven), ..best }
+    /// Whether it is proven that no later move is better than the one at `index`.
+    pub fn is_unbeaten(&self, index: usize) -> bool {
+        let (secured, _) = self.moves[index].bounds();
+        self.moves[index + 1..].iter().all(|later| later.bounds().1 <= secured)
+    }
+
+    /// After an iteration of this many plies, proves the listed scores that are those of a finished
+    /// game, and if it can, that the first and the last listed move deserve their places.
+    pub fn prove_early_ends(&mut self, plies: i32) {
+        for listed in &mut self.moves[..self.wanted] {
+            listed.reply.try_early_end(-listed.score, plies - 1);
+        }
+        for index in [0, self.wanted - 1] {
+            if let Some(reply) = self.moves[index].reply.score() {
+                let mut later = self.moves[index + 1..].iter_mut();
+                // One failure makes the other proofs useless.
+                let _ = later.all(|later| later.reply.secures(reply, plies - 1));
+            }
+        }
+    }
+
+    /// The list to report if the iteration ends here. `finished` is that of the last iteration.
+    ///
+    /// A list of several moves keeps its scores, so that they compare, as far as the proofs since
+    /// then allow. A single move is the best so far.
+    pub fn broken_off(&self, finished: &[Line]) -> Root {
+        let (mut root, (secured, _)) = (self.clone(), self.bounds());
+        if self.wanted > 1 {
+            for root_move in &mut root.moves {
+                let line =
+                    finished.iter().find(|it| it.first_move == Move::Place(root_move.square));
+                let score = line.map(|line| root_move.within_bounds(line.score.hundredths()));
+                root_move.score = score.unwrap_or(-INFINITY);
+            }
+            root.moves.sort_by_key(|it| (-it.score, it.reply.score().is_none()));
+        }
+        let first_score = root.moves[0].score;
+        if self.wanted == 1 || first_score < secured || first_score == -MAX_SCORE {
+            // A move that is proven worse than another, or to lose every disc, gives way to the
+            // next, although that has not had its turn.
+            let is_playable = |it: &&RootMove| it.bounds().1 >= secured.max(1 - MAX_SCORE);
+            let best = self.moves.iter().find(is_playable).unwrap_or(&self.moves[0]);
+            let score = best.within_bounds(best.score).max(secured);
+            root.moves.retain(|other| other.square != best.square);
+            root.moves.insert(0, RootMove { score, ..best.clone() });
+        }
+        root
     }
 
     /// The window in which a move that is searched to `draft` shows whether it beats `to_beat`.
@@ -99,17 +154,9 @@ impl Root {
         self.moves[place..=index].rotate_right(1);
     }
 
-    fn set_score(&mut self, index: usize, score: i32) {
-        self.moves[index].score = score;
-        self.moves[index].is_wipe_out = score.abs() == MAX_SCORE;
-        if score == MAX_SCORE {
-            self.proven = score;
-        }
-    }
-
     /// Gives a move its new score and its place among the moves searched before it.
     fn update(&mut self, index: usize, score: i32) -> usize {
-        self.set_score(index, score);
+        self.moves[index].score = score;
         let place = self.moves[..index].partition_point(|earlier| earlier.score >= score);
         self.moves[place..=index].rotate_right(1);
         place
@@ -129,11 +176,12 @@ impl<K: SearchKernel> Worker<'_, K> {
         let draft = draft.less(1);
         self.scan_root_moves(root, draft);
         let (nodes_before, mut first_move_nodes) = (self.team_nodes(), None);
+        let (mut secured, _) = root.bounds();
         for turn in 0..root.moves.len() {
             let mut index = turn;
-            let RootMove { child, score: mut guess, is_wipe_out, .. } = root.moves[index];
-            if is_wipe_out {
-                root.update(index, guess);
+            let mut guess = root.moves[index].score;
+            if let Some(reply) = root.moves[index].reply.score() {
+                root.update(index, -reply);
                 continue;
             }
             let (mut range, mut floor) = (range, -INFINITY);
@@ -147,7 +195,7 @@ impl<K: SearchKernel> Worker<'_, K> {
                     continue;
                 }
                 let window = root.challenge(to_beat, draft);
-                guess = -self.search(child, draft, window.flipped())?;
+                guess = self.search_move(&mut root.moves[index], draft, window)?;
                 if guess <= last_listed && guess > -MAX_SCORE {
                     root.pass_over(index, guess);
                     continue;
@@ -160,18 +208,18 @@ impl<K: SearchKernel> Worker<'_, K> {
                 range.alpha = guess.min(range.beta) - step(draft);
             }
 
-            let mut score = self.aspirate(child, draft, guess, range)?;
+            let mut score = self.aspirate(&mut root.moves[index], draft, guess, range)?;
             if score == -MAX_SCORE {
                 // A proof outweighs the challenge that the move has won, and it goes back down.
-                root.set_score(index, score);
+                root.moves[index].score = score;
                 root.moves[..=turn].sort_by_key(|root_move| -root_move.score);
             } else {
-                score = score.max(floor);
+                score = root.moves[index].within_bounds(score.max(floor));
                 root.update(index, score);
             }
             first_move_nodes.get_or_insert(self.team_nodes() - nodes_before);
-            if draft == Draft::Exact && score > range.alpha.max(root.proven) {
-                root.proven = score;
+            if draft == Draft::Exact && root.bounds().0 > secured {
+                (secured, _) = root.bounds();
                 on_proof(self, root);
             }
         }
@@ -188,11 +236,9 @@ impl<K: SearchKernel> Worker<'_, K> {
             return;
         }
         root.scanned_plies = plies;
-        for index in 0..root.moves.len() {
-            let child = root.moves[index].child;
-            if let Some(reply) = wipe_out::scan(self.kernel, child, Reach::complete(plies)) {
-                root.set_score(index, -reply);
-            }
+        for RootMove { reply, score, .. } in &mut root.moves {
+            reply.scan_for_wipe_out(self.kernel, plies);
+            *score = reply.score().map_or(*score, |reply| -reply);
         }
         root.moves.sort_by_key(|root_move| -root_move.score);
     }
@@ -200,20 +246,20 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// A move's score by aspiration windows: narrow ones around a guess, which widen until it fits.
     fn aspirate(
         &mut self,
-        child: Board,
+        root_move: &mut RootMove,
         draft: Draft,
         guess: i32,
         range: Window,
     ) -> Result<i32, Aborted> {
         if draft < MIN_ASPIRING_DRAFT {
-            return Ok(-self.search(child, draft, range.flipped())?);
+            return self.search_move(root_move, draft, range);
         }
         let mut reach = if draft.reaches_the_end() { step(draft) } else { MIDGAME_ASPIRATION };
         let guess = nearest_score(guess, draft).clamp(range.alpha, range.beta);
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
             let window = Window { alpha: alpha.max(range.alpha), beta: beta.min(range.beta) };
-            let score = -self.search(child, draft, window.flipped())?;
+            let score = self.search_move(root_move, draft, window)?;
             if score <= window.alpha && score > range.alpha {
                 alpha = score - reach;
                 beta = if draft == Draft::Exact { score + step(draft) } else { beta };
@@ -223,9 +269,18 @@ impl<K: SearchKernel> Worker<'_, K> {
             } else {
                 return Ok(score);
             }
-            if draft != Draft::Exact || child.empties() < MIN_WALKING_EMPTIES {
+            if draft != Draft::Exact || root_move.reply.board().empties() < MIN_WALKING_EMPTIES {
                 reach *= 2;
             }
         }
+    }
+
+    fn search_move(
+        &mut self,
+        root_move: &mut RootMove,
+        draft: Draft,
+        window: Window,
+    ) -> Result<i32, Aborted> {
+        Ok(-self.search_and_prove(&mut root_move.reply, draft, window.flipped())?)
     }
 }

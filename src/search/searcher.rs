@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use super::SearchKernel;
 use super::clock::Budget;
+use super::deepening::{self, Request};
 use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
-use super::request::Request;
 use super::split;
 use super::stop_condition::StopCondition;
 use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
-use super::{Analysis, Certainty, Limits, Pace, Stop, schedule};
+use super::{Analysis, Certainty, Limits, Pace, Stop};
 use crate::board::Position;
 use crate::eval::{Score, Weights};
 use crate::util::clock::Instant;
@@ -74,7 +74,7 @@ impl Searcher {
         let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1, pace);
         let after_pass = moves == 0;
         let board = if after_pass { board.passed() } else { board };
-        let iterations = schedule::iterations(board.empties(), limits);
+        let iterations = deepening::iterations(board.empties(), limits);
         let needs_help = iterations.iter().any(|&draft| split::is_large(board, draft));
         let request =
             Request { position: *position, board, after_pass, limits, iterations, budget, started };

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::judgement::SavedLine;
 use super::question::{Question, Unjudged};
 use super::state::{Mode, Study};
 use super::text::Text;
@@ -30,7 +31,7 @@ impl Agenda {
             Mode::Analysing => ("analyse".to_owned(), vec![analyse(ANALYSIS_SECONDS)]),
             Mode::Reviewing => (
                 format!("review {}", tree.game(study.main_end())),
-                vec![analyse(GLANCE_SECONDS), judge(study, study.main_line())],
+                vec![analyse(GLANCE_SECONDS), review(study)],
             ),
             Mode::Playing { level, seed, .. } => {
                 let is_due = study.is_engines_turn() && tree[study.current].children.is_empty();
@@ -44,9 +45,7 @@ impl Agenda {
                     })],
                 )
             }
-            Mode::Retrying { .. } => {
-                ("retry".to_owned(), vec![judge(study, study.attempt().into_iter())])
-            }
+            Mode::Retrying { mistake } => ("retry".to_owned(), vec![retry(study, mistake)]),
         };
         Agenda {
             key: format!("{position} {task}"),
@@ -55,22 +54,24 @@ impl Agenda {
     }
 }
 
-/// The question about those moves of a line that have no verdict yet, if there are any.
-fn judge(study: &Study, line: impl Iterator<Item = NodeId>) -> Option<Question> {
-    let unjudged = |node: NodeId| {
-        let (position, turn) =
-            study.step(node).filter(|step| !study.judgements.contains_key(step))?;
-        let next = study.tree[node]
-            .children
-            .first()
-            .and_then(|&next| study.judgements.get(&study.step(next)?));
-        Some(Unjudged {
-            position: Text(position),
-            r#move: Text(turn),
-            reply: next.map(|it| it.best.clone()),
-        })
-    };
-    let mut moves: Vec<Unjudged> = line.filter_map(unjudged).collect();
-    moves.reverse();
-    (!moves.is_empty()).then_some(Question::Judge { moves })
+/// The question about a line of moves, unless it is empty. `reply` is the best play after it.
+fn judge(study: &Study, line: &[NodeId], reply: Option<SavedLine>) -> Option<Question> {
+    let unjudged = |(position, turn)| Unjudged { position: Text(position), r#move: Text(turn) };
+    let moves: Vec<_> =
+        line.iter().rev().filter_map(|&node| study.step(node)).map(unjudged).collect();
+    (!moves.is_empty()).then_some(Question::Judge { moves, reply })
+}
+
+fn review(study: &Study) -> Option<Question> {
+    let line = study.unreviewed();
+    let next = study.main_line().nth(line.len()).and_then(|next| study.judgement(next));
+    judge(study, &line, next.map(|it| it.best.clone()))
+}
+
+/// The question about the move that the user has tried in place of a mistake.
+fn retry(study: &Study, mistake: NodeId) -> Option<Question> {
+    let attempt = study.attempt().filter(|&it| study.judgement(it).is_none())?;
+    // The move that the review found best keeps the score that it had there.
+    let reply = study.judgement(mistake).and_then(|it| it.best.after(study.step(attempt)?.1));
+    judge(study, &[attempt], reply)
 }

@@ -123,9 +123,7 @@ impl Command {
             }
             Command::Learn { finding } => learn(study, finding)?,
         }
-        if study.mode == Mode::Reviewing
-            && study.main_line().all(|node| study.judged(node).is_some())
-        {
+        if study.mode == Mode::Reviewing && study.unreviewed().is_empty() {
             study.mode = Mode::Analysing;
         }
         Ok(())

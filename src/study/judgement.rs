@@ -39,9 +39,14 @@ impl Judgement {
         (self.position.0, self.played.first.0)
     }
 
+    /// Whether this verdict scores its move by `next`, the verdict on the move after it.
+    pub fn follows_from(&self, next: &Judgement) -> bool {
+        i32::from(self.played.hundredths) == -i32::from(next.best.hundredths)
+    }
+
     pub fn reviewed(&self, ply: Option<u32>) -> ReviewedMove {
         let best =
-            if self.best.hundredths > self.played.hundredths { &self.best } else { &self.played };
+            if self.best.hundredths >= self.played.hundredths { &self.best } else { &self.played };
         ReviewedMove {
             position: self.position.0,
             ply,
@@ -59,6 +64,13 @@ impl SavedLine {
             hundredths: line.score.hundredths() as i16,
             certainty: line.certainty,
         }
+    }
+
+    /// The rest of the line as the opponent sees it, if the line begins with `turn` and goes on.
+    pub fn after(&self, turn: Move) -> Option<SavedLine> {
+        let (first, rest) = self.rest.split_first().filter(|_| self.first.0 == turn)?;
+        let hundredths = self.hundredths.saturating_neg();
+        Some(SavedLine { first: *first, rest: rest.to_vec(), hundredths, ..*self })
     }
 
     pub fn line(&self) -> Line {

@@ -24,16 +24,15 @@ pub(super) enum Question {
     Solve { position: Text<Position> },
     /// The move that a level plays.
     Choose { position: Text<Position>, level: Text<Level>, seed: u64 },
-    /// Verdicts on moves, as a review gives them. The later moves of a game come first.
-    Judge { moves: Vec<Unjudged> },
+    /// Verdicts on a line of moves, as a review gives them. The last move comes first, and `reply`
+    /// is the best play after it, if an earlier question has found that.
+    Judge { moves: Vec<Unjudged>, reply: Option<SavedLine> },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Unjudged {
     pub position: Text<Position>,
     pub r#move: Text<Move>,
-    /// The best line after the move, if an earlier question has found it.
-    pub reply: Option<SavedLine>,
 }
 
 #[derive(Serialize)]
@@ -80,7 +79,7 @@ impl Question {
                     });
                 }
             }
-            Question::Judge { moves } => judge(engine, moves, stop, report),
+            Question::Judge { moves, reply } => judge(engine, &moves, reply, stop, report),
         }
         if !stop.is_raised() {
             report(Report::Done);
@@ -100,23 +99,33 @@ fn search(
     report(Report::Scores { analysis });
 }
 
-fn judge(engine: &mut Engine, moves: Vec<Unjudged>, stop: &Stop, report: &mut dyn FnMut(Report)) {
-    // So that no verdict depends on what was analysed before.
-    engine.clear();
-    let (mut judge, mut later) = (Judge::new(engine, Settings::default(), stop), None::<Judgement>);
-    for Unjudged { position, r#move: Text(turn), reply } in moves {
-        let Some(next) = position.0.play(turn) else { continue };
-        let reply = later
-            .take()
-            .filter(|it| it.position.0 == next)
-            .map(|it| it.best)
-            .or(reply)
-            .map(|it| it.line());
-        let Some((played, best)) = judge.compare(&position.0, turn, &next, reply.as_ref()) else {
+fn judge(
+    engine: &mut Engine,
+    moves: &[Unjudged],
+    reply: Option<SavedLine>,
+    stop: &Stop,
+    report: &mut dyn FnMut(Report),
+) {
+    let after = |it: &Unjudged| it.position.0.play(it.r#move.0);
+    let is_a_line = moves.windows(2).all(|pair| after(&pair[1]) == Some(pair[0].position.0));
+    let Some(end) = moves.first().and_then(after).filter(|_| is_a_line) else {
+        return report(Report::Error { message: "The moves are not a line of play.".to_owned() });
+    };
+    let mut judge = Judge::new(engine, Settings::default(), stop, end, reply.map(|it| it.line()));
+    let mut reported = Vec::new();
+    for Unjudged { position, r#move } in moves {
+        if judge.add_earlier(position.0, r#move.0).is_none() {
             return;
-        };
-        let judgement =
-            Judgement { position, played: SavedLine::of(&played), best: SavedLine::of(&best) };
-        report(Report::Finding { finding: Finding::Judged(later.insert(judgement).clone()) });
+        }
+        // Judging a move may have changed the verdicts on later ones.
+        let verdicts: Vec<_> = judge.verdicts().collect();
+        for (index, verdict @ (position, played, best)) in verdicts.iter().enumerate() {
+            if reported.get(index) != Some(verdict) {
+                let (played, best) = (SavedLine::of(played), SavedLine::of(best));
+                let judgement = Judgement { position: Text(*position), played, best };
+                report(Report::Finding { finding: Finding::Judged(judgement) });
+            }
+        }
+        reported = verdicts;
     }
 }

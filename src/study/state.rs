@@ -118,9 +118,27 @@ impl Study {
         if self.ply(node).is_some() { node } else { self.tree.parent(node) }
     }
 
-    /// The verdict on the move that leads to a node.
+    /// The verdict on the move that leads to a node, as it is saved.
+    pub fn judgement(&self, node: NodeId) -> Option<&Judgement> {
+        self.judgements.get(&self.step(node)?)
+    }
+
+    /// The same verdict as a review gives it.
     pub fn judged(&self, node: NodeId) -> Option<ReviewedMove> {
-        Some(self.judgements.get(&self.step(node)?)?.reviewed(self.ply(node)))
+        Some(self.judgement(node)?.reviewed(self.ply(node)))
+    }
+
+    /// The nodes of the main line that a review has yet to judge. Scores flow back from the end, so
+    /// these are all up to the last move that has no verdict, or one from another continuation.
+    pub fn unreviewed(&self) -> Vec<NodeId> {
+        let (mut line, mut next) = (self.main_line().collect::<Vec<_>>(), None);
+        while let Some(last) = line.last().and_then(|&node| self.judgement(node))
+            && next.is_none_or(|next| last.follows_from(next))
+        {
+            line.pop();
+            next = Some(last);
+        }
+        line
     }
 
     /// The nodes after the moves of the main line.

@@ -222,6 +222,20 @@ fn an_interrupted_review_comes_to_the_verdicts_of_the_library() {
 }
 
 #[test]
+fn a_review_is_made_again_as_far_as_a_new_continuation_changes_it() {
+    let (mut page, mut engine) = (Page::open("f5d6c3d3c4"), engine());
+    page.act("review").let_engine_work(&mut engine, usize::MAX);
+    assert_eq!(page.0["needs_review"], false);
+    assert_eq!(page.play("f4 d7").0["needs_review"], true);
+    page.act("review").let_engine_work(&mut engine, usize::MAX);
+    let moves = page.0["review"]["moves"].as_array().unwrap();
+    assert_eq!((moves.len(), &page.0["needs_review"]), (7, &json!(false)));
+    for pair in moves.windows(2) {
+        assert_eq!(pair[0]["score"].as_f64(), pair[1]["best_score"].as_f64().map(|it| -it));
+    }
+}
+
+#[test]
 fn a_retry_hides_the_answer_and_judges_the_move_that_is_tried() {
     let (mut page, mut engine) = (Page::open(&badly_played_ending().to_string()), engine());
     page.act("review").let_engine_work(&mut engine, usize::MAX).step("start").step("next_mistake");

@@ -11,7 +11,7 @@ use crate::board::{Move, Position, Side};
 use crate::game::tree::{NodeId, ROOT};
 use crate::notation::{Format, Record, board_string, colour};
 use crate::review::wording::final_score;
-use crate::review::{Heading, Loss, Review, ReviewedMove};
+use crate::review::{Grade, Heading, Loss, Review, ReviewedMove};
 
 /// So many moves tell a game without names from others in a list.
 const MOVES_IN_A_TITLE: usize = 6;
@@ -42,6 +42,8 @@ pub(crate) struct View {
     rows: Vec<Row>,
     /// Once every move of the main line has its verdict.
     review: Option<Review>,
+    /// Whether a review would have anything to judge.
+    needs_review: bool,
     activity: Activity,
     agenda: Agenda,
     /// The moves up to the board, as a transcript.
@@ -104,6 +106,7 @@ impl View {
             review: verdicts
                 .filter(|it| is_open && !it.is_empty())
                 .map(|it| Review::new(&record, it, 0)),
+            needs_review: !study.unreviewed().is_empty(),
             activity: Activity::of(study),
             agenda: Agenda::of(study),
             line: tree.game(study.current).to_string(),
@@ -118,7 +121,7 @@ impl Activity {
         match study.mode {
             Mode::Analysing => Activity::Analysing,
             Mode::Reviewing => Activity::Reviewing {
-                done: study.main_line().filter(|&node| study.judged(node).is_some()).count(),
+                done: study.main_line().count() - study.unreviewed().len(),
                 total: study.main_line().count(),
             },
             Mode::Playing { .. } => Activity::Playing {
@@ -128,7 +131,7 @@ impl Activity {
             Mode::Retrying { mistake } => {
                 let verdict = |it: ReviewedMove| AttemptVerdict {
                     loss: it.loss(),
-                    is_good: !it.is_mistake(),
+                    is_good: it.grade() <= Grade::Good,
                     exact: it.is_exact(),
                 };
                 let attempt = |node| {

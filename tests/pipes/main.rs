@@ -12,6 +12,7 @@ mod learning;
 mod leaving;
 mod library;
 mod players;
+mod proofs;
 mod review;
 mod streaming;
 #[cfg(target_os = "linux")]

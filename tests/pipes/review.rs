@@ -41,6 +41,8 @@ fn json_has_every_move_and_totals_that_add_up() {
         assert_eq!(turn["pv"][0], turn["best"]);
         let loss = hundredths(&turn["loss"]);
         assert_eq!(loss, hundredths(&turn["best_score"]) - hundredths(&turn["score"]));
+        assert_eq!(turn["grade"] == "best", loss == 0);
+        assert_eq!(turn["mistake"], turn["grade"] == "mistake" || turn["grade"] == "blunder");
         assert!(if turn["move"] == turn["best"] { loss == 0 } else { loss > 0 }, "{turn}");
         assert!(
             turn["empties"].as_u64() > Some(8) || turn["exact"] == true && turn["loss"].is_i64()
@@ -59,7 +61,10 @@ fn text_and_tsv_have_a_row_for_each_move() {
     let game = game_with_a_pass();
     let input = as_ggf(game.clone(), AWKWARD_NAME);
     let played: Vec<_> = game.moves().iter().map(Move::to_string).collect();
-    assert_eq!(run(&format!("{QUICK} --format tsv"), &input).column("move"), played);
+    let table = run(&format!("{QUICK} --format tsv"), &input);
+    assert_eq!(table.column("move"), played);
+    assert!(table.column("grade").contains(&"blunder"));
+    assert!(table.stdout.lines().next().unwrap().ends_with("\tcertainty\tpv\terror\tgrade"));
 
     let text = run(QUICK, &input).stdout;
     let rows = text.lines().skip(3).take_while(|line| !line.is_empty());

@@ -70,6 +70,7 @@ class ReviewedMove(Mistake):
     empties: int
     board: str
     pv: list[str]
+    grade: str
 
 
 @dataclass(slots=True)

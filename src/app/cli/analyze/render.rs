@@ -2,7 +2,7 @@
 
 use crate::app::cli::cells::{json_line, number};
 use crate::app::cli::options::OutputFormat;
-use crate::app::cli::pipeline::answer_row;
+use crate::app::cli::pipeline::tsv_row;
 use crate::board::Move;
 use crate::eval::Score;
 use crate::notation::{board_string, spaced};
@@ -22,6 +22,7 @@ pub(super) const COLUMNS: &[&str] = &[
     "seconds",
     "pv",
     "check",
+    "error",
 ];
 
 /// A searched record.
@@ -100,8 +101,9 @@ impl Report<'_> {
             self.analysis.seconds().to_string(),
             spaced(row.moves),
             self.check().unwrap_or_default().to_owned(),
+            String::new(),
         ];
-        answer_row(self.number, &cells)
+        tsv_row(self.number, &cells)
     }
 }
 

@@ -23,8 +23,7 @@ use job::Shared;
 use output::Output;
 use progress::Progress;
 pub(super) use progress::Status;
-use task::tsv_row;
-pub(super) use task::{Answer, Request, Task, answer_row};
+pub(super) use task::{Answer, Request, Task, tsv_row};
 
 /// How often the main thread looks for Ctrl-C and a closed output, and redraws the progress.
 const TICK: Duration = Duration::from_millis(50);
@@ -70,7 +69,7 @@ pub(super) fn run<T: Task>(
     let progress = Arc::new(Progress::new(cores.jobs()));
     let output = match arguments.format {
         OutputFormat::Text => Output::new(task.text_heading(), &progress),
-        OutputFormat::Tsv => Output::new(tsv_row("record", T::COLUMNS, "error"), &progress),
+        OutputFormat::Tsv => Output::new(tsv_row("record", T::COLUMNS), &progress),
         OutputFormat::Jsonl => Output::new(String::new(), &progress),
     };
     let stop = interrupt::stop_on_ctrl_c(GRACE, Repeated::EndsTheProgram)?;

@@ -1,5 +1,7 @@
 //! What a subcommand gets for each record, and what it gives back.
 
+use std::borrow::Borrow;
+use std::fmt::Display;
 use std::ops::AddAssign;
 
 use super::progress::Watch;
@@ -14,7 +16,8 @@ pub(in crate::app::cli) trait Task: Send + Sync + 'static {
     /// What is kept of the answers for the end of the run. It is added up in input order.
     type Totals: Default + AddAssign + Send;
 
-    /// The columns of a TSV row, between the pipeline's own `record` and `error`.
+    /// The columns of a TSV row after `record`. One is `error`, which an answer leaves empty. A new
+    /// column goes last, so that a script may count them.
     const COLUMNS: &[&str];
 
     /// What stands above the first answer in text form.
@@ -50,16 +53,9 @@ pub(in crate::app::cli) struct Answer<Totals> {
     pub totals: Totals,
 }
 
-/// One line of TSV: the record's number, the task's cells, and the error.
-pub(super) fn tsv_row(record: &str, cells: &[impl AsRef<str>], error: &str) -> String {
-    let error = cells::text(error);
-    let cells = [record].into_iter().chain(cells.iter().map(AsRef::as_ref)).chain([&*error]);
-    cells.collect::<Vec<_>>().join("\t") + "\n"
-}
-
-/// The TSV line of an answer, with a cell for each of [`Task::COLUMNS`].
-pub(in crate::app::cli) fn answer_row(number: u64, cells: &[String]) -> String {
-    tsv_row(&number.to_string(), cells, "")
+/// One line of TSV: the record's number, and a cell for each of [`Task::COLUMNS`].
+pub(in crate::app::cli) fn tsv_row(record: impl Display, cells: &[impl Borrow<str>]) -> String {
+    format!("{record}\t{}\n", cells.join("\t"))
 }
 
 /// What stands on stdout for a record with no result, so that a script gets a line for a line.
@@ -70,7 +66,10 @@ pub(super) fn refusal<T: Task>(
 ) -> Answer<T::Totals> {
     let text = match format {
         OutputFormat::Text => String::new(),
-        OutputFormat::Tsv => tsv_row(&number.to_string(), &vec![""; T::COLUMNS.len()], &error),
+        OutputFormat::Tsv => {
+            let cell = |&column| cells::text(if column == "error" { &error } else { "" });
+            tsv_row(number, &T::COLUMNS.iter().map(cell).collect::<Vec<_>>())
+        }
         OutputFormat::Jsonl => {
             format!("{{\"record\":{number},\"error\":{}}}\n", cells::json(&error))
         }

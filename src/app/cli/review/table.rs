@@ -1,7 +1,7 @@
 //! A review as TSV.
 
 use crate::app::cli::cells::number;
-use crate::app::cli::pipeline::answer_row;
+use crate::app::cli::pipeline::tsv_row;
 use crate::notation::{board_string, spaced};
 use crate::review::{Review, ReviewedMove};
 
@@ -18,6 +18,8 @@ pub(super) const COLUMNS: &[&str] = &[
     "exact",
     "certainty",
     "pv",
+    "error",
+    "grade",
 ];
 
 /// One line for each move.
@@ -36,8 +38,10 @@ pub(super) fn rows(record: u64, review: &Review) -> String {
             turn.is_exact().to_string(),
             turn.certainty().to_string(),
             spaced(&turn.best.moves),
+            String::new(),
+            turn.grade().to_string(),
         ];
-        answer_row(record, &cells)
+        tsv_row(record, &cells)
     };
     review.moves.iter().map(row).collect()
 }

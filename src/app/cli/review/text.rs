@@ -7,8 +7,8 @@ use crate::review::wording::{numbered, verdict};
 use crate::review::{Heading, Loss, Review, ReviewedMove};
 use crate::util::text::{counted, printable};
 
-/// So much of a line fits in 80 columns.
-const MOVES_OF_A_LINE: usize = 8;
+/// This many moves of a line fit in 80 columns.
+const MOVES_OF_A_LINE: usize = 5;
 
 pub(super) fn render(number: u64, heading: &Heading, review: &Review) -> String {
     let Heading { black, white, result, explanation, occasion } = heading;
@@ -24,6 +24,7 @@ pub(super) fn render(number: u64, heading: &Heading, review: &Review) -> String 
         "best",
         "score",
         "loss",
+        "grade",
         "certainty",
         "best line",
     ]));
@@ -39,9 +40,11 @@ pub(super) fn render(number: u64, heading: &Heading, review: &Review) -> String 
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
 }
 
-fn row([ply, side, turn, score, best, best_score, loss, certainty, line]: [&str; 9]) -> String {
+fn row(
+    [ply, side, turn, score, best, best_score, loss, grade, certainty, line]: [&str; 10],
+) -> String {
     format!(
-        "{ply:>3} {side:1} {turn:<4} {score:>6}  {best:<4} {best_score:>6} {loss:>6}  {certainty:<13} {line}"
+        "{ply:>3} {side:1} {turn:<4} {score:>6}  {best:<4} {best_score:>6} {loss:>6}  {grade:<10}  {certainty:<13} {line}"
     )
 }
 
@@ -56,6 +59,7 @@ fn move_row(turn: &ReviewedMove) -> String {
         &if_better(turn.best.first_move.to_string()),
         &if_better(turn.best.score.to_string()),
         &if_better(turn.loss().to_string()),
+        &if_better(turn.grade().to_string()),
         &turn.certainty().to_string(),
         &spaced(&line[..line.len().min(MOVES_OF_A_LINE)]),
     ])

@@ -96,7 +96,8 @@ fn remark(state: &State) -> String {
             Some(turn) => {
                 let (best, loss) = (&turn.best, counted(turn.loss(), "disc"));
                 let (square, score, certainty) = (best.first_move, best.score, turn.certainty());
-                format!("{square} scores {score}, so the move lost {loss} ({certainty}).")
+                let grade = turn.grade();
+                format!("{square} scores {score}, so the move lost {loss} ({grade}, {certainty}).")
             }
         },
         None => last_move(state).unwrap_or_default(),

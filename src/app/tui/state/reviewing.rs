@@ -35,7 +35,7 @@ impl State {
                 let found = if action == Action::Next { others.next() } else { others.next_back() };
                 match found.or(mistakes.first()) {
                     Some(&index) => *step = index,
-                    None => self.announce("You made no mistake that cost a disc."),
+                    None => self.announce("You made no mistake."),
                 }
             }
             Action::Confirm if current < end => {

@@ -12,13 +12,13 @@ const LEAVING = { analysing: "", reviewing: "Stop review", playing: "Analyse", r
  * For each button by its id, whether it applies. The keys go by this too.
  * @param {View} view
  */
-export function offers({ activity, legal, rows, review, last, judged, is_main: isMain }) {
+export function offers({ activity, legal, rows, needs_review: needsReview, last, judged, is_main: isMain }) {
   const isFree = activity.type === "analysing" || activity.type === "reviewing";
   const isPlayedOut = activity.type === "playing" && activity.is_finished;
   const hasMistakes = rows.some((row) => row.judged?.mistake);
   return {
     pass: legal.includes("pass"),
-    review: !review && rows.length > 0 && (activity.type === "analysing" || isPlayedOut),
+    review: needsReview && (activity.type === "analysing" || isPlayedOut),
     mistake: activity.type === "retrying" || (isFree && hasMistakes),
     retry: activity.type === "retrying" ? activity.attempt !== null : isFree && (hasMistakes || Boolean(judged?.loss)),
     "take-back": activity.type === "playing" && activity.can_take_back,

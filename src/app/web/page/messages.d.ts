@@ -74,6 +74,7 @@ export interface View {
   is_main: boolean;
   rows: Row[];
   review: Review | null;
+  needs_review: boolean;
   activity: Activity;
   agenda: { key: string; questions: Question[] };
   line: string;
@@ -117,7 +118,7 @@ export type Question =
   | { type: "analyse"; position: string; seconds: number | null }
   | { type: "solve"; position: string }
   | { type: "choose"; position: string; level: string; seed: number }
-  | { type: "judge"; moves: unknown[] };
+  | { type: "judge"; moves: unknown[]; reply: unknown };
 
 /** The page only hands it back. */
 export type Finding = { type: "chosen" | "judged" } & Record<string, unknown>;
@@ -160,6 +161,7 @@ export interface BriefMove {
 export interface ReviewedMove extends BriefMove {
   score: number;
   best_score: number;
+  grade: "best" | "good" | "inaccuracy" | "mistake" | "blunder";
   mistake: boolean;
   certainty: string;
   empties: number;

@@ -83,10 +83,10 @@ class Plot {
     return [note("Black ahead", this.left, 11), note("White ahead", this.left, this.height - 11), ...exact];
   }
 
-  /** A stroke for each move. That from the last estimate to the first proof is no player's doing. */
+  /** A stroke for each move. */
   curve() {
     return this.moves.map((move, i) => {
-      const kind = i > 0 && i === this.firstExact ? "seam" : move.mistake ? "slip" : "";
+      const kind = move.mistake ? "slip" : "";
       const [from, to] = [i, i + 1].map((point) => `${this.x(point)} ${this.y(this.scores[point])}`);
       return svg("path", { class: `curve ${kind}`, d: `M${from}L${to}` });
     });

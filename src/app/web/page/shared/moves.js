@@ -4,6 +4,8 @@
 import { byId, html } from "./dom.js";
 import { COLOURS, discIcon, discs, numbered, signed } from "./words.js";
 
+const LOSS_STYLES = { best: "faint", good: "faint", inaccuracy: "", mistake: "loss", blunder: "loss" };
+
 /**
  * The arrow keys walk the moves, so none of them is a stop for Tab.
  * @param {Listed} move
@@ -25,7 +27,7 @@ function verdictCells(move, isCostliest) {
   return [
     html("td", { class: "verdict" }, signed(move.score)),
     html("td", { class: "verdict" }, differs ? `${move.best} ` : "", html("span", { class: "roomy" }, differs ? signed(move.best_score) : "")),
-    html("td", { class: `verdict ${move.mistake ? "loss" : "faint"}` }, ...tag, differs ? discs(move.loss) : ""),
+    html("td", { class: `verdict ${LOSS_STYLES[move.grade]}`, title: move.grade }, ...tag, differs ? discs(move.loss) : ""),
     html("td", { class: "verdict faint roomy" }, move.certainty),
   ];
 }

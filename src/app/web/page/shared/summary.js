@@ -33,7 +33,8 @@ export function describeMove(move, verb, isCostliest) {
   const comparison = move.best === move.move
     ? [`${move.ply ? "The best move" : "Score"}: ${signed(move.score)}`]
     : [loss, `: ${signed(move.score)}, where ${move.best} gives ${signed(move.best_score)}`];
-  return [headline, [...comparison, html("span", { class: "faint" }, ` (${move.certainty})`)], [`Best line: ${move.pv.join(" ")}`]];
+  const remarks = move.grade === "best" ? [move.certainty] : [move.grade, move.certainty];
+  return [headline, [...comparison, html("span", { class: "faint" }, ` (${remarks.join(", ")})`)], [`Best line: ${move.pv.join(" ")}`]];
 }
 
 /** @typedef {(ply: number | null, ...label: Child[]) => HTMLElement} JumpButton */
