@@ -23,7 +23,7 @@ BUILD = ROOT / "target" / "tally"
 
 class Tier(NamedTuple):
     title: str
-    # The `Part` in src/search/tally.rs, if the tier has nodes of its own.
+    # The `Part` in src/search/worker.rs, if the tier has nodes of its own.
     part: str | None
     # Its functions, as a regular expression.
     symbols: str

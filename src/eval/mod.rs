@@ -1,7 +1,6 @@
 //! Position in, score out.
 
 pub(crate) mod classic;
-mod classic_file;
 mod error;
 pub(crate) mod fitted;
 pub(crate) mod network;
@@ -126,7 +125,7 @@ impl<'a> Weights<'a> {
     pub fn fitted(self) -> &'a Fitted {
         match self {
             Weights::Network(network) => &network.fitted,
-            Weights::Classic(_) => network::stand_in(),
+            Weights::Classic(_) => network::default_fitted(),
         }
     }
 

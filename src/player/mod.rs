@@ -206,7 +206,7 @@ impl Player {
             return analysis;
         }
         // What hints or analysis left in the table would make the engine stronger than its limit.
-        if limits.fix_the_strength() {
+        if limits.are_repeatable() {
             engine.clear();
         }
         let is_forced = position.legal_moves().count() <= 1;

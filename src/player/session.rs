@@ -115,7 +115,7 @@ impl Session {
     /// Searches for the opponent. That fills the table for every reply, and most for the best.
     pub fn ponder(&mut self, position: &Position, stop: &Stop) {
         log::info!("pondering");
-        if self.limits.fix_the_strength() {
+        if self.limits.are_repeatable() {
             self.prepared.fill(&mut self.engine, position, &self.limits, stop);
         } else {
             self.engine.search_with(position, &Limits::default(), stop, |_| {});

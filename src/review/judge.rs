@@ -9,7 +9,6 @@
 //! them is wrong, so both are searched deeper until they stop changing. Near the end of the game, a
 //! move that may have changed the result is solved.
 
-use super::Settings;
 use super::verdict::error_of_a_loss;
 use crate::board::{Move, Position};
 use crate::engine::Engine;
@@ -24,6 +23,30 @@ const STEADY: i32 = DISC;
 /// A move may have changed the result unless it is estimated above a draw, or every move below one,
 /// by more than this multiple of the error of a loss.
 const ERRORS_IN_A_CLOSE_GAME: i32 = 3;
+
+/// How hard a review looks. With the default, a game takes about a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// For each move that is estimated. The default is depth 12. A move whose verdict is in doubt
+    /// is searched deeper than the depth, or solved, but never beyond a time or a node limit.
+    pub limits: Limits,
+    /// Moves with at most this many empties before them are solved, whatever the limits. The
+    /// default is 20.
+    pub solve_from: u32,
+}
+
+impl Settings {
+    pub(crate) const DEFAULT_DEPTH: u8 = 12;
+    pub(crate) const DEFAULT_SOLVE_FROM: u32 = 20;
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let limits = Limits::depth(Settings::DEFAULT_DEPTH);
+        Settings { limits, solve_from: Settings::DEFAULT_SOLVE_FROM }
+    }
+}
 
 /// The most empties at which a review of this depth solves a close game. Those proofs take about as
 /// long as all of its estimates.

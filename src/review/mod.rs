@@ -31,79 +31,19 @@ mod tests;
 mod verdict;
 pub(crate) mod wording;
 
+use std::cmp::Reverse;
+
 use crate::board::{Move, Position, Side};
 use crate::engine::Engine;
-use crate::eval::Score;
 use crate::notation::Record;
-use crate::search::{Certainty, Limits, Line, Stop};
+use crate::search::{Line, Stop};
 pub(crate) use heading::Heading;
 use judge::Judge;
-pub use verdict::{Grade, Loss, Standing, TurningPoint};
+pub use judge::Settings;
+pub use verdict::{Grade, Loss, ReviewedMove, Standing, TurningPoint};
 
-/// How hard a review looks. With the default, a game takes about a second.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// For each move that is estimated. The default is depth 12. A move whose verdict is in doubt
-    /// is searched deeper than the depth, or solved, but never beyond a time or a node limit.
-    pub limits: Limits,
-    /// Moves with at most this many empties before them are solved, whatever the limits. The
-    /// default is 20.
-    pub solve_from: u32,
-}
-
-impl Settings {
-    pub(crate) const DEFAULT_DEPTH: u8 = 12;
-    pub(crate) const DEFAULT_SOLVE_FROM: u32 = 20;
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        let limits = Limits::depth(Settings::DEFAULT_DEPTH);
-        Settings { limits, solve_from: Settings::DEFAULT_SOLVE_FROM }
-    }
-}
-
-/// One move of a game, or one pass, beside the best there was.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReviewedMove {
-    /// The position before the move.
-    pub position: Position,
-    /// Discs placed in the game, this one included. A pass has none.
-    pub ply: Option<u32>,
-    /// The move that was played, with its score and the best play after it.
-    pub played: Line,
-    /// The played move itself, unless another is better. Its certainty is that of the position.
-    pub best: Line,
-}
-
-impl ReviewedMove {
-    /// Who made the move.
-    pub fn side(&self) -> Side {
-        self.position.side_to_move()
-    }
-
-    /// What the move cost.
-    pub fn loss(&self) -> Loss {
-        Loss::between(self.best.score, self.played.score)
-    }
-
-    /// How far the loss can be trusted: it is proven only if both scores are.
-    pub fn certainty(&self) -> Certainty {
-        if self.best.is_exact() { self.played.certainty } else { self.best.certainty }
-    }
-
-    /// Whether the loss is proven.
-    pub fn is_exact(&self) -> bool {
-        self.certainty() == Certainty::Exact
-    }
-
-    /// One of this move's scores as Black sees it.
-    pub(crate) fn for_black(&self, score: Score) -> Score {
-        if self.side() == Side::Black { score } else { -score }
-    }
-}
+/// How many of a side's mistakes count as its worst.
+const WORST_MOVES: usize = 3;
 
 /// Every move of a game beside the best there was.
 ///
@@ -137,6 +77,54 @@ impl Review {
             end: game.position(),
             names: [metadata.black.clone(), metadata.white.clone()],
         }
+    }
+
+    /// What all the moves of a side cost.
+    pub fn loss(&self, side: Side) -> Loss {
+        self.moves_of(side).map(ReviewedMove::loss).sum()
+    }
+
+    /// The part of [`Review::loss`] that is proven.
+    pub fn exact_loss(&self, side: Side) -> Loss {
+        self.moves_of(side).filter(|turn| turn.is_exact()).map(ReviewedMove::loss).sum()
+    }
+
+    /// The three costliest mistakes of a side, worst first.
+    pub fn worst_moves(&self, side: Side) -> Vec<&ReviewedMove> {
+        let mut mistakes: Vec<_> = self.moves_of(side).filter(|turn| turn.is_mistake()).collect();
+        mistakes.sort_by_key(|turn| Reverse(turn.loss()));
+        mistakes.truncate(WORST_MOVES);
+        mistakes
+    }
+
+    /// The last mistake that moved the game toward the standing in which it ended.
+    ///
+    /// There is none if the same side was always ahead, or if the last lead that did not hold went
+    /// in losses that are each too small to be a mistake.
+    pub fn turning_point(&self) -> Option<TurningPoint<'_>> {
+        let end = self.moves.last()?.change().to;
+        let distance = |standing: Standing| (standing as i32 - end as i32).abs();
+        let is_lost_lead = |standing| standing != end && standing != Standing::Even;
+        let mut winner_has_led = true;
+        for turn in self.moves.iter().rev() {
+            let mut change = turn.change();
+            // However small a lead is, it counts if it holds to the end.
+            winner_has_led &= Standing::by_sign(turn.for_black(turn.played.score)) == end;
+            if winner_has_led {
+                change.to = end;
+            }
+            if is_lost_lead(change.to) {
+                break;
+            }
+            if turn.is_mistake() && distance(change.to) < distance(change.from) {
+                return Some(change);
+            }
+        }
+        None
+    }
+
+    fn moves_of(&self, side: Side) -> impl Iterator<Item = &ReviewedMove> {
+        self.moves.iter().filter(move |turn| turn.side() == side)
     }
 
     /// The name that the record gives for a side.

@@ -1,19 +1,17 @@
-//! What a review comes to: each move's loss and grade, and the move that changed the result.
+//! The verdict on one move: its loss, its grade, and what it did to who is ahead.
 
-use std::cmp::Reverse;
 use std::fmt;
 use std::iter::Sum;
 
 use serde::{Serialize, Serializer};
 
-use super::{Review, ReviewedMove};
-use crate::board::Side;
+use crate::board::{Position, Side};
 use crate::eval::{DISC, Score, serialize_discs};
 use crate::search::{Certainty, Line};
 
 /// An estimate is often off by this much, so a smaller one favours nobody.
 const ESTIMATED_LEAD: i32 = 4 * DISC;
-/// An estimated loss is seldom off by more than this, if its search was at least this deep.
+/// An estimated loss is usually off by less than this, if its search reached [`TRUSTED_DEPTH`].
 const ERROR_OF_A_LOSS: i32 = 2 * DISC;
 const TRUSTED_DEPTH: u8 = 12;
 /// Each ply short of that depth adds this much to the error.
@@ -21,8 +19,6 @@ const ERROR_PER_MISSING_PLY: i32 = DISC / 4;
 /// A loss that exceeds its error by this much is a mistake, or a blunder, whoever is ahead.
 const MISTAKE: i32 = 10 * DISC;
 const BLUNDER: i32 = 20 * DISC;
-/// How many of a side's mistakes count as its worst.
-const WORST_MOVES: usize = 3;
 
 /// The discs that a move, or several, gave away. Unlike a [`Score`] it has no sign and no ceiling.
 ///
@@ -34,7 +30,7 @@ impl Loss {
     /// The loss of a best move.
     pub const NONE: Loss = Loss(0);
 
-    pub(super) fn between(best: Score, played: Score) -> Loss {
+    fn between(best: Score, played: Score) -> Loss {
         Loss(best.hundredths() - played.hundredths())
     }
 
@@ -125,6 +121,11 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// The standing if any lead counted.
+    pub(super) fn by_sign(score_for_black: Score) -> Standing {
+        Standing::of(score_for_black.hundredths().signum() * ESTIMATED_LEAD)
+    }
+
     fn of(prospect_for_black: i32) -> Standing {
         match prospect_for_black {
             ESTIMATED_LEAD.. => Standing::BlackAhead,
@@ -157,58 +158,46 @@ pub struct TurningPoint<'a> {
     pub to: Standing,
 }
 
-impl Review {
-    /// What all the moves of a side cost.
-    pub fn loss(&self, side: Side) -> Loss {
-        self.moves_of(side).map(ReviewedMove::loss).sum()
-    }
-
-    /// The part of [`Review::loss`] that is proven.
-    pub fn exact_loss(&self, side: Side) -> Loss {
-        self.moves_of(side).filter(|turn| turn.is_exact()).map(ReviewedMove::loss).sum()
-    }
-
-    /// The three costliest mistakes of a side, worst first.
-    pub fn worst_moves(&self, side: Side) -> Vec<&ReviewedMove> {
-        let mut mistakes: Vec<_> = self.moves_of(side).filter(|turn| turn.is_mistake()).collect();
-        mistakes.sort_by_key(|turn| Reverse(turn.loss()));
-        mistakes.truncate(WORST_MOVES);
-        mistakes
-    }
-
-    /// The last mistake that moved the game toward the standing in which it ended.
-    ///
-    /// There is none if the same side was always ahead, or if the last lead that did not hold went
-    /// in losses that are each too small to be a mistake.
-    pub fn turning_point(&self) -> Option<TurningPoint<'_>> {
-        let end = self.moves.last()?.change().to;
-        let distance = |standing: Standing| (standing as i32 - end as i32).abs();
-        let is_lost_lead = |standing| standing != end && standing != Standing::Even;
-        let mut winner_has_led = true;
-        for turn in self.moves.iter().rev() {
-            let mut change = turn.change();
-            // However small a lead is, it counts if it holds to the end.
-            let sign = turn.for_black(turn.played.score).hundredths().signum();
-            winner_has_led &= Standing::of(sign * ESTIMATED_LEAD) == end;
-            if winner_has_led {
-                change.to = end;
-            }
-            if is_lost_lead(change.to) {
-                break;
-            }
-            if turn.is_mistake() && distance(change.to) < distance(change.from) {
-                return Some(change);
-            }
-        }
-        None
-    }
-
-    fn moves_of(&self, side: Side) -> impl Iterator<Item = &ReviewedMove> {
-        self.moves.iter().filter(move |turn| turn.side() == side)
-    }
+/// One move of a game, or one pass, beside the best there was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// The position before the move.
+    pub position: Position,
+    /// Discs placed in the game, this one included. A pass has none.
+    pub ply: Option<u32>,
+    /// The move that was played, with its score and the best play after it.
+    pub played: Line,
+    /// The played move itself, unless another is better. Its certainty is that of the position.
+    pub best: Line,
 }
 
 impl ReviewedMove {
+    /// Who made the move.
+    pub fn side(&self) -> Side {
+        self.position.side_to_move()
+    }
+
+    /// What the move cost.
+    pub fn loss(&self) -> Loss {
+        Loss::between(self.best.score, self.played.score)
+    }
+
+    /// How far the loss can be trusted: it is proven only if both scores are.
+    pub fn certainty(&self) -> Certainty {
+        if self.best.is_exact() { self.played.certainty } else { self.best.certainty }
+    }
+
+    /// Whether the loss is proven.
+    pub fn is_exact(&self) -> bool {
+        self.certainty() == Certainty::Exact
+    }
+
+    /// One of this move's scores as Black sees it.
+    pub(crate) fn for_black(&self, score: Score) -> Score {
+        if self.side() == Side::Black { score } else { -score }
+    }
+
     /// How good the move was, by its loss beside the error of the search, and by what it did to the
     /// result.
     pub fn grade(&self) -> Grade {
@@ -237,7 +226,7 @@ impl ReviewedMove {
     }
 
     /// The standings before and after the move.
-    fn change(&self) -> TurningPoint<'_> {
+    pub(super) fn change(&self) -> TurningPoint<'_> {
         let sign = if self.side() == Side::Black { 1 } else { -1 };
         let [from, to] = [&self.best, &self.played].map(|line| Standing::of(sign * prospect(line)));
         TurningPoint { mistake: self, from, to }

@@ -1,12 +1,16 @@
-//! What a search found, and how sure it is.
+//! What a search found, how sure it is, and how that serialises. `docs/analysis.md` describes the
+//! keys of the JSON, which are a promise.
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use serde::{Serialize, Serializer};
+
 use super::{Goal, Limits};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Side};
 use crate::eval::Score;
+use crate::notation::board_string;
 
 /// How far a score can be trusted. It serialises as it displays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,5 +141,64 @@ impl Analysis {
     /// The time taken, to the microsecond, since further digits are noise.
     pub(crate) fn seconds(&self) -> f64 {
         self.elapsed.as_micros() as f64 / 1e6
+    }
+}
+
+#[derive(Serialize)]
+struct AnalysisObject<'a> {
+    board: String,
+    side: Side,
+    #[serde(flatten)]
+    best: LineObject<'a>,
+    bounds: (Score, Score),
+    depth: u8,
+    nodes: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<&'a [Line]>,
+}
+
+#[derive(Serialize)]
+struct LineObject<'a> {
+    /// None once the game is over.
+    r#move: Option<Move>,
+    score: Score,
+    exact: bool,
+    certainty: Certainty,
+    pv: &'a [Move],
+}
+
+impl LineObject<'_> {
+    fn new(score: Score, certainty: Certainty, pv: &[Move]) -> LineObject<'_> {
+        let exact = certainty == Certainty::Exact;
+        LineObject { r#move: pv.first().copied(), score, exact, certainty, pv }
+    }
+}
+
+impl Serialize for Analysis {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let object = AnalysisObject {
+            board: board_string(&self.position),
+            side: self.position.side_to_move(),
+            best: LineObject::new(self.score, self.certainty, self.principal_variation()),
+            bounds: self.bounds,
+            depth: self.depth,
+            nodes: self.nodes,
+            seconds: self.seconds(),
+            moves: self.lists_moves.then_some(&self.lines),
+        };
+        object.serialize(serializer)
+    }
+}
+
+impl Serialize for Line {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        LineObject::new(self.score, self.certainty, &self.moves).serialize(serializer)
+    }
+}
+
+impl Serialize for Certainty {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

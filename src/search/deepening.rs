@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 
 use super::clock::Budget;
 use super::draft::{Draft, Selectivity};
+use super::node::Window;
 use super::root::Root;
 use super::table::Entry;
-use super::window::Window;
 use super::worker::{Aborted, Worker};
 use super::{Analysis, Certainty, Goal, Limits, Line, SearchKernel};
 use crate::board::kernel::{Kernel, Portable};

@@ -2,9 +2,8 @@
 
 use super::SearchKernel;
 use super::evaluation_cache::Static;
-use super::tally::Part;
-use super::window::{INFINITY, Window};
-use super::worker::Worker;
+use super::node::{INFINITY, Window};
+use super::worker::{Part, Worker};
 use crate::board::{Bitboard, Board};
 use crate::eval::{DISC, MAX_SCORE};
 

@@ -10,11 +10,9 @@
 use arrayvec::ArrayVec;
 
 use super::SearchKernel;
-use super::children::{Child, Children, sort};
 use super::endgame::ranker::{Candidate, Choice, Tier, UNITS_PER_REPLY};
-use super::node::Node;
-use super::tally::Part;
-use super::worker::Worker;
+use super::node::{Child, Children, Node, sort};
+use super::worker::{Part, Worker};
 use crate::board::{Board, count, squares};
 use crate::eval::DISC;
 

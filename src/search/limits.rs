@@ -74,7 +74,7 @@ impl Limits {
     }
 
     /// Whether they set a strength that is meant to be the same on any machine and at any time.
-    pub(crate) fn fix_the_strength(&self) -> bool {
+    pub(crate) fn are_repeatable(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
 }

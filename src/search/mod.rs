@@ -6,7 +6,6 @@
 //! apart from what is estimated.
 
 mod analysis;
-mod children;
 mod clock;
 mod deepening;
 mod draft;
@@ -16,11 +15,9 @@ mod evaluation_cache;
 mod forecast;
 mod gauge;
 mod history;
-mod json;
 mod limits;
 mod node;
 mod ordering;
-mod pace;
 mod probcut;
 mod proof;
 mod pvs;
@@ -28,27 +25,23 @@ mod root;
 mod searcher;
 mod split;
 mod stop;
-mod stop_condition;
 mod table;
-mod tally;
-mod teacher;
 mod team;
 #[cfg(test)]
 mod tests;
-mod window;
 mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
+pub(crate) use clock::Pace;
 pub(crate) use deepening::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, Choice, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
 pub(crate) use estimate::OWN_PERCENT;
+pub(crate) use gauge::Teacher;
 pub(crate) use gauge::{Gauge, Proof};
 pub use limits::{Clock, Goal, Limits};
-pub(crate) use pace::Pace;
 pub(crate) use searcher::Searcher;
 pub use stop::Stop;
-pub(crate) use teacher::Teacher;

@@ -1,9 +1,11 @@
-//! A node of the search tree: what is asked of it, and what its moves have shown so far.
+//! A node of the search tree: the window of scores that it must tell apart, its moves, and what
+//! those have shown so far.
+
+use arrayvec::ArrayVec;
 
 use super::draft::Draft;
-use super::window::Window;
 use crate::board::{Board, Square};
-use crate::eval::MAX_SCORE;
+use crate::eval::{DISC, MAX_SCORE};
 
 /// The question that a search asks of one position.
 #[derive(Clone, Copy)]
@@ -57,5 +59,136 @@ impl NodeState {
     #[inline(always)]
     pub fn is_cut_off(&self) -> bool {
         self.best_score >= self.window.beta.min(MAX_SCORE)
+    }
+}
+
+/// Final margins are even, so two of them differ by at least this.
+pub(super) const FINAL_STEP: i32 = 2 * DISC;
+/// Beyond every score, and an even number of discs like every final margin.
+pub(super) const INFINITY: i32 = MAX_SCORE + FINAL_STEP;
+
+/// A result at or below `alpha` is an upper bound, one at or above `beta` a lower bound, and one
+/// in between the score itself. In a search to the end, both are even numbers of discs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const FULL: Window = Window { alpha: -INFINITY, beta: INFINITY };
+    /// Tells only wins, draws and losses apart.
+    pub const AROUND_DRAW: Window = Window { alpha: -FINAL_STEP, beta: FINAL_STEP };
+
+    /// The null window that asks whether the score is above `alpha`.
+    #[inline(always)]
+    pub fn above(alpha: i32, draft: Draft) -> Window {
+        Window { alpha, beta: alpha + step(draft) }
+    }
+
+    /// The null window that asks whether the score reaches `beta`.
+    #[inline(always)]
+    pub fn reaching(beta: i32, draft: Draft) -> Window {
+        Window { alpha: beta - step(draft), beta }
+    }
+
+    /// Whether no score fits inside, so that the answer is only yes or no.
+    #[inline(always)]
+    pub fn is_null(self, draft: Draft) -> bool {
+        self.beta - self.alpha <= step(draft)
+    }
+
+    /// The same window as the opponent sees it.
+    #[inline(always)]
+    pub fn flipped(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    #[inline(always)]
+    pub fn middle(self) -> i32 {
+        (self.alpha + self.beta) / 2
+    }
+}
+
+/// The smallest difference between two scores.
+#[inline(always)]
+pub(super) fn step(draft: Draft) -> i32 {
+    if draft.reaches_the_end() { FINAL_STEP } else { 1 }
+}
+
+/// The nearest score that a search of this draft can return.
+pub(super) fn nearest_score(estimate: i32, draft: Draft) -> i32 {
+    let step = step(draft);
+    (estimate + step / 2).div_euclid(step) * step
+}
+
+/// A move and the board that it leads to.
+#[derive(Clone, Copy)]
+pub(super) struct Child {
+    pub board: Board,
+    pub square: Square,
+    /// Lower is searched earlier.
+    pub cost: i32,
+    /// The evaluator's score for the move less the threshold, once the move has been appraised. A
+    /// move that has cut before counts as far above it.
+    pub margin: i32,
+}
+
+impl Child {
+    #[inline(always)]
+    pub fn new(board: Board, square: Square) -> Child {
+        Child { board, square, cost: 0, margin: 0 }
+    }
+}
+
+/// A set-up position may have more moves than any game reaches.
+pub(super) type Children = ArrayVec<Child, 64>;
+
+/// Cheapest first; equals keep their order. Comparisons of costs are coin tosses, so each move's
+/// place is counted, which takes no branch.
+#[inline(always)]
+pub(super) fn sort(children: &mut [Child]) {
+    const LANES: usize = 16;
+    if children.len() > LANES {
+        return children.sort_by_key(|child| child.cost);
+    }
+    let (mut keys, mut unsorted) = ([0; LANES], ArrayVec::<Child, LANES>::new());
+    for (index, (key, child)) in keys.iter_mut().zip(&*children).enumerate() {
+        *key = child.cost * LANES as i32 + index as i32;
+        unsorted.push(*child);
+    }
+    let mut places = [0_u32; LANES];
+    for &cheaper in &keys[..children.len()] {
+        for (place, &key) in places.iter_mut().zip(&keys) {
+            *place += u32::from(cheaper < key);
+        }
+    }
+    for (&child, &place) in unsorted.iter().zip(&places) {
+        children[place as usize] = child;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+    use crate::board::Position;
+    use crate::testing::seeded;
+
+    #[test]
+    fn moves_are_sorted_as_by_a_stable_sort() {
+        let mut random = seeded(42);
+        for length in (0..=20).cycle().take(400) {
+            let child = |square| Child {
+                cost: random.random_range(-4..4) << random.random_range(0..20),
+                ..Child::new(Position::START.board(), square)
+            };
+            let mut found: Children = Square::all().take(length).map(child).collect();
+            let mut expected = found.clone();
+            sort(&mut found);
+            expected.sort_by_key(|child| child.cost);
+            assert!(found.iter().map(|it| it.square).eq(expected.iter().map(|it| it.square)));
+        }
     }
 }

@@ -4,13 +4,10 @@
 //! or, at a deep node, a shallow search.
 
 use super::SearchKernel;
-use super::children::{Child, Children, sort};
 use super::draft::Draft;
 use super::endgame::MAX_LEAF_EMPTIES;
-use super::node::Node;
-use super::tally::Part;
-use super::window::{INFINITY, Window};
-use super::worker::{Aborted, Worker};
+use super::node::{Child, Children, INFINITY, Node, Window, sort};
+use super::worker::{Aborted, Part, Worker};
 use crate::board::{Bitboard, Board, squares, weighted_count};
 use crate::eval::DISC;
 

@@ -7,8 +7,7 @@
 
 use super::SearchKernel;
 use super::draft::Draft;
-use super::node::Node;
-use super::window::Window;
+use super::node::{Node, Window};
 use super::worker::{Aborted, Worker};
 use crate::board::{Bitboard, count};
 use crate::eval::fitted::{Margins, Table};

@@ -14,7 +14,7 @@
 
 use super::draft::Draft;
 use super::endgame::MAX_LEAF_EMPTIES;
-use super::window::{FINAL_STEP, Window};
+use super::node::{FINAL_STEP, Window};
 use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Worker};
 use super::{Certainty, Line, SearchKernel};

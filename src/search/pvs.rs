@@ -5,17 +5,13 @@
 //! are no better. Scores are fail-soft: one outside the window is the tightest bound that was
 //! found.
 
-use super::SearchKernel;
-use super::children::{Child, Children};
 use super::draft::{Draft, Selectivity};
 use super::endgame::{self, MAX_LEAF_EMPTIES};
-use super::node::{Node, NodeState};
-use super::probcut;
+use super::node::{Child, Children, INFINITY, Node, NodeState, Window};
 use super::table::Entry;
-use super::tally::Part;
-use super::window::{INFINITY, Window};
 use super::wipe_out::{self, Reach};
-use super::worker::{Aborted, Worker};
+use super::worker::{Aborted, Part, Worker};
+use super::{SearchKernel, probcut};
 use crate::board::{Bitboard, Board, Square};
 use crate::eval::{DISC, MAX_SCORE};
 

@@ -3,8 +3,8 @@
 use super::clock::Focus;
 use super::draft::Draft;
 use super::estimate::short_of_a_wipe_out;
+use super::node::{INFINITY, Window, nearest_score, step};
 use super::proof::Proof;
-use super::window::{INFINITY, Window, nearest_score, step};
 use super::worker::{Aborted, Worker};
 use super::{Line, SearchKernel};
 use crate::board::kernel::{Kernel, Portable};

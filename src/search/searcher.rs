@@ -4,16 +4,14 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::SearchKernel;
 use super::clock::Budget;
 use super::deepening::{self, Request};
 use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
-use super::split;
-use super::stop_condition::StopCondition;
+use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
-use super::{Analysis, Certainty, Limits, Pace, Stop};
+use super::{Analysis, Certainty, Limits, Pace, SearchKernel, Stop, split};
 use crate::board::Position;
 use crate::eval::{Score, Weights};
 use crate::util::clock::Instant;

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::SearchKernel;
-use super::children::Child;
 use super::draft::Draft;
-use super::node::{Node, NodeState};
-use super::stop_condition::StopCondition;
+use super::node::{Child, Node, NodeState};
+use super::stop::StopCondition;
 use super::team::SplitPoint;
 use super::worker::{Aborted, Worker};
 use crate::board::Board;

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 use bytemuck::{Pod, Zeroable};
 
 use super::draft::Draft;
-use super::window::Window;
+use super::node::Window;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, Square};
 use crate::eval::MAX_SCORE;

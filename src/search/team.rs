@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 
-use super::children::Child;
-use super::node::{Node, NodeState};
+use super::node::{Child, Node, NodeState};
 use crate::util::threads::lock;
 
 /// Each move that has failed to cut makes a node as appealing as this many more plies would...

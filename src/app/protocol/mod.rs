@@ -2,7 +2,6 @@
 
 mod conversation;
 mod gtp;
-mod lines;
 mod nboard;
 #[cfg(test)]
 mod tests;
@@ -14,8 +13,7 @@ use std::io::{self, BufRead, Write};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use conversation::Interrupter;
-use conversation::converse;
-use lines::Line;
+use conversation::{Line, converse};
 
 use crate::player::Session;
 
@@ -46,7 +44,7 @@ pub(crate) fn serve(
     output: &mut impl Write,
     interrupter: Interrupter,
 ) -> io::Result<()> {
-    let mut lines = lines::lines(input);
+    let mut lines = conversation::lines(input);
     // Both protocols pass over blank lines and comments in silence.
     let first = lines.find(|line| !line.as_ref().is_ok_and(is_blank_or_comment));
     let Some(first) = first.transpose()? else { return Ok(()) };

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::lines::MAX_LINE_BYTES;
+use super::conversation::MAX_LINE_BYTES;
 use super::*;
 use crate::board::{Move, Position, Side};
 use crate::engine::{Engine, Options};

@@ -4,13 +4,9 @@
 //! state. The state also says which job it waits for, and the [`thinker`] does that job on a thread
 //! of its own. Only this file and [`terminal`] know of the real screen and the real clock.
 
-mod action;
 mod draw;
-mod event;
 mod files;
 mod input;
-mod job;
-mod opponent;
 mod state;
 mod terminal;
 #[cfg(test)]
@@ -23,14 +19,13 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use crate::engine::Engine;
-use action::Targets;
-use event::Event;
-pub(crate) use event::Exit;
 pub(crate) use files::rescue;
-pub(crate) use opponent::Opponent;
+use input::Targets;
 pub(crate) use state::{Beginning, Setup, State};
-use terminal::Screen;
+pub(crate) use terminal::Exit;
 pub(crate) use terminal::is_attached;
+use terminal::{Event, Screen};
+pub(crate) use thinker::Opponent;
 use thinker::Thinker;
 
 /// The time between pictures while something moves.

@@ -7,12 +7,14 @@ use std::sync::mpsc::Sender;
 use std::{env, panic, thread};
 
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event as TerminalEvent,
+};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{Frame, Terminal};
 
-use super::event::{Event, Exit};
+use super::thinker::Delivery;
 
 /// Holds a whole picture, which would flicker if it went out in pieces.
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
@@ -113,4 +115,24 @@ fn forward_signals(events: Sender<Event>) -> io::Result<()> {
 #[cfg(not(unix))]
 fn forward_signals(_: Sender<Event>) -> io::Result<()> {
     Ok(())
+}
+
+/// Why the game left the screen.
+#[derive(Debug)]
+pub(crate) enum Exit {
+    Quit,
+    CtrlC,
+    /// The number of a signal that asks the program to end.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    Signal(u8),
+    Failure(io::Error),
+    /// The message is already on stderr.
+    Panic,
+}
+
+/// Whatever wakes the main loop.
+pub(super) enum Event {
+    Terminal(TerminalEvent),
+    Thinker(Delivery),
+    Exit(Exit),
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::action::{Action, Command};
-use super::job::{Job, Report};
+use super::input::{Action, Command};
+use super::thinker::{Job, Report};
 use super::{Opponent, Setup, State};
 use crate::board::{Move, Position};
 use crate::engine::{Engine, Options};

@@ -1,11 +1,15 @@
-//! The engine's thread, which keeps the screen from ever waiting for a search.
+//! The engine's jobs, and the thread that does them so that the screen never waits for a search.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::{io, thread};
 
-use super::job::{Job, Report};
+use crate::board::{Move, Position};
 use crate::engine::Engine;
-use crate::search::Stop;
+use crate::game::Game;
+use crate::player::Player;
+use crate::review::{Review, Settings};
+use crate::search::{Analysis, Limits, Stop};
 
 /// Runs one job at a time, and drops the reports of any that is no longer wanted.
 pub(super) struct Thinker {
@@ -76,13 +80,86 @@ impl Drop for Thinker {
     }
 }
 
+/// Hints deepen on the screen up to this depth.
+const HINT_DEPTH: u8 = 14;
+/// A little lighter than `outflank review`, because a person is waiting.
+const REVIEW_DEPTH: u8 = 10;
+const REVIEW_SOLVE_FROM: u32 = 18;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Job {
+    /// The opponent's move, with the number of the random stream to draw from.
+    Reply {
+        position: Position,
+        opponent: Arc<Opponent>,
+        stream: u64,
+    },
+    Hints(Position),
+    Review(Game),
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Report {
+    Reply(Move),
+    Hints(Analysis),
+    MovesReviewed(usize),
+    Review(Review),
+}
+
+impl Job {
+    /// Does the job, and returns its last report.
+    pub fn run(
+        &self,
+        engine: &mut Engine,
+        stop: &Stop,
+        mut progress: impl FnMut(Report),
+    ) -> Report {
+        // What the hints left in the table would make the opponent stronger than its limits.
+        engine.clear();
+        match self {
+            Job::Reply { position, opponent, stream } => {
+                let mut player = opponent.player.for_record(*stream);
+                let analysis = player.choose(engine, position, &opponent.limits, stop);
+                Report::Reply(analysis.best_move().unwrap_or(Move::Pass))
+            }
+            Job::Hints(position) => {
+                let limits = Limits::depth(HINT_DEPTH).for_all_moves();
+                let show = |step: &Analysis| progress(Report::Hints(step.clone()));
+                Report::Hints(engine.search_with(position, &limits, stop, show))
+            }
+            Job::Review(game) => {
+                let settings =
+                    Settings { limits: Limits::depth(REVIEW_DEPTH), solve_from: REVIEW_SOLVE_FROM };
+                let count = |done, _: &Position| progress(Report::MovesReviewed(done));
+                Report::Review(engine.review_with(&game.clone().into(), &settings, stop, count))
+            }
+        }
+    }
+}
+
+/// An entry in the menu of opponents.
+pub(crate) struct Opponent {
+    /// Unique in the menu. Saved games carry it.
+    pub name: String,
+    pub description: String,
+    pub player: Player,
+    /// For each move.
+    pub limits: Limits,
+}
+
+impl PartialEq for Opponent {
+    fn eq(&self, other: &Opponent) -> bool {
+        self.name == other.name
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::app::tui::opponent::Opponent;
     use crate::app::tui::testing::engine;
+    use crate::app::tui::thinker::Opponent;
     use crate::board::Position;
     use crate::player::Player;
     use crate::search::Limits;

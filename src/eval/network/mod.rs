@@ -27,7 +27,6 @@ mod rows;
 mod shapes;
 #[cfg(any(simd128, test))]
 mod simd128;
-mod stand_in;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -35,7 +34,7 @@ use std::sync::OnceLock;
 
 use bytemuck::cast;
 
-use super::fitted::Fitted;
+use super::fitted::{Biases, Calibration, Fitted, StoredOrdering};
 use super::{DISC, WeightsError};
 use crate::board::{Bitboard, Board};
 pub(crate) use architecture::{Architecture, MAX_SHAPES, MAX_SLICES, Precision};
@@ -47,7 +46,6 @@ use layout::{MOBILITIES, OUTPUT_DISCS, OUTPUT_SHIFT};
 pub(crate) use reader::PatternReader;
 use rows::Rows;
 pub(crate) use shapes::{ROTATIONS, Shape};
-pub(crate) use stand_in::stand_in;
 
 /// Weights laid out for fast evaluation.
 pub(crate) struct Network {
@@ -89,7 +87,7 @@ impl Network {
                 .collect(),
             heads: heads.iter().enumerate().map(head).collect(),
             rows,
-            fitted: stand_in::completed(&parameters.calibration),
+            fitted: completed(&parameters.calibration),
             checksum: parameters.checksum(),
         })
     }
@@ -117,5 +115,31 @@ impl Network {
         }
         let output = i64::from(head.finish(kernel, &activations));
         ((output * i64::from(OUTPUT_DISCS * DISC)) >> OUTPUT_SHIFT) as i32
+    }
+}
+
+/// The search's numbers for an evaluator that brings none of its own. They are the built-in
+/// network's, which suit any evaluator of similar accuracy, less its static bias, which is its own.
+pub(crate) fn default_fitted() -> &'static Fitted {
+    static DEFAULT: OnceLock<Fitted> = OnceLock::new();
+    DEFAULT.get_or_init(|| match Parameters::built_in().calibration {
+        Calibration {
+            biases: Some(biases),
+            margins: Some(margins),
+            ordering: Some(StoredOrdering::Current(ordering)),
+        } => Fitted { biases: Biases { of_static: [0; 65], ..biases }, margins, ordering },
+        _ => unreachable!("the built-in network is calibrated"),
+    })
+}
+
+/// The numbers of a weights file. Those that it lacks come from [`default_fitted`].
+fn completed(calibration: &Calibration) -> Fitted {
+    Fitted {
+        biases: calibration.biases.unwrap_or_else(|| default_fitted().biases),
+        margins: calibration.margins.unwrap_or_else(|| default_fitted().margins),
+        ordering: match &calibration.ordering {
+            Some(StoredOrdering::Current(tables)) => tables.clone(),
+            _ => default_fitted().ordering.clone(),
+        },
     }
 }

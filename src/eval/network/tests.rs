@@ -290,3 +290,13 @@ fn a_network_of_format_version_3_still_opens_with_all_that_was_fitted_to_it() {
     assert!(network.fitted.biases != built_in.biases && network.fitted.margins != built_in.margins);
     assert!(network.fitted.ordering != built_in.ordering);
 }
+
+#[test]
+fn the_static_bias_is_that_of_the_built_in_network_alone() {
+    let of_static = |evaluator: crate::Evaluator| evaluator.weights().fitted().biases.of_static;
+    let own = Parameters::built_in().calibration.biases.unwrap().of_static;
+    assert_ne!(own, [0; 65]);
+    assert_eq!(of_static(crate::Evaluator::network()), own);
+    assert_eq!(of_static(crate::Evaluator::classic()), [0; 65]);
+    assert_eq!(completed(&Calibration::default()).biases.of_static, [0; 65]);
+}

@@ -21,7 +21,6 @@ mod last;
 mod last_in_lanes;
 mod ranked;
 pub(super) mod ranker;
-mod ranking;
 mod rim;
 mod shallow;
 

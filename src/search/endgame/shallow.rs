@@ -10,8 +10,7 @@ use super::last::{Two, solve_one, solve_two};
 use super::{NO_MOVE, SearchKernel, stability_cut};
 use crate::board::kernel::Loaded;
 use crate::board::{Bitboard, Board, CORNERS, Square, count};
-use crate::search::tally::Part;
-use crate::search::worker::Worker;
+use crate::search::worker::{Part, Worker};
 
 /// Smaller endgames are solved as quickly as their stable discs are counted.
 const MIN_STABILITY_EMPTIES: i32 = 5;

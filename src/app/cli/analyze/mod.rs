@@ -1,7 +1,6 @@
 //! `outflank analyze`, and all that `solve` has in common with it.
 
 mod render;
-mod summary;
 mod task;
 
 use std::io::{self, IsTerminal};
@@ -83,7 +82,7 @@ pub(super) fn search_records(
         arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
     let is_useful = arguments.check || for_a_person && outcome.records > 1;
     if is_useful && outcome.ending != Ending::OutputClosed {
-        summary::describe(&outcome, limits.goal).lines().for_each(complain);
+        task::describe(&outcome, limits.goal).lines().for_each(complain);
     }
     Ok(outcome.exit_code())
 }

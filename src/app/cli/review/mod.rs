@@ -1,9 +1,7 @@
 //! `outflank review`.
 
-mod graph;
 mod page;
-mod table;
-mod text;
+mod render;
 
 use std::ops::AddAssign;
 use std::path::{Path, PathBuf};
@@ -108,7 +106,7 @@ impl AddAssign for PageData {
 impl Task for ReviewGames {
     type Totals = PageData;
 
-    const COLUMNS: &[&str] = table::COLUMNS;
+    const COLUMNS: &[&str] = render::COLUMNS;
 
     fn wants_all_cores(&self, _: &Record) -> bool {
         self.wants_all_cores
@@ -139,8 +137,8 @@ impl Task for ReviewGames {
         let json = || json_line(number, &review, None);
         let for_page = || page::Game { json: json(), heading: heading.clone() };
         let text = match format {
-            OutputFormat::Text => text::render(number, &heading, &review),
-            OutputFormat::Tsv => table::rows(number, &review),
+            OutputFormat::Text => render::text(number, &heading, &review),
+            OutputFormat::Tsv => render::tsv(number, &review),
             OutputFormat::Jsonl => json(),
         };
         Ok(Answer {

@@ -1,9 +1,10 @@
-//! From a line of GTP to a [`Command`].
+//! From a line of GTP to a [`Command`], and the reasons for which one can be refused.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use self::Command::{Ask, Do};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::is_not;
@@ -12,11 +13,9 @@ use nom::combinator::{all_consuming, opt, success, value, verify};
 use nom::multi::fold_many1;
 use nom::sequence::{delimited, preceded};
 
-use self::Command::{Ask, Do};
 use super::clock::{Reported, TimeSettings};
 use super::gogui::Picture;
-use super::refusal::Refusal;
-use crate::app::protocol::lines::Line;
+use crate::app::protocol::conversation::{Line, MAX_LINE_BYTES};
 use crate::app::protocol::words::{
     Parsed, argument, depth, keyword, move_count, remainder, whole, word,
 };
@@ -277,6 +276,37 @@ fn graphics(input: &str) -> Parsed<'_, Command> {
     let picture =
         value(Picture::Scores, keyword("scores")).or(value(Picture::Line, keyword("line")));
     (picture, goal).map(|(picture, goal)| Ask(Query::Graphics(goal, picture))).parse(input)
+}
+
+/// The messages begin with the words that GTP prescribes, since some clients compare them.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error("unknown command")]
+    UnknownCommand,
+    #[error("syntax error: expected {0}")]
+    Syntax(&'static str),
+    #[error("syntax error: the line is longer than {MAX_LINE_BYTES} bytes")]
+    LineTooLong,
+    #[error("unsupported game")]
+    UnsupportedGame,
+    #[error("unacceptable size")]
+    UnacceptableSize,
+    #[error("illegal move")]
+    IllegalMove,
+    #[error("illegal move: {0} is to move")]
+    OutOfTurn(&'static str),
+    #[error("cannot undo")]
+    CannotUndo,
+    #[error("cannot score: the game is not over")]
+    CannotScore,
+    #[error("the game is over")]
+    GameOver,
+    #[error("cannot set position: {0}")]
+    Position(String),
+    #[error("cannot load file: {0}")]
+    Load(String),
+    #[error("cannot save file: {0}")]
+    Save(String),
 }
 
 #[cfg(test)]

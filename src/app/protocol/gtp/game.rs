@@ -1,6 +1,6 @@
 //! The game as GTP sees it: moves name their colour, and passes may be sent or left out.
 
-use super::refusal::Refusal;
+use super::command::Refusal;
 use super::reply::colour;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;

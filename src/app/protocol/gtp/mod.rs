@@ -5,27 +5,23 @@ mod command;
 mod game;
 mod gogui;
 mod records;
-mod refusal;
 mod reply;
-mod watch;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::conversation::{Handler, send};
-use super::lines::Line;
+use super::conversation::{Handler, Line, send};
 use crate::board::{Move, Position, Side};
 use crate::notation::{Record, spaced};
 use crate::player::Session;
 use crate::search::{Analysis, Goal, Stop};
 use clock::Clocks;
-use command::{Action, Command, Query, Request};
+use command::{Action, Command, Query, Refusal, Request};
 use game::GtpGame;
 use gogui::{LiveGraphics, Picture};
-use refusal::Refusal;
-use watch::Watch;
+use reply::Watch;
 
 /// The state of a GTP conversation.
 pub(super) struct Gtp {

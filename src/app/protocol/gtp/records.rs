@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::refusal::Refusal;
+use super::command::Refusal;
 use crate::game::Game;
 use crate::notation::{self, Format, Record};
 use crate::util::storage::{refuse_irregular, write_atomically};

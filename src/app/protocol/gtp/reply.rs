@@ -1,7 +1,9 @@
-//! The text of the replies that describe a position, limits or an analysis.
+//! The text of the replies that describe a position, limits or an analysis, whole or as it grows.
 
-use super::command;
-use super::refusal::Refusal;
+use std::io::{self, Write};
+
+use super::command::{self, Refusal};
+use crate::app::protocol::conversation::send;
 use crate::board::{Position, Side};
 use crate::notation::{diagram, grid, spaced};
 use crate::player::Level;
@@ -66,4 +68,44 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
         format!("move {first_move} score {score} certainty {certainty} depth {depth} pv {moves}")
     };
     analysis.lines.iter().map(describe).collect::<Vec<_>>().join("\n")
+}
+
+/// The reply to `outflank-watch`: the lines of an analysis for each step, and at last the empty
+/// line.
+pub(super) struct Watch<'a, W> {
+    output: &'a mut W,
+    /// The `=` and the id, until they have gone out with the first line.
+    opening: String,
+    steps: u32,
+    last_lines: String,
+}
+
+impl<'a, W: Write> Watch<'a, W> {
+    pub fn new(output: &'a mut W, id: &str) -> Watch<'a, W> {
+        Watch { output, opening: format!("={id} "), steps: 0, last_lines: String::new() }
+    }
+
+    /// Sends a step, unless it says the same as the last.
+    pub fn show(&mut self, step: &Analysis) -> io::Result<()> {
+        let lines = analysis(step);
+        if lines == self.last_lines {
+            return Ok(());
+        }
+        self.steps += 1;
+        let (step, nodes, seconds) = (self.steps, step.nodes, step.seconds());
+        for line in lines.lines() {
+            let opening = std::mem::take(&mut self.opening);
+            send(
+                self.output,
+                &format!("{opening}step {step} nodes {nodes} seconds {seconds:.3} {line}"),
+            )?;
+        }
+        self.last_lines = lines;
+        Ok(())
+    }
+
+    pub fn finish(mut self, result: &Analysis) -> io::Result<()> {
+        self.show(result)?;
+        send(self.output, "")
+    }
 }

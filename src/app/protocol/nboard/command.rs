@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use nom::Parser;
 use nom::combinator::{opt, success};
 
-use crate::app::protocol::lines::{Line, MAX_LINE_BYTES};
+use crate::app::protocol::conversation::{Line, MAX_LINE_BYTES};
 use crate::app::protocol::words::{Parsed, argument, depth, keyword, move_count, whole, word};
 use crate::board::Move;
 use crate::book::Contempt;

@@ -10,8 +10,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::conversation::{Handler, send};
-use super::lines::Line;
+use super::conversation::{Handler, Line, send};
 use crate::board::{Move, Position, Side};
 use crate::notation::{MoveNote, Record};
 use crate::player::Session;

@@ -8,7 +8,7 @@ use super::canvas::Canvas;
 use super::layout::{LABELS, row};
 use super::palette;
 use super::sprites::{Sprite, Sprites, paint};
-use crate::app::tui::action::{Action, Focus};
+use crate::app::tui::input::{Action, Focus};
 use crate::app::tui::state::{Reviewing, State};
 use crate::board::{Move, Position, Side, Square};
 use crate::eval::Score;

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::palette;
-use crate::app::tui::action::{Action, Targets};
+use crate::app::tui::input::{Action, Targets};
 
 const BUTTON_GAP: u16 = 2;
 

@@ -4,7 +4,6 @@ mod board;
 mod canvas;
 mod dialog;
 mod footer;
-mod graph;
 mod layout;
 mod palette;
 mod panel;
@@ -16,7 +15,7 @@ use ratatui::Frame;
 use ratatui::layout::Size;
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::action::Targets;
+use super::input::Targets;
 use super::state::State;
 use canvas::Canvas;
 use layout::Layout;

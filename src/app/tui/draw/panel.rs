@@ -1,17 +1,19 @@
-//! Beside the board: the players, the score, the review's totals and the moves.
+//! Beside the board: the players, the score, the moves, and a review's totals and graph.
 
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
+use ratatui::symbols::Marker;
 use ratatui::text::{Line, Span};
+use ratatui::widgets::canvas::{Canvas as Plot, Line as Stroke};
 
 use super::canvas::Canvas;
 use super::layout::{below, row, scroll};
-use super::{graph, palette};
-use crate::app::tui::action::Action;
+use super::palette;
+use crate::app::tui::input::Action;
 use crate::app::tui::state::{Reviewing, State};
 use crate::board::{Move, Side};
 use crate::notation::colour;
-use crate::review::Review;
+use crate::review::{Review, ReviewedMove};
 
 /// The two players and a blank row.
 const PLAYERS_HEIGHT: u16 = 3;
@@ -28,7 +30,7 @@ pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &State) {
     if let Some(Reviewing::Ready { review, step }) = state.review() {
         let height = rest.height / GRAPH_DIVISOR;
         if height >= MIN_GRAPH_HEIGHT {
-            graph::draw(canvas, Rect { height, ..rest }, review, *step, state.person());
+            graph(canvas, Rect { height, ..rest }, review, *step, state.person());
             rest = below(rest, height);
         }
         let rival = state.person().opponent();
@@ -85,4 +87,32 @@ fn draw_moves(canvas: &mut Canvas<'_>, area: Rect, state: &State, review: Option
         }
         canvas.put(entry, cell);
     }
+}
+
+/// The least score, in discs, that fills the graph, so that a close game looks close.
+const MIN_RANGE: f64 = 8.0;
+const DOTS_ACROSS_A_CELL: usize = 2;
+
+fn graph(canvas: &mut Canvas<'_>, area: Rect, review: &Review, step: usize, person: Side) {
+    let lead = |turn: &ReviewedMove| {
+        turn.played.score.discs() * if turn.side() == person { 1.0 } else { -1.0 }
+    };
+    let range = review.moves.iter().map(|turn| lead(turn).abs()).fold(MIN_RANGE, f64::max).ceil();
+    let (count, dots) = (review.moves.len(), usize::from(area.width.max(1)) * DOTS_ACROSS_A_CELL);
+    let plot = Plot::default()
+        .marker(Marker::Braille)
+        .background_color(palette::BACKGROUND)
+        .x_bounds([0.0, (dots - 1) as f64])
+        .y_bounds([-range, range])
+        .paint(|context| {
+            for dot in 0..dots {
+                let Some(lead) = review.moves.get(dot * count / dots).map(lead) else { break };
+                let colour = if lead < 0.0 { palette::BAD } else { palette::GOOD };
+                context.draw(&Stroke::new(dot as f64, 0.0, dot as f64, lead, colour));
+            }
+            let mark = (step * dots).div_ceil(count.max(1)).min(dots - 1) as f64;
+            context.draw(&Stroke::new(mark, -range, mark, range, palette::ACCENT));
+        });
+    canvas.put(plot, area);
+    canvas.put(Line::from(format!("+{range}").fg(palette::FAINT)), area);
 }

@@ -3,16 +3,13 @@ use std::time::Duration;
 use rand::seq::IndexedRandom;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::buffer::Cell;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
-use ratatui::buffer::Buffer;
 use ratatui::style::Color;
 
 use super::*;
-use crate::app::tui::action::Action;
-use crate::app::tui::action::{Command, Direction, Focus};
-use crate::app::tui::input::{self, BINDINGS};
+use crate::app::tui::input::{self, Action, BINDINGS, Command, Direction, Focus};
 use crate::app::tui::testing::{game_until, new_state, state_after};
 use crate::board::{Move, Position, Side, Square};
 use crate::testing::seeded;

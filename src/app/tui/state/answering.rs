@@ -4,8 +4,8 @@ use std::path::{Path, is_separator};
 
 use super::State;
 use super::dialog::{Beginning, Dialog, Intent, Menu, Prompt};
-use crate::app::tui::action::{Action, Direction};
 use crate::app::tui::files::{self, Cause, Existing};
+use crate::app::tui::input::{Action, Direction};
 use crate::board::Side;
 
 impl State {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::app::tui::action::{Action, Direction, Focus};
-use crate::app::tui::opponent::Opponent;
+use crate::app::tui::input::{Action, Direction, Focus};
+use crate::app::tui::thinker::Opponent;
 use crate::board::Side;
 
 /// How a new game begins.

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 
 use super::{Beginning, History, State};
 use crate::app::tui::files::{self, Existing, FileError, Loaded};
-use crate::app::tui::opponent::Opponent;
+use crate::app::tui::thinker::Opponent;
 use crate::board::Side;
 use crate::game::Game;
 use crate::notation::{Format, Metadata, Record, colour};

@@ -12,9 +12,8 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::action::{Action, Command, Focus};
-use super::job::{Job, Report};
-use super::opponent::Opponent;
+use super::input::{Action, Command, Focus};
+use super::thinker::{Job, Opponent, Report};
 use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
 use crate::notation::{Hints, Record};

@@ -1,7 +1,7 @@
 //! Choosing a square and playing it.
 
 use super::State;
-use crate::app::tui::action::{Action, Direction};
+use crate::app::tui::input::{Action, Direction};
 use crate::board::{Move, Square};
 use crate::game::IllegalMove;
 

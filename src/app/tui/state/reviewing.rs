@@ -1,7 +1,7 @@
 //! Walking through the review of a game.
 
 use super::{Reviewing, State};
-use crate::app::tui::action::{Action, Direction};
+use crate::app::tui::input::{Action, Direction};
 
 impl State {
     pub(super) fn toggle_review(&mut self) {

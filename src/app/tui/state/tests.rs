@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::app::tui::action::Direction;
+use crate::app::tui::input::Direction;
 use crate::app::tui::testing::{game_until, new_state, state_after};
 use crate::notation::transcript;
 
