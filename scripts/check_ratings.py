@@ -38,6 +38,23 @@ def regression(names: list[str], games: list[dict[str, str]]) -> list[float]:
     return [float(elo) for elo in (logits - logits.mean()) * ELO_PER_LOGIT]
 
 
+def without_repeats(games: list[dict[str, str]]) -> list[dict[str, str]]:
+    """The games of each distinct pair, and any others that repeat none of those."""
+    keys = ("black", "white", "moves", "winner")
+    waiting: dict[tuple[frozenset[str], int], tuple[str, ...]] = {}
+    pairs: set[frozenset[tuple[str, ...]]] = set()
+    for game in games:
+        place = (frozenset((game["black"], game["white"])), (int(game["game"]) - 1) // 2)
+        values = tuple(game[key] for key in keys)
+        if place in waiting:
+            pairs.add(frozenset((waiting.pop(place), values)))
+        else:
+            waiting[place] = values
+    paired = [values for pair in pairs for values in pair]
+    unpaired = set(waiting.values()) - set(paired)
+    return [dict(zip(keys, values, strict=True)) for values in [*paired, *unpaired]]
+
+
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
@@ -47,7 +64,7 @@ def main() -> None:
     ours = {row["name"]: row["elo"] for row in summary["standings"] if row["elo"] is not None}
     if not ours:
         sys.exit("no engine has a rating")
-    theirs = regression(list(ours), games)
+    theirs = regression(list(ours), without_repeats(games))
     worst = max(abs(one - other) for one, other in zip(ours.values(), theirs, strict=True))
     print(f"{len(ours)} engines, {len(games)} games: the largest difference is {worst:.6f} Elo")
     sys.exit(0 if worst < TOLERANCE else 1)

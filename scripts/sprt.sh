@@ -23,7 +23,7 @@ if [ ! -x "$base" ]; then
   mv "$store/build/release/outflank" "$base"
 fi
 
-# A copy named after its contents: you can go on building, and --resume refuses a changed engine.
+# A copy named after its contents, so that you can go on building while the match runs.
 cargo build --release --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
 new=$store/$(git hash-object "$root/target/release/outflank")
 [ -x "$new" ] || cp "$root/target/release/outflank" "$new"

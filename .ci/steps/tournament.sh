@@ -29,3 +29,24 @@ untimed() { sed -E 's/ +[0-9]+\.[0-9]{3}$//'; }
 seq 3 | parallel --quote "$OUTFLANK" tournament --levels 3-5 "${options[@]}" \
   --shard '{}/3' --out 'part{}' >/dev/null
 "$OUTFLANK" tournament --report part? | untimed | diff whole -
+
+# A terminal that closes ends a run as Ctrl-C would, so its page is still written.
+python3 - <<'PYTHON'
+import os
+import pty
+from pathlib import Path
+
+for page, command in [
+    ("tournament.html", "tournament --levels 1-3 --games 100000"),
+    ("review.html", "review --depth 6" + " games" * 100),
+]:
+    child, terminal = pty.fork()
+    if child == 0:
+        arguments = f"outflank {command} --format jsonl --html {page}".split()
+        os.execv(os.environ["OUTFLANK"], arguments)
+    while b"{\"" not in os.read(terminal, 4096):
+        pass
+    os.close(terminal)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 129, command
+    assert "</html>" in Path(page).read_text(), command
+PYTHON

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
 
@@ -19,4 +20,11 @@ pub(super) fn command() -> io::Result<Command> {
     let mut command = Command::new(program);
     command.args(arguments);
     Ok(command)
+}
+
+/// The file that holds our code: the executable, or else the last word of the launcher.
+pub(super) fn file() -> Option<PathBuf> {
+    LAUNCHER
+        .get()
+        .map_or_else(|| std::env::current_exe().ok(), |words| words.last().map(Into::into))
 }

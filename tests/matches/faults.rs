@@ -98,6 +98,7 @@ fn an_engine_that_cannot_start_is_an_error_before_any_game() {
     ] {
         let folder = Folder::new();
         folder.play(command, &format!("--out games {options}")).assert_refused(1, message);
+        folder.play(command, &format!("--out games --resume {options}")).assert_refused(1, message);
         assert!(!folder.path("games").exists());
     }
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const OUTFLANK: &str = env!("CARGO_BIN_EXE_outflank");
+pub const OUTFLANK: &str = env!("CARGO_BIN_EXE_outflank");
 const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/matches/mock_engine.sh");
 
 pub const OPENINGS: &str = "f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6c7\nf5f6d3g5h5h4f7h6\nf5f4e3f6d3\n\

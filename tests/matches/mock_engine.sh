@@ -30,6 +30,13 @@ case $fault in
       echo "$line"
     done | "$@"
     exit ;;
+  held)
+    # Its first move waits for a line in the pipe `go`.
+    while read -r line; do
+      case $line in genmove*) [ -p go ] && read -r _ <go && rm go ;; esac
+      echo "$line"
+    done | "$@"
+    exit ;;
 esac
 
 answer() {

@@ -1,12 +1,13 @@
 //! Schedules, protocols, clocks and verdicts.
 
 use std::fs;
+use std::process::Command;
 
 use outflank::Side;
 use outflank::notation::Reader;
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, OPENINGS, engine, mock};
+use crate::harness::{Folder, OPENINGS, OUTFLANK, engine, mock};
 
 #[test]
 fn each_opening_is_played_with_both_colours_and_scored_by_the_rules() {
@@ -56,6 +57,29 @@ fn the_printed_seed_reproduces_the_match() {
     let with_seed = |seed| folder.play(&first, &format!("--games 4 --seed {seed}")).untimed();
     assert_eq!(games, with_seed(seed));
     assert_ne!(games[..4], with_seed(seed + 1)[..4]);
+}
+
+#[test]
+fn repeated_pairs_are_no_evidence() {
+    let folder = Folder::new();
+    folder.write("three", "f5d6\nf5f6\nf5f4\n");
+    let play = |games: u32| {
+        let options = format!("--openings three --sprt -50,50 --games {games} --out {games}");
+        folder.arm();
+        folder.play(&mock("say-resign", "gtp"), &options).succeeded()
+    };
+    let (once, endless) = (play(6), play(10_000_000));
+    for key in ["pairs", "elo", "elo_low", "elo_high", "status"] {
+        assert_eq!(endless.summary[key], once.summary[key], "{key}");
+    }
+    let mut sprt = once.summary["sprt"].clone();
+    sprt["exhausted"] = json!(true);
+    assert_eq!([&endless.summary["sprt"], &sprt["verdict"]], [&sprt, &Value::Null]);
+    assert_eq!([&endless.summary["games"], &endless.summary["repeated_pairs"]], [206, 100]);
+    let text =
+        Command::new(OUTFLANK).args(["match", "--report"]).arg(folder.path("10000000")).output();
+    assert!(String::from_utf8(text.unwrap().stdout).unwrap().contains("count each pair once"));
+    assert_eq!(folder.report("10000000").untimed(), endless.untimed());
 }
 
 #[test]

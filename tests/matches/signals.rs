@@ -1,12 +1,18 @@
-//! A runner that is interrupted or killed while an engine hangs.
+//! A runner that is interrupted, suspended or killed while an engine hangs.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::harness::{Folder, Run, engine, mock};
+
+fn make_pipe(folder: &Folder, name: &str) {
+    assert!(Command::new("mkfifo").arg(folder.path(name)).status().unwrap().success());
+}
 
 /// A runner whose first engine hangs, and the pipe that this engine and its child hold open.
 struct Stuck {
@@ -17,7 +23,7 @@ struct Stuck {
 impl Stuck {
     fn start(folder: &Folder, first: &str, options: &str) -> Stuck {
         folder.arm();
-        assert!(Command::new("mkfifo").arg(folder.path("alive")).status().unwrap().success());
+        make_pipe(folder, "alive");
         let mut command = folder.command(&[first, &engine("gtp", 1)], options);
         let runner = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut alive = BufReader::new(File::open(folder.path("alive")).unwrap());
@@ -43,7 +49,7 @@ fn a_match_that_is_stopped_and_resumed_equals_the_uninterrupted_one() {
     let first = mock("hang-in-game-7", "gtp");
     let options = "--openings openings --games 12";
     let whole = Folder::new().play(&first, &format!("{options} --seed 3")).untimed();
-    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::KILL] {
         let folder = Folder::new();
         let stuck = Stuck::start(&folder, &first, &format!("{options} --seed 3 --out games"));
         let resume = format!("{options} --out games --resume --jobs 2");
@@ -52,7 +58,7 @@ fn a_match_that_is_stopped_and_resumed_equals_the_uninterrupted_one() {
         let stopped = stuck.end(Some(signal));
         assert_eq!(stopped.games.len(), 6);
         if signal != Signal::KILL {
-            assert_eq!(stopped.status, Some(130));
+            assert_eq!(stopped.status, Some(128 + signal.as_raw()));
             assert_eq!(stopped.summary["status"], "interrupted");
         }
         assert_eq!(folder.play(&first, &resume).untimed(), whole[6..]);
@@ -88,4 +94,46 @@ fn a_match_under_nohup_survives_a_hang_up() {
     runner.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     kill_process(Pid::from_child(&runner), Signal::HUP).unwrap();
     assert!(runner.wait_with_output().unwrap().status.success());
+}
+
+fn suspend(runner: &Child, time: Duration) {
+    kill_process(Pid::from_child(runner), Signal::STOP).unwrap();
+    sleep(time);
+    kill_process(Pid::from_child(runner), Signal::CONT).unwrap();
+}
+
+#[test]
+fn a_suspended_runner_forfeits_no_game_and_replays_those_on_a_clock() {
+    for (contest, limit, is_replayed) in [
+        ("match", "--clock 3", true),
+        ("tournament", "--clock 3", true),
+        ("match", "--stall-timeout 3", false),
+    ] {
+        let folder = Folder::new();
+        folder.arm();
+        make_pipe(&folder, "go");
+        let engines = [&*mock("held", "gtp"), &engine("gtp", 1)];
+        let mut command = folder.subcommand(contest, &engines, &format!("--games 2 {limit}"));
+        let runner = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut go = File::options().write(true).open(folder.path("go")).unwrap();
+        suspend(&runner, Duration::from_millis(3100));
+        writeln!(go).unwrap();
+        let run = Run::from(runner.wait_with_output().unwrap()).succeeded();
+        assert_eq!([&run.games[0]["ending"], &run.games[1]["ending"]], ["finished"; 2], "{run:?}");
+        assert_eq!(run.stderr.contains("suspended; playing it again"), is_replayed, "{run:?}");
+    }
+}
+
+#[test]
+fn a_hung_engine_loses_however_often_the_runner_is_suspended() {
+    let folder = Folder::new();
+    let hung = format!("sh -c 'touch armed; exec \"$@\"' sh {}", mock("silent", "gtp"));
+    let mut command = folder.command(&[&hung, &engine("gtp", 1)], "--games 2 --first clock=0.1");
+    let mut runner = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    while runner.try_wait().unwrap().is_none() {
+        suspend(&runner, Duration::from_millis(300));
+        sleep(Duration::from_millis(60));
+    }
+    let run = Run::from(runner.wait_with_output().unwrap()).succeeded();
+    assert_eq!(run.summary["first_forfeits"]["time"], 2);
 }

@@ -62,7 +62,10 @@ fn jobs_shards_and_interruptions_change_neither_games_nor_table() {
     folder.tournament(&[], "--report part1 whole").assert_refused(1, "has been counted already");
 
     folder.tournament(&[], "--levels 1-3 --games 2 --seed 1 --out again");
-    let notes = folder.tournament(&[], "--report whole again").summary["notes"].to_string();
+    let twice = folder.tournament(&[], "--report whole again");
+    assert_eq!(table(&twice)[3..], table(&whole)[3..]);
+    assert_eq!(twice.summary["repeated_pairs"], 3);
+    let notes = twice.summary["notes"].to_string();
     assert!(notes.contains("3 whole pairs repeated"), "{notes}");
 
     let file = folder.read("whole");
@@ -71,6 +74,20 @@ fn jobs_shards_and_interruptions_change_neither_games_nor_table() {
     let resumed = folder.tournament(&[], "--levels 1-3 --games 6 --out torn --resume");
     assert_eq!((resumed.games.len(), table(&resumed)), (11, table(&whole)));
     assert_eq!(games(&folder.tournament(&[], "--report torn")), games(&whole));
+}
+
+#[test]
+fn repeats_change_no_rating_whoever_was_first_and_even_without_their_partners() {
+    let folder = Folder::new();
+    let [one, two] = [1, 2].map(|depth| engine("gtp", depth));
+    let options = "--openings openings --seed 1";
+    folder.run(&[&one, &two], &format!("{options} --games 12 --out once")).succeeded();
+    folder.run(&[&two, &one], &format!("{options} --games 26 --out more")).succeeded();
+    folder.write("more", &folder.read("more").lines().take(25).collect::<Vec<_>>().join("\n"));
+    let once = table(&folder.tournament(&[], "--report once"));
+    assert!(once[3][0].is_f64());
+    let pooled = folder.tournament(&[], "--report once more");
+    assert_eq!((&table(&pooled)[3..], &pooled.summary["repeated_pairs"]), (&once[3..], &json!(12)));
 }
 
 #[test]

@@ -32,18 +32,21 @@ fn a_closed_output_ends_the_program_during_a_long_search() {
 }
 
 #[test]
-fn ctrl_c_gives_the_best_result_so_far() {
-    // Nothing outside shows when the search has begun, and before that there is no result.
-    let interrupted = (0..12).map(|attempt| {
-        let child = start_endless_solve("--jobs 2");
-        std::thread::sleep(std::time::Duration::from_millis(10 << attempt));
-        let kill = ["-c", &format!("kill -INT {}", child.id())];
-        assert!(std::process::Command::new("sh").args(kill).status().unwrap().success());
-        finish(child)
-    });
-    let mut runs = interrupted.inspect(|run| assert_eq!(run.status, Some(130)));
-    let run = runs.find(|run| !run.stdout.is_empty()).unwrap();
-    let object = &run.objects()[0];
-    assert!(object["record"] == 2 && object["exact"] == false && object["move"].is_string());
-    assert!(run.stderr.starts_with("stdin: line 2: interrupted"), "{}", run.stderr);
+fn every_interruption_gives_the_best_result_so_far() {
+    // `timeout` sends its signal twice, and so do a closing terminal and its shell.
+    for (signal, times, status) in [("INT", 1, 130), ("TERM", 20, 143), ("HUP", 20, 129)] {
+        // Nothing outside shows when the search has begun, and before that there is no result.
+        let interrupted = (0..12).map(|attempt| {
+            let child = start_endless_solve("--jobs 2");
+            std::thread::sleep(std::time::Duration::from_millis(10 << attempt));
+            let kill = ["-c", &format!("kill -{signal} {};", child.id()).repeat(times)];
+            assert!(std::process::Command::new("sh").args(kill).status().unwrap().success());
+            finish(child)
+        });
+        let mut runs = interrupted.inspect(|run| assert_eq!(run.status, Some(status)));
+        let run = runs.find(|run| !run.stdout.is_empty()).unwrap();
+        let object = &run.objects()[0];
+        assert!(object["record"] == 2 && object["exact"] == false && object["move"].is_string());
+        assert!(run.stderr.starts_with("stdin: line 2: interrupted"), "{}", run.stderr);
+    }
 }

@@ -3,7 +3,7 @@
 use super::driver::{Driver, Launcher, StartError};
 use super::played::{Ending, Played, Slot};
 use super::process::GameLabel;
-use super::referee;
+use super::referee::{self, Abandoned, Rules};
 use super::settings::{Contestant, EngineSettings, Settings};
 use crate::game::Game;
 
@@ -53,29 +53,31 @@ impl EnginePair {
         self.prepare(&engines, settings.name_of_game(slot.number()), launcher)
     }
 
-    /// Plays one game, unless the run is stopped first.
+    /// Plays one game, or says why it has no result.
     pub fn play(
         &mut self,
         settings: &Settings,
+        may_replay: bool,
         slot: Slot,
         opening: &Game,
         launcher: &Launcher,
-    ) -> Result<Option<Played>, StartError> {
+    ) -> Result<Result<Played, Abandoned>, StartError> {
         let prepared = self.prepare_game(settings, slot, launcher);
         if launcher.stop.is_raised() {
-            return Ok(None);
+            return Ok(Err(Abandoned::Stopped));
         }
         prepared?;
         let [first, second] = &mut self.running[..] else { unreachable!("both were prepared") };
-        let played =
-            referee::play(settings, [&mut *first.driver, &mut *second.driver], slot, opening);
+        let drivers = [&mut *first.driver as &mut dyn Driver, &mut *second.driver];
+        let rules = Rules { limits_thinking: launcher.limits_thinking, may_replay };
+        let played = referee::play(settings, rules, drivers, slot, opening);
         match played {
-            Some(Played { ending: Ending::Forfeited { loser, .. }, .. }) => {
+            Ok(Played { ending: Ending::Forfeited { loser, .. }, .. }) => {
                 drop(self.running.remove(loser.index()))
             }
-            Some(_) => {}
+            Ok(_) => {}
             // An engine in the middle of a search may not listen to `quit`.
-            None => self.running.clear(),
+            Err(_) => self.running.clear(),
         }
         Ok(played)
     }

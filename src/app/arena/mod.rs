@@ -6,6 +6,7 @@
 //! tournament is a [`Match`] for each pairing of its [`Field`], and [`Standings`] rate any matches
 //! together.
 
+mod build;
 mod driver;
 mod engine_pair;
 mod field;
@@ -24,13 +25,15 @@ mod statistics;
 mod tally;
 mod words;
 
+pub(crate) use build::Builds;
+pub(crate) use driver::Launcher;
 pub(crate) use field::{Field, MAX_ENGINES};
 pub(crate) use generator::generate_openings;
 pub(crate) use openings::Openings;
 pub(crate) use played::{Ending, Fault, Played};
 pub(crate) use process::{Log, processor_time};
 pub(crate) use results::{Archive, ResultFile};
-pub(crate) use runner::Runner;
+pub(crate) use runner::{Event, Runner};
 pub(crate) use schedule::Schedule;
 pub(crate) use settings::{Contestant, EngineSettings, MAX_GAMES, Passes, Settings, Shard};
 pub(crate) use standings::{Anchor, Results, Row, Standings, StandingsError};

@@ -2,19 +2,29 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::thread;
-use std::time::Duration;
 
 use super::driver::{Launcher, StartError};
 use super::engine_pair::EnginePair;
-use super::played::Played;
-use super::process::Log;
+use super::played::{Played, Slot};
+use super::referee::Abandoned;
 use super::schedule::{Assignment, Schedule};
 use super::tally::Match;
 use crate::search::Stop;
 use crate::util::parallel;
 use crate::util::threads::lock;
+
+/// How often one game is begun again after a suspension. Without a limit, a runner that a scheduler
+/// suspends every few seconds would never finish a game.
+const MAX_REPLAYS: u32 = 3;
+
+/// What has become of a game.
+pub(crate) enum Event<'a> {
+    Played(&'a Played),
+    /// The runner was suspended during the game, which now begins again.
+    Replayed(Slot),
+}
 
 /// What the jobs share: it hands out the games, and takes in their results.
 struct Dispatcher<'a, Assignments, Report> {
@@ -38,12 +48,8 @@ impl<'a> Runner<'a> {
         schedule: &'a Schedule,
         matches: &[Match],
         jobs: NonZeroUsize,
-        timeout: Duration,
-        log: Option<Arc<Log>>,
-        stop: &Stop,
+        launcher: Launcher,
     ) -> Result<Runner<'a>, StartError> {
-        let has_set_up_positions = schedule.has_set_up_positions();
-        let launcher = Launcher { timeout, has_set_up_positions, log, stop: stop.clone() };
         let unplayed = schedule.assignments().filter_map(|it| unplayed(it, matches));
         let mut jobs: Vec<_> =
             unplayed.take(jobs.get()).map(|first| (EnginePair::default(), first)).collect();
@@ -77,7 +83,7 @@ impl<'a> Runner<'a> {
     pub fn run<E: From<StartError> + Send>(
         &mut self,
         matches: &mut [Match],
-        report: impl FnMut(usize, &Played, &[Match]) -> Result<(), E> + Send,
+        report: impl FnMut(usize, Event<'_>, &[Match]) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let Runner { schedule, ref launcher, ref mut pairs } = *self;
         let mut dispatcher = Dispatcher { assignments: schedule.assignments(), matches, report };
@@ -88,15 +94,20 @@ impl<'a> Runner<'a> {
             while let Some(Assignment { index, slots }) =
                 first.take().or_else(|| lock(&dispatcher).next())
             {
+                let record =
+                    |event: Event<'_>| lock(&dispatcher).record(index, event, &launcher.stop);
                 for slot in slots {
-                    let played = pair.play(
-                        &schedule.matches[index],
-                        slot,
-                        schedule.opening(slot),
-                        launcher,
-                    )?;
-                    let Some(played) = played else { return Ok(()) };
-                    lock(&dispatcher).record(index, &played, &launcher.stop)?;
+                    let (settings, opening) = (&schedule.matches[index], schedule.opening(slot));
+                    for replays in 0.. {
+                        match pair.play(settings, replays < MAX_REPLAYS, slot, opening, launcher)? {
+                            Ok(played) => {
+                                record(Event::Played(&played))?;
+                                break;
+                            }
+                            Err(Abandoned::Suspended) => record(Event::Replayed(slot))?,
+                            Err(Abandoned::Stopped) => return Ok(()),
+                        }
+                    }
                 }
             }
             Ok(())
@@ -118,7 +129,7 @@ impl<'a> Runner<'a> {
 /// What is left to play of an assignment, if anything.
 fn unplayed(mut assignment: Assignment, matches: &[Match]) -> Option<Assignment> {
     let tally = &matches[assignment.index].tally;
-    assignment.slots.retain(|&slot| !tally.contains(slot) && !tally.has_verdict());
+    assignment.slots.retain(|&slot| !tally.contains(slot) && !tally.is_decided());
     (!assignment.slots.is_empty()).then_some(assignment)
 }
 
@@ -127,17 +138,19 @@ impl<Assignments: Iterator<Item = Assignment>, Report> Dispatcher<'_, Assignment
         self.assignments.find_map(|assignment| unplayed(assignment, self.matches))
     }
 
-    fn record<E>(&mut self, index: usize, played: &Played, stop: &Stop) -> Result<(), E>
+    fn record<E>(&mut self, index: usize, event: Event<'_>, stop: &Stop) -> Result<(), E>
     where
-        Report: FnMut(usize, &Played, &[Match]) -> Result<(), E>,
+        Report: FnMut(usize, Event<'_>, &[Match]) -> Result<(), E>,
     {
         // Nothing may follow a failed write, which can have left part of a game in the file.
         if stop.is_raised() {
             return Ok(());
         }
-        self.matches[index].tally.add(played);
-        let reported = (self.report)(index, played, self.matches);
-        if reported.is_err() || self.matches[index].tally.has_verdict() {
+        if let Event::Played(played) = event {
+            self.matches[index].tally.add(played);
+        }
+        let reported = (self.report)(index, event, self.matches);
+        if reported.is_err() || self.matches[index].tally.is_decided() {
             stop.raise();
         }
         reported

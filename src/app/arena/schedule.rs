@@ -59,7 +59,7 @@ impl Schedule {
         &self.openings[slot.pair() as usize % self.openings.len()]
     }
 
-    pub(super) fn has_set_up_positions(&self) -> bool {
+    pub fn has_set_up_positions(&self) -> bool {
         self.openings.iter().any(|opening| opening.start() != Position::START)
     }
 }

@@ -29,7 +29,8 @@ pub(crate) struct Settings {
     /// The fingerprint of the openings, which stays the same wherever their file is kept.
     pub openings: String,
     pub sprt: Option<Sprt>,
-    /// How long an engine whose clock is not running may take to answer.
+    /// How long an engine may take to get ready for a game. If the user has given it, it also
+    /// limits each move of an engine without a clock.
     #[serde(with = "as_seconds")]
     pub stall_timeout: Duration,
     /// How far a move may overrun the clock.
@@ -43,6 +44,11 @@ impl Settings {
             Contestant::First => &self.first,
             Contestant::Second => &self.second,
         }
+    }
+
+    /// The number of openings, with which their fingerprint begins.
+    pub fn opening_count(&self) -> u32 {
+        self.openings.split(':').next().and_then(|count| count.parse().ok()).unwrap_or(0)
     }
 
     /// What tells a game from those of other pairings.
@@ -140,6 +146,11 @@ impl EngineSettings {
     pub fn new(name: String, command: String, protocol: Protocol) -> EngineSettings {
         let (dir, depth, clock, init, passes, level) = Default::default();
         EngineSettings { name, command, protocol, dir, depth, clock, init, passes, level }
+    }
+
+    /// The engine's working directory, as an absolute path.
+    pub fn directory(&self) -> std::io::Result<PathBuf> {
+        std::path::absolute(self.dir.as_deref().unwrap_or(".".as_ref()))
     }
 
     /// A level as a fixed opponent, which no book, depth or clock changes.

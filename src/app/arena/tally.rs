@@ -5,27 +5,46 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
+use super::build::Build;
 use super::played::{Ending, Fault, Played, Slot};
 use super::settings::{Contestant, Settings};
 use super::statistics::{Pairs, Sprt, SprtState};
 
-/// What is remembered of each game.
-#[derive(Clone, Copy)]
-struct Entry {
-    half_points: u8,
+/// An SPRT gives up once this many pairs in a row, and at least a whole round of the openings, have
+/// repeated earlier ones. By the rule of three, fewer than 3% of further pairs would be new.
+const MAX_REPEATS_IN_A_ROW: u32 = 100;
+
+/// What the statistics need of a game. Two games with equal digests repeat each other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Digest {
     /// A hash of the start and the moves.
-    course: u64,
+    moves: u64,
+    /// The first engine's result: 0, 1 or 2.
+    pub half_points: u8,
+}
+
+impl Digest {
+    /// The same game as the second engine sees it.
+    pub fn reversed(self) -> Digest {
+        Digest { half_points: 2 - self.half_points, ..self }
+    }
 }
 
 /// A match with its results so far.
 pub(crate) struct Match {
     pub settings: Settings,
     pub tally: Tally,
+    /// The builds of the first and the second engine in the games that were read from files.
+    pub builds: [Build; 2],
 }
 
 impl Match {
     pub fn new(settings: Settings) -> Match {
-        Match { tally: Tally::new(settings.sprt), settings }
+        Match {
+            tally: Tally::new(settings.sprt, settings.opening_count()),
+            builds: Default::default(),
+            settings,
+        }
     }
 }
 
@@ -35,30 +54,39 @@ pub(crate) struct Tally {
     pub wins: u32,
     pub draws: u32,
     pub losses: u32,
-    /// The pairs of which both games are in.
+    /// The pairs of which both games are in. A pair that is played several times counts once.
     pub pairs: Pairs,
-    /// The losses, draws and wins among the games whose other half is missing.
-    pub unpaired: [u32; 3],
     /// Takes pairs in the order of the schedule: quick games must not be heard first, and the
     /// verdict must not depend on jobs, shards or interruptions.
     pub sprt: Option<SprtState>,
     pub resignations: u32,
     /// Games that repeat another one move for move, whoever had which colour.
     pub duplicates: u32,
-    /// Pairs that repeat another one in both games, and so may add nothing but false confidence.
+    /// Pairs that repeat another one in both games, and so are no new evidence.
     pub repeated_pairs: u32,
     thinking: [Duration; 2],
     forfeits: [[u32; Fault::ALL.len()]; 2],
     played_out: u32,
     discs: i64,
-    entries: HashMap<Slot, Entry>,
-    courses: HashSet<u64>,
-    pair_courses: HashSet<[u64; 2]>,
+    digests: HashMap<Slot, Digest>,
+    distinct_games: HashSet<u64>,
+    distinct_pairs: HashSet<[Digest; 2]>,
+    sprt_queue: SprtQueue,
+}
+
+/// How far the SPRT has come through the schedule.
+#[derive(Default)]
+struct SprtQueue {
+    next_pair: u32,
+    taken: HashSet<[Digest; 2]>,
+    repeats_in_a_row: u32,
+    openings: u32,
 }
 
 impl Tally {
-    pub fn new(sprt: Option<Sprt>) -> Tally {
-        Tally { sprt: sprt.map(SprtState::new), ..Tally::default() }
+    fn new(sprt: Option<Sprt>, openings: u32) -> Tally {
+        let sprt_queue = SprtQueue { openings, ..SprtQueue::default() };
+        Tally { sprt: sprt.map(SprtState::new), sprt_queue, ..Tally::default() }
     }
 
     pub fn games(&self) -> u32 {
@@ -66,11 +94,21 @@ impl Tally {
     }
 
     pub fn contains(&self, slot: Slot) -> bool {
-        self.entries.contains_key(&slot)
+        self.digests.contains_key(&slot)
     }
 
     pub fn has_verdict(&self) -> bool {
         self.sprt.is_some_and(|sprt| sprt.verdict().is_some())
+    }
+
+    /// Whether the SPRT has given up, because the engines only repeat their earlier games.
+    pub fn is_exhausted(&self) -> bool {
+        self.sprt_queue.repeats_in_a_row >= self.sprt_queue.openings.max(MAX_REPEATS_IN_A_ROW)
+    }
+
+    /// Whether the SPRT needs no more games.
+    pub fn is_decided(&self) -> bool {
+        self.has_verdict() || self.is_exhausted()
     }
 
     /// The mean margin of the games that were played out.
@@ -86,12 +124,15 @@ impl Tally {
         self.forfeits[contestant.index()][fault as usize]
     }
 
-    /// What tells each complete pair from the others, as one engine saw its two games.
-    pub fn distinct_pairs(&self, contestant: Contestant) -> impl Iterator<Item = [u64; 2]> {
-        let seen_by = move |&[one, other]: &[u64; 2]| {
-            if contestant == Contestant::First { [one, other] } else { [other, one] }
-        };
-        self.pair_courses.iter().map(seen_by)
+    /// Each complete pair once. The first engine has Black in its first game.
+    pub(super) fn distinct_pairs(&self) -> impl Iterator<Item = [Digest; 2]> {
+        self.distinct_pairs.iter().copied()
+    }
+
+    /// The games whose pair lacks its other game.
+    pub(super) fn unpaired_games(&self) -> impl Iterator<Item = (Slot, Digest)> {
+        let games = self.digests.iter().map(|(&slot, &digest)| (slot, digest));
+        games.filter(|(slot, _)| self.complete_pair(slot.pair()).is_none())
     }
 
     /// Counts a game that the tally does not contain yet.
@@ -103,7 +144,6 @@ impl Tally {
             Ordering::Less => (&mut self.losses, 0),
         };
         *count += 1;
-        self.unpaired[usize::from(half_points)] += 1;
         match played.ending {
             Ending::Finished => self.played_out += 1,
             Ending::Resigned { .. } => self.resignations += 1,
@@ -116,34 +156,45 @@ impl Tally {
             self.thinking(contestant).saturating_add(played.thinking[contestant.index()])
         });
 
-        let course = BuildHasherDefault::<DefaultHasher>::new()
+        let moves = BuildHasherDefault::<DefaultHasher>::new()
             .hash_one((played.game.start(), played.game.moves()));
-        self.duplicates += u32::from(!self.courses.insert(course));
-        self.entries.insert(played.slot, Entry { half_points, course });
-        self.count_pair(played.slot.pair());
+        self.duplicates += u32::from(!self.distinct_games.insert(moves));
+        self.digests.insert(played.slot, Digest { moves, half_points });
+        if let Some(pair) = self.complete_pair(played.slot.pair()) {
+            if self.distinct_pairs.insert(pair) {
+                self.pairs.add(half_points_of(pair));
+            } else {
+                self.repeated_pairs += 1;
+            }
+            self.advance_sprt();
+        }
     }
 
-    fn count_pair(&mut self, pair: u32) {
-        let Some((half_points, courses)) = self.complete_pair(pair) else { return };
-        self.pairs.add(half_points);
-        for slot in Slot::both_of(pair) {
-            self.unpaired[usize::from(self.entries[&slot].half_points)] -= 1;
-        }
-        self.repeated_pairs += u32::from(!self.pair_courses.insert(courses));
-        while let Some(mut sprt) = self.sprt.filter(|sprt| sprt.verdict().is_none())
-            && let Some((half_points, _)) = self.complete_pair(sprt.pairs.count())
+    /// Gives the SPRT the complete pairs that are next in the schedule, except the repeated ones.
+    fn advance_sprt(&mut self) {
+        while !self.is_decided()
+            && let Some(pair) = self.complete_pair(self.sprt_queue.next_pair)
+            && let Some(sprt) = &mut self.sprt
         {
-            sprt.add(half_points);
-            self.sprt = Some(sprt);
+            let queue = &mut self.sprt_queue;
+            queue.next_pair += 1;
+            if queue.taken.insert(pair) {
+                sprt.add(half_points_of(pair));
+                queue.repeats_in_a_row = 0;
+            } else {
+                queue.repeats_in_a_row += 1;
+            }
         }
     }
 
-    /// A pair's half points and the courses of its games, if both are in.
-    fn complete_pair(&self, pair: u32) -> Option<(u8, [u64; 2])> {
-        let [as_black, as_white] = Slot::both_of(pair).map(|slot| self.entries.get(&slot));
-        let (as_black, as_white) = as_black.zip(as_white)?;
-        Some((as_black.half_points + as_white.half_points, [as_black.course, as_white.course]))
+    fn complete_pair(&self, pair: u32) -> Option<[Digest; 2]> {
+        let [as_black, as_white] = Slot::both_of(pair).map(|slot| self.digests.get(&slot));
+        Some([*as_black?, *as_white?])
     }
+}
+
+pub(super) fn half_points_of([as_black, as_white]: [Digest; 2]) -> u8 {
+    as_black.half_points + as_white.half_points
 }
 
 #[cfg(test)]
@@ -160,7 +211,7 @@ mod tests {
     }
 
     fn tally(games: &[Played]) -> Tally {
-        let mut tally = Tally::new(Sprt::new(0.0, 150.0));
+        let mut tally = Tally::new(Sprt::new(0.0, 150.0), 3);
         games.iter().for_each(|played| tally.add(played));
         tally
     }
@@ -177,17 +228,41 @@ mod tests {
     }
 
     #[test]
+    fn repeated_pairs_count_once_in_any_order_and_end_the_test_without_a_verdict() {
+        let mut games: Vec<_> = (0..400).map(|slot| finished(slot, (slot % 6).into())).collect();
+        let once = tally(&games[..6]);
+        assert!(!tally(&games[..205]).is_exhausted() && tally(&games[..206]).is_exhausted());
+        games.shuffle(&mut seeded(1));
+        let repeated = tally(&games);
+        assert_eq!((repeated.sprt, repeated.pairs), (once.sprt, once.pairs));
+        assert_eq!([repeated.pairs.count(), repeated.repeated_pairs], [3, 197]);
+        assert!(repeated.is_exhausted() && !repeated.has_verdict());
+    }
+
+    #[test]
+    fn the_same_moves_with_another_result_are_no_repeat() {
+        let resigned = |slot, loser| Played {
+            game: Default::default(),
+            ending: Ending::Resigned { loser },
+            ..finished(slot, 0)
+        };
+        let losers = Contestant::BOTH.into_iter().flat_map(|loser| [loser; 2]);
+        let games: Vec<_> = (0..).zip(losers).map(|(slot, loser)| resigned(slot, loser)).collect();
+        assert_eq!(tally(&games).pairs, Pairs([1, 0, 0, 0, 1]));
+    }
+
+    #[test]
     fn the_test_waits_at_a_missing_game() {
         let tally = tally(&[0, 1, 2, 4, 5].map(|slot| finished(slot, slot.into())));
         assert_eq!([tally.games(), tally.pairs.count()], [5, 2]);
-        assert_eq!(tally.unpaired.iter().sum::<u32>(), 1);
+        assert_eq!(tally.unpaired_games().count(), 1);
         assert_eq!(tally.sprt.unwrap().pairs.count(), 1);
     }
 
     #[test]
     fn one_game_with_colours_swapped_is_even_and_a_duplicate() {
         let tally = tally(&[0, 1, 2, 3].map(|slot| finished(slot, 7)));
-        assert_eq!(tally.pairs, Pairs([0, 0, 2, 0, 0]));
+        assert_eq!(tally.pairs, Pairs([0, 0, 1, 0, 0]));
         assert_eq!(tally.mean_discs(), Some(0.0));
         assert_eq!([tally.duplicates, tally.repeated_pairs], [3, 1]);
         assert_eq!(tally.thinking(Contestant::Second), Duration::from_secs(8));

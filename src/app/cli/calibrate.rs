@@ -7,7 +7,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::console::say;
-use super::options::{EvaluatorArguments, all_cores, check_output, counting_bar, thread_count};
+use super::options::{
+    EvaluatorArguments, check_output, counting_bar, default_small_jobs, thread_count,
+};
 use super::train::{load, on_threads, open_corpus};
 use crate::app::learn::calibrate::{self, SEED};
 use crate::eval::network::Parameters;
@@ -71,7 +73,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         Subject::Probcut => calibrate::Subject::Margins,
         Subject::Ordering => calibrate::Subject::Ordering,
     };
-    let jobs = arguments.jobs.unwrap_or_else(all_cores);
+    let jobs = arguments.jobs.unwrap_or_else(default_small_jobs);
     let samples = on_threads(jobs, || {
         let (mut corpus, mut random) =
             (open_corpus(&arguments.files, 0.0)?, stream(SEED, u64::MAX));

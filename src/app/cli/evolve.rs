@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use super::console::complain;
-use super::options::{all_cores, check_output, fraction, thread_count, usage_error};
+use super::options::{check_output, default_small_jobs, fraction, thread_count, usage_error};
 use crate::app::learn::evolve::{Schedule, Settings, Species, Standing, evolve};
 use crate::util::random::fresh_seed;
 use crate::util::storage::write_atomically;
@@ -103,7 +103,7 @@ impl Arguments {
             generations: self.generations,
             schedule,
             seed: self.seed.unwrap_or_else(fresh_seed),
-            jobs: self.jobs.unwrap_or_else(all_cores),
+            jobs: self.jobs.unwrap_or_else(default_small_jobs),
         })
     }
 }

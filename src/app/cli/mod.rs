@@ -156,7 +156,8 @@ pub fn main() -> ExitCode {
 }
 
 /// The same inside another program, such as Python, once. `launcher` is the program and the
-/// arguments that would run the command line again, and `arguments` are the user's.
+/// arguments that would run the command line again, the last of which is the file that holds this
+/// code. `arguments` are the user's.
 pub fn main_within(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     own_program::set(launcher);
     let status = run(["outflank".into()].into_iter().chain(arguments));

@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub(super) use crate::app::cores::{all_cores, default_jobs, default_small_jobs};
 use crate::engine::Options;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
@@ -142,11 +143,6 @@ pub(super) enum OutputFormat {
     Tsv,
     /// One JSON object a line
     Jsonl,
-}
-
-/// The number of threads that can run at once.
-pub(super) fn all_cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
 /// Parses `--threads` or `--jobs`.

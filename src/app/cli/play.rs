@@ -27,8 +27,6 @@ use crate::search::Limits;
 const DEFAULT_LEVEL: u8 = 3;
 /// The time for a move of the engine without a level, if no limit is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
-/// Shells report a program that a signal has ended as this plus the signal's number.
-const SIGNAL_STATUS_BASE: u8 = 128;
 
 #[derive(Args)]
 #[command(after_help = format!(
@@ -98,8 +96,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     match exit {
         Exit::Quit => Ok(ExitCode::SUCCESS),
-        Exit::CtrlC => Ok(interrupt::EXIT_STATUS.into()),
-        Exit::Signal(number) => Ok((SIGNAL_STATUS_BASE + number).into()),
+        Exit::CtrlC => Ok(interrupt::exit_code()),
+        Exit::Signal(number) => Ok(interrupt::status_after(number).into()),
         Exit::Failure(error) => Err(anyhow!("cannot use the terminal: {error}")),
         Exit::Panic => Ok(ExitCode::FAILURE),
     }

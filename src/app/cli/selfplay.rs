@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 
 use super::console::{complain, say};
-use super::options::{EvaluatorArguments, all_cores, counting_bar, thread_count};
+use super::options::{EvaluatorArguments, counting_bar, default_small_jobs, thread_count};
 use super::shard;
 use crate::app::learn::games_file::GamesWriter;
 use crate::app::learn::selfplay;
@@ -72,7 +72,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     let settings =
         Settings { seed, shard, shards, depth, solve_from, weights: evaluator.checksum() };
-    let jobs = arguments.jobs.unwrap_or_else(all_cores);
+    let jobs = arguments.jobs.unwrap_or_else(default_small_jobs);
 
     let name = || out.display().to_string();
     let mut file = if out.exists() {

@@ -9,7 +9,9 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::console::complain;
-use super::options::{all_cores, check_output, classic_weights, counting_bar, thread_count};
+use super::options::{
+    check_output, classic_weights, counting_bar, default_small_jobs, thread_count,
+};
 use crate::app::learn::tune::{Settings, run_round};
 use crate::eval::DISC;
 use crate::eval::classic::{Classic, Feature};
@@ -62,7 +64,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         check_output(path, arguments.overwrite)?;
     }
 
-    let (pairs, jobs) = (games.div_ceil(2), arguments.jobs.unwrap_or_else(all_cores));
+    let (pairs, jobs) = (games.div_ceil(2), arguments.jobs.unwrap_or_else(default_small_jobs));
     let settings = Settings { rounds, pairs, depth, seed, jobs };
     complain(&format!("seed {seed}"));
     complain(&format!("round  {}", Feature::ALL.map(Feature::name).join("  ")));

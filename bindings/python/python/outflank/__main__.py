@@ -21,7 +21,9 @@ def main() -> int:
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     # Not `-m outflank`, which would prefer a user's own `outflank.py` or `random.py`.
     launch = f"import sys; sys.path[:] = {sys.path!r}; from {__package__}.__main__ import main"
-    return _native.run_command([sys.executable, "-c", f"{launch}; sys.exit(main())"], sys.argv[1:])
+    # The last word tells a tournament which build its levels are.
+    code = f"{launch}; del sys.argv[1]; sys.exit(main())"
+    return _native.run_command([sys.executable, "-c", code, _native.__file__], sys.argv[1:])
 
 
 if __name__ == "__main__":

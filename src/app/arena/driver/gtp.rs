@@ -3,7 +3,7 @@
 //! Engines disagree about passes and about `final_score`, but most accept a game with its
 //! passes left out. Commands go out in batches, so that a move costs one round trip.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nom::Parser;
 use nom::character::complete::{char, space0};
@@ -49,7 +49,6 @@ impl GtpDriver {
         process: Process,
         engine: &EngineSettings,
         has_set_up_positions: bool,
-        deadline: Instant,
     ) -> Result<GtpDriver, Failure> {
         let mut gtp = GtpDriver {
             process,
@@ -60,70 +59,66 @@ impl GtpDriver {
             known_plies: 0,
         };
         // Only engines that play several games need this, and the others may refuse it.
-        gtp.accepts("set_game Othello", deadline)?;
-        gtp.command(&["boardsize 8".into(), "clear_board".into()], deadline)?;
+        gtp.accepts("set_game Othello")?;
+        gtp.command(&["boardsize 8".into(), "clear_board".into()])?;
         if let Some(depth) = engine.depth {
             let problem = "takes no depth over GTP: give it one in its command";
-            gtp.require(&format!("{SET_DEPTH} {depth}"), problem, deadline)?;
+            gtp.require(&format!("{SET_DEPTH} {depth}"), problem)?;
         }
         if has_set_up_positions {
             let problem = "takes no set-up position over GTP: give openings as moves";
-            gtp.require(&format!("{SET_POSITION} {}", Position::START), problem, deadline)?;
+            gtp.require(&format!("{SET_POSITION} {}", Position::START), problem)?;
         }
-        gtp.command(&engine.init, deadline)?;
+        gtp.command(&engine.init)?;
         if let Some(clock) = engine.clock {
-            gtp.learn_time_commands(clock, deadline)?;
+            gtp.learn_time_commands(clock)?;
         }
         Ok(gtp)
     }
 
     /// Tries decimals, then whole seconds. An engine that takes neither is timed all the same.
-    fn learn_time_commands(
-        &mut self,
-        clock: TimeControl,
-        deadline: Instant,
-    ) -> Result<(), Failure> {
+    fn learn_time_commands(&mut self, clock: TimeControl) -> Result<(), Failure> {
         for precision in [Precision::Decimal, Precision::Whole] {
             let command = precision.time_settings(clock);
-            if self.time_settings.is_none() && self.accepts(&command, deadline)? {
+            if self.time_settings.is_none() && self.accepts(&command)? {
                 self.time_settings = Some(command);
             }
         }
         for precision in [Precision::Decimal, Precision::Whole] {
             let command = precision.time_left(Side::Black, clock.main);
-            if self.time_left.is_none() && self.accepts(&command, deadline)? {
+            if self.time_left.is_none() && self.accepts(&command)? {
                 self.time_left = Some(precision);
             }
         }
         Ok(())
     }
 
-    fn accepts(&mut self, command: &str, deadline: Instant) -> Result<bool, Failure> {
-        self.process.send(&format!("{command}\n"), deadline)?;
-        Ok(self.response(deadline)?.is_ok())
+    fn accepts(&mut self, command: &str) -> Result<bool, Failure> {
+        self.process.send(&format!("{command}\n"))?;
+        Ok(self.response()?.is_ok())
     }
 
-    fn require(&mut self, command: &str, problem: &str, deadline: Instant) -> Result<(), Failure> {
-        self.process.send(&format!("{command}\n"), deadline)?;
+    fn require(&mut self, command: &str, problem: &str) -> Result<(), Failure> {
+        self.process.send(&format!("{command}\n"))?;
         let refused = |why: String| format!("refused `{command}`: {}. It {problem}", quoted(&why));
-        self.response(deadline)?.map(drop).map_err(|why| Failure::Illegal(refused(why)))
+        self.response()?.map(drop).map_err(|why| Failure::Illegal(refused(why)))
     }
 
     /// Sends commands that must all succeed, and returns the text of the last response.
-    fn command(&mut self, commands: &[String], deadline: Instant) -> Result<String, Failure> {
+    fn command(&mut self, commands: &[String]) -> Result<String, Failure> {
         let lines: String = commands.iter().flat_map(|command| [command, "\n"]).collect();
-        self.process.send(&lines, deadline)?;
+        self.process.send(&lines)?;
         commands.iter().try_fold(String::new(), |_, command| {
             let refused = |why: String| format!("refused `{command}`: {}", quoted(&why));
-            self.response(deadline)?.map_err(|why| Failure::Illegal(refused(why)))
+            self.response()?.map_err(|why| Failure::Illegal(refused(why)))
         })
     }
 
     /// The first line of the next response. Banners and other chatter before it are skipped.
-    fn response(&mut self, deadline: Instant) -> Result<Response, Failure> {
+    fn response(&mut self) -> Result<Response, Failure> {
         loop {
-            if let Some(response) = parse_response(&self.process.receive(deadline)?) {
-                while !self.process.receive(deadline)?.is_empty() {}
+            if let Some(response) = parse_response(&self.process.receive()?) {
+                while !self.process.receive()?.is_empty() {}
                 return Ok(response);
             }
         }
@@ -136,7 +131,6 @@ impl GtpDriver {
         mut commands: Vec<String>,
         game: &Game,
         own_side: Side,
-        deadline: Instant,
     ) -> Result<Vec<String>, Failure> {
         let first = std::mem::replace(&mut self.known_plies, game.moves().len());
         for (side, turn) in moves_from(game, first) {
@@ -144,7 +138,7 @@ impl GtpDriver {
                 (Move::Pass, Passes::Omit) => {}
                 (Move::Pass, Passes::Ask) if own_side == side => {
                     commands.push(format!("genmove {}", colour(side)));
-                    let answer = self.command(&std::mem::take(&mut commands), deadline)?;
+                    let answer = self.command(&std::mem::take(&mut commands))?;
                     if super::move_of(&answer)? != Move::Pass {
                         return Err(Failure::Illegal(format!(
                             "played {answer} where it had to pass"
@@ -159,13 +153,7 @@ impl GtpDriver {
 }
 
 impl Driver for GtpDriver {
-    fn begin(
-        &mut self,
-        game: &Game,
-        side: Side,
-        seed: u64,
-        deadline: Instant,
-    ) -> Result<(), Failure> {
+    fn begin(&mut self, game: &Game, side: Side, seed: u64) -> Result<(), Failure> {
         let mut commands = vec!["clear_board".to_owned()];
         if game.start() != Position::START {
             commands.push(format!("{SET_POSITION} {}", game.start()));
@@ -173,29 +161,28 @@ impl Driver for GtpDriver {
         commands.extend(self.time_settings.clone());
         commands.extend(self.takes_seed.then(|| format!("{SET_SEED} {seed}")));
         self.known_plies = 0;
-        let commands = self.catch_up(commands, game, side, deadline)?;
-        self.command(&commands, deadline).map(drop)
+        let commands = self.catch_up(commands, game, side)?;
+        self.command(&commands).map(drop)
     }
 
-    fn choose(
-        &mut self,
-        game: &Game,
-        time_left: Option<Duration>,
-        deadline: Instant,
-    ) -> Result<Reply, Failure> {
+    fn choose(&mut self, game: &Game, time_left: Option<Duration>) -> Result<Reply, Failure> {
         let side = game.position().side_to_move();
-        let mut commands = self.catch_up(Vec::new(), game, side, deadline)?;
+        let mut commands = self.catch_up(Vec::new(), game, side)?;
         if let (Some(precision), Some(time)) = (self.time_left, time_left) {
             commands.push(precision.time_left(side, time));
         }
         commands.push(format!("genmove {}", colour(side)));
-        let answer = self.command(&commands, deadline)?;
+        let answer = self.command(&commands)?;
         // The engine has played its move on its own board.
         self.known_plies += 1;
         if answer.eq_ignore_ascii_case("resign") {
             return Ok(Reply::Resign);
         }
         Ok(Reply::Move(super::move_of(&answer)?, None))
+    }
+
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 
     fn quit(self: Box<Self>) {

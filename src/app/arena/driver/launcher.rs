@@ -1,20 +1,25 @@
 //! Starting an engine, and greeting it in its protocol.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Driver;
 use super::gtp::GtpDriver;
 use super::nboard::NboardDriver;
-use crate::app::arena::process::{Failure, GameLabel, Log, Process, Trace};
+use crate::app::arena::build::Builds;
+use crate::app::arena::process::{Failure, GameLabel, Limit, Log, Process, Trace};
 use crate::app::arena::settings::EngineSettings;
 use crate::app::protocol::Protocol;
 use crate::search::Stop;
 
 /// What starting an engine takes besides its own settings.
 #[derive(Clone)]
-pub(in crate::app::arena) struct Launcher {
+pub(crate) struct Launcher {
+    /// How long an engine may take to start.
     pub timeout: Duration,
+    /// Whether the stall timeout also limits the moves of an engine without a clock.
+    pub limits_thinking: bool,
+    pub builds: Arc<Builds>,
     /// Whether some opening does not come from the usual start.
     pub has_set_up_positions: bool,
     pub log: Option<Arc<Log>>,
@@ -32,12 +37,13 @@ pub(crate) enum StartError {
 
 impl Launcher {
     /// Starts an engine and checks that it can play this match.
-    pub fn start(
+    pub(in crate::app::arena) fn start(
         &self,
         engine: &EngineSettings,
         game: &GameLabel,
     ) -> Result<Box<dyn Driver>, StartError> {
         let error = |cause| StartError::Engine { command: engine.command.clone(), cause };
+        self.builds.verify(engine).map_err(error)?;
         let trace = Arc::new(Trace::new(&engine.name, game.clone(), self.log.clone()));
         let process = Process::spawn(engine, Arc::clone(&trace), &self.stop);
         self.greet(process.map_err(|io| error(io.to_string()))?, engine).map_err(|failure| {
@@ -56,13 +62,17 @@ impl Launcher {
         })
     }
 
-    fn greet(&self, process: Process, engine: &EngineSettings) -> Result<Box<dyn Driver>, Failure> {
-        let deadline = Instant::now() + self.timeout;
+    fn greet(
+        &self,
+        mut process: Process,
+        engine: &EngineSettings,
+    ) -> Result<Box<dyn Driver>, Failure> {
+        process.allow(Limit::Time(self.timeout));
         Ok(match engine.protocol {
             Protocol::Gtp => {
-                Box::new(GtpDriver::greet(process, engine, self.has_set_up_positions, deadline)?)
+                Box::new(GtpDriver::greet(process, engine, self.has_set_up_positions)?)
             }
-            Protocol::Nboard => Box::new(NboardDriver::greet(process, engine, deadline)?),
+            Protocol::Nboard => Box::new(NboardDriver::greet(process, engine)?),
         })
     }
 }

@@ -4,11 +4,11 @@ mod gtp;
 mod launcher;
 mod nboard;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub(super) use launcher::{Launcher, StartError};
+pub(crate) use launcher::{Launcher, StartError};
 
-use super::process::{Failure, quoted};
+use super::process::{Failure, Process, quoted};
 use crate::board::{Move, Side};
 use crate::game::Game;
 
@@ -24,21 +24,13 @@ pub(super) enum Reply {
 pub(super) trait Driver: Send {
     /// Sets up a game after its opening, and waits until the engine is ready. Only our own
     /// levels take the seed.
-    fn begin(
-        &mut self,
-        game: &Game,
-        side: Side,
-        seed: u64,
-        deadline: Instant,
-    ) -> Result<(), Failure>;
+    fn begin(&mut self, game: &Game, side: Side, seed: u64) -> Result<(), Failure>;
 
     /// Tells the moves that the engine has not seen, and asks for its own. It has one.
-    fn choose(
-        &mut self,
-        game: &Game,
-        time_left: Option<Duration>,
-        deadline: Instant,
-    ) -> Result<Reply, Failure>;
+    fn choose(&mut self, game: &Game, time_left: Option<Duration>) -> Result<Reply, Failure>;
+
+    /// The engine's process, which times each request.
+    fn process(&mut self) -> &mut Process;
 
     /// Lets the engine exit in good order.
     fn quit(self: Box<Self>);

@@ -4,7 +4,7 @@
 //! `move`. The game has only the commonest tags, because some engines abort on any other.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nom::Parser;
 use nom::bytes::complete::{tag, take_till};
@@ -57,26 +57,22 @@ impl Ledger {
 }
 
 impl NboardDriver {
-    pub fn greet(
-        process: Process,
-        engine: &EngineSettings,
-        deadline: Instant,
-    ) -> Result<NboardDriver, Failure> {
+    pub fn greet(process: Process, engine: &EngineSettings) -> Result<NboardDriver, Failure> {
         let mut nboard =
             NboardDriver { process, clock: engine.clock, ledger: None, pings: 0, known_plies: 0 };
         let mut lines = vec!["nboard 2".to_owned()];
         lines.extend(engine.depth.map(|depth| format!("set depth {depth}")));
         lines.extend_from_slice(&engine.init);
-        nboard.send_and_wait(&lines.join("\n"), deadline)?;
+        nboard.send_and_wait(&lines.join("\n"))?;
         Ok(nboard)
     }
 
     /// Sends lines, and waits until the engine has dealt with them.
-    fn send_and_wait(&mut self, lines: &str, deadline: Instant) -> Result<(), Failure> {
+    fn send_and_wait(&mut self, lines: &str) -> Result<(), Failure> {
         self.pings += 1;
         let number = self.pings.to_string();
-        self.process.send(&format!("{lines}\nping {number}\n"), deadline)?;
-        while word_after("pong", &self.process.receive(deadline)?) != Some(&number) {}
+        self.process.send(&format!("{lines}\nping {number}\n"))?;
+        while word_after("pong", &self.process.receive()?) != Some(&number) {}
         Ok(())
     }
 
@@ -97,7 +93,7 @@ impl NboardDriver {
 }
 
 impl Driver for NboardDriver {
-    fn begin(&mut self, game: &Game, side: Side, _: u64, deadline: Instant) -> Result<(), Failure> {
+    fn begin(&mut self, game: &Game, side: Side, _: u64) -> Result<(), Failure> {
         self.known_plies = 0;
         self.ledger = self.clock.map(|clock| Ledger::new(clock, side));
         // A clock of 0 is none.
@@ -110,24 +106,23 @@ impl Driver for NboardDriver {
         for (side, text) in self.unseen_moves(game, self.clock.map(|clock| clock.main)) {
             let _ = write!(line, "{}[{text}]", if side == Side::Black { 'B' } else { 'W' });
         }
-        self.send_and_wait(&(line + ";)"), deadline)
+        self.send_and_wait(&(line + ";)"))
     }
 
-    fn choose(
-        &mut self,
-        game: &Game,
-        time_left: Option<Duration>,
-        deadline: Instant,
-    ) -> Result<Reply, Failure> {
+    fn choose(&mut self, game: &Game, time_left: Option<Duration>) -> Result<Reply, Failure> {
         let moves = self.unseen_moves(game, time_left);
         let lines: String = moves.iter().flat_map(|(_, text)| ["move ", text, "\n"]).collect();
-        self.process.send(&(lines + "go\n"), deadline)?;
+        self.process.send(&(lines + "go\n"))?;
         loop {
-            let line = self.process.receive(deadline)?;
+            let line = self.process.receive()?;
             if let Some(word) = word_after("===", &line) {
                 return Ok(Reply::Move(super::move_of(word)?, evaluation_in(&line)));
             }
         }
+    }
+
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 
     fn quit(self: Box<Self>) {

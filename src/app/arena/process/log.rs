@@ -14,8 +14,9 @@ const TIME_BYTES: u64 = 27;
 
 pub(crate) struct Log {
     path: PathBuf,
-    /// The first error takes the place of the file.
-    file: Mutex<io::Result<File>>,
+    /// Opened for the first line, so that a run that is refused leaves no empty log. The first
+    /// error takes the place of the file.
+    file: Mutex<Option<io::Result<File>>>,
     /// Raised by a failed write.
     stop: Stop,
 }
@@ -30,7 +31,7 @@ pub(crate) struct LogError {
 impl Log {
     /// Begins a log, or adds to one. Any other file that holds something is refused.
     pub fn open(path: &Path, stop: &Stop) -> Result<Log, LogError> {
-        let open = || {
+        let check = || {
             let mut start = Vec::new();
             if path.is_file() {
                 File::open(path)?.take(TIME_BYTES).read_to_end(&mut start)?;
@@ -40,20 +41,25 @@ impl Log {
             {
                 return Err(io::Error::other("it exists, and is not a log"));
             }
-            File::options().append(true).create(true).open(path)
+            Ok(())
         };
-        let log = Log { path: path.into(), file: Mutex::new(open()), stop: stop.clone() };
+        let log =
+            Log { path: path.into(), file: Mutex::new(check().err().map(Err)), stop: stop.clone() };
         log.check().map(|()| log)
     }
 
     /// Appends a whole line, after the time.
     pub(super) fn write(&self, entry: &str) {
-        let mut state = lock(&self.file);
+        let mut file = lock(&self.file);
+        let state =
+            file.get_or_insert_with(|| File::options().append(true).create(true).open(&self.path));
         let line = format!("{} {entry}\n", humantime::format_rfc3339_micros(SystemTime::now()));
         if let Ok(file) = &mut *state
             && let Err(error) = file.write_all(line.as_bytes())
         {
             *state = Err(error);
+        }
+        if state.is_err() {
             self.stop.raise();
         }
     }
@@ -62,6 +68,6 @@ impl Log {
     pub fn check(&self) -> Result<(), LogError> {
         let error =
             |cause: &io::Error| LogError { path: self.path.clone(), cause: cause.to_string() };
-        lock(&self.file).as_ref().map(drop).map_err(error)
+        lock(&self.file).iter().try_for_each(|file| file.as_ref().map(drop).map_err(error))
     }
 }

@@ -1,8 +1,9 @@
-//! An engine as a child process: lines in, lines out, never blocked beyond a deadline.
+//! An engine as a child process: lines in, lines out, never blocked beyond a time limit.
 
 mod log;
 #[cfg(any(test, not(unix)))]
 mod portable;
+mod timer;
 mod trace;
 #[cfg(unix)]
 mod unix;
@@ -20,6 +21,8 @@ pub(crate) use system::processor_time;
 use unix as system;
 
 pub(crate) use self::log::Log;
+pub(super) use timer::Limit;
+use timer::Timer;
 pub(super) use trace::{GameLabel, Trace};
 use trace::{QUOTED_CHARACTERS, Stream};
 
@@ -41,7 +44,7 @@ const CHUNK_BYTES: usize = 8192;
 /// Why an engine gave no usable answer.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Failure {
-    /// The deadline passed.
+    /// Its [`Limit`] has passed.
     Silent,
     /// The process is gone.
     Crashed(Crash),
@@ -68,7 +71,14 @@ pub(super) struct Process {
     stderr_reader: JoinHandle<()>,
     trace: Arc<Trace>,
     stop: Stop,
+    /// Times the request under way.
+    pub timer: Timer,
+    /// Under [`Limit::Idle`]: the time used at the last check, and what that check found.
+    last_check: (Duration, Option<Activity>),
 }
+
+/// The lines that an engine has written, and the processor time of each of its processes.
+type Activity = (u64, Vec<(i32, u64)>);
 
 impl Process {
     pub fn spawn(engine: &EngineSettings, trace: Arc<Trace>, stop: &Stop) -> io::Result<Process> {
@@ -89,17 +99,24 @@ impl Process {
             stderr_reader: drain(errors, Arc::clone(&trace))?,
             trace,
             stop: stop.clone(),
+            timer: Timer::start(Limit::Time(Duration::ZERO)),
+            last_check: Default::default(),
         })
     }
 
+    /// Begins a request. All sending and receiving until the next one must fit in `limit`.
+    pub fn allow(&mut self, limit: Limit) {
+        (self.timer, self.last_check) = (Timer::start(limit), Default::default());
+    }
+
     /// Writes whole lines, each with its line break.
-    pub fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Failure> {
+    pub fn send(&mut self, lines: &str) -> Result<(), Failure> {
         lines.lines().for_each(|line| self.trace.line(Stream::Stdin, line.as_bytes()));
         let mut unsent = lines.as_bytes();
         while !unsent.is_empty() {
             match self.input.as_mut().map(|input| input.write(unsent)) {
                 Some(Ok(sent)) => unsent = &unsent[sent..],
-                Some(Err(error)) if is_temporary(&error) => thread::sleep(self.patience(deadline)?),
+                Some(Err(error)) if is_temporary(&error) => thread::sleep(self.patience()?),
                 _ => return Err(self.crash()),
             }
         }
@@ -107,9 +124,9 @@ impl Process {
     }
 
     /// The next line of output, without blanks at either end.
-    pub fn receive(&mut self, deadline: Instant) -> Result<String, Failure> {
+    pub fn receive(&mut self) -> Result<String, Failure> {
         let mut line = Vec::new();
-        let outcome = self.read_line(&mut line, deadline);
+        let outcome = self.read_line(&mut line);
         line.truncate(MAX_LINE_BYTES);
         // Half a line, such as a prompt, may be all that explains a silence.
         if outcome.is_ok() || !line.is_empty() {
@@ -118,9 +135,10 @@ impl Process {
         outcome.map(|()| String::from_utf8_lossy(&line).trim().to_owned())
     }
 
-    fn read_line(&mut self, line: &mut Vec<u8>, deadline: Instant) -> Result<(), Failure> {
+    fn read_line(&mut self, line: &mut Vec<u8>) -> Result<(), Failure> {
         loop {
-            self.output.get_mut().wait_until = Instant::now() + self.patience(deadline)?;
+            let patience = self.patience()?;
+            self.output.get_mut().wait_until = Instant::now() + patience;
             match read_line(&mut self.output, line, 2 * MAX_LINE_BYTES, Breaks::LineFeed) {
                 Ok(End::Break(_)) => return Ok(()),
                 Ok(End::Limit) => line.truncate(MAX_LINE_BYTES),
@@ -144,7 +162,8 @@ impl Process {
 
     /// Sends a last command and the end of input, and gives the engine a moment to exit.
     pub fn close(mut self, farewell: &str) {
-        if self.send(farewell, Instant::now()).is_ok() {
+        self.allow(Limit::Time(Duration::ZERO));
+        if self.send(farewell).is_ok() {
             self.input = None;
             self.wait_for_exit();
             self.trace_unread_output();
@@ -152,12 +171,28 @@ impl Process {
     }
 
     /// How long the next wait may last.
-    fn patience(&self, deadline: Instant) -> Result<Duration, Failure> {
+    fn patience(&mut self) -> Result<Duration, Failure> {
         if self.stop.is_raised() {
             return Err(Failure::Stopped);
         }
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Failure::Silent)?;
-        Ok(left.min(WATCH_INTERVAL))
+        let used = self.timer.read();
+        let limit = self.timer.limit;
+        match limit {
+            Limit::Time(time) => {
+                Ok(time.checked_sub(used).ok_or(Failure::Silent)?.min(WATCH_INTERVAL))
+            }
+            Limit::Idle(period) if used >= self.last_check.0 + period && self.is_idle(used) => {
+                Err(Failure::Silent)
+            }
+            Limit::Idle(_) => Ok(WATCH_INTERVAL),
+        }
+    }
+
+    /// Whether the engine has certainly done nothing since the last check.
+    fn is_idle(&mut self, used: Duration) -> bool {
+        let activity = self.group.processor_times().map(|times| (self.trace.lines(), times));
+        let (_, before) = std::mem::replace(&mut self.last_check, (used, activity));
+        before.is_some() && before == self.last_check.1
     }
 
     fn exit_status(&mut self) -> Option<ExitStatus> {
@@ -168,6 +203,8 @@ impl Process {
         let deadline = Instant::now() + EXIT_GRACE;
         while self.exit_status().is_none() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
+            // An unread timer would take this wait for a suspension.
+            self.timer.read();
         }
         self.exit_status()
     }
@@ -210,7 +247,7 @@ fn command_of(engine: &EngineSettings) -> io::Result<Command> {
     let words = split_command(&engine.command).ok_or(io::Error::other("a quote is not closed"))?;
     let (program, arguments) = words.split_first().ok_or(io::Error::other("it is empty"))?;
     let mut program = std::path::PathBuf::from(program);
-    let directory = std::path::absolute(engine.dir.as_deref().unwrap_or(".".as_ref()))?;
+    let directory = engine.directory()?;
     if !directory.is_dir() {
         return Err(io::Error::other(format!("{} is not a directory", directory.display())));
     }
@@ -245,4 +282,40 @@ fn drain(errors: ChildStderr, trace: Arc<Trace>) -> io::Result<JoinHandle<()>> {
 
 fn is_temporary(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::app::protocol::Protocol;
+
+    /// The first line of a script that may be idle for a fifth of a second at a time.
+    fn answer_of(script: &str) -> Result<String, Failure> {
+        let command = format!("bash -c '{script}'");
+        let engine = EngineSettings::new("engine".into(), command, Protocol::Gtp);
+        let trace = Arc::new(Trace::new(&engine.name, GameLabel::default(), None));
+        let mut process = Process::spawn(&engine, trace, &Stop::default()).unwrap();
+        process.allow(Limit::Idle(Duration::from_millis(200)));
+        process.receive()
+    }
+
+    #[test]
+    fn an_engine_is_dead_if_it_neither_computes_nor_writes() {
+        for script in ["read -r never; echo late", "kill -STOP $$; echo late"] {
+            assert_eq!(answer_of(script), Err(Failure::Silent), "{script}");
+        }
+        let in_a_child = "timeout 1.5 sh -c \"while :; do :; done\"; echo f5";
+        let with_comments = "for _ in {1..20}; do echo hmm >&2; read -rt 0.05; done; echo f5";
+        for script in [in_a_child, with_comments] {
+            assert_eq!(answer_of(script).as_deref(), Ok("f5"), "{script}");
+        }
+    }
+
+    #[test]
+    fn an_engine_with_a_socket_may_be_waiting_for_another_machine() {
+        let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = server.local_addr().unwrap().port();
+        let script = format!("exec 3<>/dev/tcp/127.0.0.1/{port}; sleep 1; echo f5");
+        assert_eq!(answer_of(&script).as_deref(), Ok("f5"));
+    }
 }

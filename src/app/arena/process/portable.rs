@@ -21,6 +21,10 @@ impl Group {
     }
 
     pub fn kill(&mut self) {}
+
+    pub fn processor_times(&self) -> Option<Vec<(i32, u64)>> {
+        None
+    }
 }
 
 /// An engine's stdout, read by a thread so that a wait for it can time out.
@@ -92,6 +96,7 @@ mod tests {
         output.read_to_end(&mut bytes).unwrap();
         assert_eq!(bytes, b"f5\n");
 
+        assert_eq!(group.processor_times(), None);
         group.kill();
         child.wait().unwrap();
         assert_eq!(processor_time(), None);

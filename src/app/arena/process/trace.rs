@@ -60,6 +60,11 @@ impl Trace {
         }
     }
 
+    /// How many lines the engine has written to either stream.
+    pub fn lines(&self) -> u64 {
+        lock(&self.stdout).lines + lock(&self.stderr).lines
+    }
+
     /// A clause that quotes the end of stderr, or nothing.
     pub fn last_words(&self) -> String {
         let quotation = lock(&self.stderr).end();
@@ -86,10 +91,12 @@ impl Trace {
 struct Words {
     bytes: Vec<u8>,
     has_lost_its_middle: bool,
+    lines: u64,
 }
 
 impl Words {
     fn add(&mut self, line: &[u8]) {
+        self.lines += 1;
         if !self.bytes.is_empty() && !line.is_empty() {
             self.bytes.push(b'\n');
         }

@@ -1,6 +1,10 @@
 //! Process groups and pipes on Unix.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Read, Write};
+use std::iter::successors;
+use std::os::unix::fs::FileTypeExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -45,6 +49,31 @@ impl Group {
         }
     }
 
+    /// The id and the processor time of the engine and of each process that it has started. `None`
+    /// if these might not show all its work: one that has a socket, such as `ssh` or `docker`, may
+    /// be waiting for a search elsewhere. Only Linux shows the sockets.
+    pub fn processor_times(&self) -> Option<Vec<(i32, u64)>> {
+        let entries = fs::read_dir("/proc").ok()?;
+        let ids = entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+        let all: BTreeMap<i32, Stat> = ids.filter_map(|id| Some((id, Stat::of(id)?))).collect();
+        let [engine, leader] = [self.engine?, self.leader()].map(Pid::as_raw_pid);
+        let mut times = Vec::new();
+        for (&id, stat) in &all {
+            // An orphan keeps its group, and a process with a group of its own keeps its parent.
+            let mut ancestors = successors(Some(stat), |it| all.get(&it.parent)).take(all.len());
+            if ancestors.any(|it| it.group == leader || it.group == engine) {
+                for file in fs::read_dir(format!("/proc/{id}/fd")).ok()? {
+                    if fs::metadata(file.ok()?.path()).ok()?.file_type().is_socket() {
+                        return None;
+                    }
+                }
+                times.push((id, stat.ticks));
+            }
+        }
+        // The engine is missing if it runs as another user, whose processes are hidden from us.
+        all.contains_key(&engine).then_some(times)
+    }
+
     fn leader(&self) -> Pid {
         Pid::from_child(&self.watchdog)
     }
@@ -54,6 +83,26 @@ impl Drop for Group {
     fn drop(&mut self) {
         self.kill();
         let _ = self.watchdog.wait();
+    }
+}
+
+/// Part of a process's `stat` file on Linux.
+struct Stat {
+    parent: i32,
+    group: i32,
+    /// The processor time of all its threads.
+    ticks: u64,
+}
+
+impl Stat {
+    fn of(id: i32) -> Option<Stat> {
+        let bytes = fs::read(format!("/proc/{id}/stat")).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        // The fields are numbered as in proc(5). The second is a name, in brackets, with any text.
+        let fields: Vec<_> = text.rsplit_once(')')?.1.split_whitespace().collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let ticks = field(14)? + field(15)?;
+        Some(Stat { parent: field(4)? as i32, group: field(5)? as i32, ticks })
     }
 }
 

@@ -10,8 +10,9 @@ use std::path::Path;
 use super::entry::{self, Entry};
 use super::error::{Cause, ResultsError};
 use super::lines::{GameLines, Tail};
+use crate::app::arena::build::rebuilt;
 use crate::app::arena::played::Played;
-use crate::app::arena::settings::{Settings, Shard};
+use crate::app::arena::settings::{Contestant, Settings, Shard};
 use crate::app::arena::tally::Match;
 use crate::util::parallel;
 
@@ -28,6 +29,8 @@ pub(crate) struct Archive {
     /// The most pairings that a tournament with this seed and so many games each has announced.
     pairings: HashMap<(u64, u32), u32>,
     is_pool: bool,
+    /// Whether the games of one match may come from several builds of an engine.
+    pub mixes_builds: bool,
 }
 
 impl Archive {
@@ -43,8 +46,8 @@ impl Archive {
     /// How many games there would be if nothing were missing, not even a whole pairing.
     pub fn scheduled(&self) -> u64 {
         let (mut unbegun, mut games) = (self.pairings.clone(), 0);
-        for Match { settings, tally } in &self.matches {
-            games += u64::from(if tally.has_verdict() { tally.games() } else { settings.games });
+        for Match { settings, tally, .. } in &self.matches {
+            games += u64::from(if tally.is_decided() { tally.games() } else { settings.games });
             unbegun
                 .entry((settings.seed, settings.games))
                 .and_modify(|it| *it = it.saturating_sub(1));
@@ -113,9 +116,15 @@ impl Archive {
 
     fn add(&mut self, entry: Entry) -> Result<Entry, Cause> {
         let place = self.place_of(&entry.settings)?;
-        let tally = &mut self.matches[place].tally;
+        let Match { settings, tally, builds } = &mut self.matches[place];
         if tally.contains(entry.played.slot) {
             return Err(Cause::Repeated(entry.played.slot.number()));
+        }
+        for contestant in Contestant::BOTH {
+            let merged = builds[contestant.index()].merge(&entry.builds[contestant.index()]);
+            if let (Err(file), false) = (merged, self.mixes_builds) {
+                return Err(Cause::Rebuilt(rebuilt(&settings.engine(contestant).name, &file)));
+            }
         }
         tally.add(&entry.played);
         self.shards.insert(entry.shard);

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::error::{Cause, MAX_LINE_BYTES};
+use crate::app::arena::build::Build;
 use crate::app::arena::played::{Ending, Fault, Played, Slot};
 use crate::app::arena::settings::{Settings, Shard};
 use crate::board::Side;
@@ -22,6 +23,7 @@ const READABLE_VERSIONS: [&str; 2] = ["1", VERSION];
 const VERSION_TAG: &str = "MV";
 const GAME_TAG: &str = "MG";
 const SETTINGS_TAG: &str = "MS";
+const BUILDS_TAG: &str = "MB";
 const EVENT: &str = "outflank match";
 /// How the lines of each version begin, which tells a line that was cut short from a stranger's
 /// text.
@@ -35,6 +37,7 @@ pub(super) struct Entry {
     pub shard: Shard,
     /// In a tournament, how many it has.
     pub pairings: Option<u32>,
+    pub builds: [Build; 2],
     pub played: Played,
 }
 
@@ -59,6 +62,7 @@ pub(super) fn write(
     settings: &Settings,
     shard: Shard,
     pairings: Option<u32>,
+    builds: &[Build; 2],
     played: &Played,
 ) -> Result<String, Cause> {
     let Played { slot, thinking: [first_seconds, second_seconds], .. } = *played;
@@ -69,6 +73,7 @@ pub(super) fn write(
         (VERSION_TAG.into(), VERSION.into()),
         (GAME_TAG.into(), serde_json::to_string(&tag)?),
         (SETTINGS_TAG.into(), serde_json::to_string(settings)?),
+        (BUILDS_TAG.into(), serde_json::to_string(builds)?),
     ];
     let metadata = Metadata { tags, ..common_metadata(settings, played) };
     let line = Format::Ggf.write(&Record { metadata, ..played.game.clone().into() });
@@ -115,9 +120,11 @@ pub(super) fn read(line: &str) -> Result<Entry, Cause> {
     if game.position().is_over() != (ending == Ending::Finished) {
         return Err(Cause::WrongEnding);
     }
+    let builds =
+        metadata.tag(BUILDS_TAG).map(serde_json::from_str).transpose()?.unwrap_or_default();
     let thinking = [first_seconds, second_seconds];
     let played = Played { slot: Slot(number - 1), game, notes: metadata.notes, thinking, ending };
-    Ok(Entry { settings, shard, pairings, played })
+    Ok(Entry { settings, shard, pairings, builds, played })
 }
 
 fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Cause> {
@@ -170,11 +177,12 @@ mod tests {
                 reason: text.into(),
             },
         };
-        Entry { settings, shard: Shard::new(2, 3).unwrap(), pairings: Some(3), played }
+        let builds = serde_json::from_value(serde_json::json!([{ text: "0f" }, {}])).unwrap();
+        Entry { settings, shard: Shard::new(2, 3).unwrap(), pairings: Some(3), builds, played }
     }
 
     fn line_of(entry: &Entry) -> String {
-        write(&entry.settings, entry.shard, entry.pairings, &entry.played).unwrap()
+        write(&entry.settings, entry.shard, entry.pairings, &entry.builds, &entry.played).unwrap()
     }
 
     #[test]

@@ -50,6 +50,8 @@ pub(super) enum Cause {
     OtherMatch(String),
     #[error("cannot resume with different settings: {}", quotation(.0))]
     OtherSettings(String),
+    #[error("{0}")]
+    Rebuilt(String),
 }
 
 impl Cause {

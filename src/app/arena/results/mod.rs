@@ -14,6 +14,7 @@ use error::Cause;
 pub(crate) use error::ResultsError;
 use lines::Tail;
 
+use super::build::Build;
 use super::played::Played;
 use super::schedule::Schedule;
 use crate::util::sole_writer::open_as_sole_writer;
@@ -30,7 +31,9 @@ impl ResultFile {
     /// Begins a file. One that exists is emptied if `overwrite` is set, and refused otherwise.
     pub fn create(path: &Path, overwrite: bool) -> Result<ResultFile, ResultsError> {
         let create = || {
-            let file = open_locked(path, File::options().create_new(!overwrite))?;
+            // A link to a file that is yet to be made exists for `create_new`, but holds nothing.
+            let must_be_new = !overwrite && (path.exists() || !path.is_symlink());
+            let file = open_locked(path, File::options().create(true).create_new(must_be_new))?;
             if is_regular(&file) {
                 file.set_len(0)?;
             }
@@ -39,13 +42,16 @@ impl ResultFile {
         create().map_err(|cause: Cause| cause.in_file(path))
     }
 
-    /// Opens or begins a file, and reads its games into `archive`.
-    pub fn resume(path: &Path, archive: &mut Archive) -> Result<ResultFile, ResultsError> {
-        let file = open_locked(path, File::options().read(true))
-            .and_then(|file| is_regular(&file).then_some(file).ok_or(Cause::NotRegular))
-            .map_err(|cause| cause.in_file(path))?;
+    /// Opens a file, and reads its games into `archive`. A file that does not exist is not made.
+    pub fn resume(path: &Path, archive: &mut Archive) -> Result<Option<ResultFile>, ResultsError> {
+        let file = match open_locked(path, File::options().read(true)) {
+            Err(Cause::Io(error)) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Ok(file) if !is_regular(&file) => Err(Cause::NotRegular),
+            opened => opened,
+        };
+        let file = file.map_err(|cause| cause.in_file(path))?;
         let tail = archive.read_from(&file, path, |_, _| Ok::<(), ResultsError>(()))?;
-        Ok(ResultFile { path: path.into(), file, tail })
+        Ok(Some(ResultFile { path: path.into(), file, tail }))
     }
 
     /// Whether the file ends in part of a game, which will be played again.
@@ -59,10 +65,11 @@ impl ResultFile {
         &mut self,
         schedule: &Schedule,
         index: usize,
+        builds: &[Build; 2],
         played: &Played,
     ) -> Result<(), ResultsError> {
         let pairings = Some(schedule.matches.len() as u32).filter(|&count| count > 1);
-        let line = entry::write(&schedule.matches[index], schedule.shard, pairings, played);
+        let line = entry::write(&schedule.matches[index], schedule.shard, pairings, builds, played);
         line.and_then(|line| self.append_text(&(line + "\n")))
             .map_err(|cause| cause.in_file(&self.path))
     }
@@ -92,11 +99,10 @@ impl ResultFile {
 }
 
 fn open_locked(path: &Path, options: &mut OpenOptions) -> Result<File, Cause> {
-    let file =
-        open_as_sole_writer(path, options.create(true)).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Cause::Exists,
-            _ => Cause::Io(error),
-        })?;
+    let file = open_as_sole_writer(path, options).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Cause::Exists,
+        _ => Cause::Io(error),
+    })?;
     file.ok_or(Cause::Locked)
 }
 

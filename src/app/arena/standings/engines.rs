@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::app::arena::field::MAX_ENGINES;
-use crate::app::arena::settings::EngineSettings;
+use crate::app::arena::settings::{EngineSettings, Settings};
 use crate::app::arena::tally::Match;
 
 /// An engine whose rating is given, by its name or its command.
@@ -50,6 +50,11 @@ impl<'a> Engines<'a> {
 
     pub fn number(&self, name: &str) -> Option<usize> {
         self.0.binary_search_by_key(&name, |variants| &variants[0].name).ok()
+    }
+
+    /// The numbers of the first and the second engine of one of the matches.
+    pub fn numbers_in(&self, settings: &Settings) -> [usize; 2] {
+        [&settings.first, &settings.second].map(|it| self.number(&it.name).expect("all are listed"))
     }
 
     pub fn list(&self, numbers: impl IntoIterator<Item = usize>) -> String {

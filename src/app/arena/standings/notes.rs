@@ -1,11 +1,11 @@
 //! The sentences below the table.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::engines::Engines;
 use super::row::Row;
+use crate::app::arena::build::Build;
 use crate::app::arena::ladder;
-use crate::app::arena::settings::Contestant;
 use crate::app::arena::statistics::ratings::{Rating, Ratings};
 use crate::app::arena::tally::Match;
 use crate::util::text::counted;
@@ -56,8 +56,8 @@ pub(super) fn on_ratings(
     notes
 }
 
-/// Reasons to distrust the table.
-pub(super) fn doubts(engines: &Engines, matches: &[Match]) -> Vec<String> {
+/// Which games were pooled although their engines differ, and how many pairs were repeats.
+pub(super) fn on_pooling(engines: &Engines, matches: &[Match], repeated: u64) -> Vec<String> {
     let mixed = engines.0.iter().filter(|variants| variants.len() > 1);
     let mut notes: Vec<_> = mixed
         .map(|it| {
@@ -68,26 +68,24 @@ pub(super) fn doubts(engines: &Engines, matches: &[Match]) -> Vec<String> {
             )
         })
         .collect();
-    let repeated = repeated_pairs(matches);
+    let (mut builds, mut rebuilt) = (HashMap::<_, Build>::new(), BTreeSet::new());
+    for Match { settings, builds: played, .. } in matches {
+        for (engine, played) in [&settings.first, &settings.second].into_iter().zip(played) {
+            let earlier = builds.entry((&engine.name, &engine.command)).or_default();
+            if earlier.merge(played).is_err() || played.is_mixed() {
+                rebuilt.insert(&engine.name);
+            }
+        }
+    }
+    let several = |name| format!("{name} has played in several builds, whose games are pooled.");
+    notes.extend(rebuilt.into_iter().map(several));
     if repeated > 0 {
         notes.push(format!(
-            "With {} repeated, the intervals may be too narrow.",
+            "{} repeated others move for move. The ratings count each pair once.",
             counted(repeated, "whole pair")
         ));
     }
     notes
-}
-
-/// Two matches of the same engines repeat each other too, if they have one seed.
-fn repeated_pairs(matches: &[Match]) -> usize {
-    let mut distinct = HashSet::new();
-    for Match { settings, tally } in matches {
-        let mut contestants = Contestant::BOTH;
-        contestants.sort_by_key(|&it| &settings.engine(it).name);
-        let names = contestants.map(|it| &settings.engine(it).name);
-        distinct.extend(tally.distinct_pairs(contestants[0]).map(|pair| (names, pair)));
-    }
-    matches.iter().map(|it| it.tally.pairs.count() as usize).sum::<usize>() - distinct.len()
 }
 
 /// Where an engine stands among the levels, if it has met any.

@@ -11,7 +11,7 @@ use clap::{Args, value_parser};
 use crate::app::cli::console::{complain, say};
 use crate::app::cli::interrupt::{self, Repeated, stop_on_ctrl_c};
 use crate::app::cli::options::{
-    EngineArguments, all_cores, check_destination, thread_count, usage_error,
+    EngineArguments, check_destination, default_jobs, thread_count, usage_error,
 };
 use crate::book::{Book, Builder, SaveError};
 use crate::engine::Engine;
@@ -49,7 +49,9 @@ impl WorkArguments {
         let WorkArguments { book: path, jobs, engine, .. } = self;
         let name = || path.display().to_string();
         let book = self.open()?;
-        let jobs = jobs.or(engine.threads.and(Some(NonZeroUsize::MIN))).unwrap_or_else(all_cores);
+        let jobs = jobs
+            .or(engine.threads.and(Some(NonZeroUsize::MIN)))
+            .unwrap_or_else(|| default_jobs(engine.hash as usize));
         let engines = Engine::several(&engine.options(NonZeroUsize::MIN)?, jobs)?;
         let stop = stop_on_ctrl_c(GRACE, Repeated::EndsTheProgram)?;
         let mut builder = Builder::new(book, path, engines, &stop).with_context(name)?;
@@ -58,7 +60,7 @@ impl WorkArguments {
         let said = say(&format!("{}: {}", name(), describe(builder.book())));
         if stop.is_raised() {
             complain("interrupted; the same command goes on from here");
-            return Ok(interrupt::EXIT_STATUS.into());
+            return Ok(interrupt::exit_code());
         }
         said?;
         Ok(ExitCode::SUCCESS)

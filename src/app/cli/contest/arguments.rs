@@ -15,6 +15,8 @@ use crate::notation::TimeControl;
 
 /// The length of a match without `--games`.
 const DEFAULT_GAMES: u32 = 100;
+/// How long an engine may take to get ready for a game, without `--stall-timeout`.
+const DEFAULT_STALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(in crate::app::cli) struct ContestArguments {
@@ -62,9 +64,10 @@ pub(in crate::app::cli) struct ContestArguments {
     #[arg(long, value_name = "SECS", value_parser = engine_option::seconds_or_zero)]
     pub time_margin: Option<Duration>,
 
-    /// How long an engine may be silent while its clock is not running
-    #[arg(long, value_name = "SECS", value_parser = seconds, default_value = "60")]
-    pub stall_timeout: Duration,
+    /// How long an engine may take to answer while no clock runs for it [default: any time for a
+    /// move, and 60 to get ready for a game]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    pub stall_timeout: Option<Duration>,
 
     /// How long an engine may take to start
     #[arg(long, value_name = "SECS", value_parser = seconds, default_value = "20")]
@@ -82,7 +85,7 @@ impl ContestArguments {
     /// With `--resume`, the file of `--out`, whose games go into `archive`.
     pub fn resumed_file(&self, archive: &mut Archive) -> anyhow::Result<Option<ResultFile>> {
         let path = self.out.as_deref().filter(|_| self.resume);
-        Ok(path.map(|path| ResultFile::resume(path, archive)).transpose()?)
+        Ok(path.map(|path| ResultFile::resume(path, archive)).transpose()?.flatten())
     }
 
     pub fn shard(&self) -> Shard {
@@ -103,7 +106,7 @@ impl ContestArguments {
             seed,
             openings: openings.to_owned(),
             sprt: None,
-            stall_timeout: self.stall_timeout,
+            stall_timeout: self.stall_timeout.unwrap_or(DEFAULT_STALL_TIMEOUT),
             time_margin: self.time_margin.unwrap_or_default(),
         }
     }

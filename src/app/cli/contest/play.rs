@@ -2,18 +2,19 @@
 
 use std::io;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 
 use super::arguments::ContestArguments;
 use super::console::Console;
 use super::status::{Status, games_in};
 use crate::app::arena::{
-    Archive, Log, Match, Played, ResultFile, Runner, Schedule, Settings, processor_time,
+    Archive, Builds, Event, Launcher, Log, Match, Played, ResultFile, Runner, Schedule, Settings,
+    processor_time,
 };
 use crate::app::cli::console::{is_broken_pipe, unfinished};
 use crate::app::cli::interrupt::{self, Repeated, stop_on_ctrl_c};
@@ -57,6 +58,7 @@ pub(in crate::app::cli) struct Contest {
     pub matches: Vec<Match>,
     /// The file that is resumed.
     pub file: Option<ResultFile>,
+    pub mixes_builds: bool,
 }
 
 impl Contest {
@@ -66,17 +68,29 @@ impl Contest {
         jobs: Option<NonZeroUsize>,
         mut reporter: R,
     ) -> anyhow::Result<ExitCode> {
+        let builds = Arc::new(self.builds(arguments)?);
         self.check(arguments, reporter.console())?;
-        let Contest { schedule, mut matches, mut file } = self;
+        let Contest { schedule, mut matches, mut file, .. } = self;
         let scheduled = schedule.games() + games_in(&matches[schedule.matches.len()..]);
         let stop = stop_on_ctrl_c(GRACE, Repeated::IsIgnored)?;
         let log =
             arguments.log.as_ref().map(|path| Log::open(path, &stop)).transpose()?.map(Arc::new);
         let logged = || log.as_deref().map_or(Ok(()), Log::check);
         let jobs = jobs.unwrap_or(NonZeroUsize::MIN);
-        let runner =
-            Runner::start(&schedule, &matches, jobs, arguments.start_timeout, log.clone(), &stop);
+        let launcher = Launcher {
+            timeout: arguments.start_timeout,
+            limits_thinking: arguments.stall_timeout.is_some(),
+            builds: Arc::clone(&builds),
+            has_set_up_positions: schedule.has_set_up_positions(),
+            log: log.clone(),
+            stop: stop.clone(),
+        };
+        let runner = Runner::start(&schedule, &matches, jobs, launcher);
         logged()?;
+        if stop.is_raised() && runner.is_err() {
+            reporter.console().note("interrupted before the first game");
+            return Ok(interrupt::exit_code());
+        }
         let mut runner = runner?;
         // Only now, so that an engine that cannot start leaves no file behind and destroys none.
         if let (None, Some(path)) = (&file, &arguments.out) {
@@ -85,10 +99,20 @@ impl Contest {
         begin(&mut reporter, &matches, scheduled)?;
 
         let (games_before, time_before) = (games_in(&matches), processor_time());
-        let outcome = runner.run(&mut matches, |index, played, matches| {
+        let outcome = runner.run(&mut matches, |index, event, matches| {
             let settings = &matches[index].settings;
+            let played = match event {
+                Event::Played(played) => played,
+                Event::Replayed(slot) => {
+                    let game = settings.name_of_game(slot.number());
+                    let note = format!("{game}: the runner was suspended; playing it again");
+                    reporter.console().note(&note);
+                    return Ok(());
+                }
+            };
+            let builds = [&settings.first, &settings.second].map(|it| builds.after_game(it));
             if let Some(file) = &mut file {
-                file.append(&schedule, index, played)?;
+                file.append(&schedule, index, &builds, played)?;
             }
             reporter.console().bar.inc(1);
             reporter.progress(matches);
@@ -99,10 +123,10 @@ impl Contest {
         let overhead = spent.zip(played).and_then(|(spent, played)| spent.checked_div(played));
         runner.finish();
 
-        let outcome = outcome.and_then(|()| Ok(logged()?));
+        let outcome = unless_hung_up(outcome).and_then(|()| Ok(logged()?));
         let cut_short = if outcome.is_ok() { Status::Interrupted } else { Status::Failed };
         let status = Status::of(&matches, scheduled).unwrap_or(cut_short);
-        let printed = reporter.summary(&matches, scheduled, status, overhead);
+        let printed = unless_hung_up(reporter.summary(&matches, scheduled, status, overhead));
         let closed = file.map(ResultFile::close).transpose();
         if status == cut_short && arguments.out.is_some() {
             reporter.console().note("to go on, run the same command with --resume");
@@ -113,11 +137,25 @@ impl Contest {
             return Err(unfinished(error, R::CONTEST));
         }
         closed?;
-        Ok(if status == Status::Interrupted {
-            interrupt::EXIT_STATUS.into()
-        } else {
-            ExitCode::SUCCESS
-        })
+        Ok(if status == Status::Interrupted { interrupt::exit_code() } else { ExitCode::SUCCESS })
+    }
+
+    /// The builds of the engines, which must be those that played the games that are resumed.
+    fn builds(
+        &self,
+        ContestArguments { out, log, .. }: &ContestArguments,
+    ) -> anyhow::Result<Builds> {
+        let engines = self.schedule.matches.iter().flat_map(|it| [&it.first, &it.second]);
+        let is_ours = |path: &Path| out.iter().chain(log).any(|ours| is_same_file(ours, path));
+        let builds = Builds::read(engines, self.mixes_builds, is_ours);
+        if let Some(path) = out {
+            let checked = self
+                .matches
+                .iter()
+                .try_for_each(|it| builds.check_against(&it.settings, &it.builds));
+            checked.map_err(|why| anyhow!("{}: cannot resume: {why}", path.display()))?;
+        }
+        Ok(builds)
     }
 
     fn check(
@@ -142,6 +180,13 @@ impl Contest {
         }
         Ok(())
     }
+}
+
+/// A write to a terminal that has hung up is an interruption, and no failure.
+fn unless_hung_up(outcome: anyhow::Result<()>) -> anyhow::Result<()> {
+    outcome.or_else(
+        |it| if it.is::<io::Error>() && interrupt::has_hung_up() { Ok(()) } else { Err(it) },
+    )
 }
 
 fn begin<R: Reporter>(reporter: &mut R, matches: &[Match], scheduled: u64) -> anyhow::Result<()> {

@@ -10,6 +10,9 @@ use crate::app::arena::Match;
 pub(in crate::app::cli) enum Status {
     Verdict,
     Complete,
+    /// The SPRT has given up. To a script this is one more way to end without a verdict.
+    #[serde(rename = "complete")]
+    Exhausted,
     Interrupted,
     /// An engine could not be restarted, or a result could not be written.
     Failed,
@@ -22,7 +25,9 @@ impl Status {
     pub fn of(matches: &[Match], scheduled: u64) -> Option<Status> {
         match matches {
             [only] if only.tally.has_verdict() => Some(Status::Verdict),
-            _ => (games_in(matches) == scheduled).then_some(Status::Complete),
+            _ if games_in(matches) == scheduled => Some(Status::Complete),
+            [only] if only.tally.is_exhausted() => Some(Status::Exhausted),
+            _ => None,
         }
     }
 
@@ -31,6 +36,7 @@ impl Status {
         match self {
             Status::Verdict => "the test has its verdict".into(),
             Status::Complete => "all were played".into(),
+            Status::Exhausted => "more would only repeat them".into(),
             Status::Interrupted => format!("the {contest} was interrupted"),
             Status::Failed => format!("an error ended the {contest}"),
             Status::Partial => "the others are not in these files".into(),

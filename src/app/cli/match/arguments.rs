@@ -50,6 +50,10 @@ pub(in crate::app::cli) struct Arguments {
     #[arg(long, value_name = "N", value_parser = thread_count)]
     pub(super) jobs: Option<NonZeroUsize>,
 
+    /// Count games together although an engine's program or files have changed between them
+    #[arg(long)]
+    pub(super) mix_builds: bool,
+
     /// Form of the results
     #[arg(long, value_enum, default_value_t)]
     pub(super) format: OutputFormat,

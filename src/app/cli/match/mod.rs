@@ -7,7 +7,6 @@ mod summary;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
@@ -17,7 +16,7 @@ use printer::Printer;
 
 use super::console::complain;
 use super::contest::{Console, Reporter, Status, progress_bar, read_results};
-use super::options::all_cores;
+use super::options::default_jobs;
 use crate::app::arena::{Archive, generate_openings};
 use crate::engine::{Engine, Options};
 use crate::notation::transcript;
@@ -34,13 +33,15 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     } else if arguments.report.is_empty() {
         return play::prepare(&arguments)?.play(&arguments.contest, arguments.jobs, printer);
     } else {
-        report(&arguments.report, &printer)?;
+        report(&arguments, &printer)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn report(paths: &[PathBuf], printer: &Printer) -> anyhow::Result<()> {
-    let matches = read_results(paths, Archive::default(), printer)?.matches;
+fn report(arguments: &Arguments, printer: &Printer) -> anyhow::Result<()> {
+    let mut archive = Archive::default();
+    archive.mixes_builds = arguments.mix_builds;
+    let matches = read_results(&arguments.report, archive, printer)?.matches;
     let scheduled = matches[0].settings.games.into();
     printer.summary(
         &matches,
@@ -54,8 +55,9 @@ fn generate(count: NonZeroUsize, arguments: &Arguments) -> anyhow::Result<()> {
     let seed = arguments.seed.unwrap_or_else(fresh_seed);
     complain(&format!("seed {seed}"));
     let depth = arguments.depth.unwrap_or(OPENING_DEPTH);
-    let engines =
-        &mut Engine::several(&Options::default(), arguments.jobs.unwrap_or_else(all_cores))?;
+    let options = Options::default();
+    let jobs = arguments.jobs.unwrap_or_else(|| default_jobs(options.hash_megabytes));
+    let engines = &mut Engine::several(&options, jobs)?;
     let bar = progress_bar(count.get() as u64);
     let openings = generate_openings(count.get(), depth, seed, engines, |found| {
         bar.set_position(found as u64)

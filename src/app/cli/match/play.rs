@@ -10,6 +10,7 @@ pub(super) fn prepare(arguments: &Arguments) -> anyhow::Result<Contest> {
     let engines = engines(arguments)?;
     let openings = contest.openings(arguments.hints)?;
     let mut archive = Archive::default();
+    archive.mixes_builds = arguments.mix_builds;
     let file = contest.resumed_file(&mut archive)?;
 
     let seed = arguments.seed.or(archive.seed()).unwrap_or_else(fresh_seed);
@@ -27,6 +28,7 @@ pub(super) fn prepare(arguments: &Arguments) -> anyhow::Result<Contest> {
         schedule: Schedule::new(vec![settings], contest.shard(), openings),
         matches,
         file,
+        mixes_builds: arguments.mix_builds,
     })
 }
 

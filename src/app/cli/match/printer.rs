@@ -103,7 +103,7 @@ impl Reporter for Printer {
         status: Status,
         overhead: Option<Duration>,
     ) -> anyhow::Result<()> {
-        let Match { settings, tally } = &matches[0];
+        let Match { settings, tally, .. } = &matches[0];
         let summary = Summary { settings, tally, scheduled, status, overhead };
         Ok(self.0.summary(|| summary.lines(), || cells::json(&summary.json()))?)
     }

@@ -53,7 +53,7 @@ impl Summary<'_> {
             "resignations": tally.resignations,
             "duplicates": tally.duplicates,
             "repeated_pairs": tally.repeated_pairs,
-            "sprt": tally.sprt.map(sprt_json),
+            "sprt": tally.sprt.map(|sprt| sprt_json(sprt, tally.is_exhausted())),
             "overhead_ms": self.overhead.map(milliseconds),
         })
     }
@@ -89,6 +89,9 @@ impl Summary<'_> {
         let conclusion = match sprt.verdict() {
             Some(Verdict::H1) => format!("H1 accepted: {elo1} Elo rather than {elo0}"),
             Some(Verdict::H0) => format!("H0 accepted: {elo0} Elo rather than {elo1}"),
+            None if self.tally.is_exhausted() => {
+                "no verdict: the engines repeat their games, so it needs more openings".into()
+            }
             None if self.scheduled < u64::from(self.settings.games) => {
                 return "no verdict from one shard: use --report on the files of all".into();
             }
@@ -120,7 +123,7 @@ impl Summary<'_> {
         let (games, pairs) = (counted(duplicates, "game"), counted(repeated_pairs, "whole pair"));
         match repeated_pairs {
             0 => games,
-            _ => format!("{games}; with {pairs} repeated, the statistics may be too confident"),
+            _ => format!("{games}; {pairs} repeated; Pairs, Elo and SPRT count each pair once"),
         }
     }
 }
@@ -146,7 +149,7 @@ fn llr_text(sprt: SprtState) -> String {
     format!("LLR {:+.2} of ±{:.2}", sprt.llr, Sprt::bound())
 }
 
-fn sprt_json(sprt: SprtState) -> Value {
+fn sprt_json(sprt: SprtState, is_exhausted: bool) -> Value {
     let [elo0, elo1] = sprt.test.hypotheses();
     json!({
         "elo0": elo0,
@@ -155,6 +158,7 @@ fn sprt_json(sprt: SprtState) -> Value {
         "bound": Sprt::bound(),
         "pairs": sprt.pairs.count(),
         "verdict": sprt.verdict(),
+        "exhausted": is_exhausted,
     })
 }
 

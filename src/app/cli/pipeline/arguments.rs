@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::app::cli::input::HintArguments;
-use crate::app::cli::options::{EngineArguments, OutputFormat, all_cores, thread_count};
+use crate::app::cli::options::{EngineArguments, OutputFormat, thread_count};
 use crate::app::cores::Cores;
 
 /// What every subcommand that searches a stream of records takes.
@@ -40,7 +40,7 @@ impl PipelineArguments {
     pub(super) fn cores(&self) -> anyhow::Result<Cores> {
         let options = self.engine.options(NonZeroUsize::MIN)?;
         Ok(match (self.jobs, self.engine.threads) {
-            (None, None) => Cores::as_needed(all_cores(), options),
+            (None, None) => Cores::as_needed(options),
             (jobs, _) => Cores::fixed(jobs.unwrap_or(NonZeroUsize::MIN), options),
         })
     }

@@ -52,7 +52,7 @@ pub(super) struct Outcome<Totals> {
 impl<Totals> Outcome<Totals> {
     pub fn exit_code(&self) -> ExitCode {
         match self.ending {
-            Ending::Interrupted => ExitCode::from(interrupt::EXIT_STATUS),
+            Ending::Interrupted => interrupt::exit_code(),
             _ if self.failures > 0 => ExitCode::FAILURE,
             _ => ExitCode::SUCCESS,
         }
@@ -89,6 +89,11 @@ fn watch<T: Task>(shared: &Shared<T>, errors: &Receiver<anyhow::Error>) -> anyho
     loop {
         let event = errors.recv_timeout(TICK);
         match event {
+            _ if interrupt::has_hung_up() => {
+                shared.stop.raise();
+                shared.cores.wait_until_idle();
+                return Ok(Ending::Interrupted);
+            }
             Ok(error) if is_broken_pipe(&error) => return Ok(Ending::OutputClosed),
             Ok(error) => return Err(error),
             Err(_) if shared.stop.is_raised() => {

@@ -47,6 +47,10 @@ pub(in crate::app::cli) struct Arguments {
     #[arg(long, value_name = "FILE")]
     pub(super) html: Option<PathBuf>,
 
+    /// Count games together although an engine's program or files have changed between them
+    #[arg(long)]
+    pub(super) mix_builds: bool,
+
     /// Form of the results
     #[arg(long, value_enum, default_value_t)]
     pub(super) format: OutputFormat,

@@ -27,13 +27,15 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         checked.with_context(|| format!("cannot write {}", path.display()))?;
     }
     let printer = Printer::new(Console::new(arguments.format), anchor, html.as_deref());
+    let mut archive = Archive::pool();
+    archive.mixes_builds = arguments.mix_builds;
     if report.is_empty() {
-        let prepared = prepare(&arguments)?;
+        let prepared = prepare(&arguments, archive)?;
         // A wrong anchor must be found before the games, not after them.
         printer.standings(&prepared.matches)?;
         return prepared.play(contest, arguments.field.jobs, printer);
     }
-    let archive = read_results(report, Archive::pool(), &printer);
+    let archive = read_results(report, archive, &printer);
     let archive =
         archive.map_err(|it| if html.is_some() { unfinished(it, "the page") } else { it })?;
     let (scheduled, matches) = (archive.scheduled(), archive.matches);
@@ -46,11 +48,10 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn prepare(arguments: &Arguments) -> Result<Contest> {
+fn prepare(arguments: &Arguments, mut archive: Archive) -> Result<Contest> {
     let contest = &arguments.contest;
     let field = field(arguments)?;
     let openings = contest.openings(arguments.hints)?;
-    let mut archive = Archive::pool();
     let file = contest.resumed_file(&mut archive)?;
 
     let seed = arguments.field.seed.or(archive.seed()).unwrap_or_else(fresh_seed);
@@ -59,7 +60,12 @@ fn prepare(arguments: &Arguments) -> Result<Contest> {
     let earlier = contest.out.as_deref().map(|path| (archive, path));
     let (matches, scheduled) = field.matches(between, earlier, contest.shard())?;
     let settings = matches[..scheduled].iter().map(|it| it.settings.clone()).collect();
-    Ok(Contest { schedule: Schedule::new(settings, contest.shard(), openings), matches, file })
+    Ok(Contest {
+        schedule: Schedule::new(settings, contest.shard(), openings),
+        matches,
+        file,
+        mixes_builds: arguments.mix_builds,
+    })
 }
 
 /// The commands, then the engines of the file, and then the levels.

@@ -171,6 +171,7 @@ impl Reporter for Printer<'_> {
                 "games": games,
                 "seed": matches.iter().all(|it| it.settings.seed == seed).then_some(seed),
                 "standings": standings.rows.iter().map(|row| row_json(row, &standings)).collect::<Value>(),
+                "repeated_pairs": standings.repeated_pairs,
                 "notes": standings.notes,
             }))
         };

@@ -118,7 +118,8 @@ mod tests {
     fn live_standings_fit_the_terminal() {
         let row =
             |number| Row { name: format!("{} {number}", "長い".repeat(30)), ..Row::default() };
-        let standings = Standings { rows: (0..30).map(row).collect(), notes: Vec::new() };
+        let standings =
+            Standings { rows: (0..30).map(row).collect(), notes: Vec::new(), repeated_pairs: 0 };
         for width in [0, 20, 80] {
             let lines = live(&standings, width, 10);
             assert!(lines.len() == 10 && lines.iter().all(|line| line.width() <= width));
