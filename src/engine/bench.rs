@@ -78,7 +78,7 @@ mod tests {
                 QUICK_SIGNATURE,
                 "the {} kernel searches another tree than before. If you meant to change how the \
                  engine plays, put the new count in QUICK_SIGNATURE, and a match in the commit: see \
-                 \"Changing things\" in docs/architecture.md",
+                 CONTRIBUTING.md",
                 cpu.name()
             );
         }
