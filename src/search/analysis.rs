@@ -12,7 +12,7 @@ use crate::board::{Move, Position, Side};
 use crate::eval::Score;
 use crate::notation::board_string;
 
-/// How far a score can be trusted. It serialises as it displays.
+/// How far a score can be trusted. It serialises as the text that it displays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Certainty {
@@ -93,7 +93,7 @@ pub struct Analysis {
     pub position: Position,
     /// The score of the position for the side to move.
     pub score: Score,
-    /// How far the score can be trusted. Each line has its own, which may be more or less.
+    /// How far the score can be trusted. Each line has its own certainty, which may differ.
     pub certainty: Certainty,
     /// The best moves, best first. A forced pass is the one entry; a finished game has none.
     pub lines: Vec<Line>,
@@ -125,8 +125,8 @@ impl Analysis {
         self.certainty == Certainty::Exact
     }
 
-    /// Whether the position and every move that `limits` ask for are proven, as far as their goal
-    /// goes.
+    /// Whether the position and every move that `limits` ask for are proven: exactly, or as a win,
+    /// loss or draw if that is the goal.
     pub(crate) fn is_proven_for(&self, limits: &Limits) -> bool {
         let suffices = |certainty| {
             certainty == Certainty::Exact

@@ -7,46 +7,49 @@ use std::time::Duration;
 
 use super::{Clock, Limits};
 
-/// Never planned for, because even a quiet system can keep a process waiting about this long...
+/// Time that is never spent, because even a quiet system can keep a process waiting this long.
 const RESERVE: Duration = Duration::from_millis(50);
-/// ...and nor is this multiple of the longest delay that the engine has lately seen.
+/// The reserve also holds this multiple of the longest delay that the engine has lately seen.
 const RESERVED_WORST_DELAYS: f64 = 2.0;
-/// Of a clock too short for its reserve, this share is kept back instead.
+/// The reserve takes at most this share of the time left, so a short clock keeps some for thinking.
 const MAX_RESERVED_SHARE: f64 = 0.9;
-/// Reading the command, the first iteration and replying, for each move that is still to come...
+/// The time set aside for each remaining move: reading the command, one iteration and replying.
 const OVERHEAD_PER_MOVE: Duration = Duration::from_micros(500);
-/// ...besides this multiple of the usual delay.
+/// Each remaining move also has this multiple of the usual delay set aside.
 const RESERVED_USUAL_DELAYS: f64 = 1.3;
 
-/// In a close game, an exact search of so many empties takes as long as so many midgame nodes.
+/// Solving a close game at `SOLVED_EMPTIES` takes as long as `NODES_TO_SOLVE` midgame nodes.
 const SOLVED_EMPTIES: i32 = 22;
 const NODES_TO_SOLVE: f64 = 8e6;
 /// One more empty square makes an exact search this many times longer.
 const SOLVING_GROWTH: f64 = 2.4;
-/// The plan for the remaining moves settles within so many refinements.
+/// The plan for the remaining moves is refined this many times, which is enough for it to settle.
 const PLANNING_ROUNDS: usize = 6;
 
-/// Early moves differ little, so the first has this weight, which rises to 1 at so many empties.
+/// Early moves differ little, so they get less time. A move's weight rises from `OPENING_WEIGHT` at
+/// the start of the game to 1 at `MIDGAME_EMPTIES`.
 const OPENING_WEIGHT: f64 = 0.4;
 const MIDGAME_EMPTIES: i32 = 40;
-/// From so many empties the end is in sight, and a second prevents more mistakes than before.
+/// A move's weight is `ENDGAME_WEIGHT` at `ENDGAME_EMPTIES` or fewer. With the end in sight, extra
+/// time prevents more mistakes than it does earlier.
 const ENDGAME_WEIGHT: f64 = 2.0;
 const ENDGAME_EMPTIES: i32 = 27;
 
 /// No new iteration starts after this share of the move's target, since it would overshoot.
 const SETTLED_SHARE: f64 = 0.6;
-/// The same when the last iteration changed the best move.
+/// This share replaces `SETTLED_SHARE` when the last iteration changed the best move.
 const UNSETTLED_SHARE: f64 = 1.1;
-/// A running iteration is broken off at this multiple of the target...
+/// A running iteration is broken off at this multiple of the move's target time.
 const MAX_OVERSHOOT: f64 = 2.5;
-/// ...or at this share of the usable time, unless the clock is refilled after the move.
+/// A move takes at most this share of the usable time, unless the clock is refilled after it.
 const MAX_SHARE_OF_CLOCK: f64 = 0.6;
 
-/// A move's time grows by this many percent for each percent of focus below the usual...
+/// A move gets this many percent more time for each point that [`Focus`] is below its usual
+/// percentage, and as much less for each point above.
 const TIME_PER_FOCUS: f64 = 2.7;
-/// ...and shrinks likewise above it, down to this share.
+/// However high the focus is, a move keeps this share of its time.
 const MIN_FOCUSED_SHARE: f64 = 0.15;
-/// Smaller iterations say nothing about the focus.
+/// An iteration with fewer nodes than this is too small to measure the focus.
 const MIN_FOCUS_NODES: u64 = 500;
 
 /// The share of the latest iterations' nodes that went to their first move. It is high when the
@@ -103,7 +106,7 @@ impl Budget {
     }
 }
 
-/// The target and the maximum for this move.
+/// Divides the clock, and returns this move's target time and its maximum time.
 fn share(clock: Clock, empties: i32, pace: &Pace) -> (Duration, Duration) {
     let until_refill = clock.moves_to_go.unwrap_or(u32::MAX).max(1);
     let own_moves = (empties as u32).div_ceil(2).clamp(1, until_refill);
@@ -116,7 +119,7 @@ fn share(clock: Clock, empties: i32, pace: &Pace) -> (Duration, Duration) {
     let usable = remaining - reserve.min(remaining * MAX_RESERVED_SHARE);
 
     let (target, maximum) = if until_refill == 1 {
-        // Time that is saved would be lost.
+        // The clock is refilled after this move, so any time that is saved would be lost.
         (f64::INFINITY, usable)
     } else {
         let target = weight(empties)
@@ -127,8 +130,8 @@ fn share(clock: Clock, empties: i32, pace: &Pace) -> (Duration, Duration) {
     (duration(target), duration(maximum))
 }
 
-/// The seconds for a move of weight 1, if `usable` is split by weight among so many own moves,
-/// except that no later move needs more than its proof.
+/// The seconds for a move of weight 1. The `usable` seconds are split by weight among our remaining
+/// moves, but no later move is given more than it needs to solve its position.
 fn unit_of_time(usable: f64, empties: i32, own_moves: u32, pace: &Pace) -> f64 {
     let mut unit = usable / f64::from(own_moves);
     for _ in 0..PLANNING_ROUNDS {
@@ -152,32 +155,32 @@ fn seconds_to_solve(empties: i32, pace: &Pace) -> f64 {
     NODES_TO_SOLVE * SOLVING_GROWTH.powi(empties - SOLVED_EMPTIES) / pace.nodes_per_second()
 }
 
-/// The nodes a second that are assumed until there is something to go by.
+/// The speed, in nodes a second, that is assumed until a search has been measured.
 const ASSUMED_SPEED: f64 = 8e6;
-/// That assumption counts as much as a search of so many seconds.
+/// In the average speed, `ASSUMED_SPEED` counts as much as a search of this many seconds.
 const ASSUMED_SECONDS: f64 = 0.005;
-/// The solver's nodes are several times quicker, so the speed is taken from so many empties up.
+/// Speed is measured only with at least this many empties: solver nodes are several times quicker.
 const MIN_TIMED_EMPTIES: i32 = 32;
 /// Averages follow about this many of the latest moves.
 const REMEMBERED_MOVES: u32 = 16;
-/// The first delay counts as one of so many, since a program's first move is often its slowest.
+/// The mean divides the first delay by this, since a program's first move is often its slowest.
 const FIRST_MOVES: u32 = 2;
 /// The longest delay fades by this factor with each move, which halves it in a game or so.
 const WORST_FADING: f64 = 0.97;
-/// A delay counts up to this multiple of the longest so far, or else up to [`PLAUSIBLE_DELAY`].
-/// So one that keeps coming is soon believed, but a suspended laptop spoils no game.
+/// A delay is capped at `MAX_SURPRISE` times the longest so far, or at `PLAUSIBLE_DELAY` if that is
+/// more. A delay that recurs is soon believed, but one suspended laptop spoils no game.
 const MAX_SURPRISE: f64 = 3.0;
 const PLAUSIBLE_DELAY: Duration = Duration::from_millis(30);
 
-/// Measurements from the searches that were made on a clock.
+/// The machine's speed and delays, as measured in the searches that were made on a clock.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
-    /// Sums in which older searches fade.
+    /// `nodes` and `seconds` are sums over the timed searches, in which older searches count less.
     nodes: f64,
     seconds: f64,
     /// How long searches ran on past their deadlines.
     overrun: Delay,
-    /// How much more the clock was charged than the engine had thought.
+    /// How much more time the client charged for a move than the engine had measured.
     lag: Delay,
 }
 
@@ -193,7 +196,7 @@ impl Default for Pace {
 }
 
 impl Pace {
-    /// Takes in a search that should have ended after `allowed`.
+    /// Records the speed and the overrun of a search that should have ended after `allowed`.
     pub(super) fn record_search(
         &mut self,
         empties: i32,
@@ -209,12 +212,12 @@ impl Pace {
         }
     }
 
-    /// Takes in how much more a move cost on the clock than it took the engine.
+    /// Records how much more a move cost on the clock than it took the engine.
     pub fn record_lag(&mut self, lag: Duration) {
         self.lag.record(lag);
     }
 
-    /// In the midgame, by all threads together.
+    /// The midgame speed of all threads together.
     pub(super) fn nodes_per_second(&self) -> f64 {
         self.nodes / self.seconds
     }
@@ -224,7 +227,7 @@ impl Pace {
         self.overrun.mean + self.lag.mean
     }
 
-    /// The same for an unlucky move.
+    /// The seconds that an unlucky move costs beyond those planned for it.
     pub(super) fn worst_delay(&self) -> f64 {
         self.overrun.worst + self.lag.worst
     }
@@ -235,7 +238,7 @@ impl Pace {
 struct Delay {
     mean: f64,
     worst: f64,
-    /// Up to [`REMEMBERED_MOVES`].
+    /// How many moves the mean covers, up to [`REMEMBERED_MOVES`].
     moves: u32,
 }
 

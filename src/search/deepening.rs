@@ -15,9 +15,9 @@ use crate::board::{Board, Move, Position, Square};
 use crate::eval::{MAX_SCORE, Score};
 use crate::util::clock::Instant;
 
-/// Up to this many empties are solved at once, whatever the limits.
+/// A position with at most this many empties is solved at once, whatever the limits.
 pub(crate) const ALWAYS_SOLVED_EMPTIES: u32 = 12;
-/// A depth limit that ends this close to the end of the game costs about as much as a proof.
+/// A depth limit within this many plies of the game's end costs about as much as a proof.
 const SOLVED_BEYOND_DEPTH: i32 = 6;
 
 /// On the way to a proof, the midgame search stops this many plies short of the end.
@@ -26,8 +26,8 @@ const PROOF_GAP: i32 = 12;
 const SELECTIVITIES_BEFORE_A_PROOF: [(Selectivity, i32); 2] =
     [(Selectivity::ALL[0], 19), (Selectivity::ALL[2], 27)];
 
-/// In play every selectivity level follows the midgame search, from this many empties. With fewer,
-/// the proof is too quick to need them.
+/// In play, all selectivity levels are searched before the proof if there are at least this many
+/// empties. With fewer, the proof is too quick to need them.
 const MIN_SELECTIVE_PASS_EMPTIES: i32 = 18;
 
 /// One search of a position in which the game is not over.
@@ -48,9 +48,9 @@ impl Request<'_> {
         self.limits.multipv.filter(|_| !self.after_pass).map_or(1, NonZeroUsize::get)
     }
 
-    /// Whether estimates should agree with those of other searches, even if that costs depth: when
-    /// the depth is given, or several moves are compared. One move that is chosen against time
-    /// gains more from the depth, and so does the way to a proof.
+    /// Whether to prune less, so that estimates agree with those of other searches. That matters
+    /// when the depth is given, or several moves are compared. A search for one move against time
+    /// gains more from extra depth, and so do the iterations that prepare a proof.
     pub fn is_careful(&self) -> bool {
         let Limits { depth, clock, goal, .. } = *self.limits;
         let ends_at_a_depth = self.iterations.last().is_some_and(|last| !last.reaches_the_end());
@@ -80,7 +80,7 @@ pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
     }
 }
 
-/// Only the iterations that make the proof quicker.
+/// The iterations of a solve: only those that make the proof quicker.
 fn toward_a_proof(empties: i32) -> Vec<Draft> {
     let depths = [1].into_iter().chain((2..=empties - PROOF_GAP).step_by(2));
     let levels = SELECTIVITIES_BEFORE_A_PROOF.into_iter().filter(|&(_, from)| empties >= from);
@@ -88,8 +88,9 @@ fn toward_a_proof(empties: i32) -> Vec<Draft> {
     depths.map(plies).chain(levels).chain([Draft::Exact]).collect()
 }
 
-/// Small steps, so that a search has a good move wherever it is broken off. Where a clock alone
-/// limits it, steps of two plies win more games, since less time goes to repeating the last one.
+/// The iterations for play. The steps are small, so that there is a good move whenever the search
+/// stops. Where only a clock limits it, steps of two plies win more games, since less time goes to
+/// repeating the last iteration.
 fn step_by_step(empties: i32, skips_odd_depths: bool) -> Vec<Draft> {
     let is_wanted = |depth: &i32| !skips_odd_depths || *depth == 1 || depth % 2 == 0;
     let depths = (1..empties - SOLVED_BEYOND_DEPTH).filter(is_wanted);
@@ -134,7 +135,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         finished.expect("every request has an iteration").1
     }
 
-    /// Scores the root's moves at one draft, and proves of the listed ones what can be proven.
+    /// Scores the root's moves at one draft, and proves the listed moves' scores where it can.
     fn iterate(
         &mut self,
         request: &Request,
@@ -145,7 +146,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         self.poll();
         let only_outcome = request.limits.goal == Goal::WinLossDraw && draft.reaches_the_end();
         let range = if only_outcome { Window::AROUND_DRAW } else { Window::FULL };
-        // The earlier iterations toward one move only put the moves in order.
+        // When one move is wanted, the iterations before the last only put the moves in order.
         let is_reported = root.wanted > 1 || request.iterations.last() == Some(&draft);
         root.has_open_challenges = request.is_careful() && is_reported;
         self.search_root(root, draft, range, on_proof)?;
@@ -165,8 +166,8 @@ impl<K: SearchKernel> Worker<'_, K> {
             .try_for_each(|listed| self.find_perfect_play(&mut listed.reply))
     }
 
-    /// The result in the middle of an iteration: that of the last finished one, with what has been
-    /// found or proven since.
+    /// The result in the middle of an iteration: the last finished iteration's result, updated with
+    /// what has been found or proven since.
     fn salvage(&mut self, request: &Request, root: &Root, last: &(Draft, Analysis)) -> Analysis {
         let (draft, Analysis { lines, .. }) = last;
         let mut root = root.broken_off(lines);
@@ -175,8 +176,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         self.analysis(request, &root, *draft)
     }
 
-    /// The root's listed moves as the side that asked sees them. `draft` is that of the last
-    /// finished iteration.
+    /// Builds the result from the root's listed moves, for the side to move in the request. `draft`
+    /// is the draft of the last finished iteration.
     fn analysis(&self, request: &Request, root: &Root, draft: Draft) -> Analysis {
         let depth = draft.depth(request.board.empties());
         let knows_outcome = draft == Draft::Exact && request.limits.goal == Goal::WinLossDraw;
@@ -184,8 +185,8 @@ impl<K: SearchKernel> Worker<'_, K> {
             let listed = &root.moves[index];
             let lead_in = [Move::Pass, Move::Place(listed.square)];
             let lead_in = &lead_in[usize::from(!request.after_pass)..];
-            // The last line also says that no move off the list is better, and a forced pass is
-            // worth the best of all the replies. The proof of one move shows neither.
+            // Proving one move is not enough for the last line: it also claims that no unlisted
+            // move is better, and after a forced pass that it has the best of all the replies.
             let holds_its_place = index + 1 < root.wanted || root.is_unbeaten(index);
             let exact = listed.reply.exact_line(lead_in).filter(|_| holds_its_place);
             let outcome = || listed.reply.win_loss_draw_line(lead_in).filter(|_| knows_outcome);
@@ -216,7 +217,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
     }
 
-    /// The table's best moves from `board`, for at most `plies` discs.
+    /// The line of the table's best moves from `board`, at most `plies` long, not counting passes.
     fn remembered_line(&self, mut board: Board, plies: i32) -> Vec<Move> {
         let mut line = Vec::new();
         for _ in 0..plies {

@@ -9,8 +9,9 @@ use super::Certainty;
 pub(super) struct Selectivity(u8);
 
 impl Selectivity {
-    /// For each level: by how many hundredths of a standard deviation a line must look too good or
-    /// too bad to be skipped, and the percentage of a normal distribution that lies within so many.
+    /// Each level has two numbers. The first is how far outside the window a line must look to be
+    /// skipped, in hundredths of a standard deviation. The second is the percentage of a normal
+    /// distribution that lies within that distance of its mean.
     const SIGMAS_AND_PERCENT: [(i32, u8); 4] = [(110, 73), (150, 87), (200, 95), (260, 99)];
     pub const ALL: [Selectivity; 4] =
         [Selectivity(0), Selectivity(1), Selectivity(2), Selectivity(3)];
@@ -26,7 +27,7 @@ impl Selectivity {
 /// so a selective result never passes for an exact one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Draft {
-    /// So many plies, always fewer than there are empties. A pass is not a ply.
+    /// A search to a fixed depth in plies, which is below the number of empties. A pass is no ply.
     Plies(u8),
     /// To the end of the game, skipping unlikely lines.
     Selective(Selectivity),
@@ -58,7 +59,7 @@ impl Draft {
         }
     }
 
-    /// One byte that keeps the order.
+    /// The draft as one byte, for the table. Bytes compare in the same order as drafts.
     #[inline(always)]
     pub fn rank(self) -> u8 {
         match self {

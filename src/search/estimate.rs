@@ -8,7 +8,7 @@ use crate::board::{Bitboard, Board};
 use crate::eval::{DISC, MAX_SCORE};
 
 /// The best of several noisy evaluations tends to be the luckiest. The last ply therefore mixes in
-/// so many percent of the position's own evaluation, whose error is a different one.
+/// this percentage of the position's own evaluation, which has a different error.
 pub(crate) const OWN_PERCENT: i32 = 33;
 
 impl<K: SearchKernel> Worker<'_, K> {
@@ -51,7 +51,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         value
     }
 
-    /// A search of one ply, which is too small to be worth the table.
+    /// Searches the last ply. Such a search is too small to be worth a place in the table.
     #[inline(always)]
     pub fn search_last_ply(&mut self, board: Board, mut moves: Bitboard, window: Window) -> i32 {
         let (own, bias) = (self.estimate(board), self.last_ply_bias(board.empties()));
@@ -70,8 +70,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         best
     }
 
-    /// The score of a board at the horizon of a search of one ply. It is not blended, which would
-    /// only shrink the differences between the root's moves.
+    /// The score of a board after a root move, in a search of depth 1. It is not blended with the
+    /// root's own evaluation, which would only shrink the differences between the root's moves.
     pub fn score_horizon(&mut self, board: Board) -> i32 {
         self.count_nodes(Part::Evaluated, 1);
         let Static { score, is_final } = self.evaluate(board);
@@ -95,7 +95,7 @@ fn last_ply_score(own: i32, child: Static, bias: i32) -> i32 {
     short_of_a_wipe_out(blend - bias)
 }
 
-/// Keeps an estimate from the two scores that count as proofs.
+/// Clamps an estimate to just inside ±64 discs, because those two scores count as proofs.
 #[inline(always)]
 pub(super) fn short_of_a_wipe_out(estimate: i32) -> i32 {
     estimate.clamp(1 - MAX_SCORE, MAX_SCORE - 1)

@@ -18,7 +18,7 @@ pub(super) struct Static {
 
 /// Recent evaluations. Ordering, ProbCut and the next iteration all ask for the same positions.
 pub(super) struct EvaluationCache {
-    /// A board's [`tag`], with twice its score in the low 16 bits, plus one if that is final.
+    /// Each entry is a board's [`tag`]. Its low 16 bits hold twice the score, plus one if final.
     entries: LargeArray<u64>,
 }
 
@@ -51,7 +51,8 @@ fn index(board: Board) -> usize {
     board.key() as usize % CACHE_ENTRIES
 }
 
-/// The key alone would not do: it can be the same for boards that differ only in rows 4 and 8.
+/// The upper 48 bits of an entry, which tell boards apart. The key alone would not do: it can be
+/// the same for boards that differ only in rows 4 and 8.
 #[inline(always)]
 fn tag(board: Board) -> u64 {
     (board.key() ^ board.mover) & !0xffff

@@ -1,9 +1,9 @@
 //! Orders the moves of a large endgame by the expected cost of their proofs.
 //!
-//! Any move above the threshold will do, and their proofs differ in size many times over. The
-//! ranker guesses that size from the move alone. Where a proof is long, it pays to sketch it first:
-//! every reply, and the answers that the solver itself would try. Costs are in the ranker's units,
-//! and grow with the logarithm of the size.
+//! Any move above the threshold will do, but their proofs differ greatly in size. The ranker
+//! guesses that size from the move alone. Where a proof is long, it pays to sketch it first, by
+//! playing every reply and the answers that the solver itself would try. Costs are in the ranker's
+//! units, and grow with the logarithm of the size.
 //!
 //! To order moves by the size of their proofs is an idea of Michele Borassi's Othello Sensei.
 
@@ -20,38 +20,38 @@ use crate::eval::DISC;
 const HOPELESS_DISCS: i32 = 7;
 /// A move that is this many discs above the threshold seldom fails.
 const SAFE_DISCS: i32 = 6;
-/// A move with more than so many replies beyond the fewest is hardly ever the cheapest. In place
-/// of the ranker's guess it gets this cost, and that of its replies.
+/// A move that leaves over `RANKED_SPREAD` more replies than the fewest is hardly ever cheapest. It
+/// is not given to the ranker: it costs `UNRANKED_COST` plus the cost of its replies.
 const RANKED_SPREAD: i32 = 3;
 const UNRANKED_COST: i32 = 200;
-/// Once there is a safe move, those that cost this much more than the cheapest are not evaluated.
+/// Once a move is safe, moves that cost this much more than the cheapest are not evaluated.
 const EVALUATED_SPREAD: i32 = 70;
 
-/// The logarithm of a proof's size is about this much for each empty square and for each reply to
-/// its first move, less one for so many discs above the threshold.
+/// These three estimate the logarithm of a proof's size. It grows with each empty square and each
+/// reply to the first move, and falls by one for every `DISCS_PER_SIZE` discs above the threshold.
 const SIZE_PER_EMPTY: i32 = 4;
 const SIZE_PER_REPLY: i32 = 3;
 const DISCS_PER_SIZE: i32 = 4;
-/// A sketch is one round of reply and answer deep from this size, and a round deeper for each
-/// step beyond, up to a limit.
+/// A proof of `MIN_SKETCHED_SIZE` is sketched one round deep, which is a reply and its answer. Each
+/// further `SIZE_PER_ROUND` adds a round, up to `MAX_ROUNDS`.
 const MIN_SKETCHED_SIZE: i32 = 82;
 const SIZE_PER_ROUND: i32 = 28;
 const MAX_ROUNDS: i32 = 3;
 /// How many moves are sketched, and how many answers to each reply.
 const SKETCHED_MOVES: usize = 5;
 const SKETCHED_ANSWERS: usize = 2;
-/// When sizes are added, a cost this far below another no longer counts.
+/// In [`add_sizes`], a cost that is this far below the other adds nothing.
 const SUM_REACH: i32 = 200;
 /// How much of a move's own cost is added to that of its sketch, in percent.
 const OWN_COST_PERCENT: i32 = 18;
-/// What each disc costs by which a sketched move falls short of being safe.
+/// The extra cost of a sketched move for each disc by which its margin is below `SAFE_DISCS`.
 const RISK_PER_DISC: i32 = 12;
-/// What it costs to have no answer to a reply, and saves to leave no reply.
+/// A sketch costs this much more where we must pass, and this much less where the opponent must.
 const PASS_COST: i32 = 60;
-/// Beyond every cost and margin, with room to calculate.
+/// Larger than every cost and margin, yet small enough that sums do not overflow.
 const FAR: i32 = 1 << 20;
 
-/// What the proof by some move is expected to be like.
+/// The expected cost and margin of the proof by one move.
 #[derive(Clone, Copy)]
 struct Forecast {
     cost: i32,
@@ -83,7 +83,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
     }
 
-    /// The larger the proof by the likeliest move, the more its choice may cost.
+    /// How deep to sketch. The larger the likeliest move's proof, the more a good choice saves.
     #[inline(always)]
     fn rounds_worth_sketching(&self, node: &Node, likeliest: &Child) -> i32 {
         let size = SIZE_PER_EMPTY * node.depth()
@@ -92,7 +92,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         (1 + (size - MIN_SKETCHED_SIZE).div_euclid(SIZE_PER_ROUND)).min(MAX_ROUNDS)
     }
 
-    /// Sorts moves by the ranker's guess, and returns how many of the first have been evaluated.
+    /// Sorts moves by the ranker's guess and evaluates the first few, and returns their number.
     fn appraise(&mut self, board: Board, children: &mut [Child], threshold: i32) -> usize {
         self.kernel.enter(
             #[inline(always)]
@@ -133,7 +133,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         )
     }
 
-    /// Looks so many `rounds` into the proof by an appraised move, until its cost passes `limit`.
+    /// Sketches the proof by an appraised move, `rounds` deep or until its cost passes `limit`.
     fn sketch(&mut self, child: &Child, threshold: i32, rounds: i32, limit: i32) -> Forecast {
         self.kernel.enter(
             #[inline(always)]
@@ -163,7 +163,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         )
     }
 
-    /// `None` if the mover must pass, or if the search is over and no forecast matters any more.
+    /// The forecast of the mover's cheapest move; `None` if it must pass or the search is aborted.
     #[inline(always)]
     fn cheapest_answer(&mut self, board: Board, threshold: i32, rounds: i32) -> Option<Forecast> {
         let moves = self.kernel.moves(board);
@@ -190,7 +190,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 }
 
-/// About the cost of two proofs together: the logarithm of a sum, from those of its terms.
+/// Approximates the cost of two proofs together. Costs are logarithms, so they do not simply add.
 #[inline(always)]
 fn add_sizes(left: i32, right: i32) -> i32 {
     let nearness = (SUM_REACH - (left - right).abs()).max(0);

@@ -15,7 +15,8 @@ use super::{SearchKernel, Stop};
 use crate::board::{Board, Square, squares};
 use crate::eval::{DISC, Weights};
 
-/// Wide enough that the margins in use hardly bend the measurements for the next ones.
+/// ProbCut's caution while measuring. It is high, so that the margins in use hardly distort the
+/// measurements from which new margins are fitted.
 const CAUTIOUS_SIGMAS: i32 = 200;
 const TABLE_BYTES: usize = 2 << 20;
 
@@ -46,8 +47,8 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
         Ok(Gauge { kernel, weights, table, caches })
     }
 
-    /// The positions in which the mover was shown to be above the threshold, during the proof of
-    /// whether the mover of `board` is above `threshold`. The threshold is an odd number of discs.
+    /// Proves whether the mover of `board` scores above `threshold`, an odd number of discs.
+    /// Returns the positions in that proof whose mover was shown to be above its own threshold.
     pub fn cut_nodes(&mut self, board: Board, threshold: i32) -> Vec<Board> {
         self.with_worker(|worker| worker.search(board, Draft::Exact, around(threshold)).is_ok());
         self.caches
@@ -95,7 +96,7 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
             .expect("nothing stops a measurement")
     }
 
-    /// Lends a teacher for one game.
+    /// Runs `play` with a [`Teacher`] whose tables start empty and last for one game.
     pub fn with_teacher<R>(&mut self, play: impl FnOnce(Teacher<K>) -> R) -> R {
         self.with_caution(BRISK_SIGMAS, |worker| play(Teacher(worker)))
     }
@@ -125,7 +126,7 @@ fn around(threshold: i32) -> Window {
     Window::above((threshold - 1) * DISC, Draft::Exact)
 }
 
-/// The first window reaches so far to either side of the guess. It is an even number of discs.
+/// The first window reaches this far to either side of the guess. It is an even number of discs.
 const ASPIRATION: i32 = 2 * DISC;
 
 /// Searches the positions of one self-play game. The mover must have a move in each.

@@ -5,7 +5,7 @@ use crate::board::{Bitboard, Board, Square, squares};
 
 /// The value of a square on which every move has cut.
 const ALWAYS_CUTS: i32 = 1 << 14;
-/// Each move shifts its square's value by one part in 2 to this power.
+/// Each move pulls its square's value 1 / 2^`MEMORY_SHIFT` of the way toward its own outcome.
 const MEMORY_SHIFT: i32 = 4;
 
 /// For each side and square, how often a move there has lately been good enough.
@@ -28,7 +28,7 @@ impl History {
         Square::first_of(1 << (best & 63))
     }
 
-    /// The part of `worth` that matches how often a move on the square has lately cut.
+    /// `worth`, scaled by the share of recent moves on this square that have cut.
     #[inline(always)]
     pub fn promise(&self, board: Board, square: Square, worth: i32) -> i32 {
         self.0[side(board)][square.index()] * worth / ALWAYS_CUTS
@@ -41,7 +41,7 @@ impl History {
     }
 }
 
-/// Tells the two players apart, until one of them passes.
+/// The player's index, by the parity of the empties. A pass swaps the two players' indices.
 #[inline(always)]
 fn side(board: Board) -> usize {
     board.empties() as usize % 2

@@ -35,7 +35,7 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// What the search should find out.
     pub goal: Goal,
-    /// How many of the best moves get a score of their own. `None` is one.
+    /// How many of the best moves get a score of their own. `None` means only the best.
     pub multipv: Option<NonZeroUsize>,
     /// A move that the search treats as illegal, so that the result is that of its best rival. It
     /// must not be the only move.
@@ -73,7 +73,7 @@ impl Limits {
         Limits { nodes: Some(self.nodes.map_or(nodes, |own| own.min(nodes))), ..self }
     }
 
-    /// Whether they set a strength that is meant to be the same on any machine and at any time.
+    /// Whether these limits set a strength that is meant to be the same on any machine at any time.
     pub(crate) fn are_repeatable(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
@@ -100,7 +100,7 @@ pub struct Clock {
     pub remaining: Duration,
     /// Added after each move.
     pub increment: Duration,
-    /// Own moves, this one included, until the clock is refilled; `None` if it never is.
+    /// The player's moves, this one included, until the clock is refilled; `None` if it never is.
     pub moves_to_go: Option<u32>,
 }
 

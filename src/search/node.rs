@@ -13,7 +13,7 @@ pub(super) struct Node {
     pub board: Board,
     pub draft: Draft,
     pub window: Window,
-    /// False where a ProbCut probe starts that must search the moves.
+    /// Whether ProbCut may cut this node. False where a deep probe starts, so that it tries moves.
     pub may_be_predicted: bool,
     /// Whether some move is likely to cut. Only the order of an endgame's moves depends on it.
     pub expects_cut: bool,
@@ -62,7 +62,7 @@ impl NodeState {
     }
 }
 
-/// Final margins are even, so two of them differ by at least this.
+/// The smallest difference between two final margins, which are always even.
 pub(super) const FINAL_STEP: i32 = 2 * DISC;
 /// Beyond every score, and an even number of discs like every final margin.
 pub(super) const INFINITY: i32 = MAX_SCORE + FINAL_STEP;
@@ -129,8 +129,8 @@ pub(super) struct Child {
     pub square: Square,
     /// Lower is searched earlier.
     pub cost: i32,
-    /// The evaluator's score for the move less the threshold, once the move has been appraised. A
-    /// move that has cut before counts as far above it.
+    /// The evaluator's score for the move less the threshold, once the move has been appraised. The
+    /// table's move has cut before, so it gets [`INFINITY`].
     pub margin: i32,
 }
 
@@ -141,11 +141,11 @@ impl Child {
     }
 }
 
-/// A set-up position may have more moves than any game reaches.
+/// The moves of a node. There is room for 64, as a set-up position may have more than any game.
 pub(super) type Children = ArrayVec<Child, 64>;
 
-/// Cheapest first; equals keep their order. Comparisons of costs are coin tosses, so each move's
-/// place is counted, which takes no branch.
+/// Sorts by cost, cheapest first; equal costs keep their order. The CPU cannot predict comparisons
+/// of costs, so each move's place is found by counting the cheaper moves, which needs no branch.
 #[inline(always)]
 pub(super) fn sort(children: &mut [Child]) {
     const LANES: usize = 16;

@@ -13,22 +13,22 @@ use crate::eval::DISC;
 
 /// What one reply costs a move in the midgame, in hundredths of a disc. A corner counts twice.
 const MIDGAME_REPLY_COST: i32 = 30;
-/// The same on the principal variation of an endgame, where the best move is wanted.
+/// What one reply costs on the principal variation of an endgame, where the best move is wanted.
 const ENDGAME_REPLY_COST: i32 = 50;
-/// Moves are ranked by a search that is one ply deeper for each step beyond this depth...
+/// A midgame preview is one ply deep for every `DEPTH_PER_PREVIEW_PLY` beyond `PREVIEW_BASE_DEPTH`.
 const PREVIEW_BASE_DEPTH: i32 = 7;
 const DEPTH_PER_PREVIEW_PLY: i32 = 4;
-/// ...and in the endgame for each step beyond this many empties.
+/// An endgame preview has a ply for every `EMPTIES_PER_PREVIEW_PLY` beyond `PREVIEW_BASE_EMPTIES`.
 const PREVIEW_BASE_EMPTIES: i32 = 15;
 const EMPTIES_PER_PREVIEW_PLY: i32 = 3;
-/// That search does not tell moves apart that are this many discs below the window.
+/// A preview does not tell apart moves that are more than this many discs below the window.
 const PREVIEW_REACH: i32 = 8;
-/// Smaller nodes are searched as quickly as their moves are evaluated, so none is evaluated first.
+/// Below this depth, or these empties, moves get no preview, since searching them is as quick.
 const MIN_PREVIEW_DEPTH: i32 = 3;
 const MIN_PREVIEW_EMPTIES: i32 = 10;
-/// Up to this depth, a midgame node that only needs a good enough move is ranked lazily...
+/// Up to this depth, a midgame node with a null window is ranked by `rank_lazily`.
 const MAX_LAZY_DEPTH: i32 = 6;
-/// ...until a move evaluates this far above the window.
+/// Lazy ranking stops evaluating moves once one of them is this far above the window.
 const SAFE_LEAD: i32 = 2 * DISC;
 /// Before any evaluation, a square on which every move has lately cut is worth this much.
 const HISTORY_WORTH: i32 = 3 * DISC;

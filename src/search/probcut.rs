@@ -13,20 +13,22 @@ use crate::board::{Bitboard, count};
 use crate::eval::fitted::{Margins, Table};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
-/// The cut threshold of the midgame: how far outside the window a probe must end, in hundredths of
-/// a standard deviation of its error. Larger values prune less. The brisk one wins the most games
-/// in a given time. The careful one serves searches to a given depth and multi-PV, which must agree
-/// with each other; `Request::is_careful` chooses.
+/// The cut thresholds of the midgame: how far outside the window a probe must end, in hundredths of
+/// a standard deviation of its error. Larger values prune less. `BRISK_SIGMAS` wins the most games
+/// in a given time. `CAREFUL_SIGMAS` serves multi-PV and searches to a given depth, which must
+/// agree with each other. `Request::is_careful` chooses.
 pub(super) const BRISK_SIGMAS: i32 = 106;
 pub(super) const CAREFUL_SIGMAS: i32 = 165;
-/// So many more for each ply up to a limit, since a wrong cut near the root costs the most.
+/// The cut threshold grows by `SIGMAS_PER_PLY` for each ply of depth up to `MAX_CAUTIOUS_PLIES`,
+/// since a wrong cut near the root costs the most.
 const SIGMAS_PER_PLY: i32 = 5;
 const MAX_CAUTIOUS_PLIES: i32 = 24;
-/// In percent, by the mover's moves: the fewer they are, the less a cut saves.
+/// Scales the cut threshold, in percent, by the number of moves. With few moves a cut saves little.
 const CAUTION_BY_MOVES: [i32; 16] =
     [170, 170, 160, 145, 133, 123, 115, 109, 104, 99, 95, 92, 89, 86, 84, 82];
-/// For each disc that a side has below so many, this many percent more. The network has seen few
-/// such positions, and while it is no worse in them on average, its rare errors are huge.
+/// The cut threshold grows by `CAUTION_PER_MISSING_DISC` percent for each disc that a side has
+/// below `FEW_DISCS`. The network has seen few such positions. It is no worse in them on average,
+/// but its rare errors are huge.
 const FEW_DISCS: i32 = 7;
 const CAUTION_PER_MISSING_DISC: i32 = 8;
 /// With at most this many moves for both sides together, the game may be about to end early, which
@@ -35,25 +37,26 @@ const STANDSTILL_MOVES: i32 = 6;
 /// The margins are fitted to the network; the classic evaluator errs about this many times as much.
 const CLASSIC_CAUTION: i32 = 2;
 
-/// Below this depth, the static score is the only predictor...
+/// Below this depth there is no probe, and the static score is the only predictor.
 const MIN_PROBED_DEPTH: i32 = 5;
-/// ...and from there on the probe has this share of the depth, in percent.
+/// A midgame probe searches this percentage of the node's depth.
 const PROBE_PERCENT: i32 = 45;
-/// In the endgame it is two plies deeper for each step beyond this many empties.
+/// An endgame probe has two plies for every `EMPTIES_PER_PROBE_STEP` beyond `PROBE_BASE_EMPTIES`.
 const PROBE_BASE_EMPTIES: i32 = 4;
 const EMPTIES_PER_PROBE_STEP: i32 = 6;
-/// From this depth a probe is not itself settled by a smaller one, which would in the end leave
-/// every cut to the static score.
+/// A probe of at least this depth searches its moves. If a smaller probe could always settle it,
+/// every cut would in the end rest on the static score.
 const MIN_EXPANDED_PROBE: i32 = 4;
 
-/// How far out a static score settles a node, in percent of its margin: on the last ply, whose
-/// score is partly that static score, and at the other depths without a probe.
+/// The percentage of the margin that a static score needs to cut. `LAST_PLY_PERCENT` is for depth
+/// 1, whose score is partly that static score; `UNPROBED_PERCENT` is for the other depths that have
+/// no probe.
 const LAST_PLY_PERCENT: i32 = 85;
 const UNPROBED_PERCENT: i32 = 110;
-/// In the midgame a probe above the window needs only this share of the margin. It has found a good
-/// move, and a deeper search can fall back on others; one below the window must be right about all.
+/// A midgame probe above the window needs only this percentage of the margin. It has found a good
+/// move, and a deeper search may find others. A probe below the window must be right about all.
 const FAIL_HIGH_PERCENT: i32 = 78;
-/// A static score this close, in percent of the probe's margin, makes a probe hopeless.
+/// No probe is tried if the static score is within this percentage of the margin from the window.
 const HOPELESS_PERCENT: i32 = 60;
 
 #[inline(always)]
@@ -85,8 +88,8 @@ fn margin_percent(draft: Draft, probe: i32, is_above: bool) -> i32 {
     }
 }
 
-/// The bound for a node whose prediction lies `lead` from the window, if that is `margin` or more.
-/// In the midgame the excess is added, so that the table can answer for other windows too.
+/// The bound to return if a prediction's `lead` over the window, up or down, reaches `margin`. In
+/// the midgame the excess is added, so that the table can answer for other windows too.
 #[inline(always)]
 fn bound(node: &Node, lead: i32, margin: i32) -> Option<i32> {
     let excess = lead.abs() - margin;

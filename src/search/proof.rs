@@ -37,7 +37,7 @@ pub(super) struct Proof {
 }
 
 impl Proof {
-    /// The state of a board that nobody has looked at.
+    /// A proof that knows nothing of the board's score yet.
     pub fn empty(board: Board) -> Proof {
         Proof { board, lower: -MAX_SCORE, upper: MAX_SCORE, perfect_play: None }
     }
@@ -62,7 +62,7 @@ impl Proof {
         Some(Line::through(lead_in, score, Certainty::Exact, rest))
     }
 
-    /// The same with only the proven winner, and the least that it wins by.
+    /// Like [`Proof::exact_line`], but scored with the least that the proven winner wins by.
     pub fn win_loss_draw_line(&self, lead_in: &[Move]) -> Option<Line> {
         let nearest_to_a_draw = 0.clamp(self.lower, self.upper);
         let is_decided = nearest_to_a_draw != 0 || self.lower == self.upper;
@@ -88,8 +88,8 @@ impl Proof {
         self.lower >= score
     }
 
-    /// Tries to prove that the game ends on exactly `score` within `plies`. A search backs up such
-    /// a final margin like any estimate, so it takes a proof for each side to tell them apart.
+    /// Tries to prove that the game ends on exactly `score` within `plies`. A search returns such a
+    /// final margin just as it does an estimate, so each side must be proven to reach it.
     pub fn try_early_end(&mut self, score: i32, plies: i32) {
         if self.score().is_none()
             && let Some(line) = line_to_an_early_end(self.board, score, plies)
@@ -164,8 +164,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         Ok(last)
     }
 
-    /// Finds a proven wipe-out again without solving, since the board may still be nearly empty:
-    /// by the shortest scan, in the table, or else by deepening as the search did.
+    /// Finds the move of a proven wipe-out again. The board may be too empty to solve, so this
+    /// tries the scans, shortest first, then the table, and then deepens as the search did.
     fn wipe_out_move(&mut self, board: Board, moves: &[Square]) -> Result<Option<Square>, Aborted> {
         let mut scans = (1..=wipe_out::MAX_PLIES).step_by(2).map(Reach::complete);
         let known = scans
@@ -198,7 +198,7 @@ fn line_to_an_early_end(board: Board, score: i32, mut plies: i32) -> Option<Vec<
     {
         return None;
     }
-    // The mover keeps to its own proof, and the other side's covers every move.
+    // Each side plays a move that keeps its own claim. The other's claim holds after any move.
     let mut line = Vec::new();
     while !position.is_over() {
         let mover = position.side_to_move();
@@ -215,8 +215,7 @@ fn can_end(position: Position, side: Side, score: i32, plies: i32) -> bool {
     Claim { side, score, positions_left: MAX_EARLY_END_POSITIONS }.holds(position, plies)
 }
 
-/// The claim that a side can end the game on this score or more. An unfinished game counts against
-/// it.
+/// The claim that `side` can end the game on `score` or more. An unfinished game refutes a line.
 struct Claim {
     side: Side,
     score: i32,
@@ -239,7 +238,7 @@ impl Claim {
     }
 }
 
-/// A pass is not a ply.
+/// The plies that a move uses up. A pass uses none.
 fn cost(turn: Move) -> i32 {
     (turn != Move::Pass).into()
 }

@@ -15,7 +15,7 @@ use super::{SearchKernel, probcut};
 use crate::board::{Bitboard, Board, Square};
 use crate::eval::{DISC, MAX_SCORE};
 
-/// The enhanced transposition cut-off saves more than it costs from so many empties, or plies.
+/// The enhanced transposition cut-off pays from this many empties, or this depth in the midgame.
 const MIN_ETC_EMPTIES: i32 = 14;
 const MIN_ETC_DEPTH: i32 = 5;
 
@@ -26,7 +26,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         self.search_node(Node::new(board, draft, window))
     }
 
-    /// The same for any node.
+    /// Like [`Worker::search`], for a node that the caller has set up.
     pub fn search_node(&mut self, node: Node) -> Result<i32, Aborted> {
         self.kernel.enter(
             #[inline(always)]
@@ -40,7 +40,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         if node.draft == Draft::Plies(0) {
             return Ok(self.score_horizon(board));
         }
-        // In a small endgame, guessing would cost more than knowing.
+        // A small endgame is solved exactly, which is cheaper than a selective search.
         if node.draft.reaches_the_end() && board.empties() <= MAX_LEAF_EMPTIES {
             node.draft = Draft::Exact;
         }
@@ -216,8 +216,8 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 }
 
-/// The least search whose best move comes first without being ranked. In a proof the cheapest
-/// move is wanted, which a midgame search did not look for.
+/// The lowest draft at which the table's move is searched first, without ranking. A proof wants the
+/// cheapest move, which a midgame search did not look for.
 #[inline(always)]
 fn trusted_draft(node: &Node) -> Draft {
     if !node.draft.reaches_the_end() || !node.is_null_window() {

@@ -15,7 +15,8 @@ use crate::eval::{DISC, MAX_SCORE};
 const MIN_ASPIRING_DRAFT: Draft = Draft::Plies(5);
 /// The first window of the midgame reaches this far to either side of the last iteration's score.
 const MIDGAME_ASPIRATION: i32 = 2 * DISC;
-/// From this many empties, a proof walks from its guess one score at a time.
+/// With at least this many empties, an exact search that misses its aspiration window moves the
+/// window and does not widen it.
 const MIN_WALKING_EMPTIES: i32 = 14;
 /// How far the positions after the root's moves are scanned for wipe-outs, by the depth that is
 /// left there. With the move itself that makes 5 plies at depth 5, and 7 from depth 9.
@@ -52,9 +53,9 @@ pub(super) struct Root {
     /// How many of the best moves are listed, each with a score of its own.
     pub wanted: usize,
     pub focus: Focus,
-    /// Whether moves try for the list under an open window. ProbCut prunes only under a null one,
-    /// so their main lines are then searched like those of the listed moves, and the list does not
-    /// depend on its length.
+    /// Whether an unlisted move is searched with an open window to see if it belongs on the list.
+    /// ProbCut prunes only under a null window, so the move's main line is then searched like those
+    /// of the listed moves, and the best moves do not depend on how many are asked for.
     pub has_open_challenges: bool,
     /// How far the positions after the moves have been scanned for wipe-outs.
     scanned_plies: i32,
@@ -94,8 +95,8 @@ impl Root {
         self.moves[index + 1..].iter().all(|later| later.bounds().1 <= secured)
     }
 
-    /// After an iteration of this many plies, proves the listed scores that are those of a finished
-    /// game, and if it can, that the first and the last listed move deserve their places.
+    /// After an iteration of `plies`, tries to prove each listed score as the result of a game that
+    /// ends early, and then that no later move beats the first or the last listed move.
     pub fn prove_early_ends(&mut self, plies: i32) {
         for listed in &mut self.moves[..self.wanted] {
             listed.reply.try_early_end(-listed.score, plies - 1);
@@ -109,10 +110,10 @@ impl Root {
         }
     }
 
-    /// The list to report if the iteration ends here. `finished` is that of the last iteration.
+    /// The list to report if the iteration ends here. `finished` has the last iteration's lines.
     ///
-    /// A list of several moves keeps its scores, so that they compare, as far as the proofs since
-    /// then allow. A single move is the best so far.
+    /// A list of several moves keeps those scores, so that they are comparable, except where a
+    /// newer proof contradicts them. A list of one move has the best move so far.
     pub fn broken_off(&self, finished: &[Line]) -> Root {
         let (mut root, (secured, _)) = (self.clone(), self.bounds());
         if self.wanted > 1 {
@@ -126,8 +127,8 @@ impl Root {
         }
         let first_score = root.moves[0].score;
         if self.wanted == 1 || first_score < secured || first_score == -MAX_SCORE {
-            // A move that is proven worse than another, or to lose every disc, gives way to the
-            // next, although that has not had its turn.
+            // A move that is proven worse than another, or proven to lose every disc, gives way to
+            // the next move, even if this iteration has not searched that one yet.
             let is_playable = |it: &&RootMove| it.bounds().1 >= secured.max(1 - MAX_SCORE);
             let best = self.moves.iter().find(is_playable).unwrap_or(&self.moves[0]);
             let score = best.within_bounds(best.score).max(secured);
@@ -146,15 +147,15 @@ impl Root {
         }
     }
 
-    /// Leaves a move off the list. Its bound says little about the order, so it keeps its place,
-    /// but for going ahead of the moves that lose every disc.
+    /// Leaves a move off the list. Its bound says little about the order, so the move keeps its
+    /// place, except that it goes ahead of the moves that lose every disc.
     fn pass_over(&mut self, index: usize, bound: i32) {
         let place = self.moves[..index].partition_point(|earlier| earlier.score > -MAX_SCORE);
         self.moves[index].score = bound.min(self.moves[place.max(1) - 1].score);
         self.moves[place..=index].rotate_right(1);
     }
 
-    /// Gives a move its new score and its place among the moves searched before it.
+    /// Sets a move's score, sorts it among the moves searched before it, and returns its index.
     fn update(&mut self, index: usize, score: i32) -> usize {
         self.moves[index].score = score;
         let place = self.moves[..index].partition_point(|earlier| earlier.score >= score);
@@ -210,7 +211,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
             let mut score = self.aspirate(&mut root.moves[index], draft, guess, range)?;
             if score == -MAX_SCORE {
-                // A proof outweighs the challenge that the move has won, and it goes back down.
+                // The move is now proven to lose every disc, so it gives up the place that it won.
                 root.moves[index].score = score;
                 root.moves[..=turn].sort_by_key(|root_move| -root_move.score);
             } else {

@@ -15,7 +15,7 @@ use super::worker::{Aborted, Worker};
 use crate::board::Board;
 use crate::util::threads::Backoff;
 
-/// Smaller nodes are over before a helper has arrived.
+/// Below these empties, or this depth in the midgame, a node is over before a helper can arrive.
 const MIN_SPLIT_EMPTIES: i32 = 14;
 const MIN_SPLIT_DEPTH: i32 = 5;
 
@@ -72,15 +72,16 @@ impl<K: SearchKernel> Worker<'_, K> {
         self.work_at(&split);
         self.shared.team.withdraw(self.thread);
 
-        // Work found below this point ends before its helpers do, so it cannot delay the result.
+        // The owner helps only below this point. Such work ends before this point's helpers do, so
+        // it cannot delay the result.
         self.help_while(Some(&split), || split.helpers.load(Acquire) > 0);
 
-        // Whatever made a thread drop a move here, other than this node's own cut-off, still holds.
+        // If a thread dropped a move for any reason but this node's cut-off, this check fails too.
         self.check_abort()?;
         Ok(split.state())
     }
 
-    /// The life of a helper thread.
+    /// The main loop of a helper thread, which works at split points until the search ends.
     pub fn help_until_dismissed(&mut self) {
         let team = &self.shared.team;
         self.help_while(None, || !team.is_dismissed());
@@ -97,8 +98,8 @@ impl<K: SearchKernel> Worker<'_, K> {
                 backoff = Backoff::default();
             } else {
                 backoff.wait();
-                // Only the caller's thread asks the stop's callback, so it must even while it
-                // waits.
+                // Only the caller's thread may call the stop's callback, so it does so even while
+                // it waits.
                 if self.thread == 0 {
                     self.shared.stop_condition.ask_callback();
                 }

@@ -18,7 +18,7 @@ pub struct Stop(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     is_raised: AtomicBool,
-    /// A `Stop` may cross `catch_unwind`, as it always could: a panic leaves the flag as it was.
+    /// `AssertUnwindSafe` lets a `Stop` cross `catch_unwind`. A panic leaves the flag as it was.
     callback: Option<AssertUnwindSafe<Box<dyn Fn() -> bool + Send + Sync>>>,
 }
 
@@ -70,10 +70,10 @@ impl fmt::Debug for Stop {
     }
 }
 
-/// Nodes between looks at the clock: well under a millisecond.
+/// The most nodes between two looks at the clock. They take well under a millisecond.
 const POLL_INTERVAL: u64 = 1024;
 /// Early nodes can be far slower, while the system provides the table's memory. So the interval
-/// starts at this many nodes, and grows by one for every so many.
+/// starts at this many nodes, and is then the nodes so far divided by this number.
 const FIRST_POLL_INTERVAL: u64 = 16;
 
 /// The limits of one search, which all of its threads poll. Once aborted, it stays so.

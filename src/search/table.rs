@@ -16,7 +16,7 @@ use crate::board::{Board, Square};
 use crate::eval::MAX_SCORE;
 use crate::util::memory::LargeArray;
 
-/// An entry from one search earlier is worth as much as one that cost 2 to this power less work.
+/// When an entry must be replaced, its `work` counts this much less for each search since its own.
 const WORK_LOST_PER_SEARCH: u32 = 2;
 const NO_MOVE: u8 = 64;
 
@@ -67,7 +67,7 @@ impl Entry {
         self.best_move().filter(|_| self.rank >= draft.rank())
     }
 
-    /// The score that this entry gives a search, if it settles it.
+    /// The score to return, if this entry's draft and bounds make a search with `window` needless.
     #[inline(always)]
     pub fn settles(self, draft: Draft, window: Window) -> Option<i32> {
         let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
@@ -80,7 +80,7 @@ impl Entry {
         }
     }
 
-    /// What is known once a `newer` result for the same position arrives.
+    /// Combines this entry with a `newer` result for the same position.
     #[inline(always)]
     fn merged(self, mut newer: Entry) -> Entry {
         // Nothing adds to a wipe-out, and its move must stay the one that proves it.
@@ -133,7 +133,7 @@ impl Table {
         Ok(Table { buckets, search: 1, first_valid_search: 1 })
     }
 
-    /// Has the system provide all of the memory now, which can take it seconds for gigabytes.
+    /// Touches every page, so that the system provides the memory now. Gigabytes can take seconds.
     pub fn claim_memory(&mut self) {
         const PAGE_BYTES: usize = 4096;
         for Bucket([slot, _]) in self.buckets.iter().step_by(PAGE_BYTES / size_of::<Bucket>()) {
@@ -141,7 +141,7 @@ impl Table {
         }
     }
 
-    /// Makes the entries so far older, and so the first to be replaced.
+    /// Ages the existing entries, so that they are replaced sooner than those of the new search.
     pub fn begin_search(&mut self) {
         if self.search == u32::MAX {
             self.buckets.fill_with(Bucket::zeroed);

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 use super::node::{Child, Node, NodeState};
 use crate::util::threads::lock;
 
-/// Each move that has failed to cut makes a node as appealing as this many more plies would...
+/// To a helper, each move started at a split point is worth this many more plies of depth.
 const APPEAL_PER_MOVE: i32 = 2;
-/// ...up to this many moves.
+/// At most this many started moves count toward a split point's appeal.
 const MAX_APPEALING_MOVES: i32 = 4;
 
 /// The rest of a node's moves, open to any thread.
@@ -60,7 +60,7 @@ impl SplitPoint {
         self.with_ancestors().any(|split| split.cut_off.load(Relaxed))
     }
 
-    /// The next move to search, with the state as it stood before.
+    /// Takes the next move to search, together with the node's state from before it was taken.
     pub fn take(&self) -> Option<(&Child, NodeState)> {
         let mut state = lock(&self.state);
         let index = state.started - self.moves_before;
@@ -76,8 +76,8 @@ impl SplitPoint {
         self.cut_off.store(state.is_cut_off(), Relaxed);
     }
 
-    /// Large nodes keep a helper busy for long. The more moves have failed to cut, the likelier
-    /// it is that all the others must be searched too.
+    /// How much a helper would gain by joining. Large nodes keep it busy for long, and the more
+    /// moves have failed to cut, the likelier it is that all the others must be searched too.
     fn appeal(&self) -> i32 {
         let started = self.moves_before + self.children.len() - self.moves_left.load(Relaxed);
         self.node.depth() + APPEAL_PER_MOVE * (started as i32).min(MAX_APPEALING_MOVES)
@@ -119,7 +119,7 @@ impl Team {
         self.dismissed.load(Relaxed)
     }
 
-    /// Sends the helpers home.
+    /// Tells the helpers that the search is over.
     pub fn dismiss(&self) {
         self.dismissed.store(true, Relaxed);
     }

@@ -14,9 +14,9 @@ use crate::eval::MAX_SCORE;
 /// are left to the search, whose nodes scan in their turn.
 pub(super) const MAX_PLIES: i32 = 8;
 /// A node scans if a side has at most this many discs, plus one for every two plies of the scan.
-/// That covers nearly all wipe-outs in random games...
+/// That covers nearly all wipe-outs in random games.
 const ENDANGERED_DISCS: i32 = 5;
-/// ...and a deep node can afford to look for the rest: one more disc for so many plies of depth.
+/// A deep node can afford more: it allows one more disc for every `DEPTH_PER_DISC` plies of depth.
 const DEPTH_PER_DISC: i32 = 6;
 
 /// How far a scan looks.
@@ -29,7 +29,7 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    /// A scan that finds every wipe-out within so many plies.
+    /// A scan that finds every wipe-out within `plies`, however many discs the defender has.
     pub fn complete(plies: i32) -> Reach {
         Reach { plies, discs: 64 }
     }
@@ -87,7 +87,7 @@ fn is_defenceless(kernel: impl Kernel, board: Board, reach: Reach) -> bool {
 /// A move that flips all of the opponent's discs.
 #[inline(always)]
 fn final_blow(kernel: impl Kernel, board: Board) -> Option<Square> {
-    // Such a move is in line with every one of them, which is seldom true of any square.
+    // Such a move is in line with every opposing disc, which is seldom true of any square.
     let mut candidates = board.empty_squares();
     for disc in squares(board.opponent) {
         candidates &= in_line_with(disc);
@@ -120,7 +120,7 @@ fn long_attack(kernel: impl Kernel, board: Board, reach: Reach) -> Option<Square
     )
 }
 
-/// `reach` is what the attacker has left after the defender's move.
+/// Whether every move loses all discs. `reach` is what the attacker has left after that move.
 fn every_defence_fails(kernel: impl Kernel, board: Board, reach: Reach) -> bool {
     kernel.enter(
         #[inline(always)]

@@ -91,7 +91,7 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
         if is_needless || self.shared.stop_condition.is_aborted() { Err(Aborted) } else { Ok(()) }
     }
 
-    /// The nodes of all threads, but for those that others have not reported yet.
+    /// The nodes of all threads, except those that other threads have not reported yet.
     pub fn team_nodes(&self) -> u64 {
         self.shared.stop_condition.nodes() + self.nodes - self.reported_nodes
     }
@@ -117,9 +117,9 @@ pub(super) enum Part {
     Evaluated,
     /// A node of `endgame::ranked`.
     Ranked,
-    /// One with five empties.
+    /// A node with five empties.
     Five,
-    /// One with two to four. The last empty square is never counted.
+    /// A node with two to four empties. The last empty square is never counted.
     LastFour,
 }
 

@@ -12,8 +12,8 @@ use super::MAX_LEAF_EMPTIES;
 use crate::board::Board;
 use crate::util::memory::LargeArray;
 
-/// Each number of empties has its own slots: 2 to the power of that number and this. Small endgames
-/// recur only close by, and so few slots keep to the CPU's cache.
+/// Boards with `n` empties have their own 2^(`n` + `EXTRA_BITS`) slots. Small endgames recur only
+/// close by in the tree, so few slots are enough, and they fit in the CPU's cache.
 const EXTRA_BITS: i32 = 3;
 const SLOTS: usize = 2 << (MAX_LEAF_EMPTIES + EXTRA_BITS);
 
@@ -21,7 +21,7 @@ const SLOTS: usize = 2 << (MAX_LEAF_EMPTIES + EXTRA_BITS);
 struct Slot {
     mover: u64,
     opponent: u64,
-    /// The slot counts as empty unless this is the cache's.
+    /// The slot counts as empty unless this equals the cache's epoch.
     epoch: u32,
     lower: i8,
     upper: i8,
@@ -29,13 +29,13 @@ struct Slot {
 
 #[derive(Zeroable)]
 struct Storage {
-    /// For each slot, a byte of its board's key. Most look-ups fail, and these tell so from far
-    /// less memory.
+    /// One byte of the key of each slot's board. Most look-ups miss, and a tag shows the miss
+    /// without loading the much larger slot.
     tags: [u8; SLOTS],
     slots: [Slot; SLOTS],
 }
 
-/// Where a board belongs.
+/// A board's slot in the cache, and its tag.
 #[derive(Clone, Copy)]
 struct Place {
     index: usize,
@@ -67,7 +67,7 @@ impl LeafCache {
         slots.map(|slot| Board { mover: slot.mover, opponent: slot.opponent })
     }
 
-    /// A bound that answers whether the score of a board with so many empties is above `threshold`.
+    /// A cached bound that shows whether the board's score is above `threshold`, if there is one.
     #[inline(always)]
     pub(super) fn get(&self, board: Board, empties: i32, threshold: i32) -> Option<i32> {
         let (Storage { tags, slots }, Place { index, tag }) =

@@ -22,7 +22,7 @@ pub(super) fn neighbours(square: Square) -> Bitboard {
 pub(super) struct Isolation {
     /// The empties with no empty neighbour.
     pub lone: Bitboard,
-    /// Those with at most one.
+    /// The empties with at most one empty neighbour.
     nearly_lone: Bitboard,
 }
 
@@ -31,7 +31,7 @@ impl Isolation {
     pub fn of(empty: Bitboard) -> Isolation {
         let (left, right) = ((empty << 1) & !COLUMN_A, (empty >> 1) & !COLUMN_H);
         let (a_side, both_sides) = (left | right, left & right);
-        // Of a square and its two sides, at least one is empty, or at least two.
+        // `one` and `two` mark where a square and its two sides hold at least one or two empties.
         let (one, two) = (a_side | empty, both_sides | a_side & empty);
         let (above, below) = (one << 8, one >> 8);
         let several = both_sides | two << 8 | two >> 8 | above & below | a_side & (above | below);

@@ -1,11 +1,11 @@
-//! The steps of the solver that an instruction set may do in a way of its own.
+//! The steps of the solver that a kernel may replace with code for its own instruction set.
 
 use super::last::{self, Two};
 use crate::board::Square;
 use crate::board::kernel::{Loaded, Portable};
 use crate::eval::NetworkKernel;
 
-/// All that a search needs of a CPU. All kernels agree in every result and node count.
+/// A kernel with every operation that a search needs. All agree in every result and node count.
 pub(crate) trait SearchKernel: NetworkKernel {
     /// See [`last::try_three`].
     #[inline(always)]

@@ -10,8 +10,8 @@ use crate::board::{Square, count};
 /// into one number, and unpack it for every use.
 pub(super) type Two = (Square, Square);
 
-/// Whether the mover of a board with these three empties scores above `threshold`, and how many
-/// moves it tried; `None` if it must pass.
+/// Searches a board with these three empties. Returns a bound that shows whether the mover scores
+/// above `threshold`, and the number of moves tried; `None` if the mover must pass.
 #[inline(always)]
 pub(super) fn try_three<K: Kernel>(
     kernel: K,
@@ -21,15 +21,15 @@ pub(super) fn try_three<K: Kernel>(
     threshold: i32,
 ) -> Option<(i32, u64)> {
     let mut best = (NO_MOVE, 0);
-    // Not a loop, which the compiler would keep, with its squares in memory.
+    // This is unrolled by hand, because the compiler would keep a loop and its squares in memory.
     let _ = cuts(kernel, board, first, (second, third), threshold, &mut best)
         || cuts(kernel, board, second, (first, third), threshold, &mut best)
         || cuts(kernel, board, third, (first, second), threshold, &mut best);
     (best.1 > 0).then_some(best)
 }
 
-/// Whether a move on one of three empties scores above `threshold`. If it is legal, it counts toward
-/// the best score and the moves tried.
+/// Whether a move on `square`, one of three empties, scores above `threshold`. A legal move also
+/// updates the best score and the number of moves tried.
 #[inline(always)]
 fn cuts<K: Kernel>(
     kernel: K,
@@ -48,7 +48,7 @@ fn cuts<K: Kernel>(
     score > threshold
 }
 
-/// Whether the mover of a board with these two empties scores above `threshold`.
+/// A bound that shows whether the mover scores above `threshold`, with these two empties left.
 #[inline(always)]
 pub(super) fn solve_two<K: Kernel>(kernel: K, board: Loaded<K>, two: Two, threshold: i32) -> i32 {
     if let Some(score) = try_two(kernel, board, two, threshold) {
@@ -60,7 +60,7 @@ pub(super) fn solve_two<K: Kernel>(kernel: K, board: Loaded<K>, two: Two, thresh
     }
 }
 
-/// The same, but `None` if the mover must pass.
+/// Like [`solve_two`], but returns `None` if the mover must pass.
 #[inline(always)]
 fn try_two<K: Kernel>(kernel: K, board: Loaded<K>, two: Two, threshold: i32) -> Option<i32> {
     let (first, second) = two;

@@ -10,10 +10,10 @@ use super::{NO_MOVE, SearchKernel};
 use crate::board::Square;
 use crate::board::kernel::{Avx512, Lanes, Loaded, Mask, SquareLanes};
 
-/// Lanes come in pairs, one pair for each first move, with the two squares that it leaves: 1 and 2,
-/// 0 and 2, 0 and 1, and a spare pair. These are the lanes of squares 1 and 2...
+/// Each first move has a pair of lanes for the two squares that it leaves: 1 and 2, 0 and 2, 0
+/// and 1. The fourth pair is spare. These masks mark the lanes that hold squares 1 and 2.
 const LANES_OF_SQUARES: [Mask; 2] = [0b1010_0001, 0b0000_1010];
-/// ...and this is, for each lane, one that has its first move's square.
+/// For each lane, the number of a lane that holds the square of its pair's first move.
 const FIRST_MOVE_LANES: [u64; 8] = [2, 2, 0, 0, 1, 1, 1, 1];
 
 impl SearchKernel for Avx512 {
@@ -37,7 +37,7 @@ impl SearchKernel for Avx512 {
         let played = (mover | first_moves.pick_from(squares.bits)) ^ flips;
         let scores = scores_after(&squares, legal, played, opponent ^ flips, threshold);
 
-        // Through memory, so that the compiler does not extract the lanes one by one.
+        // `black_box` sends the lanes through memory, or the compiler would extract them singly.
         let [_, first, _, second, _, third, ..] = black_box(scores.to_array());
         let (first, second, third) = (first as i32, second as i32, third as i32);
         let uncut = (first.max(second).max(third), 0b1_0101);
@@ -47,8 +47,8 @@ impl SearchKernel for Avx512 {
     }
 }
 
-/// The score of each first move, which has led to the board in a pair of lanes. It ends up in
-/// the upper lane of the pair, and is [`NO_MOVE`] if the pair is not in `legal`.
+/// Scores the first moves. Each pair of lanes holds the board after one of them. The score ends up
+/// in the pair's upper lane, and is [`NO_MOVE`] if the pair is not in `legal`.
 #[inline(always)]
 fn scores_after(
     squares: &SquareLanes,
@@ -81,7 +81,8 @@ fn scores_after(
     best.replace(!passing, -best)
 }
 
-/// `scores`, with the lanes in `played` set to the final margin of the last `mover`'s opponent.
+/// Plays the last square in the lanes of `played`, and scores them for `mover`'s opponent. The
+/// other lanes keep their `scores`.
 #[inline(always)]
 fn score_last_move(squares: &SquareLanes, played: Mask, mover: Lanes, scores: Lanes) -> Lanes {
     let opponent = !(mover | squares.bits);

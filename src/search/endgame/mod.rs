@@ -30,15 +30,15 @@ pub(crate) use kernel::SearchKernel;
 use crate::board::kernel::Kernel;
 use crate::board::{Board, count};
 
-/// The largest endgame solved here. It takes so little time that it never checks for a stop.
+/// The largest endgame solved here. Its search is so short that it never checks for a stop.
 pub(super) const MAX_LEAF_EMPTIES: i32 = 12;
 const MAX_SHALLOW_EMPTIES: i32 = 5;
-/// Stable discs seldom prove a threshold lower than this many discs for each empty square, less
-/// one...
+/// Stable discs seldom cut at a low threshold, so they are counted only if the threshold is at
+/// least this many discs times (empties - 1).
 const STABILITY_THRESHOLD_PER_EMPTY: i32 = 2;
-/// ...or one that needs all but this many of the opponent's discs to be stable.
+/// Stable discs are counted only if they would cut even with this many opposing discs unstable.
 const UNSTABLE_DISCS: i32 = 6;
-/// Below every score.
+/// The score of having no move, which is below every real score.
 const NO_MOVE: i32 = -65;
 
 /// The stability cut-off: the mover can win no disc that is stable for the opponent. Returns the

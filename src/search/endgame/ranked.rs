@@ -1,4 +1,4 @@
-//! From 6 empties: moves are ranked by the likely cost of their proofs, and results are cached.
+//! The solver for 6 to 12 empties. It ranks moves by their likely proof cost, and caches results.
 
 use arrayvec::ArrayVec;
 
@@ -8,12 +8,12 @@ use crate::board::kernel::Kernel;
 use crate::board::{Bitboard, Board, count, squares, weighted_count};
 use crate::search::worker::{Part, Worker};
 
-/// From here up, the fuller ranking saves more than it costs.
+/// With at least this many empties, ranking by [`Tier::Full`] saves more than it costs.
 const MIN_FULL_EMPTIES: i32 = 9;
 
 impl<K: SearchKernel> Worker<'_, K> {
-    /// Whether the mover, whose legal moves are `moves`, scores above `threshold`. If that is not
-    /// expected, every move will be searched, and less is spent on their order.
+    /// A bound that shows whether the mover, who has these `moves`, scores above `threshold`. If no
+    /// cut is expected, every move will be searched, so less is spent on their order.
     #[inline(always)]
     pub(in crate::search) fn solve_leaf(
         &mut self,
@@ -31,7 +31,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
     }
 
-    /// Compiled once for each expectation, so that each has its own branch history.
+    /// This is compiled once for each `EXPECTS_CUT`, so that the CPU predicts their branches apart.
     fn solve_ranked<const EXPECTS_CUT: bool>(
         &mut self,
         board: Board,
@@ -100,8 +100,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         )
     }
 
-    /// The enhanced transposition cut-off: the score of a move that the cache has above `threshold`.
-    /// The moves leave so many `empties`.
+    /// The enhanced transposition cut-off: the score of a move that the cache shows to be above
+    /// `threshold`. `empties` is the number of empty squares after a move.
     #[inline(always)]
     fn known_cut(&self, ranking: &Ranking, empties: i32, threshold: i32) -> Option<i32> {
         if empties <= MAX_SHALLOW_EMPTIES {
@@ -116,7 +116,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 }
 
-/// Room for every move, and as many 16-bit costs as fill a vector register.
+/// The room for moves. It is enough for any leaf, and its 16-bit costs fill one vector register.
 const SLOTS: usize = 16;
 const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 
@@ -125,7 +125,7 @@ const _: () = assert!(MAX_LEAF_EMPTIES as usize <= SLOTS);
 /// rounds of short loops far better than those of a long one.
 struct Ranking {
     candidates: ArrayVec<Candidate, SLOTS>,
-    /// With the index in the low bits, the cheapest move is found without a branch.
+    /// Each cost has its move's index in the low bits, so the cheapest is found without a branch.
     costs: [i16; SLOTS],
     cheapest: i16,
 }

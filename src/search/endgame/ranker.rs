@@ -15,18 +15,18 @@ use crate::eval::fitted::{ORDERING_ENTRIES, Ordering};
 
 /// What each reply costs before anything is learned. The tables hold the corrections.
 pub(crate) const UNITS_PER_REPLY: i32 = 16;
-/// Likewise, what each disc above the threshold saves.
+/// What each disc above the threshold saves before anything is learned.
 pub(crate) const UNITS_PER_DISC: i32 = 5;
 
-/// How much is spent on ranking.
+/// Which features the ranker looks at. Each tier takes more time than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Tier {
-    /// The replies, the empties around the move, and the lone ones.
+    /// The replies, the empties around the move, and the lone squares.
     Light,
-    /// Also the discs on the rim.
+    /// The features of `Light`, and the discs on the rim.
     Full,
-    /// Also where each side may play next, the frontier and the lead in discs, all weighed to go with
-    /// the cost of a margin.
+    /// The features of `Full`, where each side may play next, the frontier and the lead in discs.
+    /// These tables are fitted to be added to [`Ranker::margin_cost`].
     Evaluated,
 }
 
@@ -49,7 +49,7 @@ const DISC_LEAD: usize = FRONTIER + 32;
 const MARGIN: usize = DISC_LEAD + 32;
 pub(crate) const TABLE_SIZE: usize = MARGIN + 2 * MARGIN_REACH as usize + 1;
 
-/// Margins are told apart up to this many discs on either side of the threshold.
+/// Each margin up to this many discs above or below the threshold has its own table entry.
 const MARGIN_REACH: i32 = 40;
 
 const _: () = assert!(Tier::ALL.len() * TABLE_SIZE == ORDERING_ENTRIES, "weights files hold them");
@@ -63,7 +63,7 @@ impl<'a> Ranker<'a> {
         Ranker(tables)
     }
 
-    /// Lower is tried earlier.
+    /// The guessed cost of a proof by this move. A move with a lower cost is tried earlier.
     #[inline(always)]
     pub fn cost(self, kernel: impl Kernel, choice: Choice, candidate: Candidate) -> i32 {
         let table = self.table(choice.tier);
@@ -90,12 +90,12 @@ impl<'a> Ranker<'a> {
     }
 }
 
-/// What the moves of one position have in common.
+/// The facts about a position that the features of all its moves need, computed once.
 #[derive(Clone, Copy)]
 pub(crate) struct Choice {
     tier: Tier,
     threshold: i32,
-    /// Of the number of empties that a move leaves.
+    /// The parity of the number of empties after a move.
     parity: usize,
     empty: Bitboard,
     isolation: Isolation,
@@ -183,8 +183,8 @@ pub(crate) fn margin_feature(margin: i32) -> usize {
 /// A number below 64 x 256 for a square and which of its neighbours are in `set`.
 #[inline(always)]
 fn around(square: Square, set: Bitboard) -> usize {
-    // Rotated so that the neighbours are bits 0-2, 8, 10 and 16-18. The product with this number,
-    // found by trial, has another top byte for each set of them.
+    // `block` is rotated so that the neighbours are bits 0-2, 8, 10 and 16-18. Multiplying by this
+    // number, which was found by trial, gives each set of them a different top byte.
     const PACKER: u32 = 1 << 29 | 1 << 18 | 1 << 11 | 1 << 7;
     let block = (set & neighbours(square)).rotate_right((square.index() as u32).wrapping_sub(9));
     square.index() * 256 + ((block as u32).wrapping_mul(PACKER) >> 24) as usize

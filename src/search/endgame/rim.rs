@@ -4,11 +4,12 @@
 use crate::board::{Bitboard, Square};
 
 const EDGE_PATTERNS: u16 = 3_u16.pow(8);
-/// Edges come first. The four of a kind are turned alike, and so share their numbers.
+/// The number of patterns: those of an edge, then those of a corner. All four edges are read in the
+/// same rotation and share their numbers, and so do the four corners.
 pub(super) const RIM_PATTERNS: usize = (EDGE_PATTERNS + 3_u16.pow(9)) as usize;
 
-/// For each edge and corner, the number that has a digit of 1 for each square of some set. They are
-/// 16 bits of one integer each, so that they are all added at once.
+/// A set of squares as eight numbers in base 3, one for each edge and corner, with the digit 1 for
+/// a square in the set. Each takes 16 bits of one integer, so that one addition adds all eight.
 #[derive(Clone, Copy)]
 pub(super) struct Rim(u128);
 
@@ -16,7 +17,7 @@ const fn lane(index: u32, number: u16) -> u128 {
     (number as u128) << (16 * index)
 }
 
-/// By a row and a set of squares in it.
+/// The [`Rim`] of every set of squares within one row, indexed by the row and then by the set.
 static ROWS: [[u128; 256]; 8] = {
     let (mut rows, mut entry) = ([[0; 256]; 8], 0);
     while entry < 8 * 256 * 8 {
@@ -46,7 +47,7 @@ impl Rim {
         Rim(sum)
     }
 
-    /// The numbers of the set without some of its squares.
+    /// Removes `part`, which must be a subset, from the set.
     #[inline(always)]
     pub fn without(self, part: Rim) -> Rim {
         Rim(self.0 - part.0)
@@ -57,8 +58,8 @@ impl Rim {
         Rim(ROWS[square.row()][1 << square.column()])
     }
 
-    /// The patterns in which the squares of `self` have the digit 1 and those of `twos` the digit 2.
-    /// No square may be in both.
+    /// The patterns in which the squares of `self` have the digit 1 and those of `twos` the
+    /// digit 2. No square may be in both.
     #[inline(always)]
     pub fn patterns(self, twos: Rim) -> [usize; 8] {
         let (numbers, mut patterns) = (self.0 + 2 * twos.0, [0; 8]);

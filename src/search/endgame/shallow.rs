@@ -1,4 +1,4 @@
-//! From 3 to 5 empties: ranking moves would cost more than it saves, so parity orders them.
+//! The solver for 3 to 5 empties. Ranking would cost more than it saves, so parity orders moves.
 //!
 //! Parity ordering tries first the moves in a region with an odd number of empties, where the mover
 //! can expect the last move too. The regions are the four quadrants.
@@ -12,7 +12,7 @@ use crate::board::kernel::Loaded;
 use crate::board::{Bitboard, Board, CORNERS, Square, count};
 use crate::search::worker::{Part, Worker};
 
-/// Smaller endgames are solved as quickly as their stable discs are counted.
+/// With fewer empties than this, solving is as quick as counting the stable discs.
 const MIN_STABILITY_EMPTIES: i32 = 5;
 
 /// The quadrant that each square lies in.
@@ -30,7 +30,7 @@ static QUADRANTS: [Bitboard; 64] = {
 #[derive(Clone, Copy)]
 struct Empties {
     squares: Bitboard,
-    /// The quadrants with an odd number of them. Whoever moves in one can also move last there.
+    /// The quadrants with an odd number of empties. Whoever moves in one can also move last there.
     odd: Bitboard,
 }
 
@@ -68,7 +68,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         )
     }
 
-    /// Compiled once for each number of empties, so that each has its own branch history.
+    /// This is compiled once for each `EMPTIES`, so that the CPU predicts their branches apart.
     #[inline(always)]
     fn solve_by_parity<const EMPTIES: i32>(
         &mut self,
@@ -154,7 +154,7 @@ fn first_two(set: Bitboard) -> Two {
     (Square::first_of(set), Square::first_of(set & (set - 1)))
 }
 
-/// The wanted part of a set, or all of it if there is none.
+/// The squares of `set` that are `wanted`, or all of `set` if none is.
 #[inline(always)]
 fn prefer(set: Bitboard, wanted: Bitboard) -> Bitboard {
     select_unpredictable(set & wanted == 0, set, set & wanted)

@@ -49,7 +49,7 @@ fn lopsided_game(random: &mut Random) -> Option<Vec<Position>> {
     (end.final_margin(hoarder) == Some(64)).then(|| positions.split_off(positions.len() - 8))
 }
 
-/// Positions shortly before a wipe-out, with its plies and score if it is forced within 7.
+/// A position shortly before a wipe-out, with the plies and score if it is forced within 7 plies.
 type Case = (Position, Option<(i32, i32)>);
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
@@ -88,7 +88,7 @@ fn the_scan_finds_exactly_the_wipe_outs_within_its_plies() {
             let reach = Reach::complete(plies);
             let found = with_kernel!(cpu, |kernel| wipe_out::scan(kernel, position.board(), reach));
             let expected = forced.filter(|it| it.0 <= plies).map(|it| it.1 * MAX_SCORE / 64);
-            // It also finds those that are longer only by passes of the attacker.
+            // The scan also finds wipe-outs that are longer only because the attacker passes.
             let is_longer =
                 || found.map(|it| it * 64 / MAX_SCORE) == forced_score(position, plies + 2);
             assert!(found == expected || expected.is_none() && is_longer(), "{position} {plies}");
@@ -101,7 +101,7 @@ fn a_forced_wipe_out_is_exact_at_any_limit_and_ends_the_search() {
     let outcome = Limits { goal: Goal::WinLossDraw, ..Limits::default() };
     for (position, plies, score) in forced_cases() {
         let depth = Limits::depth(if plies <= 5 { 8 } else { 10 });
-        // The last three would never end by themselves.
+        // The last three limits set no bound, so only the proof ends those searches.
         for limits in [depth, by_nodes(1_000_000), Limits::default(), Limits::solve(), outcome] {
             let analysis = fresh_search(position, &limits);
             let score = Score::from_discs(score);

@@ -1,4 +1,4 @@
-//! The search through the engine's front door, held against plain references.
+//! Tests of the search through `Engine`, against plain reference searches.
 
 mod estimates;
 mod forced_lines;
@@ -23,7 +23,7 @@ fn engine(threads: usize) -> Engine {
     Engine::new(Options { hash_megabytes: 1, threads, ..Options::default() }).unwrap()
 }
 
-/// By turns from a game, and scattered at random, where passes and wipe-outs are common.
+/// A random endgame: from a game, or of scattered discs, where passes and wipe-outs are common.
 fn endgame(random: &mut Random, empties: u32) -> Position {
     if random.random() {
         random_game(random, empties).position()
