@@ -1,5 +1,5 @@
-//! The classic evaluator: credits and debits for mobility, corners, edges and stability. Its weights
-//! are a file that people can read and edit.
+//! The classic evaluator: credits and debits for mobility, corners, edges and stability. Its
+//! weights are a file that people can read and edit.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;

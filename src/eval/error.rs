@@ -7,13 +7,13 @@ pub enum WeightsError {
     /// The file could not be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// It is some other kind of file.
+    /// The file holds something other than outflank's weights.
     #[error("not an outflank weights file")]
     Foreign,
-    /// It was written by a later release.
+    /// The file has this format version, which this release does not know.
     #[error("weights format version {0} is unknown to this release")]
     Version(u32),
-    /// It is one of ours, with the fault described.
+    /// The file is a weights file, but has the fault that the text describes.
     #[error("damaged weights: {0}")]
     Damaged(String),
 }

@@ -27,22 +27,22 @@ impl Biases {
     pub const RANGE: RangeInclusive<i16> = -MAX_SCORE as i16..=MAX_SCORE as i16;
 }
 
-/// ProbCut's error model: the deviation of a deep score from a shallow one is a product of these.
-/// All but the first are in percent.
+/// ProbCut's error model. The standard deviation of a deep score from a shallow one is the product
+/// of one entry from each table. All tables but the first are in percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Margins {
-    /// That of a one-ply score from the static one, in hundredths of a disc.
+    /// The deviation of a one-ply score from the static score, in hundredths of a disc.
     pub by_empties: Table,
     /// By the depth of the shallow search.
     pub by_shallow_depth: Table,
     /// By the plies between the two searches.
     pub by_gap: Table,
-    /// By the mover's moves.
+    /// By the mover's number of moves.
     pub by_moves: Table,
-    /// By the moves that the opponent would have.
+    /// By the number of moves that the opponent would have.
     pub by_replies: Table,
-    /// By the discs that the static score gives to either side.
+    /// By the size of the static score in discs, whichever side leads.
     pub by_lead: Table,
 }
 
@@ -51,7 +51,7 @@ impl Margins {
     pub const RANGE: RangeInclusive<i16> = 1..=1200;
 }
 
-/// The tables of the solver's ranker, which says what each entry is for.
+/// The tables of the solver's move ranking. `search::endgame::ranker` defines their entries.
 pub(crate) type Ordering = [i8; ORDERING_ENTRIES];
 pub(crate) const ORDERING_ENTRIES: usize = 287_535;
 
@@ -64,7 +64,7 @@ pub(crate) enum StoredOrdering {
 }
 const RETIRED_ORDERING_ENTRIES: usize = 125_067;
 
-/// As much as has been fitted to a network.
+/// The fitted numbers that a weights file holds. Any part may be missing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Calibration {
     pub biases: Option<Biases>,
@@ -72,7 +72,7 @@ pub(crate) struct Calibration {
     pub ordering: Option<StoredOrdering>,
 }
 
-/// All that a search needs.
+/// A complete set of fitted numbers, as a search needs it.
 #[derive(Clone)]
 pub(crate) struct Fitted {
     pub biases: Biases,

@@ -1,4 +1,4 @@
-//! Position in, score out.
+//! The evaluators, which estimate a position's score without a search: `network` and `classic`.
 
 pub(crate) mod classic;
 mod error;
@@ -20,7 +20,8 @@ pub(crate) use network::NetworkKernel;
 pub use score::Score;
 pub(crate) use score::{DISC, MAX_SCORE, serialize_discs};
 
-/// Several times our largest weights file; keeps a wrong path from filling the memory.
+/// The most that is read of a weights file, so that a wrong path cannot fill the memory. It is
+/// several times the size of our largest one.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// The engine's judgement of unfinished positions. Clones share their weights.
@@ -52,7 +53,7 @@ impl Evaluator {
         Evaluator::from_bytes(&read_weights(path.as_ref())?)
     }
 
-    /// The same from the contents of such a file, as a browser or `include_bytes!` gives them.
+    /// Like [`Evaluator::load`], for a file's contents, say from a browser or `include_bytes!`.
     ///
     /// ```
     /// use outflank::{Engine, Evaluator, Limits, Options, Position};

@@ -10,13 +10,13 @@ use super::layout::{BLOCK, FEATURE_BLOCKS, HEADS, Role, SLICE_CHANNELS};
 use super::shapes::{Shape, View};
 use crate::util::edited::{located, plain, quotation};
 
-/// So many fit the two vectors in which patterns are read.
+/// The most shapes in a network. Their patterns fill the two vectors that the reader works with.
 pub(crate) const MAX_SHAPES: usize = 16;
 pub(crate) const MAX_SLICES: usize = 2;
 const MAX_HIDDEN_UNITS: usize = 64;
 const MAX_PHASES: usize = 8;
 const MAX_TEXT_BYTES: usize = 1 << 16;
-/// With more, a file could be too long to be read.
+/// The most bytes of rows. With more, a weights file could exceed the limit for reading one.
 const MAX_STORED_BYTES: usize = 60 << 20;
 
 /// The architecture of every file of version 1, which does not state it.
@@ -49,7 +49,7 @@ pub(crate) enum Precision {
 }
 
 impl Precision {
-    /// Weights lie from minus this up to one below it.
+    /// Weights lie in the range `-limit..limit`.
     pub fn limit(self) -> u8 {
         1 << (self as u8 - 1)
     }
@@ -57,13 +57,13 @@ impl Precision {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Architecture {
-    /// In the order of [`View::ALL`].
+    /// The shapes, grouped by view in the order of [`View::ALL`].
     shapes: Vec<Shape>,
-    /// The channels come in so many slices of [`SLICE_CHANNELS`].
+    /// The width of the network, in slices of [`SLICE_CHANNELS`] channels.
     slices: usize,
-    /// The hidden layer has so many blocks of units.
+    /// The size of the hidden layer, in blocks of [`BLOCK`] units.
     hidden_blocks: usize,
-    /// The empties from which another set of rows is used, in rising order.
+    /// The numbers of empties, in rising order, at which a phase with its own rows begins.
     boundaries: Vec<usize>,
     pub precision: Precision,
 }
@@ -94,7 +94,7 @@ impl Architecture {
         Architecture::parse(FIRST).expect("the first architecture is valid")
     }
 
-    /// The error names the key and the cause.
+    /// Reads an architecture from TOML. The error names the key and the cause.
     pub fn parse(text: &str) -> Result<Architecture, String> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(format!("longer than the limit of {MAX_TEXT_BYTES} bytes"));
@@ -153,7 +153,7 @@ impl Architecture {
         self.boundaries.len() + 1
     }
 
-    /// Which set of rows serves so many empties. The endgame's comes first.
+    /// The phase, and so the set of rows, for a position with `empties`. Phase 0 is the endgame.
     pub fn phase(&self, empties: usize) -> usize {
         self.boundaries.partition_point(|&boundary| boundary <= empties)
     }
@@ -163,7 +163,7 @@ impl Architecture {
         self.shapes.iter().map(Shape::stored_rows).sum::<usize>() * self.phases() * self.slices
     }
 
-    /// The blocks that one block of hidden units takes in a head.
+    /// How many blocks of weights a head holds for each block of hidden units.
     pub fn hidden_stride(&self) -> usize {
         self.slices * FEATURE_BLOCKS * BLOCK + 2
     }

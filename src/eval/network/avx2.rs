@@ -8,7 +8,7 @@ use crate::board::kernel::Avx2;
 
 type Vector = [__m256i; 2];
 
-/// For each of four 64-bit lanes, the one that it comes from.
+/// The permutation for a quarter turn: two bits for each 64-bit lane name the lane it comes from.
 pub(super) const TURN: i32 = 0b10_01_00_11;
 
 /// Applies an intrinsic to both halves of two vectors.

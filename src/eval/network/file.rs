@@ -10,9 +10,9 @@ use crate::eval::WeightsError;
 use crate::eval::fitted::{Calibration, StoredOrdering};
 
 pub(crate) const MAGIC: &[u8; 16] = b"outflank-network";
-/// It has one fixed architecture, and nothing that is fitted to it.
+/// Version 1 has one fixed architecture and no calibration.
 const FIRST_VERSION: u32 = 1;
-/// It differs from the current one only in the tables of its move ranking.
+/// Version 2 differs from the current version only in the tables of its move ranking.
 const SECOND_VERSION: u32 = 2;
 const VERSION: u32 = 3;
 const CHECKSUM_BYTES: usize = 4;
@@ -26,16 +26,16 @@ pub(crate) struct Parameters<'a> {
     pub epochs: u32,
     pub architecture: Architecture,
     pub calibration: Calibration,
-    /// For each slice: added to it, by the mover's and by the opponent's number of legal moves.
+    /// For each slice, the biases for the mover's and for the opponent's number of legal moves.
     pub mobility: Vec<[[Block<i16>; MOBILITIES]; 2]>,
-    /// By empties, the blocks of [`Architecture::head_roles`].
+    /// One head for each number of empties, with the blocks of [`Architecture::head_roles`].
     pub heads: Vec<Vec<Block<i16>>>,
-    /// By shape, by phase, by fold and by slice.
+    /// The stored rows, ordered by shape, then phase, then fold, then slice.
     pub rows: Cow<'a, [Slice<i8>]>,
 }
 
 impl<'a> Parameters<'a> {
-    /// They are part of the program, and a test checks their checksum.
+    /// The built-in weights. They are part of the program, so only a test verifies their checksum.
     pub fn built_in() -> Parameters<'static> {
         Parameters::read(&mut &*BUILT_IN).expect("the built-in weights are valid")
     }
@@ -53,7 +53,7 @@ impl<'a> Parameters<'a> {
         Ok(parameters)
     }
 
-    /// All but the checksum.
+    /// Reads everything but the checksum, and leaves the checksum in `rest`.
     fn read(rest: &mut &'a [u8]) -> Result<Parameters<'a>, WeightsError> {
         *rest = rest.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
         let version = take_number(rest)?;
@@ -97,8 +97,8 @@ impl<'a> Parameters<'a> {
         bytes
     }
 
-    /// Of all the numbers that the search depends on. Other files record it, so it must stay the
-    /// same for the same weights.
+    /// A checksum of all the numbers that the search depends on. Other files record it, so it must
+    /// stay the same for the same weights.
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         self.sections().iter().for_each(|section| hasher.update(section));
@@ -111,7 +111,7 @@ impl<'a> Parameters<'a> {
         Parameters { rows: Cow::Owned(self.rows.into_owned()), ..self }
     }
 
-    /// The parts of the calibration. One that is missing is empty.
+    /// The three sections of the calibration, as bytes. A missing part gives an empty section.
     fn sections(&self) -> [Vec<u8>; 3] {
         let Calibration { biases, margins, ordering } = &self.calibration;
         let ordering = match ordering {
@@ -160,13 +160,13 @@ fn take_table<T: Pod>(rest: &mut &[u8]) -> Result<Option<T>, WeightsError> {
     }
 }
 
-/// The bytes that follow their own number.
+/// Takes a section: a 32-bit length, and then that many bytes.
 fn take_section<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], WeightsError> {
     let length = take_number(rest)?;
     take(rest, length as usize)
 }
 
-/// So many values that consist of 16-bit numbers.
+/// Takes `count` values, each of which consists of little-endian 16-bit numbers.
 fn take_words<T: Pod>(rest: &mut &[u8], count: usize) -> Result<Vec<T>, WeightsError> {
     let (bytes, mut values) =
         (take(rest, count * size_of::<T>())?, vec![Zeroable::zeroed(); count]);

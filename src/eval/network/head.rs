@@ -15,13 +15,13 @@ const FEATURE_PAIRS: usize = FEATURE_BLOCKS * BLOCK / 2;
 
 /// The weights for one number of empties.
 pub(super) struct Head {
-    /// Which set of rows it follows.
+    /// The phase whose rows feed this head.
     pub phase: usize,
     pub slices: Vec<SliceWeights>,
     hidden: Vec<HiddenUnits>,
 }
 
-/// Each block [`spread`] over a vector.
+/// A head's weights for one slice, with each block [`spread`] over a vector.
 pub(super) struct SliceWeights {
     pub bias: Line,
     linear: Line,
@@ -30,17 +30,17 @@ pub(super) struct SliceWeights {
 
 /// A block of hidden units.
 struct HiddenUnits {
-    /// For each slice and each two of its features, their two weights in each unit.
+    /// For each slice and each pair of its features, the pair's two weights in every unit.
     inputs: Vec<[Line; FEATURE_PAIRS]>,
     bias: Block<i32>,
     output: Block<i32>,
 }
 
-/// What the slices have given so far.
+/// The running results of the slices that have been activated so far.
 pub(super) struct Activations<K: NetworkKernel> {
     /// The parts of the score, in 32-bit lanes.
     output: K::Vector,
-    /// For each slice, its features two by two.
+    /// For each slice, its 16-bit features, packed in pairs.
     features: [[u32; FEATURE_PAIRS]; MAX_SLICES],
 }
 
@@ -52,7 +52,7 @@ impl<K: NetworkKernel> Activations<K> {
 }
 
 impl Head {
-    /// From its blocks in the weights file. `excess` is to be taken off every channel.
+    /// Builds a head from its blocks in the weights file. `excess` is taken off every channel.
     pub fn new(
         architecture: &Architecture,
         empties: usize,
@@ -90,7 +90,7 @@ impl Head {
         }
     }
 
-    /// Takes in the channels of one slice.
+    /// Adds one slice's channels to the score, and keeps their features for the hidden layer.
     #[inline(always)]
     pub fn activate<K: NetworkKernel>(
         &self,
@@ -116,13 +116,13 @@ impl Head {
         activations.features[slice] = cast([pooled(kernel, sums), pooled(kernel, squared_sums)]);
     }
 
-    /// The score, in the units of the output.
+    /// Runs the hidden layer, and returns the score in the network's fixed-point output units.
     #[inline(always)]
     pub fn finish<K: NetworkKernel>(&self, kernel: K, activations: &Activations<K>) -> i32 {
         let mut output: Block<i32> = cast(activations.output);
         for units in &self.hidden {
             let mut sums = K::Vector::zeroed();
-            // Hidden from the compiler, which would spread them all over vectors before this loop.
+            // Without `black_box`, the compiler would broadcast every feature before this loop.
             let features = black_box(&activations.features);
             for (weights, pairs) in units.inputs.iter().zip(features) {
                 for (&weights, &pair) in weights.iter().zip(pairs) {
@@ -141,7 +141,7 @@ impl Head {
     }
 }
 
-/// A block as the channels lie in a vector: two corners, then two edges.
+/// Lays a block out to match the channels in a vector: two corners, then two edges.
 pub(super) fn spread(block: Block<i16>) -> Line {
     let [corner, edge]: [[i16; GROUP_WIDTH]; 2] = cast(block);
     cast([corner, corner, edge, edge])

@@ -15,12 +15,12 @@ pub(crate) trait NetworkKernel: Kernel {
     /// 64 bytes, in as many registers as that takes.
     type Vector: Pod;
 
-    /// In 8-bit lanes.
+    /// Adds 8-bit lanes.
     fn add_bytes(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
     fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
-    /// In 32-bit lanes.
+    /// Adds 32-bit lanes.
     fn add_wide(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
     fn multiply(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
@@ -28,10 +28,10 @@ pub(crate) trait NetworkKernel: Kernel {
     /// Multiplies signed lanes, and adds each two neighbouring products into a 32-bit lane.
     fn dot_pairs(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
-    /// Of signed lanes.
+    /// The minimum of signed lanes.
     fn min(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
-    /// Of signed lanes.
+    /// The maximum of signed lanes.
     fn max(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
     /// Shifts in zeros, by fewer than 16 bits.
@@ -44,8 +44,8 @@ pub(crate) trait NetworkKernel: Kernel {
     /// Within each 32 bytes, moves every 8 bytes up by one place, and the last to the first.
     fn turn(self, vector: Self::Vector) -> Self::Vector;
 
-    /// Within each 16 bytes, takes each byte from the place below 16 that `sources` has for it. Only
-    /// training needs this, so it is worth writing for a kernel only if that trains.
+    /// Within each 16 bytes, byte `i` becomes the byte at `sources[i]`, which is below 16. Only
+    /// training needs this, so only a kernel that is used to train needs a faster version.
     #[inline(always)]
     fn shuffle(self, vector: Self::Vector, sources: [u8; 16]) -> Self::Vector {
         let parts: [[u8; 16]; 4] = cast(vector);

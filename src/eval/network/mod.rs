@@ -9,8 +9,8 @@
 //! of a pattern, and symmetric positions get the same score. A `head` for each number of empties
 //! then weighs every channel and its clipped square, and passes their sums through a hidden layer.
 //!
-//! Which patterns there are, and how large each layer is, is the `architecture`, which the weights
-//! `file` states. A `kernel` knows none of that.
+//! The `architecture` says which patterns there are and how large each layer is. The weights `file`
+//! states it, and a `kernel` works for any architecture.
 
 mod architecture;
 #[cfg(target_arch = "x86_64")]
@@ -51,9 +51,9 @@ pub(crate) use shapes::{ROTATIONS, Shape};
 pub(crate) struct Network {
     reader: PatternReader,
     rows: Rows,
-    /// For each slice: what is added to it, by side and by that side's number of moves.
+    /// For each slice, the biases for each side's number of legal moves.
     mobility: Vec<[[Line; MOBILITIES]; 2]>,
-    /// By empties.
+    /// One head for each number of empties.
     heads: Vec<Head>,
     pub fitted: Fitted,
     /// Tells one network from another.
@@ -118,8 +118,8 @@ impl Network {
     }
 }
 
-/// The search's numbers for an evaluator that brings none of its own. They are the built-in
-/// network's, which suit any evaluator of similar accuracy, less its static bias, which is its own.
+/// The search's numbers for an evaluator that brings none. The built-in network's numbers suit any
+/// evaluator of similar accuracy, except for its static bias, which is set to zero here.
 pub(crate) fn default_fitted() -> &'static Fitted {
     static DEFAULT: OnceLock<Fitted> = OnceLock::new();
     DEFAULT.get_or_init(|| match Parameters::built_in().calibration {

@@ -11,7 +11,7 @@ use super::layout::{HEADS, MOBILITIES};
 use super::shapes::{ROTATIONS, Shape};
 use crate::board::{Bitboard, Board, Symmetry};
 
-/// The patterns of so many shapes, each in its four rotations, fill one vector.
+/// One vector holds the patterns of this many shapes, each in its four rotations.
 const SHAPES_PER_VECTOR: usize = 8;
 type Lanes = [[u16; ROTATIONS]; SHAPES_PER_VECTOR];
 
@@ -22,7 +22,7 @@ pub(crate) struct Inputs {
     pub patterns: [[u16; ROTATIONS]; MAX_SHAPES],
     /// The number of legal moves of the mover and of the opponent, below [`MOBILITIES`].
     pub mobility: [usize; 2],
-    /// Below [`HEADS`].
+    /// The number of empties, below [`HEADS`].
     pub empties: usize,
 }
 
@@ -35,13 +35,14 @@ enum Set {
     Replies,
 }
 
-/// Reads the shapes of one vector.
+/// The tables that read the patterns of one vector's shapes.
 #[derive(Clone, Copy, Zeroable)]
 struct Part {
-    /// For each row of the board and each set of squares in it, the sum of their places. A
-    /// spare line keeps the rows' empty sets from competing for one set of the CPU's cache.
+    /// For each row of the board and each set of squares in it, the sum of their place values. The
+    /// spare line staggers the rows, or their entries for the empty set would all compete for the
+    /// same place in the CPU's cache.
     places: [[Line; 256 + 1]; 8],
-    /// What a square of each [`Set`] counts for.
+    /// What a square of each [`Set`] adds to its digit.
     digits: [Line; 4],
     sees_moves: bool,
 }
@@ -88,7 +89,7 @@ impl PatternReader {
         }
     }
 
-    /// Adds what one of the four sets of squares counts for.
+    /// Adds the digits of one of the four sets of squares to the patterns.
     #[inline(always)]
     fn add<K: NetworkKernel>(
         &self,

@@ -19,13 +19,13 @@ use crate::eval::WeightsError;
 use crate::util::memory::{IS_UNTOUCHED_FREE, LargeArray};
 
 /// The rows of one phase, for every pattern of every shape. A row's slices are neighbours, since
-/// memory delivers those sooner than two lines far apart. With fewer shapes than there is room for,
-/// a row of zeros comes first and stands in for the others.
+/// memory delivers those sooner than two lines far apart. With fewer than [`MAX_SHAPES`] shapes,
+/// the table begins with a row of zeros, which the missing shapes look up.
 type Table = [Line];
 const MAX_TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS * MAX_SLICES;
 
-/// How far a table with so many lines in use reaches. At the greatest length, the compiler can
-/// see that no look-up is out of bounds.
+/// The length of a table of which `used` lines hold rows. Where untouched memory is free, it has
+/// the greatest length, so that the compiler can see that no look-up is out of bounds.
 #[inline(always)]
 fn table_lines(used: usize) -> usize {
     if IS_UNTOUCHED_FREE { MAX_TABLE_LINES } else { used }
@@ -38,7 +38,7 @@ pub(super) struct Rows {
     /// The tables by phase, each beginning where the last one's patterns end. The
     /// precision's limit is added to each weight, so that they can be summed as unsigned bytes.
     lines: LargeArray<Line>,
-    /// The lines of a table that are used.
+    /// How many lines of each table are used.
     stride: usize,
     /// For each shape, the row of its pattern 0. Places without a shape have the row of zeros.
     firsts: [[u32; ROTATIONS]; MAX_SHAPES],
@@ -102,8 +102,8 @@ impl Rows {
         Lookups(lookups)
     }
 
-    /// Starts to load a position's rows. Prefetches retire at once, so all the cache misses overlap,
-    /// where loads would fill the CPU's queues first.
+    /// Starts to load a position's rows. Prefetches retire at once, so all the cache misses
+    /// overlap, where loads would fill the CPU's queues first.
     #[inline(always)]
     pub fn prefetch(&self, kernel: impl NetworkKernel, phase: usize, lookups: &Lookups) {
         for slice in 0..self.slices {
@@ -114,7 +114,7 @@ impl Rows {
         }
     }
 
-    /// The table as seen from one slice: that slice of each row lies where the row begins.
+    /// A phase's table, shifted so that a row's offset leads to this `slice` of the row.
     #[inline(always)]
     fn table(&self, phase: usize, slice: usize) -> &Table {
         &self.lines[phase * self.stride + slice..][..table_lines(self.stride)]
@@ -130,7 +130,7 @@ impl Rows {
         phase: usize,
         slice: usize,
     ) -> [K::Vector; 2] {
-        // Through memory, so that the compiler does not extract the lanes one by one.
+        // `black_box` sends the offsets through memory, or the compiler would extract them singly.
         let (table, lookups) = (self.table(phase, slice), black_box(lookups));
         match self.precision {
             Precision::SixBits => self.sum_in_runs::<K, 4>(kernel, table, lookups),
@@ -138,7 +138,7 @@ impl Rows {
         }
     }
 
-    /// `RUN` rows at a time are added as bytes, which their weights must be small enough for.
+    /// Sums the rows, adding `RUN` at a time as bytes. The weights must be small enough for that.
     #[inline(always)]
     fn sum_in_runs<K: NetworkKernel, const RUN: usize>(
         &self,

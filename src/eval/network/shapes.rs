@@ -20,7 +20,7 @@ pub(crate) enum View {
     Taken,
     /// Whether there is a disc, or else whether the mover may play there.
     Moves,
-    /// The same for the opponent.
+    /// Whether there is a disc, or else whether the opponent may play there.
     Replies,
     /// Whose disc is there, or else who may play there.
     Everything,
@@ -30,12 +30,12 @@ impl View {
     pub const ALL: [View; 5] =
         [View::Discs, View::Taken, View::Moves, View::Replies, View::Everything];
 
-    /// Its key in an architecture's text.
+    /// The view's key in an architecture's text.
     pub fn name(self) -> &'static str {
         ["discs", "taken", "moves", "replies", "everything"][self as usize]
     }
 
-    /// What a disc of the mover, one of the opponent, a move and a reply add to a square's digit.
+    /// What a mover's disc, an opponent's disc, a move and a reply each add to a square's digit.
     pub fn digits(self) -> [u16; 4] {
         [[1, 2, 0, 0], [1, 1, 0, 0], [2, 2, 1, 0], [2, 2, 0, 1], [4, 5, 1, 2]][self as usize]
     }
@@ -48,21 +48,21 @@ impl View {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub view: View,
-    /// The lowest digit comes first.
+    /// The squares in the order of their digits, lowest first.
     squares: Vec<Square>,
-    /// Maps the shape onto itself.
+    /// The reflection that maps the shape onto itself.
     pub mirror: Symmetry,
 }
 
 /// A stored row, and the two patterns that it stands for.
 pub(crate) struct Fold {
     pub pattern: usize,
-    /// Equal to `pattern` if that is its own mirror image.
+    /// The mirror image of `pattern`, which may be `pattern` itself.
     pub mirrored: usize,
 }
 
 impl Shape {
-    /// From the names of its squares. The error says what is wrong with them.
+    /// Builds a shape from the names of its squares. The error says what is wrong with them.
     pub fn new(view: View, names: &str) -> Result<Shape, &'static str> {
         let squares: Result<Vec<Square>, _> = names.split_whitespace().map(str::parse).collect();
         let squares = squares.map_err(|_| "names something that is no square")?;
@@ -100,7 +100,7 @@ impl Shape {
         self.patterns().midpoint(own_images)
     }
 
-    /// Those rows, in the order of the weights file.
+    /// The patterns of each stored row, in the order of the weights file.
     pub fn folds(&self) -> Vec<Fold> {
         let mut images = vec![0];
         for &square in &self.squares {

@@ -58,7 +58,7 @@ fn score(network: &Network, kernel: impl NetworkKernel, board: Board) -> i32 {
 /// The network as `docs/training.md` describes it, straight from the squares and the stored rows.
 struct PlainNetwork<'a> {
     parameters: &'a Parameters<'a>,
-    /// By shape, phase and pattern: the stored row, and the symmetry that makes it the pattern's.
+    /// For each shape, phase and pattern: the stored row, and the symmetry to apply to that row.
     rows: HashMap<[usize; 3], (&'a [Slice<i8>], Symmetry)>,
 }
 
