@@ -75,7 +75,7 @@ impl Position {
         Position::from_board(board, side_to_move)
     }
 
-    /// The position with these [bitboards](Position::discs), unless they share a square.
+    /// Builds a position from two [bitboards](Position::discs); `None` if they share a square.
     ///
     /// ```
     /// use outflank::{Position, Side};

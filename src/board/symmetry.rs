@@ -43,7 +43,7 @@ impl Symmetry {
 }
 
 impl Board {
-    /// The one board that stands for all eight images of this one.
+    /// The least of the board's eight symmetric images, which stands for all of them.
     pub fn canonical(self) -> Board {
         Symmetry::all().map(|symmetry| symmetry.board(self)).fold(self, Board::min)
     }

@@ -13,7 +13,7 @@ const PLAYING_DEPTH: u8 = 3;
 const MIDGAME_EMPTIES: [u32; 3] = [50, 40, 30];
 const MIDGAME_DEPTH: u8 = 14;
 const ENDGAME_EMPTIES: [u32; 2] = [20, 18];
-/// `--quick` takes this much off the depth and off the endgames' empties.
+/// `--quick` lowers the midgame depth and the endgames' empties by this much.
 const QUICK_SAVING: u8 = 4;
 
 /// The positions of one phase of the game, and how they are searched.
@@ -24,7 +24,7 @@ pub(crate) struct Suite {
 }
 
 impl Suite {
-    /// The midgame and the endgame, from games that this engine plays.
+    /// The midgame suite and the endgame suite, from games that this engine plays.
     pub fn both(engine: &mut Engine, is_quick: bool) -> [Suite; 2] {
         let games = OPENINGS.map(|opening| play(engine, opening));
         let suite = |name, empties: &[u32], limits| {

@@ -1,4 +1,4 @@
-//! The front door: a position and limits in, progress and a result out.
+//! The [`Engine`], which takes a position and limits, and gives progress reports and a result.
 
 pub(crate) mod bench;
 
@@ -11,7 +11,7 @@ use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
 use crate::search::{Analysis, Limits, Pace, Searcher, Stop};
 
-/// The table of [`Engine::search_repeatably`]: ample for a few million nodes.
+/// The table size for [`Engine::search_repeatably`], which is ample for a few million nodes.
 const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
 
 /// How an [`Engine`] is built. The default is the network, one thread and a table of 64 MB.
@@ -63,7 +63,8 @@ pub struct Engine {
     cpu: Cpu,
     evaluator: Evaluator,
     searcher: Searcher,
-    /// One thread and a table of fixed size, which take up memory only once they are used.
+    /// The searcher of `search_repeatably`: one thread, and a table of fixed size that takes up
+    /// memory only once it is used.
     repeatable: Searcher,
     pace: Pace,
 }
@@ -74,7 +75,7 @@ impl Engine {
         Engine::on(Cpu::detect(), options)
     }
 
-    /// An engine for each of so many jobs.
+    /// Builds one engine for each job.
     pub(crate) fn several(
         options: &Options,
         jobs: NonZeroUsize,
@@ -84,8 +85,8 @@ impl Engine {
 
     pub(crate) fn on(cpu: Cpu, options: Options) -> Result<Engine, EngineError> {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
-        // Unpacks the built-in network before any clock runs, and before the tables can take the
-        // last of the memory: they can be refused, and it cannot.
+        // Unpack the built-in network before any clock runs, and before the tables can take the
+        // last of the memory. Running out is an error for the tables, but fatal for the network.
         options.evaluator.weights();
         let searcher = Searcher::new(options.hash_megabytes.saturating_mul(1 << 20))
             .map_err(EngineError::Memory)?
@@ -167,8 +168,8 @@ impl Engine {
         self.search_reporting(position, limits, stop, &mut progress)
     }
 
-    /// Not generic, or each caller's crate would compile the whole search again, in its own
-    /// profile.
+    /// This is not generic over the callback. If it were, each caller's crate would compile the
+    /// whole search again, in its own profile.
     #[inline(never)]
     fn search_reporting(
         &mut self,
@@ -190,8 +191,8 @@ impl Engine {
         })
     }
 
-    /// A search that owes nothing to earlier ones, to the size of the table or to the number of
-    /// threads. Without a time limit, it is the same on every machine.
+    /// A search whose result does not depend on earlier searches, the size of the table or the
+    /// number of threads. Without a time limit, it is the same on every machine.
     pub(crate) fn search_repeatably(
         &mut self,
         position: &Position,
@@ -223,7 +224,7 @@ impl fmt::Debug for Engine {
     }
 }
 
-/// Embedders rely on this, and a change to a private field could take it away unnoticed.
+/// Embedders rely on these auto traits, which a change to a private field could remove unnoticed.
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
     const fn crosses_a_caught_panic<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}

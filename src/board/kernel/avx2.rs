@@ -16,7 +16,7 @@ use super::lines::{LINES, RAYS, STEPS, WITHIN_REACH};
 use super::{Kernel, Loaded};
 use crate::board::{BORDER, Bitboard, Board, OUTER_ROWS, SIDE_COLUMNS, Square};
 
-/// Stability spreads by so many squares between the checks of whether it still does.
+/// The search for stable discs spreads this many rounds before it checks whether any were added.
 const ROUNDS_PER_CHECK: usize = 3;
 
 /// Proof that the CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT. Only [`Avx2::detect`] builds one.
@@ -63,7 +63,7 @@ impl Avx2 {
         cast([scaled(row), scaled(column), scaled(diagonal), scaled(antidiagonal)])
     }
 
-    /// All lanes together, in every lane.
+    /// ORs the four lanes together, and puts the result in every lane.
     #[inline(always)]
     pub(super) fn union_of_lanes(self, lanes: __m256i) -> Fourfold {
         // SAFETY: `self` proves that the CPU has AVX2.
@@ -74,7 +74,8 @@ impl Avx2 {
     }
 }
 
-/// The compiler turns the intrinsic into `vpermq`, which takes twice as long on AMD's CPUs.
+/// Swaps the 128-bit halves. This is assembly because the compiler turns the intrinsic into
+/// `vpermq`, which takes twice as long on AMD's CPUs.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn swap_halves(vector: __m256i) -> __m256i {
@@ -152,8 +153,8 @@ impl Kernel for Avx2 {
             let run = _mm256_andnot_si256(mover, reach);
             let up_flips = _mm256_andnot_si256(_mm256_cmpeq_epi64(run, reach), run);
 
-            // Downward, the run is what the mover's nearest disc does not shadow. It is closed if
-            // that disc is nearer than any gap. Bit 63 is in no such ray, so signs do no harm.
+            // Downward, the run is the ray above the mover's nearest disc. It is closed if that
+            // disc is nearer than any gap. No such ray has bit 63, so signed comparison is safe.
             let own = _mm256_and_si256(mover, down);
             let gaps = _mm256_xor_si256(_mm256_andnot_si256(opponent, down), own);
             let mut shadow = own;
@@ -200,7 +201,8 @@ impl Kernel for Avx2 {
             const ENDS: [Bitboard; 4] = [SIDE_COLUMNS, OUTER_ROWS, BORDER, BORDER];
             let exposed = _mm256_andnot_si256(cast(ENDS), _mm256_or_si256(up, down));
 
-            // A stable neighbour shields it along theirs. A shift that wraps lands on an end.
+            // A stable neighbour shields a disc along the line that they share. A shift that wraps
+            // lands on the end of a line, which is never exposed.
             let mut stable = _mm256_andnot_si256(self.union_of_lanes(exposed).0, opponent);
             loop {
                 let mut before = stable;

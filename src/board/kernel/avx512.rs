@@ -20,7 +20,7 @@ pub(crate) struct Avx512(pub Avx2);
 
 impl Avx512 {
     pub fn detect() -> Option<Avx512> {
-        // The first Xeons with AVX-512, which slow their clock for it, lack the last of these.
+        // The first Xeons with AVX-512 slow their clock for it. The last feature rules them out.
         let supported = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512bw")

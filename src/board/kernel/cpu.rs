@@ -13,7 +13,7 @@ pub(crate) enum Cpu {
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
-    /// On x86-64 only the tests have it, since it would lengthen every build for the sake of few CPUs.
+    /// On x86-64 only tests have this kernel, since it would slow every build and serve few CPUs.
     #[cfg(any(simd128, test))]
     Simd128(Simd128),
     Portable(Portable),

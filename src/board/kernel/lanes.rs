@@ -11,7 +11,7 @@ use super::Avx512;
 /// A bit for each lane.
 pub(crate) type Mask = u8;
 
-/// Only an [`Avx512`] token builds these, so each of them proves that the CPU has AVX-512.
+/// Eight 64-bit lanes. Only an [`Avx512`] token builds one, which proves that the CPU has AVX-512.
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes(__m512i);
 
@@ -22,7 +22,7 @@ impl Avx512 {
     }
 }
 
-/// Methods that are one instruction on `self`, and perhaps on other lanes.
+/// Defines methods that each run one instruction on `self` and at most one other operand.
 macro_rules! instructions {
     ($($(#[$doc:meta])* $public:vis fn $name:ident($($other:ident)?) = $intrinsic:path;)*) => {$(
         $(#[$doc])*

@@ -39,8 +39,8 @@ const fn ray(square: usize, across: i32, along: i32) -> Bitboard {
     ray
 }
 
-/// For 1, 2 and 4 steps along each line: the squares that have one so far below them, and those that
-/// have one so far above.
+/// For distances of 1, 2 and 4 steps along each line, two sets: the squares from which that many
+/// steps down stay on the board, and the squares from which that many steps up do.
 #[allow(dead_code, reason = "only the vector kernels use the lines")]
 pub(super) const WITHIN_REACH: [[[Bitboard; 4]; 2]; 3] = {
     let (mut sets, mut entry) = ([[[0; 4]; 2]; 3], 0);
@@ -70,21 +70,21 @@ pub(crate) fn in_line_with(square: Square) -> Bitboard {
     UNIONS[square.index()]
 }
 
-/// What it takes to count the flips of a move on the last empty square. Fills one cache line.
+/// The tables that count the flips of a move on the last empty square. They fill one cache line.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(super) struct Lines {
-    /// The other squares of each line through it, in the order of [`STEPS`].
+    /// The other squares of each line through the square, in the order of [`STEPS`].
     pub squares: [Bitboard; 4],
-    /// For each line: by the places in it that are not the mover's, as one bit a row (a column, for
-    /// the row itself), the mover's flips plus 256 times the opponent's.
+    /// For each line, a table of the mover's flips plus 256 times the opponent's. Its index marks
+    /// the squares that are not the mover's, with a bit for each row (in a row, for each column).
     pub tables: [&'static [u16; 256]; 4],
 }
 
 #[allow(dead_code, reason = "only the vector kernels use the lines")]
 impl Lines {
-    /// The mover's flips and the opponent's, from the places in each line that are not the mover's:
-    /// a byte for the row, and the upper three bytes of `others`.
+    /// Counts the mover's flips and the opponent's. `row` is the row's index into its table, and
+    /// the upper three bytes of `others` are the indices of the column and the diagonals.
     #[inline(always)]
     pub fn flip_counts(&self, row: u8, others: u32) -> (i32, i32) {
         let look_up = |line: usize, gaps: u8| i32::from(self.tables[line][usize::from(gaps)]);
@@ -113,8 +113,8 @@ pub(super) static LINES: [Lines; 64] = {
     lines
 };
 
-/// By a line's extent and the empty square's place in it. Extents 0 to 7 lack so many places at
-/// the top, and 8 to 14 lack 1 to 7 at the bottom.
+/// The tables of flip counts, by a line's extent and the empty square's place in it. Extents 0 to 7
+/// are lines that lack 0 to 7 places at the top; 8 to 14 lack 1 to 7 at the bottom.
 static FLIP_COUNTS: [[[u16; 256]; 8]; 15] = {
     let mut tables = [[[0; 256]; 8]; 15];
     let mut entry = 0;

@@ -49,7 +49,7 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that a move on an empty square turns over; none if it is illegal.
     fn loaded_flips(self, board: Loaded<Self>, square: Square) -> Self::Set;
 
-    /// How many discs a move on the last empty square turns over: the mover's, and the opponent's.
+    /// How many discs a move on the last empty square flips, if the mover or the opponent plays it.
     fn last_flip_counts(self, mover: Self::Set, square: Square) -> (i32, i32);
 
     /// The squares on which the mover may play.
@@ -58,7 +58,7 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         self.moves_among(Loaded::new(self, board), board.empty_squares())
     }
 
-    /// As [`Kernel::loaded_flips`].
+    /// Like [`Kernel::loaded_flips`], for a board that is not loaded.
     #[inline(always)]
     fn flips(self, board: Board, square: Square) -> Bitboard {
         self.loaded_flips(Loaded::new(self, board), square).into()

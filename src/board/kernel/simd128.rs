@@ -1,8 +1,8 @@
 //! The kernel for 128-bit vectors: NEON and WebAssembly, through the `wide` crate.
 //!
-//! Both lanes of such a vector shift alike. So one holds the board, and the other holds it upside
-//! down, where what ran downward runs upward too; this is Toshihiko Okuhara's method for SSE2. Only
-//! the row is left to plain arithmetic.
+//! Both lanes of such a vector shift the same way. So one lane holds the board, and the other holds
+//! it upside down, where downward rays run upward too. This is Toshihiko Okuhara's method for SSE2.
+//! Only the row is left to plain arithmetic.
 
 use bytemuck::cast;
 use wide::{u8x16, u64x2};
@@ -12,11 +12,11 @@ use super::portable::{beyond_runs, downward_flips, upward_flips};
 use super::{Kernel, Loaded};
 use crate::board::{Bitboard, SIDE_COLUMNS, Square};
 
-/// It needs no detection: a build either has such vectors throughout, or leaves this kernel out.
+/// This token needs no detection: a build either has such vectors throughout, or leaves it out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Simd128;
 
-/// For each square, its column and diagonals: the ray upward, and the one downward turned over.
+/// For each square's column and diagonals: the upward ray, and the downward ray upside down.
 static RAY_PAIRS: [[u64x2; 3]; 64] = {
     let (mut pairs, mut entry) = ([[u64x2::from_array([0; 2]); 3]; 64], 0);
     while entry < 64 * 3 {

@@ -43,7 +43,7 @@ impl SquareLanes {
         union(runs) & opponent
     }
 
-    /// The same, if that square is the only empty one, so that the mover's first disc closes a run.
+    /// Like [`SquareLanes::flips`] for the last empty square, where any mover's disc closes a run.
     #[inline(always)]
     pub fn last_flips(&self, mover: Lanes, opponent: Lanes) -> Lanes {
         let one = mover.all(1);
@@ -62,7 +62,7 @@ fn spread(kernel: Avx512, [first, second, third]: [Bitboard; 3], masks: [Mask; 2
     lanes.replace(masks[1], kernel.lanes([third; 8]))
 }
 
-/// Of an empty set it is bit 63, which is in no downward ray.
+/// The highest bit of each lane. An empty lane gives bit 63, which is in no downward ray.
 #[inline(always)]
 fn highest_bit(set: Lanes) -> Lanes {
     set.all(i64::MIN).rotate_right(set.leading_zeros())
