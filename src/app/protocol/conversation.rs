@@ -5,8 +5,7 @@
 //! interruption. An interruption raises that flag and puts a fresh one in its place, so it ends
 //! each search asked for before it, running or queued, and none asked for after it.
 //!
-//! While no command waits, a third thread may ponder. Any command ends that, as does the input's
-//! end.
+//! While no command waits, a third thread may ponder, until the next command or the end of input.
 
 use std::io::{self, BufRead, Write};
 use std::ops::ControlFlow;
@@ -29,7 +28,7 @@ pub(super) trait Handler {
     /// A parsed line, or the reason why it is refused.
     type Request: Send + 'static;
 
-    /// `None` for a line that gets no answer.
+    /// Parses a line, or returns `None` if the line gets no answer.
     fn parse(line: &Line) -> Option<Self::Request>;
 
     /// Whether the request ends the searches that were asked for before it.
@@ -61,20 +60,20 @@ impl Interrupter {
     /// Ends the searches asked for so far.
     fn interrupt(&self) {
         let mut flags = self.flags();
-        // A flag that is raised already says that nobody listens, and stays.
+        // A flag that is already raised means that the client is gone, so it must stay raised.
         if !flags.commands.is_raised() {
             std::mem::take(&mut flags.commands).raise();
         }
     }
 
-    /// Ends the searches asked for so far and those that follow, as when nobody listens any more.
+    /// Ends the searches asked for so far and all later ones, for when the client is gone.
     pub fn abandon(&self) {
         let flags = self.flags();
         flags.commands.raise();
         flags.pondering.raise();
     }
 
-    /// The flag for one spell of pondering, which is raised already if nobody listens.
+    /// A fresh flag that ends one spell of pondering. It starts raised if the client is gone.
     fn begin_pondering(&self) -> Stop {
         let mut flags = self.flags();
         flags.pondering = Stop::default();
@@ -98,7 +97,7 @@ pub(super) fn converse<H: Handler + 'static>(
 ) -> io::Result<()> {
     let (sender, queue) = sync_channel(MAX_QUEUED_COMMANDS);
     let for_the_reader = interrupter.clone();
-    // Never joined: after `quit` it may be blocked on an input that stays open.
+    // This thread is never joined: after `quit` it may be blocked on an input that stays open.
     thread::Builder::new()
         .name("input".into())
         .spawn(move || read_ahead::<H>(lines, &sender, &for_the_reader))
@@ -165,7 +164,7 @@ pub(super) const MAX_LINE_BYTES: usize = 64 * 1024;
 /// One line of input, without its end.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Line {
-    /// Bytes that are not UTF-8 have become U+FFFD.
+    /// The text, in which bytes that are not UTF-8 have become U+FFFD.
     pub text: String,
     /// Whether the line was too long, so that `text` is only its beginning.
     pub is_cut: bool,

@@ -7,7 +7,7 @@ macro_rules! embedded {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
 }
 
-/// What `review --html` takes too. A module comes after those that it imports.
+/// The scripts that `review --html` embeds too. A module comes after those that it imports.
 pub(crate) const SHARED_SCRIPTS: &[(&str, &str)] = embedded![
     "shared/dom.js",
     "shared/words.js",

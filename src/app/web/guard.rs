@@ -1,5 +1,5 @@
-//! Who may ask. Any web page can make a browser send requests to this machine, and any other user
-//! of it can send them too.
+//! Refuses requests that are not from the server's own page. Any web page can make a browser send
+//! requests to this machine, and any other user of the machine can send them too.
 
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::Semaphore;
 
-/// So many requests are read and answered at once, which bounds the memory that they take. Others
-/// wait.
+/// The most requests that are read and answered at once, which bounds their memory. Others wait.
 const MAX_REQUESTS: usize = 8;
 
-/// The page states its own policy for what it loads. Only a header can forbid framing.
+/// Headers for every response. The page states its own policy for what it loads, but only a header
+/// can forbid framing.
 const HEADERS: [(HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, "frame-ancestors 'none'"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -22,7 +22,7 @@ const HEADERS: [(HeaderName, &str); 4] = [
 ];
 
 pub(super) struct Guard {
-    /// Another name for this address would be a site's own, rebound to it.
+    /// The accepted `Host` values. Any other name could be an attacker's, by DNS rebinding.
     hosts: Vec<String>,
     prefix: String,
     room: Semaphore,
@@ -49,7 +49,7 @@ impl Guard {
     }
 }
 
-/// It takes as long for any two texts, so that its time tells nothing of the token.
+/// Compares without stopping at a difference, so that its time reveals nothing of the token.
 fn begins_with(text: &str, prefix: &str) -> bool {
     let differences =
         text.bytes().zip(prefix.bytes()).fold(0, |all, (one, other)| all | (one ^ other));

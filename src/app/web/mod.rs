@@ -26,23 +26,23 @@ use crate::util::random::Random;
 use guard::Guard;
 use thinker::Thinker;
 
-/// A question about all the moves of a game is a tenth of this.
+/// The limit on a request to think. A question about all the moves of a game takes a tenth of it.
 const MAX_QUESTION_BYTES: usize = 1 << 20;
-/// Requests are answered on so many threads, of which one at a time searches.
+/// How many threads answer requests. Only one of them searches at a time.
 const WORKING_THREADS: usize = 8;
-/// As much as a main thread usually has, since searches recurse deeply.
+/// Each thread's stack is as large as a main thread's usually is, since searches recurse deeply.
 const STACK_BYTES: usize = 8 << 20;
 const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 
 pub(crate) struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    /// The first part of every path.
+    /// The random secret that every path must begin with.
     token: String,
 }
 
 impl Server {
-    /// Port 0 is any that is free.
+    /// Listens on the loopback address. Port 0 means any free port.
     pub fn bind(port: u16) -> io::Result<Server> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
@@ -72,7 +72,7 @@ impl Server {
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         runtime.enable_all().max_blocking_threads(WORKING_THREADS).thread_stack_size(STACK_BYTES);
         runtime.build()?.block_on(async {
-            // Without this, a small report would wait for the last one to be acknowledged.
+            // Without `set_nodelay`, a small report would wait for the last one to be acknowledged.
             let listener = tokio::net::TcpListener::from_std(self.listener)?
                 .tap_io(|stream| _ = stream.set_nodelay(true));
             axum::serve(listener, router).await

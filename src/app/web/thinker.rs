@@ -11,7 +11,7 @@ use crate::search::Stop;
 use crate::study;
 use crate::util::threads::lock;
 
-/// A listener that is so many reports behind has stopped reading.
+/// A listener that is this many reports behind has stopped reading, so its search is ended.
 const MAX_UNREAD_REPORTS: usize = 1024;
 
 pub(super) struct Thinker {
@@ -20,7 +20,7 @@ pub(super) struct Thinker {
     latest: Mutex<Stop>,
 }
 
-/// The end of a response. It is dropped when the connection closes, as that of a closed tab does.
+/// The receiving end of the reports. A closed connection or tab drops it, which ends the search.
 struct Listener {
     reports: mpsc::Receiver<String>,
     stop: Stop,

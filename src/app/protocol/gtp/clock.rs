@@ -12,8 +12,8 @@ const ROUNDING: Duration = Duration::from_millis(500);
 const LAST_MOMENTS: Duration = Duration::from_millis(250);
 /// What a move costs on the client's clock beyond our thinking: two trips through a pipe.
 const TRANSIT: Duration = Duration::from_millis(2);
-/// A client that never reports the time may count more than we do. Until one reports, we keep
-/// back one part in this many of the main time, but no more than [`MAX_DRIFT`].
+/// A client that never reports the time may count more than we do. Until it reports, we keep back
+/// the main time divided by `DRIFT_DIVISOR`, but no more than [`MAX_DRIFT`].
 const DRIFT_DIVISOR: u32 = 10;
 const MAX_DRIFT: Duration = Duration::from_secs(1);
 
@@ -50,7 +50,7 @@ pub(super) struct TimeSettings {
 enum Extra {
     /// This much more after each move; zero for sudden death.
     Increment(Duration),
-    /// Periods of this length, each for so many moves.
+    /// Overtime periods of this length, in each of which this many moves must be made.
     Overtime(Duration, NonZeroU32),
 }
 
@@ -59,7 +59,7 @@ impl TimeSettings {
         match NonZeroU32::new(self.stones) {
             _ if self.period.is_zero() => Extra::Increment(Duration::ZERO),
             Some(stones) => Extra::Overtime(self.period, stones),
-            // Neither of these is standard; see `start`.
+            // A period without stones is not standard GTP; `start` explains these two cases.
             None if self.main.is_zero() => Extra::Overtime(self.period, NonZeroU32::MIN),
             None => Extra::Increment(self.period),
         }
@@ -75,7 +75,7 @@ impl TimeSettings {
         is_timed.then(|| self.reading(remaining, None))
     }
 
-    /// A reading, which is of a period even without `stones` if the game has no main time.
+    /// Builds a reading. A game with only overtime is in a period even if `stones` is `None`.
     fn reading(self, remaining: Duration, stones: Option<NonZeroU32>) -> Reading {
         match self.extra() {
             Extra::Overtime(_, per_period) if self.main.is_zero() => {
@@ -136,7 +136,7 @@ pub(super) struct Clocks {
     settings: TimeSettings,
     /// Black's, then White's.
     readings: [Option<Reading>; 2],
-    /// For each side, the moves that we have made since the client last told its time precisely.
+    /// For each side, how many moves we have made since the client last reported a precise time.
     moves_since_report: [Option<u32>; 2],
 }
 
@@ -150,8 +150,8 @@ impl Clocks {
         *self = Clocks::new(self.settings);
     }
 
-    /// Takes in a `time_left` command. If precise times stand before and after one move of ours, it
-    /// returns the lag: how much more the client charged for that move than we thought.
+    /// Applies a `time_left` command. If this report and the last are precise and one move of ours
+    /// apart, returns the lag: how much more the client charged for that move than we measured.
     pub fn correct(&mut self, side: Side, time: Reported, stones: u32) -> Option<Duration> {
         let own = self.readings[side as usize];
         let remaining = time.at_least(own.map(|own| own.remaining));
@@ -165,7 +165,7 @@ impl Clocks {
             .map(|own| own.remaining.saturating_add(TRANSIT).saturating_sub(remaining))
     }
 
-    /// Counts a move that took us `thinking`.
+    /// Takes a move's `thinking` time, and its transit, off the side's clock.
     pub fn charge(&mut self, side: Side, thinking: Duration) {
         if let Some(reading) = &mut self.readings[side as usize] {
             *reading = reading.after_move(thinking + TRANSIT, self.settings.extra());

@@ -23,12 +23,12 @@ use crate::board::{Move, Side};
 use crate::player::Level;
 use crate::search::{Goal, Limits};
 
-/// Longer than any game, and than the largest number that a client uses for "no limit".
+/// The largest time accepted: more than any game lasts, or any client sends for "no limit".
 const MAX_SECONDS: f64 = 1e10;
 
 /// A line that asks for a reply.
 pub(in crate::app::protocol) struct Request {
-    /// The digits to repeat in the reply; mostly none.
+    /// The command's id, which the reply repeats. Most clients send none, and it is then empty.
     pub(super) id: String,
     pub(super) command: Result<Command, Refusal>,
 }
@@ -147,7 +147,7 @@ pub(super) fn usages() -> impl Iterator<Item = &'static str> {
     COMMANDS.iter().map(|&(usage, _)| usage)
 }
 
-/// `None` for a blank line or a comment.
+/// Parses a line, or returns `None` for a blank line or a comment.
 pub(super) fn parse(line: &Line) -> Option<Request> {
     if line.text.trim() == "# interrupt" {
         return Some(Request { id: String::new(), command: Ok(Command::Interrupt) });
@@ -207,7 +207,8 @@ fn time_left(input: &str) -> Parsed<'_, Command> {
     Ok((input, Do(Action::TimeLeft(side, time, stones))))
 }
 
-/// A word, or any text in double quotes. A name damaged by bad UTF-8 would be another file's.
+/// A file name: one word, or any text in double quotes. A name with bad UTF-8 is refused, since it
+/// would name a different file.
 fn path(input: &str) -> Parsed<'_, PathBuf> {
     let quoted = preceded(space0, delimited(char('"'), is_not("\""), char('"')));
     let is_intact = |name: &str| !name.contains(['"', char::REPLACEMENT_CHARACTER]);
@@ -278,7 +279,7 @@ fn graphics(input: &str) -> Parsed<'_, Command> {
     (picture, goal).map(|(picture, goal)| Ask(Query::Graphics(goal, picture))).parse(input)
 }
 
-/// The messages begin with the words that GTP prescribes, since some clients compare them.
+/// Why a command failed. Each message begins with GTP's own words, since some clients compare them.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
     #[error("unknown command")]

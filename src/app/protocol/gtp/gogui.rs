@@ -16,7 +16,7 @@ gfx/Perfect line/outflank-gfx line solve
 string/Moves so far/outflank-moves
 string/Position/outflank-position";
 
-/// What is drawn of an analysis.
+/// Which picture of an analysis GoGui draws on its board.
 #[derive(Clone, Copy)]
 pub(super) enum Picture {
     /// A score on each legal move.
@@ -68,7 +68,7 @@ fn variation(first: Side, moves: &[Move]) -> String {
 }
 
 /// Draws the steps of a search as they come, and clears the board when it is dropped. GoGui reads
-/// them from stderr, where any other client would have to put up with them.
+/// the drawings from stderr. Other clients get none, since they would only be noise there.
 pub(super) struct LiveGraphics {
     /// `None` unless the client is GoGui.
     picture: Option<Picture>,
@@ -96,7 +96,7 @@ impl Drop for LiveGraphics {
     }
 }
 
-/// The game goes on without pictures if stderr is closed.
+/// Writes to stderr and ignores errors, so that the game goes on if stderr is closed.
 fn to_gogui(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }

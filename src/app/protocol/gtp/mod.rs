@@ -86,7 +86,7 @@ impl Gtp {
 
     fn act(&mut self, action: Action) -> Result<(), Refusal> {
         match action {
-            // The loop has already seen to `Stop`, and `answer` sees to `Quit`.
+            // The reading thread has already handled `Stop`, and `answer` handles `Quit`.
             Action::Stop | Action::Quit | Action::Komi => {}
             Action::ClearBoard | Action::BoardSize(8) => self.start(Record::default()),
             Action::BoardSize(_) => return Err(Refusal::UnacceptableSize),

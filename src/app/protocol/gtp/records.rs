@@ -51,7 +51,8 @@ pub(super) fn save(path: &Path, record: &Record) -> Result<(), Refusal> {
     write_atomically(path, text.as_bytes()).map_err(|error| refusal(&error))
 }
 
-/// Nobody can be asked, so saving may cost an earlier save, but no collection and no other text.
+/// Whether saving may overwrite the file. GTP cannot ask the user, so only an empty file or a
+/// single game is replaced, never a collection or other text.
 fn is_replaceable(path: &Path) -> bool {
     let Ok(mut records) = notation::open(path) else { return !path.exists() };
     matches!((records.next(), records.next()), (None | Some(Ok(_)), None))

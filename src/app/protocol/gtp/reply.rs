@@ -16,7 +16,7 @@ pub(super) const fn colour(side: Side) -> &'static str {
     }
 }
 
-/// Begins with a line end, so that the `=` does not shift the first row.
+/// The reply to `showboard`. It begins with a line end, so the `=` does not shift the first row.
 pub(super) fn board(position: &Position) -> String {
     match final_score(position) {
         Ok(score) => format!("\n{}\nGame over: {score}", grid(position)),
@@ -32,7 +32,7 @@ pub(super) fn final_score(position: &Position) -> Result<String, Refusal> {
     })
 }
 
-/// In the form that `outflank-set_limits` takes.
+/// The limits in the form that `outflank-set_limits` takes.
 pub(super) fn limits(limits: &Limits) -> String {
     let parts = [
         limits.depth.map(|plies| format!("depth {plies}")),
@@ -47,7 +47,7 @@ pub(super) fn level(level: Option<Level>) -> String {
     level.map_or_else(|| "none".to_owned(), |level| level.to_string())
 }
 
-/// For a person at the keyboard.
+/// The reply to `help`, for a person at the keyboard.
 pub(super) fn help() -> String {
     let start = "outflank is speaking GTP. Try showboard, play black f5, genmove white, and quit.\n\
                  For a game on the screen or the analysis of files, quit and run: outflank --help\n\
@@ -70,8 +70,7 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
     analysis.lines.iter().map(describe).collect::<Vec<_>>().join("\n")
 }
 
-/// The reply to `outflank-watch`: the lines of an analysis for each step, and at last the empty
-/// line.
+/// The reply to `outflank-watch`: an analysis for each step, then the empty line that ends it.
 pub(super) struct Watch<'a, W> {
     output: &'a mut W,
     /// The `=` and the id, until they have gone out with the first line.

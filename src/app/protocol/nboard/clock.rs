@@ -1,4 +1,4 @@
-//! The protocol never tells the time left: it follows from the times of the moves.
+//! The game clock. NBoard never sends the time left, so it is computed from the moves' times.
 
 use std::time::Duration;
 

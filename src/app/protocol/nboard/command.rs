@@ -38,7 +38,7 @@ pub(in crate::app::protocol) enum Refusal {
     IllegalMove(Move, crate::game::IllegalMove),
 }
 
-/// `None` for a line that the protocol says to ignore.
+/// Parses a line, or returns `None` if the protocol says to ignore it.
 pub(super) fn parse(line: &Line) -> Option<Result<Command, Refusal>> {
     let (arguments, name) = name(&line.text).ok()?;
     let expect = |usage, command: Option<Command>| command.ok_or(Refusal::Syntax(usage));

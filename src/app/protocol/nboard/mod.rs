@@ -109,7 +109,7 @@ impl Nboard {
         send(output, &reply::chosen(&choice, time))
     }
 
-    /// The book's best moves if it knows enough of them, and else a search for the others.
+    /// Sends the book's best moves, and searches for the others if the book knows too few.
     fn hint(
         &mut self,
         moves: NonZeroUsize,
@@ -154,12 +154,12 @@ impl Nboard {
 
     fn learn(&mut self, stop: &Stop, output: &mut impl Write) -> io::Result<()> {
         let outcome = learning::learn(&mut self.session, &self.record.game, stop);
-        // In this order, since `learned` clears the GUI's status line.
+        // `learned` clears the GUI's status line, so it must come before any error.
         send(output, "learned")?;
         outcome.or_else(|cause| send(output, &reply::error(&cause)))
     }
 
-    /// Goes from the end of the game to its start, so that each search profits from the last.
+    /// Scores each position, last to first, so that each search profits from the one before.
     fn analyze(&mut self, stop: &Stop, output: &mut impl Write) -> io::Result<()> {
         for (ply, position) in self.record.game.positions().iter().enumerate().rev() {
             let Analysis { score, .. } =

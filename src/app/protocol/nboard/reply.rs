@@ -16,8 +16,8 @@ pub(super) fn node_statistics(nodes: u64, time: Duration) -> String {
     format!("nodestats {nodes} {:.3}", time.as_secs_f64())
 }
 
-/// A `search` line for each move that is not `known` from the book. The GUI takes a change of DEPTH
-/// for a new batch of hints, so all of them state the certainty of the least certain.
+/// A `search` line for each move that is not `known` from the book. The GUI starts a new batch of
+/// hints whenever DEPTH changes, so every line states the lowest certainty among them.
 pub(super) fn hints(analysis: &Analysis, known: &[Line]) -> Vec<String> {
     let weakest = analysis.lines.iter().map(|line| line.certainty).min_by_key(|&it| strength(it));
     let depth = depth_field(weakest.unwrap_or(analysis.certainty), analysis.depth);
@@ -38,7 +38,8 @@ pub(super) fn position_value(ply: usize, for_black: Score) -> String {
     format!("analysis {ply} {:.2}", for_black.discs())
 }
 
-/// A message may quote the user's text, and one character beyond Latin-1 kills the GUI's reader.
+/// An error as a status line in ASCII. The cause may quote the user's text, and one character
+/// beyond Latin-1 kills the GUI's reader.
 pub(super) fn error(cause: &dyn Display) -> String {
     let is_unprintable = |character: char| character != ' ' && !character.is_ascii_graphic();
     format!("status error: {cause}").replace(is_unprintable, "?")

@@ -21,7 +21,7 @@ const MAX_REACH: f32 = 6.0;
 /// A score written on an empty square.
 struct Label {
     score: Score,
-    /// In place of the felt, and with dark digits.
+    /// A background colour that replaces the felt. The digits on it are dark.
     ground: Option<Color>,
 }
 
@@ -108,7 +108,7 @@ fn draw_brackets(canvas: &mut Canvas<'_>, area: Rect, cursor: bool, last: bool, 
     }
 }
 
-/// A pass leaves the marks of the move before it.
+/// The last disc placed. Passes are skipped, so the marks of the move before them stay.
 fn last_move(state: &State) -> Option<LastMove> {
     let game = state.game();
     (0..state.moves_shown()).rev().find_map(|index| match game.moves()[index] {
@@ -149,7 +149,7 @@ fn turning_disc(
         .unwrap_or((sprites.disc(side), side))
 }
 
-/// A hint, or in a review the score of the best or the played move.
+/// The score on a square: a hint, or in a review the score of the best or the played move.
 fn label(state: &State, square: Square) -> Option<Label> {
     let turn = Move::Place(square);
     if let Some(reviewed) = state.review().and_then(Reviewing::current) {
@@ -162,7 +162,7 @@ fn label(state: &State, square: Square) -> Option<Label> {
     Some(Label { score, ground: (score == lines[0].score).then_some(palette::BEST_MOVE) })
 }
 
-/// At most three characters, which fit the smallest square.
+/// The score in whole discs. It has at most three characters, which fit the smallest square.
 fn whole_discs(score: Score) -> String {
     format!("{:+}", score.discs().round() as i32)
 }

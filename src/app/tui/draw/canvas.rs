@@ -39,7 +39,7 @@ impl Canvas<'_> {
         self.buffer.set_style(area, Style::new().fg(palette::TEXT).bg(ground));
     }
 
-    /// As many of the buttons as fit, row by row.
+    /// Draws as many of the buttons as fit, row by row.
     pub fn buttons(&mut self, area: Rect, buttons: &[Button]) {
         let mut buttons = buttons.iter().peekable();
         for row in area.rows() {

@@ -14,9 +14,9 @@ use crate::notation::colour;
 use crate::util::text::printable;
 
 const WIDTH: u16 = 62;
-/// The border above and below, a blank row and the buttons.
+/// The rows that a box adds to its contents: the two borders, a blank row and the buttons.
 const FRAME_HEIGHT: u16 = 4;
-/// The typed name, and room for an error that quotes it.
+/// The rows for the typed name, and for an error that quotes it.
 const PROMPT_HEIGHT: u16 = 4;
 const QUESTION_HEIGHT: u16 = 2;
 const MAX_FILES_SHOWN: usize = 8;

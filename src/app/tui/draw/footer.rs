@@ -20,7 +20,7 @@ const SPINNER: [char; 4] = ['|', '/', '-', '\\'];
 const SPINNER_STEP_MILLISECONDS: u128 = 150;
 const REMARK_HEIGHT: u16 = 2;
 
-/// Without a panel, the score takes the blank row at the top.
+/// Draws the footer. On a screen with no panel, `shows_score` puts the score in the top row.
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &State, shows_score: bool) {
     if shows_score {
         let position = state.game().positions()[state.moves_shown()];
@@ -123,7 +123,7 @@ fn hint(state: &State) -> Option<String> {
     Some(format!("Best is {}, scoring {} ({}).", hints.best_move()?, hints.score, hints.certainty))
 }
 
-/// The most needed first, because a narrow screen drops the last.
+/// The buttons, with the most needed first, because a narrow screen drops the last ones.
 fn buttons(state: &State) -> Vec<Button> {
     use Command::{
         Help, Hints, Load, MoveNow, NewGame, Opponent, Quit, Redo, Review, Save, SwapSides, Undo,

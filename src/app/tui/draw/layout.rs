@@ -15,7 +15,7 @@ const MAX_FOOTER_HEIGHT: u16 = 6;
 
 pub struct Layout {
     pub sprites: &'static Sprites,
-    /// With its labels.
+    /// The board's area, including its labels.
     pub board: Rect,
     pub panel: Option<Rect>,
     pub footer: Rect,

@@ -17,7 +17,7 @@ pub const FELT: [Color; 2] = [Color::Indexed(35), Color::Indexed(29)];
 pub const LAST_MOVE: Color = Color::Indexed(172);
 pub const FLIPPED: Color = Color::Indexed(143);
 pub const CURSOR: Color = Color::Indexed(32);
-/// Not a green, which a terminal of 8 colours would round to the felt.
+/// This is not a green, which a terminal of 8 colours would round to the colour of the felt.
 pub const LEGAL_MOVE: Color = Color::Indexed(230);
 pub const BEST_MOVE: Color = Color::Indexed(221);
 pub const WORSE_MOVE: Color = Color::Indexed(210);

@@ -17,7 +17,8 @@ use crate::review::{Review, ReviewedMove};
 
 /// The two players and a blank row.
 const PLAYERS_HEIGHT: u16 = 3;
-/// The graph takes this fraction of the rows under the players, if it gets at least its minimum.
+/// The graph gets the rows under the players divided by `GRAPH_DIVISOR`. It is left out if that is
+/// below `MIN_GRAPH_HEIGHT`.
 const GRAPH_DIVISOR: u16 = 3;
 const MIN_GRAPH_HEIGHT: u16 = 4;
 
@@ -89,7 +90,7 @@ fn draw_moves(canvas: &mut Canvas<'_>, area: Rect, state: &State, review: Option
     }
 }
 
-/// The least score, in discs, that fills the graph, so that a close game looks close.
+/// The graph reaches at least this many discs up and down, so that a close game looks close.
 const MIN_RANGE: f64 = 8.0;
 const DOTS_ACROSS_A_CELL: usize = 2;
 

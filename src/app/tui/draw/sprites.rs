@@ -11,7 +11,7 @@ pub type Sprite = &'static [&'static str];
 
 pub struct Sprites {
     pub size: Size,
-    /// Black's and White's.
+    /// Black's disc and White's disc.
     discs: [Sprite; 2],
     /// A turning disc: half way to its edge, and on its edge.
     pub turning: [Sprite; 2],
