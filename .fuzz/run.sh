@@ -38,7 +38,7 @@ seed_notation() {
 }
 
 seed_binary_files() {
-  cp $fixtures/version1.book "$1"
+  cp $fixtures/version[12].book "$1"
   head -c 1000 $fixtures/version1.games >"$1/games"
   head -c 4000 $fixtures/version2.games >"$1/set-up-games"
   for version in 2 3; do head -c 1400 $fixtures/version$version.weights >"$1/network$version"; done

@@ -14,7 +14,7 @@ use crate::app::arena::{Archive, Match, ResultFile, Standings};
 use crate::app::learn::corpus::Corpus;
 use crate::app::protocol::{self, Interrupter, Protocol};
 use crate::board::{Position, Side};
-use crate::book::{Book, Contempt, NEAR_EQUAL};
+use crate::book::{Book, Builder, Contempt, NEAR_EQUAL, Searchers};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::eval::classic::Classic;
@@ -106,8 +106,16 @@ fn book(bytes: &[u8]) {
         Ok(book) => book,
         Err(error) => return assert_printable(&error.to_string()),
     };
-    assert_eq!(Book::from_bytes(&book.to_bytes()).unwrap(), book);
-    book.questions_toward(book.size() + 1);
+    assert_eq!(Book::from_bytes(book.bytes()).unwrap(), book);
+    let (folder, engines) = (TempDir::new().unwrap(), &mut [engine(Evaluator::classic())]);
+    let (path, stop) = (folder.path().join("book"), &Stop::default());
+    // Searches as deep as the file says could take hours, so the book is only unpacked.
+    stop.raise();
+    let searchers = Searchers { engines, stop, is_repeatable: true };
+    match Builder::new(book.clone(), None, &path, searchers) {
+        Ok(builder) => assert_eq!(builder.into_book().size(), book.size()),
+        Err(error) => assert_printable(&error.to_string()),
+    }
     let (mut position, mut random) = (Position::START, stream(0, 0));
     while let Some(line) = book.pick(&position, Contempt::default(), NEAR_EQUAL, &mut random) {
         position = position.play(line.first_move).expect("a book move is legal");
@@ -206,7 +214,7 @@ pub fn gtp(bytes: &[u8]) {
 /// An NBoard conversation, after which the engine still answers.
 pub fn nboard(bytes: &[u8]) {
     let folder = TempDir::new().unwrap();
-    let book = Book::from_bytes(include_bytes!("../../tests/fixtures/version1.book")).unwrap();
+    let book = Book::new(DEPTH);
     let input = [bytes, b"\nping 7\n"].concat();
     let book_file = Some(folder.path().join("learned.book"));
     let output = converse(Protocol::Nboard, Arc::new(book), book_file, input);

@@ -1,22 +1,41 @@
-//! The book file. `docs/book.md` describes the layout.
+//! The book file, whose layout is in `docs/book.md`.
+//!
+//! Positions are sorted and carry their negamax values, so a book is used as it lies in the file:
+//! opening it only compares the checksum, and a look-up decodes one short block.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Book;
-use super::boards::child_of;
-use super::entry::Entry;
-use crate::board::{Board, Move, Square};
+use super::entry::{Entry, PASS, Value, code_of, position_of};
+use crate::board::{Bitboard, Board, Move, Square, squares};
 use crate::eval::{MAX_SCORE, Score};
 use crate::game::MAX_PLIES;
 
 const MAGIC: &[u8] = b"outflank-book";
-const VERSION: u32 = 1;
-/// The byte for a pass; lower ones are squares.
-const PASS: u8 = 64;
-/// About five million positions, or a thousand times the built-in book.
+/// It has one depth for all positions, and names no evaluator.
+const FIRST_VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// The magic, the version, the depth, the evaluator and the number of positions.
+const HEADER_BYTES: usize = MAGIC.len() + 4 + 1 + 5 + 4;
+const CHECKSUM_BYTES: usize = 4;
+const OFFSET_BYTES: usize = 4;
+/// A look-up decodes half a block on average. Longer blocks would save little space.
+const POSITIONS_PER_BLOCK: usize = 16;
+/// About seven million positions.
 const MAX_FILE_BYTES: usize = 128 << 20;
+
+/// Flags in the byte of a position's depth.
+const SOLVED_FLAG: u8 = 1 << 6;
+const SHARD_FLAG: u8 = 1 << 7;
+/// Flags in the byte of its number of moves. Without any, its value is its best score.
+const VALUE_FLAG: u8 = 1 << 6;
+const CONTEMPT_FLAG: u8 = 1 << 7;
+const NUMBER_MASK: u8 = (1 << 6) - 1;
+const MOVE_BYTES: usize = 3;
+
+const CUT_SHORT: &str = "the file is cut short";
 
 /// Why a book file was refused.
 #[derive(Debug, thiserror::Error)]
@@ -34,107 +53,333 @@ pub enum BookError {
     /// It is one of ours, with the fault described.
     #[error("damaged book: {0}")]
     Damaged(String),
-    /// It holds more than about five million positions.
+    /// It holds more than about seven million positions.
     #[error("the book is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
 }
 
-impl Book {
-    /// The book in a file that `outflank book` has written.
-    pub fn load(path: impl AsRef<Path>) -> Result<Book, BookError> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        // A wrong path must not fill the memory.
-        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-        if bytes == MAGIC {
-            file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
-        }
-        Book::from_bytes(&bytes)
-    }
+/// What holds for a whole book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Header {
+    /// The depth to which new positions are searched.
+    pub depth: u8,
+    /// The checksum of the evaluator behind all of its estimates, if that is known.
+    pub evaluator: Option<u32>,
+}
 
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &[self.depth]].concat();
-        for (board, Entry { scored, is_solved }) in &self.entries {
-            bytes.extend([board.mover, board.opponent].into_iter().flat_map(u64::to_le_bytes));
-            bytes.extend([u8::from(*is_solved), scored.len() as u8]);
-            for (turn, score) in scored {
-                bytes.push(match turn {
-                    Move::Place(square) => square.index() as u8,
-                    Move::Pass => PASS,
-                });
-                bytes.extend((score.hundredths() as i16).to_le_bytes());
-            }
-        }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
-    }
+/// The order of boards in a file. Neighbours in it have nearly the same squares taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    pub taken: Bitboard,
+    pub mover: Bitboard,
+}
 
-    /// The same from the contents of such a file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
-        let damaged = |cause: &str| BookError::Damaged(cause.to_owned());
-        let mut rest = bytes.strip_prefix(MAGIC).ok_or(BookError::Foreign)?;
-        check_length(bytes)?;
-        let version = u32::from_le_bytes(take(&mut rest).map_err(damaged)?);
-        if version != VERSION {
-            return Err(BookError::Version(version));
-        }
-        let (mut rest, checksum) = rest.split_last_chunk().ok_or_else(|| damaged(CUT_SHORT))?;
-        if u32::from_le_bytes(*checksum) != crc32fast::hash(&bytes[..bytes.len() - checksum.len()])
-        {
-            return Err(damaged("wrong checksum; the file was changed or cut short"));
-        }
-        let [depth] = take(&mut rest).map_err(damaged)?;
-        if !(1..=MAX_PLIES).contains(&depth) {
-            return Err(damaged("the depth is out of range"));
-        }
-        let mut book = Book::new(depth);
-        while !rest.is_empty() {
-            let number = book.size() + 1;
-            let damaged = |cause| damaged(&format!("position {number}: {cause}"));
-            let (board, entry) = read_entry(&mut rest).map_err(damaged)?;
-            if book.entries.insert(board, entry).is_some() {
-                return Err(damaged("the board comes twice"));
-            }
-        }
-        book.back_up_values();
-        Ok(book)
+impl From<Board> for Key {
+    fn from(board: Board) -> Key {
+        Key { taken: board.mover | board.opponent, mover: board.mover }
     }
+}
+
+/// A file whose checksum is right.
+pub(super) enum Contents {
+    /// Version 1, which has no values and so cannot be used as it is.
+    Unpacked(Header, Vec<(Board, Entry)>),
+    Packed(Packed),
+}
+
+/// The bytes of a file of the current version.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Packed {
+    pub header: Header,
+    pub size: usize,
+    bytes: Cow<'static, [u8]>,
+}
+
+/// The bytes of a file, unless it is plainly no book. A wrong path must not fill the memory.
+pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == MAGIC {
+        bytes.reserve(file.metadata()?.len().min(MAX_FILE_BYTES as u64) as usize);
+        file.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 pub(super) fn check_length(bytes: &[u8]) -> Result<(), BookError> {
     if bytes.len() > MAX_FILE_BYTES { Err(BookError::TooLarge) } else { Ok(()) }
 }
 
-const CUT_SHORT: &str = "the file is cut short";
-
-fn read_entry(rest: &mut &[u8]) -> Result<(Board, Entry), &'static str> {
-    let (mover, opponent) = (u64::from_le_bytes(take(rest)?), u64::from_le_bytes(take(rest)?));
-    let board = Board { mover, opponent };
-    if mover & opponent != 0 || board != board.canonical() {
-        return Err("the board is impossible or not in canonical form");
+pub(super) fn parse(bytes: Cow<'static, [u8]>) -> Result<Contents, BookError> {
+    let mut rest = bytes.strip_prefix(MAGIC).ok_or(BookError::Foreign)?;
+    check_length(&bytes)?;
+    let version = take_number(&mut rest).map_err(damaged)?;
+    if !(FIRST_VERSION..=VERSION).contains(&version) {
+        return Err(BookError::Version(version));
     }
-    let [flag @ (0 | 1), count @ 1..=u8::MAX] = take(rest)? else {
-        return Err("it has an unknown flag or no move");
+    let (mut rest, checksum) = rest.split_last_chunk().ok_or_else(|| damaged(CUT_SHORT))?;
+    if u32::from_le_bytes(*checksum) != crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]) {
+        return Err(damaged("wrong checksum; the file was changed or cut short"));
+    }
+    let depth = take(&mut rest).and_then(|[depth]| checked_depth(depth)).map_err(damaged)?;
+    if version == FIRST_VERSION {
+        let entries = first_version_entries(rest, depth)?;
+        return Ok(Contents::Unpacked(Header { depth, evaluator: None }, entries));
+    }
+    let evaluator = match take(&mut rest).map_err(damaged)? {
+        [0, 0, 0, 0, 0] => None,
+        [1, checksum @ ..] => Some(u32::from_le_bytes(checksum)),
+        _ => return Err(damaged("the evaluator has an unknown flag")),
     };
-    let mut scored: Vec<(Move, Score)> = Vec::new();
+    let size = take_number(&mut rest).map_err(damaged)? as usize;
+    if rest.len() / OFFSET_BYTES < size.div_ceil(POSITIONS_PER_BLOCK) {
+        return Err(damaged(CUT_SHORT));
+    }
+    Ok(Contents::Packed(Packed { header: Header { depth, evaluator }, size, bytes }))
+}
+
+impl Packed {
+    /// Packs canonical boards that come in the order of their [`Key`].
+    pub fn new<'a>(
+        header: Header,
+        positions: impl ExactSizeIterator<Item = (Board, &'a Entry, Value)>,
+    ) -> Packed {
+        let size = positions.len();
+        let mut bytes = [
+            MAGIC,
+            &VERSION.to_le_bytes(),
+            &[header.depth, header.evaluator.is_some().into()],
+            &header.evaluator.unwrap_or_default().to_le_bytes(),
+            &(size as u32).to_le_bytes(),
+        ]
+        .concat();
+        bytes.resize(HEADER_BYTES + size.div_ceil(POSITIONS_PER_BLOCK) * OFFSET_BYTES, 0);
+        let mut taken_before = 0;
+        for (index, (board, entry, value)) in positions.enumerate() {
+            if index % POSITIONS_PER_BLOCK == 0 {
+                let offset = (bytes.len() as u32).to_le_bytes();
+                bytes[HEADER_BYTES..].as_chunks_mut().0[index / POSITIONS_PER_BLOCK] = offset;
+                taken_before = 0;
+            }
+            let key = Key::from(board);
+            put_board(&mut bytes, key, std::mem::replace(&mut taken_before, key.taken));
+            put_entry(&mut bytes, entry, value);
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        Packed { header, size, bytes: bytes.into() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The entry and the value of a canonical board. Only a forged checksum can let an impossible
+    /// position into a file; a look-up does not find it, and [`Packed::entries`] refuses it.
+    pub fn find(&self, board: Board) -> Option<(Entry, Value)> {
+        let key = Key::from(board);
+        let wanted = (key.taken, colours_of(key));
+        let first_of = |offset| self.block(offset).next()?.ok().map(|it| (it.taken, it.colours));
+        let blocks = self.offsets().partition_point(|&offset| first_of(offset) <= Some(wanted));
+        let mut block = self.block(self.offsets()[blocks.checked_sub(1)?]).map_while(Result::ok);
+        let found = block.find(|it| (it.taken, it.colours) >= wanted)?;
+        ((found.taken, found.colours) == wanted).then(|| found.decode(board).ok())?
+    }
+
+    /// Every position, in order.
+    pub fn entries(&self) -> impl Iterator<Item = Result<(Board, Entry), BookError>> {
+        let mut last = None;
+        self.records().enumerate().map(move |(index, record)| {
+            let position = record.and_then(|record| {
+                let board = checked_board(record.board())?;
+                if last.replace(Key::from(board)) >= Some(board.into()) {
+                    return Err("the board is out of order");
+                }
+                Ok((board, record.decode(board)?.0))
+            });
+            position.map_err(|cause| damaged_at(index, cause))
+        })
+    }
+
+    /// The depth of each position's search, or `None` for a proof.
+    pub fn depths(&self) -> impl Iterator<Item = Option<u8>> {
+        let bytes = self.records().map_while(Result::ok).map(|record| record.depth_and_flags);
+        bytes.map(|byte| (byte & SOLVED_FLAG == 0).then_some(byte & NUMBER_MASK))
+    }
+
+    fn records(&self) -> impl Iterator<Item = Parsed<Record<'_>>> {
+        self.offsets().iter().flat_map(|&offset| self.block(offset)).take(self.size)
+    }
+
+    /// Where in the file each block begins.
+    fn offsets(&self) -> &[[u8; OFFSET_BYTES]] {
+        &self.bytes[HEADER_BYTES..].as_chunks().0[..self.size.div_ceil(POSITIONS_PER_BLOCK)]
+    }
+
+    fn block(&self, offset: [u8; OFFSET_BYTES]) -> impl Iterator<Item = Parsed<Record<'_>>> {
+        let place = u32::from_le_bytes(offset) as usize..self.bytes.len() - CHECKSUM_BYTES;
+        let (mut rest, mut taken) = (self.bytes.get(place).unwrap_or_default(), 0);
+        (0..POSITIONS_PER_BLOCK)
+            .map(move |_| Record::take(&mut rest, taken).inspect(|record| taken = record.taken))
+    }
+}
+
+/// A part of a file, or what is wrong with it.
+type Parsed<T> = Result<T, &'static str>;
+
+/// A position in a file, decoded only as far as it takes to compare it and to step over it.
+struct Record<'a> {
+    taken: Bitboard,
+    /// One bit for each taken square, set if the disc is the mover's.
+    colours: u64,
+    depth_and_flags: u8,
+    moves_and_flags: u8,
+    numbers: &'a [u8],
+}
+
+impl<'a> Record<'a> {
+    fn take(rest: &mut &'a [u8], taken_before: Bitboard) -> Parsed<Record<'a>> {
+        let [changed_rows] = take(rest)?;
+        let mut rows = taken_before.to_le_bytes();
+        for row in squares(changed_rows.into()) {
+            [rows[row.index()]] = take(rest)?;
+        }
+        let taken = u64::from_le_bytes(rows);
+        let colours = rest.split_off(..colour_bytes(taken)).ok_or(CUT_SHORT)?;
+        let colours = colours.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let [depth_and_flags, moves_and_flags] = take(rest)?;
+        let words = (depth_and_flags & SHARD_FLAG).count_ones()
+            + (moves_and_flags & (VALUE_FLAG | CONTEMPT_FLAG)).count_ones();
+        let length = usize::from(moves_and_flags & NUMBER_MASK) * MOVE_BYTES + 2 * words as usize;
+        let numbers = rest.split_off(..length).ok_or(CUT_SHORT)?;
+        Ok(Record { taken, colours, depth_and_flags, moves_and_flags, numbers })
+    }
+
+    fn board(&self) -> Board {
+        let own = squares(self.taken).enumerate().filter(|(bit, _)| self.colours >> bit & 1 == 1);
+        let mover = own.map(|(_, square)| square.bit()).sum();
+        Board { mover, opponent: self.taken ^ mover }
+    }
+
+    fn decode(&self, board: Board) -> Parsed<(Entry, Value)> {
+        let Record { depth_and_flags, moves_and_flags, numbers: mut rest, .. } = *self;
+        let mut entry = Entry {
+            scored: take_moves(&mut rest, board, moves_and_flags & NUMBER_MASK)?,
+            depth: checked_depth(depth_and_flags & NUMBER_MASK)?,
+            is_solved: depth_and_flags & SOLVED_FLAG != 0,
+            shard: None,
+        };
+        let mut score_or = |flag, usual| match moves_and_flags & flag {
+            0 => Ok(usual),
+            _ => take_score(&mut rest),
+        };
+        let lowest = score_or(VALUE_FLAG, entry.scored[0].1)?;
+        let highest = score_or(CONTEMPT_FLAG, lowest)?;
+        if depth_and_flags & SHARD_FLAG != 0 {
+            entry.shard = Some(u16::from_le_bytes(take(&mut rest)?));
+        }
+        Ok((entry, Value::between(lowest, highest).ok_or("its value is impossible")?))
+    }
+}
+
+fn colours_of(Key { taken, mover }: Key) -> u64 {
+    squares(taken).enumerate().map(|(bit, square)| (mover >> square.index() & 1) << bit).sum()
+}
+
+fn colour_bytes(taken: Bitboard) -> usize {
+    taken.count_ones().div_ceil(u8::BITS) as usize
+}
+
+fn put_board(bytes: &mut Vec<u8>, key: Key, taken_before: Bitboard) {
+    let (rows, rows_before) = (key.taken.to_le_bytes(), taken_before.to_le_bytes());
+    let changed = (0..rows.len()).filter(|&row| rows[row] != rows_before[row]);
+    bytes.push(changed.clone().map(|row| 1 << row).sum());
+    bytes.extend(changed.map(|row| rows[row]));
+    bytes.extend(&colours_of(key).to_le_bytes()[..colour_bytes(key.taken)]);
+}
+
+fn put_entry(bytes: &mut Vec<u8>, entry: &Entry, value: Value) {
+    let Entry { ref scored, depth, is_solved, shard } = *entry;
+    let flag = |is_set: bool, flag: u8| u8::from(is_set) * flag;
+    let score_bytes = |score: Score| (score.hundredths() as i16).to_le_bytes();
+    let [lowest, highest] = value.extremes();
+    let (has_value, has_contempt) = (lowest != scored[0].1, highest != lowest);
+    bytes.push(depth | flag(is_solved, SOLVED_FLAG) | flag(shard.is_some(), SHARD_FLAG));
+    bytes
+        .push(scored.len() as u8 | flag(has_value, VALUE_FLAG) | flag(has_contempt, CONTEMPT_FLAG));
+    for &(turn, score) in scored {
+        bytes.push(code_of(turn));
+        bytes.extend(score_bytes(score));
+    }
+    let values = [has_value.then_some(lowest), has_contempt.then_some(highest)];
+    bytes.extend(values.into_iter().flatten().flat_map(score_bytes));
+    bytes.extend(shard.into_iter().flat_map(u16::to_le_bytes));
+}
+
+fn first_version_entries(mut rest: &[u8], depth: u8) -> Result<Vec<(Board, Entry)>, BookError> {
+    let mut entries: Vec<(Board, Entry)> = Vec::new();
+    let take_position = |rest: &mut &[u8]| {
+        let (mover, opponent) = (u64::from_le_bytes(take(rest)?), u64::from_le_bytes(take(rest)?));
+        let board = checked_board(Board { mover, opponent })?;
+        let [flag @ (0 | 1), count] = take(rest)? else { return Err("it has an unknown flag") };
+        let scored = take_moves(rest, board, count)?;
+        Ok((board, Entry { scored, depth, is_solved: flag == 1, shard: None }))
+    };
+    while !rest.is_empty() {
+        let position = take_position(&mut rest);
+        entries.push(position.map_err(|cause| damaged_at(entries.len(), cause))?);
+    }
+    entries.sort_unstable_by_key(|&(board, _)| Key::from(board));
+    if entries.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+        return Err(damaged("a board comes twice"));
+    }
+    Ok(entries)
+}
+
+fn take_moves(rest: &mut &[u8], board: Board, count: u8) -> Parsed<Vec<(Move, Score)>> {
+    let mut scored: Vec<(Move, Score)> = Vec::with_capacity(count.into());
     for _ in 0..count {
         let [code] = take(rest)?;
         let turn = Square::from_index(code.into()).map(Move::Place);
         let turn = turn
             .or((code == PASS).then_some(Move::Pass))
-            .filter(|&turn| child_of(board, turn).is_some())
+            .filter(|&turn| position_of(board).play(turn).is_some())
             .filter(|&turn| scored.iter().all(|&(earlier, _)| earlier != turn))
             .ok_or("a move is illegal or comes twice")?;
-        let score = i32::from(i16::from_le_bytes(take(rest)?));
-        if score.abs() > MAX_SCORE {
-            return Err("a score is out of range");
-        }
-        scored.push((turn, Score::from_hundredths(score)));
+        scored.push((turn, take_score(rest)?));
     }
-    Ok((board, Entry { scored, is_solved: flag == 1 }))
+    if scored.is_empty() { Err("it has no move") } else { Ok(scored) }
 }
 
-fn take<const BYTES: usize>(rest: &mut &[u8]) -> Result<[u8; BYTES], &'static str> {
+fn take_score(rest: &mut &[u8]) -> Parsed<Score> {
+    let score = i32::from(i16::from_le_bytes(take(rest)?));
+    (score.abs() <= MAX_SCORE)
+        .then(|| Score::from_hundredths(score))
+        .ok_or("a score is out of range")
+}
+
+fn checked_board(board: Board) -> Parsed<Board> {
+    let is_possible = board.mover & board.opponent == 0 && board == board.canonical();
+    is_possible.then_some(board).ok_or("the board is impossible or not in canonical form")
+}
+
+fn checked_depth(depth: u8) -> Parsed<u8> {
+    (1..=MAX_PLIES).contains(&depth).then_some(depth).ok_or("the depth is out of range")
+}
+
+fn take_number(rest: &mut &[u8]) -> Parsed<u32> {
+    take(rest).map(u32::from_le_bytes)
+}
+
+fn take<const BYTES: usize>(rest: &mut &[u8]) -> Parsed<[u8; BYTES]> {
     let (first, tail) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
     *rest = tail;
     Ok(*first)
+}
+
+fn damaged(cause: &str) -> BookError {
+    BookError::Damaged(cause.to_owned())
+}
+
+fn damaged_at(index: usize, cause: &str) -> BookError {
+    damaged(&format!("position {}: {cause}", index + 1))
 }

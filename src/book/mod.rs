@@ -1,36 +1,45 @@
 //! The opening book: searched positions, folded by symmetry, with their scores backed up.
 //!
-//! `growth` lists the positions that are most worth a search, `builder` has engines search them,
-//! and `choice` picks a move to play.
+//! This file looks moves up and picks one to play. `entry` is what is known about one position, and
+//! `file` holds all of them in little space. To change a book, `builder` unpacks it into a `graph`,
+//! which names the searches that are most worth making, and has engines make them.
 
-mod boards;
 #[cfg(feature = "cli")]
 mod builder;
-mod choice;
 mod entry;
 mod file;
-mod growth;
-#[cfg(feature = "cli")]
-mod saving;
-#[cfg(test)]
+mod graph;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
-mod value;
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use crate::board::{Board, Move};
-use boards::{children, position_of};
-pub(crate) use choice::NEAR_EQUAL;
-use entry::Entry;
-pub use file::BookError;
-pub(crate) use growth::Question;
-pub(crate) use value::Contempt;
-use value::Value;
+use rand::Rng;
+
+use crate::board::{Move, Position};
+use crate::eval::Score;
+use crate::search::{Certainty, Line};
+use crate::util::random::Random;
 #[cfg(feature = "cli")]
-pub(crate) use {builder::Builder, saving::SaveError};
+pub(crate) use builder::{BuildError, Builder, Searchers};
+pub(crate) use entry::Contempt;
+use entry::{child_of, children};
+pub use file::BookError;
+use file::{Contents, Header, Packed};
+use graph::Graph;
+pub(crate) use graph::Shard;
+
+/// How far behind the best a book move may be at full strength, in hundredths of a disc. Half of
+/// this leaves too few lines.
+pub(crate) const NEAR_EQUAL: i32 = 125;
+/// The checksum of the network that made the built-in book, whose file is of version 1 and so does
+/// not name it.
+const BUILT_IN_EVALUATOR: u32 = 0x8f3a_32ef;
 
 /// An opening book: positions with the scores of their best moves, from the engine's own searches.
 ///
@@ -50,82 +59,151 @@ pub(crate) use {builder::Builder, saving::SaveError};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Book {
-    /// The depth of every search.
-    depth: u8,
-    /// By canonical board. A position in which a pass is forced is an entry like any other.
-    entries: BTreeMap<Board, Entry>,
-    /// The negamax value of each entry: a move that leads to another takes its value from there.
-    values: HashMap<Board, Value>,
+    packed: Packed,
 }
 
-/// A move that the book knows, with its value for the side that makes it.
-struct KnownMove {
-    turn: Move,
-    /// Canonical.
-    child: Board,
-    value: Value,
+/// How many of a book's positions were searched how well.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    /// Those with estimates, by the depth of their search.
+    pub by_depth: BTreeMap<u8, usize>,
+    pub proven: usize,
 }
 
 impl Book {
     /// An empty book, whose positions will be searched to this depth.
     pub(crate) fn new(depth: u8) -> Book {
-        Book { depth, entries: BTreeMap::new(), values: HashMap::new() }
+        Book { packed: Packed::new(Header { depth, evaluator: None }, std::iter::empty()) }
     }
 
     /// The book that comes with the program.
     pub fn built_in() -> Arc<Book> {
         static BOOK: LazyLock<Arc<Book>> = LazyLock::new(|| {
-            let bytes = include_bytes!("../../assets/opening.book");
-            Arc::new(Book::from_bytes(bytes).expect("a test reads the built-in book"))
+            let bytes = include_bytes!("../../assets/opening.book").into();
+            let book = Book::parse(bytes, Some(BUILT_IN_EVALUATOR));
+            Arc::new(book.expect("a test reads the built-in book"))
         });
         Arc::clone(&BOOK)
     }
 
-    /// The depth to which its positions were searched.
+    /// The book in a file that `outflank book` has written.
+    pub fn load(path: impl AsRef<Path>) -> Result<Book, BookError> {
+        Book::parse(file::read(path.as_ref())?.into(), None)
+    }
+
+    /// The same from the contents of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
+        Book::parse(bytes.to_vec().into(), None)
+    }
+
+    /// `evaluator` is for a file of version 1, which names none.
+    fn parse(bytes: Cow<'static, [u8]>, evaluator: Option<u32>) -> Result<Book, BookError> {
+        let packed = match file::parse(bytes)? {
+            Contents::Packed(packed) => packed,
+            Contents::Unpacked(header, entries) => {
+                Graph::new(Header { evaluator, ..header }, entries).pack()
+            }
+        };
+        Ok(Book { packed })
+    }
+
+    /// The contents of its file, in the current version.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.packed.bytes()
+    }
+
+    /// The depth to which new positions are searched. Each line has the depth of its own position.
     pub fn depth(&self) -> u8 {
-        self.depth
+        self.packed.header.depth
     }
 
     /// The number of positions, up to symmetry.
     pub fn size(&self) -> usize {
-        self.entries.len()
+        self.packed.size
     }
 
-    fn back_up_values(&mut self) {
-        self.values.clear();
-        for board in self.parents_first().into_iter().rev() {
-            let values = self.known_moves(board).into_iter().map(|known| known.value);
-            self.values.insert(board, values.fold(Value::WORST, Value::max));
+    pub(crate) fn census(&self) -> Census {
+        let mut census = Census::default();
+        for depth in self.packed.depths() {
+            *depth.map_or(&mut census.proven, |depth| census.by_depth.entry(depth).or_default()) +=
+                1;
         }
+        census
     }
 
-    /// The entries, each before all that it leads to.
-    fn parents_first(&self) -> Vec<Board> {
-        let mut boards: Vec<Board> = self.entries.keys().copied().collect();
-        boards.sort_by_cached_key(|&board| {
-            (Reverse(board.empties()), !position_of(board).must_pass())
-        });
-        boards
+    /// The moves that the book knows, best first, each with its best line. No score counts as
+    /// proven, since negamax mixes the results of many searches. The certainty is the depth to which
+    /// this position was searched.
+    pub fn lines(&self, position: &Position) -> Vec<Line> {
+        self.lines_with(position, Contempt::default())
     }
 
-    /// The moves on any image of an entry's board that were scored or lead to another entry.
-    fn known_moves(&self, board: Board) -> Vec<KnownMove> {
-        let canonical = board.canonical();
-        let Some(entry) = self.entries.get(&canonical) else { return Vec::new() };
-        // Matched by where they lead, which holds under every symmetry.
-        let scored: Vec<(Board, Value)> = entry.children(canonical).collect();
-        let known = children(board).filter_map(|(turn, child)| {
-            let linked = self.values.get(&child).map(|&value| -value);
-            let searched = || scored.iter().find(|(it, _)| *it == child).map(|&(_, value)| value);
-            Some(KnownMove { turn, child, value: linked.or_else(searched)? })
-        });
-        known.collect()
+    pub(crate) fn lines_with(&self, position: &Position, contempt: Contempt) -> Vec<Line> {
+        let moves = self.known_moves(position, contempt).into_iter();
+        moves.map(|known| self.line(position, known, contempt)).collect()
     }
+
+    /// One of the moves less than a positive `margin` behind the best; the closer, the likelier.
+    pub(crate) fn pick(
+        &self,
+        position: &Position,
+        contempt: Contempt,
+        margin: i32,
+        random: &mut Random,
+    ) -> Option<Line> {
+        let moves = self.known_moves(position, contempt);
+        let threshold = moves.first()?.score.hundredths() - margin;
+        let weight = |known: &KnownMove| (known.score.hundredths() - threshold).max(0);
+        let mut ticket = random.random_range(0..moves.iter().map(weight).sum::<i32>());
+        let picked = moves.into_iter().find(|known| {
+            ticket -= weight(known);
+            ticket < 0
+        });
+        Some(self.line(position, picked?, contempt))
+    }
+
+    /// The moves that were scored or lead to another position of the book, best first.
+    fn known_moves(&self, position: &Position, contempt: Contempt) -> Vec<KnownMove> {
+        let canonical = position.board().canonical();
+        let Some((entry, _)) = self.packed.find(canonical) else { return Vec::new() };
+        // Moves are matched by where they lead, which holds under every symmetry.
+        let scored: Vec<_> =
+            entry.scored.iter().map(|it| (child_of(canonical, it.0), it.1)).collect();
+        let known = children(position.board()).filter_map(|(turn, child)| {
+            let value = match self.packed.find(child) {
+                Some((_, value)) => -value,
+                None => entry.value_of(scored.iter().find(|it| it.0 == Some(child))?.1),
+            };
+            let score = value.score(position.side_to_move(), contempt);
+            Some(KnownMove { turn, score, depth: entry.depth })
+        });
+        let mut moves: Vec<_> = known.collect();
+        moves.sort_by_key(|known| Reverse(known.score));
+        moves
+    }
+
+    fn line(&self, position: &Position, known: KnownMove, contempt: Contempt) -> Line {
+        let KnownMove { turn: first_move, score, depth } = known;
+        let steps = std::iter::successors(Some((*position, first_move)), |(position, turn)| {
+            let next = position.play(*turn)?;
+            Some((next, self.known_moves(&next, contempt).first()?.turn))
+        });
+        let moves = steps.map(|(_, turn)| turn).collect();
+        Line { first_move, score, certainty: Certainty::Depth(depth), moves }
+    }
+}
+
+struct KnownMove {
+    turn: Move,
+    /// For the side that makes the move.
+    score: Score,
+    /// That of the search of the position before the move.
+    depth: u8,
 }
 
 impl fmt::Debug for Book {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Book");
-        fields.field("depth", &self.depth).field("size", &self.size()).finish_non_exhaustive()
+        fields.field("depth", &self.depth()).field("size", &self.size()).finish_non_exhaustive()
     }
 }

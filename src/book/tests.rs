@@ -1,43 +1,83 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
 
-use rand::Rng;
+use rand::seq::SliceRandom;
 
-use super::boards::child_of;
+use super::entry::{Entry, position_of};
+use super::graph::Aim;
 use super::*;
-use crate::board::{Position, Side, Symmetry};
+use crate::board::{Board, Side, Symmetry};
 use crate::engine::{Engine, Options};
-use crate::eval::Score;
+use crate::eval::Evaluator;
 use crate::game::Game;
-use crate::search::Certainty;
+use crate::search::Stop;
 use crate::testing::{random_game, seeded};
 
-const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/version1.book");
+/// From a network that is no longer built in.
+const VERSION_1: &[u8] = include_bytes!("../../tests/fixtures/version1.book");
+/// From the classic evaluator, with proofs, two depths and the marks of a shard.
+const VERSION_2: &[u8] = include_bytes!("../../tests/fixtures/version2.book");
 
-fn grow(book: &mut Book, questions: impl Fn(&Book) -> Vec<Question>) {
-    let mut engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
-    let mut answer = |question: Question| {
-        engine.clear();
-        (question, engine.search(&question.position, &question.limits))
-    };
-    loop {
-        let answers: Vec<_> = questions(book).into_iter().map(&mut answer).collect();
-        if answers.is_empty() {
-            return;
-        }
-        book.record(&answers);
-    }
+type Built = Result<Book, BuildError>;
+type Done = Result<(), BuildError>;
+
+fn work_in(
+    path: &Path,
+    book: &Book,
+    evaluator: Evaluator,
+    work: impl FnOnce(&mut Builder) -> Done,
+) -> Built {
+    let engines =
+        &mut [Engine::new(Options { hash_megabytes: 1, evaluator, ..Options::default() }).unwrap()];
+    let searchers = Searchers { engines, stop: &Stop::default(), is_repeatable: true };
+    let mut builder = Builder::new(book.clone(), None, path, searchers)?;
+    work(&mut builder)?;
+    Ok(builder.into_book())
+}
+
+fn work_with(evaluator: Evaluator, book: &Book, work: impl FnOnce(&mut Builder) -> Done) -> Built {
+    work_in(&tempfile::tempdir().unwrap().path().join("book"), book, evaluator, work)
+}
+
+fn changed(book: &Book, work: impl FnOnce(&mut Builder) -> Done) -> Book {
+    work_with(Evaluator::network(), book, work).unwrap()
+}
+
+fn growing(size: usize) -> impl FnOnce(&mut Builder) -> Done {
+    move |builder| builder.grow(size, None, |_| {})
+}
+
+fn adding(game: &Game) -> impl FnOnce(&mut Builder) -> Done {
+    move |builder| builder.add(std::slice::from_ref(game), usize::MAX, |_| {})
 }
 
 fn book_of(size: usize) -> Book {
-    let mut book = Book::new(2);
-    grow(&mut book, |book| book.questions_toward(size));
-    book
+    changed(&Book::new(2), growing(size))
+}
+
+fn entries(book: &Book) -> Vec<(Board, Entry)> {
+    book.packed.entries().map(Result::unwrap).collect()
+}
+
+fn boards(book: &Book) -> BTreeSet<Board> {
+    entries(book).into_iter().map(|(board, _)| board).collect()
+}
+
+fn game_with_a_pass() -> Game {
+    let mut games = (0..).map(|seed| random_game(&mut seeded(seed), 12));
+    games.find(|game| game.moves().contains(&Move::Pass)).unwrap()
+}
+
+/// The book as it is after a file of version 1 has been read.
+fn without_its_evaluator(book: &Book) -> Book {
+    let header = Header { evaluator: None, ..book.packed.header };
+    Book { packed: Graph::new(header, entries(book)).pack() }
 }
 
 /// Negamax by plain recursion, with a draw worth `draw` to the mover.
 fn reference(book: &Book, board: Board, draw: i32) -> Option<i32> {
     let board = board.canonical();
-    let entry = book.entries.get(&board)?;
+    let (entry, _) = book.packed.find(board)?;
     let values = children(board).filter_map(|(turn, child)| {
         let &(_, score) = match reference(book, child, -draw) {
             Some(value) => return Some(-value),
@@ -50,16 +90,17 @@ fn reference(book: &Book, board: Board, draw: i32) -> Option<i32> {
 
 #[test]
 fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
-    let (mut book, mut random) = (book_of(60), seeded(1));
+    let (book, mut random) = (book_of(60), seeded(1));
     // Small scores and many proven draws, so that contempt decides.
-    for entry in book.entries.values_mut() {
+    let mut entries = entries(&book);
+    for (_, entry) in &mut entries {
         entry.is_solved = random.random();
         for (_, score) in &mut entry.scored {
             *score = Score::from_hundredths(50 * random.random_range(-2..=2));
         }
     }
-    book.back_up_values();
-    for &board in book.entries.keys() {
+    let book = Book { packed: Graph::new(book.packed.header, entries).pack() };
+    for board in boards(&book) {
         for (side, sign) in [(Side::Black, 1), (Side::White, -1)] {
             for contempt in [-100, -30, 0, 70] {
                 let position = Position::from_board(board, side);
@@ -71,9 +112,60 @@ fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
 }
 
 #[test]
+fn entries_added_one_by_one_in_any_order_give_the_graph_that_is_made_at_once() {
+    let book = changed(&book_of(300), adding(&game_with_a_pass()));
+    let (header, mut entries) = (book.packed.header, entries(&book));
+    for (seed, aim) in [(1, Aim::Extend), (2, Aim::Deepen(3))] {
+        entries.shuffle(&mut seeded(seed));
+        let [mut stepwise, mut whole] =
+            [Vec::new(), entries.clone()].map(|it| Graph::new(header, it));
+        stepwise.aim_at(aim, None);
+        whole.aim_at(aim, None);
+        entries.iter().for_each(|entry| stepwise.insert([entry.clone()]));
+        assert!(stepwise.pack() == book.packed && whole.pack() == book.packed);
+        assert_eq!(stepwise.cheapest(200), whole.cheapest(200));
+        assert_eq!((whole.cheapest(200).len(), stepwise.widenings().count()), (200, 0));
+    }
+}
+
+#[test]
+fn the_next_positions_are_the_cheapest_by_the_rules_of_the_manual() {
+    fn walk(
+        book: &Book,
+        position: Position,
+        side: Side,
+        cost: i32,
+        costs: &mut HashMap<Board, i32>,
+    ) {
+        let moves = book.known_moves(&position, Contempt::default());
+        if moves.is_empty() {
+            let least = costs.entry(position.board().canonical()).or_insert(cost);
+            *least = cost.min(*least);
+        }
+        for known in &moves {
+            let error = moves[0].score.hundredths() - known.score.hundredths();
+            let price = match position.empties() {
+                57.. => error / 4,
+                _ if position.side_to_move() == side => 3 * error,
+                _ => error,
+            };
+            walk(book, position.play(known.turn).unwrap(), side, cost + 40 + price, costs);
+        }
+    }
+    let (book, mut costs) = (book_of(150), HashMap::new());
+    for side in [Side::Black, Side::White] {
+        walk(&book, Position::START, side, 0, &mut costs);
+    }
+    let mut expected: Vec<i32> = costs.values().copied().collect();
+    expected.sort_unstable();
+    let tasks = Graph::new(book.packed.header, entries(&book)).cheapest(usize::MAX);
+    assert_eq!(Vec::from_iter(tasks.iter().map(|task| costs[&task.board])), expected);
+}
+
+#[test]
 fn every_image_of_a_position_has_the_same_moves() {
     let book = book_of(40);
-    for &board in book.entries.keys() {
+    for board in boards(&book) {
         let moves = |image| -> BTreeSet<_> {
             let lines = book.lines(&position_of(image));
             lines
@@ -81,6 +173,7 @@ fn every_image_of_a_position_has_the_same_moves() {
                 .map(|line| (child_of(image, line.first_move).unwrap(), line.score))
                 .collect()
         };
+        assert!(!moves(board).is_empty());
         assert!(Symmetry::all().all(|symmetry| moves(symmetry.board(board)) == moves(board)));
     }
 }
@@ -88,23 +181,86 @@ fn every_image_of_a_position_has_the_same_moves() {
 #[test]
 fn growth_follows_good_lines_furthest_and_can_be_resumed() {
     let book = book_of(150);
-    let mut resumed = Book::from_bytes(&book_of(70).to_bytes()).unwrap();
-    grow(&mut resumed, |book| book.questions_toward(150));
-    assert_eq!(resumed, book);
+    assert_eq!(changed(&Book::from_bytes(book_of(70).bytes()).unwrap(), growing(150)), book);
     // There are more positions than this within five plies, so a book that grew evenly ends there.
-    assert!(book.entries.keys().any(|board| board.empties() < 60 - 6));
-    for &board in book.entries.keys() {
-        let known = book.known_moves(board);
-        let has_leaf = known.iter().any(|known| !book.entries.contains_key(&known.child));
+    let boards = boards(&book);
+    assert!(boards.iter().any(|board| board.empties() < 60 - 6));
+    for &board in &boards {
+        let known = book.known_moves(&position_of(board), Contempt::default());
+        let has_leaf = known.iter().any(|it| !boards.contains(&child_of(board, it.turn).unwrap()));
         assert!(has_leaf || known.len() == children(board).count());
     }
+}
+
+#[test]
+fn shards_add_mostly_different_positions_and_merge_in_any_order() {
+    let part = |book: &Book, index, size| {
+        changed(book, |builder| builder.grow(size, Some(Shard { index, count: 3 }), |_| {}))
+    };
+    let parts = [0, 1, 2].map(|index| part(&Book::new(2), index, 900));
+    assert!(parts.iter().all(|part| part.size() < 500), "{parts:?}");
+    assert_eq!(part(&part(&Book::new(2), 1, 500), 1, 900), parts[1]);
+
+    let merged = |order: [usize; 3]| {
+        changed(&Book::new(2), |builder| order.iter().try_for_each(|&it| builder.merge(&parts[it])))
+    };
+    let whole = merged([0, 1, 2]);
+    assert_eq!(whole, merged([2, 0, 1]));
+    assert_eq!(boards(&whole), parts.iter().flat_map(boards).collect());
+    assert!(whole.size() > 800, "{whole:?}");
+    assert!(entries(&whole).iter().all(|(_, entry)| entry.shard.is_none()));
+}
+
+#[test]
+fn deepening_begins_at_the_end_of_the_best_line_and_ends_with_every_position() {
+    let set_up = Game::new(random_game(&mut seeded(4), 16).position());
+    let book = changed(&book_of(200), adding(&set_up));
+    let deepened =
+        |book: &Book, count, shard| changed(book, |it| it.deepen(4, count, shard, |_| {}));
+    let partly = deepened(&book, 60, None);
+    assert_eq!(partly.census().by_depth, [(2, book.size() - 60), (4, 60)].into());
+    assert_eq!(deepened(&partly, 60, None), partly);
+    let line = &book.lines(&Position::START)[0].moves;
+    let end =
+        line[..line.len() - 1].iter().fold(Position::START, |it, &turn| it.play(turn).unwrap());
+    assert_eq!(deepened(&book, 20, None).lines(&end)[0].certainty, Certainty::Depth(4));
+
+    let halves = [0, 1].map(|index| deepened(&book, usize::MAX, Some(Shard { index, count: 2 })));
+    let deep = halves.each_ref().map(|half| half.census().by_depth[&4]);
+    assert_eq!(deep[0] + deep[1], book.size());
+    let merged = changed(&halves[0], |builder| builder.merge(&halves[1]));
+    for whole in [merged, deepened(&partly, usize::MAX, None)] {
+        assert_eq!(whole.census().by_depth, [(4, book.size())].into());
+    }
+}
+
+#[test]
+fn a_position_whose_value_belies_its_search_is_deepened_sooner() {
+    let book = book_of(100);
+    let order = |entries| {
+        let mut graph = Graph::new(book.packed.header, entries);
+        graph.aim_at(Aim::Deepen(4), None);
+        Vec::from_iter(graph.cheapest(usize::MAX).iter().map(|task| task.board))
+    };
+    // The score of a move that stays in the book changes no value, only the doubt.
+    let (mut entries, before) = (entries(&book), order(entries(&book)));
+    let is_doubtless = |board: Board| {
+        let (entry, value) = book.packed.find(board).unwrap();
+        book.packed.find(child_of(board, entry.scored[0].0).unwrap()).is_some()
+            && book.lines(&position_of(board))[0].moves.len() > 1
+            && (value.neutral() - entry.scored[0].1.hundredths()).abs() < 50
+    };
+    let place = before.iter().rposition(|&board| is_doubtless(board)).unwrap();
+    let (_, entry) = entries.iter_mut().find(|it| it.0 == before[place]).unwrap();
+    entry.scored[0].1 = Score::from_discs(20);
+    assert!(order(entries)[..place].contains(&before[place]));
 }
 
 #[test]
 fn picks_vary_among_near_equal_moves_only() {
     let (book, mut random) = (book_of(60), seeded(2));
     let mut picked_a_lesser_move = false;
-    for position in book.entries.keys().map(|&board| position_of(board)) {
+    for position in boards(&book).into_iter().map(position_of) {
         let best = book.lines(&position)[0].score.hundredths();
         for _ in 0..10 {
             let line = book.pick(&position, Contempt::default(), NEAR_EQUAL, &mut random).unwrap();
@@ -119,11 +275,9 @@ fn picks_vary_among_near_equal_moves_only() {
 
 #[test]
 fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
-    let mut games = (0..).map(|seed| random_game(&mut seeded(seed), 12));
-    let game = games.find(|game| game.moves().contains(&Move::Pass)).unwrap();
-    let mut book = Book::new(2);
-    grow(&mut book, |book| book.questions_about(game.positions()));
-    assert_eq!(Book::from_bytes(&book.to_bytes()).unwrap(), book);
+    let game = game_with_a_pass();
+    let book = changed(&Book::new(2), adding(&game));
+    assert_eq!(Book::from_bytes(book.bytes()).unwrap(), book);
     for (position, &turn) in game.positions().iter().zip(game.moves()) {
         let lines = book.lines(position);
         assert!(lines.iter().any(|line| line.first_move == turn));
@@ -136,84 +290,151 @@ fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
     }
 }
 
-#[cfg(feature = "cli")]
+#[test]
+fn no_way_into_a_book_takes_the_scores_of_another_evaluator() {
+    let classic = work_with(Evaluator::classic(), &Book::new(2), growing(30)).unwrap();
+    let (network, game) = (book_of(30), random_game(&mut seeded(3), 50));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book");
+    for book in [&classic, &without_its_evaluator(&classic), &Book::from_bytes(VERSION_1).unwrap()]
+    {
+        let refused = [
+            work_in(&path, book, Evaluator::network(), growing(40)),
+            work_in(&path, book, Evaluator::network(), adding(&game)),
+            work_in(&path, book, Evaluator::network(), |it| it.deepen(9, 1, None, |_| {})),
+            work_in(&path, book, Evaluator::network(), |it| it.rescore(&network, None, |_| {})),
+            work_in(&path, book, Evaluator::network(), |it| it.merge(&network)),
+            work_in(&path, &network, Evaluator::network(), |it| it.merge(book)),
+        ];
+        assert!(
+            refused.iter().all(|it| matches!(it, Err(BuildError::OtherEvaluator))),
+            "{refused:?}"
+        );
+        assert!(!path.exists());
+    }
+}
+
+#[test]
+fn a_book_that_names_no_evaluator_goes_on_with_the_one_that_made_it() {
+    assert_eq!(changed(&without_its_evaluator(&book_of(30)), growing(60)), book_of(60));
+}
+
+#[test]
+fn a_rescored_book_has_the_same_positions_and_proofs_and_none_of_the_old_estimates() {
+    let old = Book::from_bytes(VERSION_2).unwrap();
+    let new = changed(&Book::new(2), |builder| builder.rescore(&old, None, |_| {}));
+    assert_eq!((boards(&new), new.census()), (boards(&old), old.census()));
+    // This searches a sample of its positions again, and compares the scores.
+    assert_eq!(changed(&without_its_evaluator(&new), growing(1)), new);
+}
+
 #[test]
 fn saving_keeps_what_others_have_added_and_spares_other_files() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shared.book");
     let game = random_game(&mut seeded(3), 50);
-    let mut theirs = Book::new(2);
-    grow(&mut theirs, |book| book.questions_about(game.positions()));
-    theirs.save(&path).unwrap();
-    book_of(10).save(&path).unwrap();
-    let both = Book::load(&path).unwrap();
-    let mut boards = theirs.entries.into_keys().chain(book_of(10).entries.into_keys());
-    assert!(boards.all(|board| both.entries.contains_key(&board)));
+    let theirs = work_in(&path, &Book::new(2), Evaluator::network(), adding(&game)).unwrap();
+    let both = work_in(&path, &book_of(10), Evaluator::network(), growing(1)).unwrap();
+    assert_eq!(boards(&Book::load(&path).unwrap()), &boards(&theirs) | &boards(&book_of(10)));
 
-    assert!(matches!(Book::new(3).save(&path), Err(SaveError::Replaced)));
-    std::fs::write(&path, "notes").unwrap();
-    assert!(matches!(Book::new(2).save(&path), Err(SaveError::Book(BookError::Foreign))));
-    assert_eq!(std::fs::read(&path).unwrap(), b"notes");
-}
-
-#[test]
-fn a_version_1_file_still_opens() {
-    let book = Book::from_bytes(FIXTURE).unwrap();
-    assert_eq!((book.depth(), book.size()), (4, 12));
-    assert_eq!(book.lines(&Position::START).len(), 4);
-    assert_eq!(book.to_bytes(), FIXTURE);
-}
-
-#[test]
-fn the_built_in_book_is_small_and_knows_the_start() {
-    let book = Book::built_in();
-    assert!(book.to_bytes().len() < 1_000_000);
-    assert_eq!(book.lines(&Position::START).len(), 4);
-}
-
-#[test]
-fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
-    let mut faults = BTreeSet::new();
-    for index in 0..FIXTURE.len() {
-        assert!(Book::from_bytes(&FIXTURE[..index]).is_err());
-        for bit in 0..8 {
-            let mut bytes = FIXTURE.to_vec();
-            bytes[index] ^= 1 << bit;
-            assert!(Book::from_bytes(&bytes).is_err());
-            bytes.truncate(FIXTURE.len() - 4);
-            bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-            match Book::from_bytes(&bytes) {
-                Ok(book) => {
-                    let questions = book.questions_toward(100);
-                    assert!(questions.iter().all(|question| !question.position.is_over()));
-                    assert_eq!(Book::from_bytes(&book.to_bytes()).unwrap(), book);
-                }
-                Err(error) => _ = faults.insert(error.to_string()),
-            }
-        }
-    }
-    for expected in ["not an outflank book", "version 3 is", "position 12: a move is illegal"] {
-        assert!(faults.iter().any(|fault| fault.contains(expected)), "{faults:?}");
+    for contents in [both.bytes(), VERSION_1, b"notes"] {
+        fs::write(&path, contents).unwrap();
+        let refused = work_in(&path, &Book::new(2), Evaluator::classic(), growing(1));
+        assert!(matches!(
+            refused,
+            Err(BuildError::Replaced | BuildError::Book(BookError::Foreign))
+        ));
+        assert_eq!(fs::read(&path).unwrap(), contents);
     }
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn saves_at_the_same_moment_lose_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("shared.book");
     let built_in = Book::built_in();
-    let entries: Vec<_> = built_in.entries.iter().take(64).collect();
+    let (header, entries) = (built_in.packed.header, &entries(&built_in)[..64]);
     std::thread::scope(|scope| {
         for share in entries.chunks(8) {
             scope.spawn(move || {
-                for &(&board, entry) in share {
-                    let mut book = Book::new(1);
-                    book.entries.insert(board, entry.clone());
-                    book.save(path).unwrap();
+                for entry in share {
+                    let book = Book { packed: Graph::new(header, vec![entry.clone()]).pack() };
+                    work_in(path, &book, Evaluator::network(), |builder| builder.save()).unwrap();
                 }
             });
         }
     });
     assert_eq!(Book::load(path).unwrap().size(), entries.len());
+}
+
+#[test]
+fn a_version_1_file_still_opens_with_every_score() {
+    let book = Book::from_bytes(VERSION_1).unwrap();
+    assert_eq!((book.depth(), book.size()), (4, 12));
+    assert_eq!(book.lines(&Position::START).len(), 4);
+    let mut entries = entries(&book);
+    entries.sort_by_key(|&(board, _)| board);
+    let mut rewritten = Vec::new();
+    for (board, entry) in entries {
+        rewritten.extend([board.mover, board.opponent].map(u64::to_le_bytes).as_flattened());
+        rewritten.extend([u8::from(entry.is_solved), entry.scored.len() as u8]);
+        for (turn, score) in entry.scored {
+            rewritten.push(entry::code_of(turn));
+            rewritten.extend((score.hundredths() as i16).to_le_bytes());
+        }
+    }
+    assert_eq!(rewritten, VERSION_1[18..VERSION_1.len() - 4]);
+}
+
+#[test]
+fn a_version_2_file_still_opens() {
+    let book = Book::from_bytes(VERSION_2).unwrap();
+    assert_eq!(book.census(), Census { by_depth: [(1, 65), (3, 5)].into(), proven: 2 });
+    assert!(entries(&book).iter().any(|(_, entry)| entry.shard == Some(0)));
+    assert_eq!(Graph::new(book.packed.header, entries(&book)).pack().bytes(), VERSION_2);
+}
+
+#[test]
+fn the_built_in_book_is_small_knows_the_start_and_is_from_the_built_in_network() {
+    let book = Book::built_in();
+    assert!(book.bytes().len() < 20 * book.size());
+    assert_eq!(book.lines(&Position::START).len(), 4);
+    assert_eq!(book.packed.header.evaluator, Some(Evaluator::network().checksum()));
+    assert!(entries(&book).into_iter().all(|(board, it)| book.packed.find(board).unwrap().0 == it));
+}
+
+#[test]
+fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
+    for (fixture, later) in [(VERSION_1, "version 3 is"), (VERSION_2, "version 6 is")] {
+        let (mut faults, mut random) = (BTreeSet::new(), seeded(5));
+        for index in 0..fixture.len() {
+            assert!(Book::from_bytes(&fixture[..index]).is_err());
+            // Every bit near the start, and a random one of each later byte.
+            let first_bit = if index < 400 { 0 } else { random.random_range(0..8) };
+            for bit in (first_bit..8).take(if index < 400 { 8 } else { 1 }) {
+                let mut bytes = fixture.to_vec();
+                bytes[index] ^= 1 << bit;
+                assert!(Book::from_bytes(&bytes).is_err());
+                bytes.truncate(fixture.len() - 4);
+                bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+                let unpacked = Book::from_bytes(&bytes).and_then(|book| {
+                    for line in book.lines(&Position::START) {
+                        let mut replay = Game::default();
+                        assert!(line.moves.iter().all(|&turn| replay.play(turn).is_ok()));
+                    }
+                    Ok(Graph::new(
+                        book.packed.header,
+                        book.packed.entries().collect::<Result<_, _>>()?,
+                    ))
+                });
+                match unpacked {
+                    Ok(graph) => assert!(graph.cheapest(9).iter().all(|it| !it.board.is_over())),
+                    Err(error) => _ = faults.insert(error.to_string()),
+                }
+            }
+        }
+        for expected in ["not an outflank book", later, "position 12: a move is illegal"] {
+            assert!(faults.iter().any(|fault| fault.contains(expected)), "{faults:?}");
+        }
+    }
 }

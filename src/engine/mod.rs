@@ -102,6 +102,10 @@ impl Engine {
         })
     }
 
+    pub(crate) fn evaluator(&self) -> &Evaluator {
+        &self.evaluator
+    }
+
     /// Forgets earlier searches, in constant time. With one thread and no time limit, the next
     /// result then depends only on the position, the limits and the options.
     pub fn clear(&mut self) {

@@ -17,7 +17,7 @@ use crate::book::{Book, Contempt, NEAR_EQUAL};
 use crate::engine::Engine;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Score, Weights};
-use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Certainty, Goal, Limits, Line, Stop};
 use crate::util::clock::Instant;
 use crate::util::random::{Random, stream};
 pub use classic::{ClassicPlayer, GenomeError};
@@ -237,13 +237,14 @@ impl Player {
         // Contempt could make the book give away an ending that every search proves.
         let book = self.book.as_ref().filter(|_| position.empties() > ALWAYS_SOLVED_EMPTIES)?;
         let line = book.pick(position, self.contempt, margin, &mut self.random)?;
+        let depth = if let Certainty::Depth(plies) = line.certainty { plies } else { book.depth() };
         Some(Analysis {
             position: *position,
             score: line.score,
             certainty: line.certainty,
             lines: vec![line],
             bounds: Score::UNBOUNDED,
-            depth: book.depth(),
+            depth,
             nodes: 0,
             elapsed: started.elapsed(),
             lists_moves: limits.multipv.is_some(),

@@ -123,8 +123,8 @@ impl Session {
     }
 
     /// The player's book, if it has one, with the engine that can extend it.
-    pub fn book_and_engine(&mut self) -> Option<(&mut Book, &mut Engine)> {
-        Some((Arc::make_mut(self.player.book.as_mut()?), &mut self.engine))
+    pub fn book_and_engine(&mut self) -> Option<(&mut Arc<Book>, &mut Engine)> {
+        Some((self.player.book.as_mut()?, &mut self.engine))
     }
 
     /// Scores the best `moves` moves. No clock applies, and to a proof no limit either.

@@ -47,6 +47,47 @@ fn learn_and_add_put_a_game_into_the_file() {
 }
 
 #[test]
+fn a_book_of_another_evaluator_learns_nothing_until_it_is_rescored() {
+    let (folder, file) = scratch();
+    let (old, new) = (file("old"), file("new"));
+    let bytes = include_bytes!("../fixtures/version1.book");
+    std::fs::write(folder.path().join("old"), bytes).unwrap();
+    let ggf = Format::Ggf.write(&random_game(1, 50).into());
+    let learn = |book| {
+        succeed(&format!("nboard --threads 1 --book {book}"), &format!("set game {ggf}\nlearn\n"))
+    };
+    assert!(learn(&old).contains("old: its scores are from another evaluator"));
+    let rescored = succeed(&format!("book rescore {new} --from {old}"), "");
+    assert!(rescored.ends_with("12 positions, searched to depth 4\n"), "{rescored}");
+    assert_eq!(learn(&new), "learned\n");
+    assert_eq!(std::fs::read(folder.path().join("old")).unwrap(), bytes);
+}
+
+#[test]
+fn shards_are_merged_and_the_book_is_deepened() {
+    let (_folder, file) = scratch();
+    let (whole, parts) = (file("whole"), [file("1"), file("2")]);
+    let book = |arguments: String| {
+        let report = succeed(&format!("book {arguments} --hash 1 --jobs 2"), "");
+        let (size, rest) = report.rsplit_once(": ").unwrap().1.split_once(' ').unwrap();
+        (size.parse::<usize>().unwrap(), rest.to_owned())
+    };
+    for (part, number) in parts.iter().zip(1..) {
+        assert!(book(format!("build {part} --depth 1 --positions 400 --shard {number}/2")).0 < 300);
+    }
+    let (size, _) = book(format!("merge {whole} {}", parts.join(" ")));
+    assert!(size > 360, "{size}");
+    let (_, depths) = book(format!("deepen {whole} --depth 3 --positions 50"));
+    let shallow = size - 50;
+    assert_eq!(
+        depths,
+        format!("positions, {shallow} searched to depth 1, 50 searched to depth 3\n")
+    );
+    let (larger, depths) = book(format!("build {whole} --depth 2 --positions {}", size + 1));
+    assert!(depths.contains(&format!(" {} searched to depth 2,", larger - size)), "{depths}");
+}
+
+#[test]
 fn a_ping_cuts_learning_short_and_that_is_said() {
     let (_folder, file) = scratch();
     succeed(&format!("book add {} --depth 60", file("deep")), "");
@@ -104,7 +145,12 @@ fn wrong_files_and_options_are_refused() {
     assert_eq!(succeed(&format!("book show {book}"), ""), succeed("book show", ""));
     for (arguments, status, cause) in [
         (format!("book export {book}"), 1, "mine: exists"),
-        (format!("book build {book} --depth 1 --positions 1"), 2, "cannot change"),
+        (format!("book build {book} --eval classic --positions 1"), 1, "another evaluator"),
+        (format!("book merge {book} tests/fixtures/version1.book"), 1, "version1.book: its scores"),
+        (format!("book merge {book} tests/fixtures/version2.book"), 1, "version2.book: its scores"),
+        (format!("book deepen {book}"), 2, "--depth"),
+        (format!("book deepen {missing} --depth 3"), 1, "such: "),
+        (format!("book build {book} --positions 1 --shard 3/2"), 2, "expected K/N"),
         (format!("book build {missing} --positions 1"), 1, "folder does not exist"),
         (format!("book add {book} {missing}"), 1, "such: "),
         (format!("gtp --book {missing}"), 1, "such: "),

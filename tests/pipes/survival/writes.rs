@@ -50,8 +50,8 @@ fn a_file_that_is_replaced_stays_as_it_was() {
     folder.expect("outflank train version1.games --out weights --passes 1", 0, "pass 1/1");
     for (file, blocks, command) in [
         ("saved.txt", 0, "gtp --threads 1 <save"),
-        ("version1.book", 0, "nboard --threads 1 --book version1.book <learn"),
-        ("version1.book", 0, "book add version1.book game --jobs 1"),
+        ("version2.book", 0, "nboard --threads 1 --eval classic --book version2.book <learn"),
+        ("version2.book", 0, "book add version2.book game --eval classic --jobs 1"),
         ("version1.toml", 0, "tune --games 2 --rounds 1 --depth 1 --out version1.toml --overwrite"),
         ("black.txt", 0, "evolve --individuals 2 --generations 1 --out . --overwrite"),
         ("page", 1, "review game --jobs 1 --depth 2 --html page"),

@@ -1,6 +1,9 @@
 //! Adding a game to the user's book.
 
-use crate::book::{Question, SaveError};
+use std::slice;
+use std::sync::Arc;
+
+use crate::book::{BuildError, Builder, Searchers};
 use crate::game::Game;
 use crate::player::Session;
 use crate::search::Stop;
@@ -9,7 +12,7 @@ use crate::search::Stop;
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Unlearned {
     #[error("learn: {0}: {1}")]
-    File(String, SaveError),
+    File(String, BuildError),
     #[error("learn: interrupted, so only part of the game is in the book")]
     Interrupted,
 }
@@ -19,15 +22,11 @@ pub(super) enum Unlearned {
 pub(super) fn learn(session: &mut Session, game: &Game, stop: &Stop) -> Result<(), Unlearned> {
     let Some(path) = &session.book_file.clone() else { return Ok(()) };
     let Some((book, engine)) = session.book_and_engine() else { return Ok(()) };
-    let mut questions = book.questions_about(game.positions());
-    while !questions.is_empty() && !stop.is_raised() {
-        let answer = |question: Question| {
-            let analysis = engine.search_with(&question.position, &question.limits, stop, |_| {});
-            (!stop.is_raised()).then_some((question, analysis))
-        };
-        book.record(&questions.into_iter().map_while(answer).collect::<Vec<_>>());
-        questions = book.questions_about(game.positions());
-    }
-    book.save(path).map_err(|error| Unlearned::File(path.display().to_string(), error))?;
-    if questions.is_empty() { Ok(()) } else { Err(Unlearned::Interrupted) }
+    let in_file = |error| Unlearned::File(path.display().to_string(), error);
+    let searchers = Searchers { engines: slice::from_mut(engine), stop, is_repeatable: false };
+    let mut builder = Builder::new((**book).clone(), None, path, searchers).map_err(in_file)?;
+    let added = builder.add(slice::from_ref(game), usize::MAX, |_| {});
+    *book = Arc::new(builder.into_book());
+    added.map_err(in_file)?;
+    if stop.is_raised() { Err(Unlearned::Interrupted) } else { Ok(()) }
 }
