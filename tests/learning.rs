@@ -160,8 +160,7 @@ fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
     ] {
         refuse(folder, &format!("train games {change} --out weights --epochs 3 --resume"), begun);
     }
-    // The first release's names for the options still work.
-    let resumed = succeed(folder, "train games --out weights --passes 3 --hindsight 0.85 --resume");
+    let resumed = succeed(folder, "train games --out weights --epochs 3 --lambda 0.85 --resume");
     assert!(resumed.contains("pass 3/3") && !resumed.contains("pass 2/3"), "{resumed}");
 
     fs::write(folder.join("position"), "f5d6\n").unwrap();
@@ -207,7 +206,7 @@ fn games_of_format_version_1_still_open() {
     let resume = "train games --out weights --epochs 2 --resume";
     fs::write(&settings, include_bytes!("fixtures/recipe1.settings")).unwrap();
     refuse(scratch.path(), resume, "other settings: --epochs 4\n");
-    // The first release kept no settings.
+    // A checkpoint may come without its settings.
     fs::remove_file(settings).unwrap();
     assert!(succeed(scratch.path(), resume).contains("cannot be checked"));
 }

@@ -59,7 +59,8 @@ pub(crate) const ORDERING_ENTRIES: usize = 287_535;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum StoredOrdering {
     Current(Box<Ordering>),
-    /// Those of format version 2, whose features the ranker does not have. They are only kept.
+    /// Those of format version 2, whose features the ranker does not have. They count in the
+    /// checksum that other files record, but are neither used nor written.
     Retired(Box<[i8; RETIRED_ORDERING_ENTRIES]>),
 }
 const RETIRED_ORDERING_ENTRIES: usize = 125_067;

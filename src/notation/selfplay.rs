@@ -130,7 +130,7 @@ impl<R: BufRead> GamesReader<R> {
         Ok(GamesReader::after(Header { version, settings }, 0, input))
     }
 
-    /// Reads a part of a file, which begins after so many whole games.
+    /// Reads a part of a file, which begins after `games_read` whole games.
     pub fn after(header: Header, games_read: u64, input: R) -> GamesReader<R> {
         GamesReader { input, header, games_read, bytes_read: HEADER_BYTES as u64 }
     }

@@ -19,16 +19,16 @@ use crate::util::random::Random;
 
 /// From level 1 up.
 const STYLES: [Style; 10] = [
-    Style { sight: Sight::Plies(1), noise: 950, greed: 1680 },
-    Style { sight: Sight::Plies(1), noise: 755, greed: 540 },
-    Style { sight: Sight::Plies(1), noise: 640, greed: 185 },
-    Style { sight: Sight::Plies(2), noise: 510, greed: 75 },
-    Style { sight: Sight::Plies(2), noise: 345, greed: 0 },
-    Style { sight: Sight::Plies(3), noise: 285, greed: 0 },
-    Style { sight: Sight::Plies(4), noise: 215, greed: 0 },
-    Style { sight: Sight::Plies(6), noise: 180, greed: 0 },
-    Style { sight: Sight::Nodes(50_000), noise: 0, greed: 0 },
-    Style { sight: Sight::Nodes(1_000_000), noise: 0, greed: 0 },
+    Style { horizon: Horizon::Plies(1), noise: 950, greed: 1680 },
+    Style { horizon: Horizon::Plies(1), noise: 755, greed: 540 },
+    Style { horizon: Horizon::Plies(1), noise: 640, greed: 185 },
+    Style { horizon: Horizon::Plies(2), noise: 510, greed: 75 },
+    Style { horizon: Horizon::Plies(2), noise: 345, greed: 0 },
+    Style { horizon: Horizon::Plies(3), noise: 285, greed: 0 },
+    Style { horizon: Horizon::Plies(4), noise: 215, greed: 0 },
+    Style { horizon: Horizon::Plies(6), noise: 180, greed: 0 },
+    Style { horizon: Horizon::Nodes(50_000), noise: 0, greed: 0 },
+    Style { horizon: Horizon::Nodes(1_000_000), noise: 0, greed: 0 },
 ];
 
 /// Lower levels misjudge even an ending that they have solved.
@@ -51,7 +51,7 @@ pub struct Level(u8);
 /// How a level plays. Whole numbers only, so that every machine agrees.
 #[derive(Clone, Copy)]
 struct Style {
-    sight: Sight,
+    horizon: Horizon,
     /// The standard deviation of a random error in each move's score, in hundredths of a disc.
     noise: i32,
     /// The beginner's bias: what each flipped disc seems worth, in hundredths of a disc.
@@ -59,7 +59,7 @@ struct Style {
 }
 
 #[derive(Clone, Copy)]
-enum Sight {
+enum Horizon {
     Plies(u8),
     Nodes(u64),
 }
@@ -95,11 +95,11 @@ impl Level {
         random: &mut Random,
     ) -> Analysis {
         let style = self.style();
-        let within_sight = style.sight.narrow(limits);
+        let narrowed = style.horizon.narrow(limits);
         if style.noise == 0 && style.greed == 0 {
-            return engine.search_repeatably(position, &within_sight, stop);
+            return engine.search_repeatably(position, &narrowed, stop);
         }
-        let mut analysis = engine.search_repeatably(position, &within_sight.for_all_moves(), stop);
+        let mut analysis = engine.search_repeatably(position, &narrowed.for_all_moves(), stop);
         if !(analysis.is_exact() && self >= FIRST_WITH_PERFECT_ENDINGS) {
             style.misjudge(position, &mut analysis, random);
         }
@@ -109,11 +109,11 @@ impl Level {
     }
 }
 
-impl Sight {
+impl Horizon {
     fn narrow(self, limits: &Limits) -> Limits {
         match self {
-            Sight::Plies(plies) => limits.within_depth(plies),
-            Sight::Nodes(nodes) => limits.within_nodes(nodes),
+            Horizon::Plies(plies) => limits.within_depth(plies),
+            Horizon::Nodes(nodes) => limits.within_nodes(nodes),
         }
     }
 }

@@ -4,7 +4,7 @@
 
 pub(crate) mod classic;
 mod level;
-mod prepared;
+mod pondering;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -165,8 +165,9 @@ impl Player {
         (self.seed, self.random) = (seed, stream(seed, 0));
     }
 
-    /// The same player, with random choices that do not depend on those for any other record.
-    /// `outflank analyze` so answers the records that it numbers from 1, in any order.
+    /// The same player, with random choices that do not depend on those for any other record. This
+    /// lets `outflank analyze`, which numbers records from 1, answer them in any order with the
+    /// same results.
     pub fn for_record(&self, number: u64) -> Player {
         Player { random: stream(self.seed, number), ..self.clone() }
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::prepared::Prepared;
+use super::pondering::PonderedAnswers;
 use crate::board::{Move, Position};
 use crate::book::Book;
 use crate::engine::Engine;
@@ -30,7 +30,7 @@ pub(crate) struct Session {
     pub ponders: bool,
     /// The position after the move that was chosen last.
     left_to_opponent: Option<Position>,
-    prepared: Prepared,
+    pondered: PonderedAnswers,
 }
 
 /// A move to play, and what is known about it.
@@ -51,7 +51,7 @@ impl Session {
             book_file: None,
             ponders: false,
             left_to_opponent: None,
-            prepared: Prepared::default(),
+            pondered: PonderedAnswers::default(),
         }
     }
 
@@ -76,7 +76,7 @@ impl Session {
         let limits = or_default(&self.player, Limits { clock, ..self.limits });
         let is_searched =
             |_: &Analysis| self.player.is_engine() && self.player.book_lines(position).is_empty();
-        let analysis = (self.prepared.take(position, &self.limits).filter(is_searched))
+        let analysis = (self.pondered.take(position, &self.limits).filter(is_searched))
             .unwrap_or_else(|| {
                 self.player.choose_with(&mut self.engine, position, &limits, stop, progress)
             });
@@ -116,7 +116,7 @@ impl Session {
     pub fn ponder(&mut self, position: &Position, stop: &Stop) {
         log::info!("pondering");
         if self.limits.are_repeatable() {
-            self.prepared.fill(&mut self.engine, position, &self.limits, stop);
+            self.pondered.fill(&mut self.engine, position, &self.limits, stop);
         } else {
             self.engine.search_with(position, &Limits::default(), stop, |_| {});
         }

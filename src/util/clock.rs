@@ -1,6 +1,7 @@
-//! The seam for time. The library reads the clock only through this [`Instant`].
+//! The library reads the clock only through this [`Instant`].
 //!
-//! The standard library's panics in WebAssembly without a system, so there it is the browser's.
+//! The standard library's `Instant` panics in bare WebAssembly, so there the browser's clock is
+//! used.
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;

@@ -1,7 +1,7 @@
-//! The seam for threads: all that a search needs in order to use more than one.
+//! The only place where a search starts or waits for threads.
 //!
-//! Where there are none, as in WebAssembly, [`Helpers::start`] fails, and a search on one thread
-//! calls nothing here.
+//! Where a system has no threads, as in WebAssembly, [`Helpers::start`] fails, and a search on one
+//! thread calls nothing here.
 
 use std::io;
 use std::num::NonZeroUsize;

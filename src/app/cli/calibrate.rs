@@ -65,7 +65,8 @@ enum Subject {
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     check_output(&arguments.out, arguments.overwrite)?;
     let evaluator = arguments.evaluator.evaluator()?;
-    // The classic evaluator has no room for what is fitted, and goes by the built-in network's.
+    // The classic evaluator has no file that could hold a calibration, so it uses the built-in
+    // network's.
     let network = arguments.evaluator.weights.as_deref().filter(|_| !evaluator.is_classic());
     let mut parameters = network.map_or_else(|| Ok(Parameters::built_in()), load)?;
     let subject = match arguments.subject {

@@ -57,7 +57,7 @@ pub(super) struct Arguments {
     resume: bool,
 
     /// How many times to go through the games
-    #[arg(long, visible_alias = "passes", value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=10_000))]
     epochs: u32,
 
     /// The learning rate at the start, which then falls to zero
@@ -65,7 +65,7 @@ pub(super) struct Arguments {
     rate: f32,
 
     /// The lambda of TD(lambda): the share of a label that comes from later in its game
-    #[arg(long, visible_alias = "hindsight", value_name = "SHARE", default_value_t = 0.85, value_parser = fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.85, value_parser = fraction)]
     lambda: f32,
 
     /// Seed of the first weights and of the order of positions [default: that of the checkpoint
@@ -82,7 +82,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     on_threads(arguments.threads.unwrap_or_else(all_cores), || train(&arguments))
 }
 
-/// Runs `work` with so many threads for all that it does in parallel.
+/// Runs `work` with a pool of `threads` for all that it does in parallel.
 pub(super) fn on_threads<T: Send>(
     threads: NonZeroUsize,
     work: impl FnOnce() -> Result<T> + Send,

@@ -5,8 +5,8 @@
 //! inherits both from its horizon, with a sign that changes with each ply, so its scores see-saw.
 //!
 //! Small endgames are solved, which shows their errors. In larger positions the truth is unknown,
-//! but the same at every depth. Their searches end where those of smaller ones do, so the
-//! knowledge passes up the chain to the opening.
+//! but the same at every depth. A search of a larger position has its horizon among smaller ones,
+//! whose biases are known, so the fit can work upward from the endgame to the opening.
 
 use std::ops::RangeInclusive;
 
@@ -18,11 +18,11 @@ use crate::search::{Gauge, OWN_PERCENT, SearchKernel};
 const DEPTHS: RangeInclusive<usize> = 3..=10;
 const MAX_SOLVED_EMPTIES: i32 = 20;
 const MIN_EMPTIES: i32 = 8;
-/// Near a wipe-out errors can go only one way.
+/// Lopsided positions are left out, because near a wipe-out an error can go only one way.
 const MAX_LEAD_DISCS: f32 = 20.0;
-/// With fewer scores to go by, a number of empties takes after the next one of its parity.
+/// A number of empties with fewer scores than this borrows the bias of the next one of its parity.
 const MIN_SCORES: u32 = 50;
-/// Each sweep passes the knowledge up by a few empties only.
+/// The fit is repeated this often, since each sweep carries it upward by only a few empties.
 const SWEEPS: usize = 1500;
 
 type ByEmpties = [f64; 65];
@@ -34,7 +34,7 @@ pub(crate) fn is_suitable(sample: Sample) -> bool {
 /// One position's scores.
 pub(super) struct Measurement {
     empties: usize,
-    /// From depth 0.
+    /// Indexed by depth, from 0.
     scores: Vec<i32>,
     exact: Option<i32>,
 }
@@ -96,7 +96,8 @@ fn remaining_biases(measurements: &[Measurement]) -> (ByEmpties, ByEmpties) {
         (position.empties, f64::from(position.scores[0]) - position.truth(&of_horizon))
     }));
 
-    // The last ply blends two static scores. What their biases do not explain is its own.
+    // The last ply blends two static scores. The error that their static biases do not explain is
+    // the last-ply bias.
     let own = f64::from(OWN_PERCENT) / 100.0;
     let of_last_ply = std::array::from_fn(|empties| {
         let child = of_static[empties.saturating_sub(1)];

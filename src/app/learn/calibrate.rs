@@ -12,7 +12,7 @@ use crate::search::{Gauge, SearchKernel};
 use crate::util::parallel;
 use crate::util::random::stream;
 
-/// Only the choice of positions is random, and that need not vary.
+/// Only the choice of positions is random, and a fixed seed makes a calibration repeatable.
 pub(crate) const SEED: u64 = 0;
 
 /// What is fitted. Each has a module of that name.

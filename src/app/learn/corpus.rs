@@ -21,7 +21,7 @@ use crate::util::random::Random;
 const GAMES_PER_CHUNK: u64 = 256;
 /// About eight million positions, which take 160 MB.
 const CHUNKS_PER_LOAD: usize = 800;
-/// One game in so many is held out, but no more than [`MAX_HELD_OUT_GAMES`] of a file.
+/// Every 20th game is held out for validation, up to [`MAX_HELD_OUT_GAMES`] of each file.
 const HELD_OUT_INTERVAL: u64 = 20;
 const MAX_HELD_OUT_GAMES: u64 = 5000;
 
@@ -48,7 +48,8 @@ pub(super) struct Chunk {
     games_before: u64,
 }
 
-/// Whole games go to one side or the other, since positions of one game share their outcome.
+/// Whole games go to the training set or to the held-out set, since positions of one game share
+/// their outcome.
 #[derive(Default)]
 struct Split {
     training: Vec<Sample>,
@@ -59,14 +60,14 @@ pub(crate) struct Corpus {
     sources: Vec<Source>,
     chunks: Vec<Chunk>,
     lambda: f32,
-    /// How many are trained on.
+    /// The number of positions that are trained on.
     pub positions: u64,
     pub held_out: Vec<Sample>,
     checksum: crc32fast::Hasher,
 }
 
 impl Corpus {
-    /// No games yet. Those to come are labelled with this λ.
+    /// An empty corpus, whose games will be labelled with this λ.
     pub fn new(lambda: f32) -> Corpus {
         let (sources, chunks, held_out) = Default::default();
         Corpus { sources, chunks, lambda, positions: 0, held_out, checksum: Default::default() }
@@ -149,7 +150,7 @@ impl Corpus {
         Ok(splits.into_iter().flat_map(|split| split.training).chain(self.held_out).collect())
     }
 
-    /// It moves the files' cursors, and so needs the corpus for itself.
+    /// Reads and labels some chunks. It takes `&mut self` because it moves the files' cursors.
     fn decode(&mut self, chunks: &[Chunk]) -> Result<Vec<Split>, CorpusError> {
         let read: Vec<_> =
             chunks.iter().map(|chunk| self.sources[chunk.source].read(chunk)).collect();

@@ -10,7 +10,8 @@ use crate::notation::selfplay::{
 };
 use crate::util::sole_writer::open_as_sole_writer;
 
-/// More games than are played before the system writes a file's first block to the disk.
+/// A longer file of zeros was not left by a power cut: the system writes a file's first block to
+/// the disk long before this many bytes of games are played.
 const MAX_UNWRITTEN_BYTES: u64 = 8 << 20;
 
 /// Appends whole games to a file, which it keeps locked.

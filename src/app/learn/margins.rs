@@ -15,15 +15,16 @@ use crate::eval::fitted::Margins;
 use crate::search::{Gauge, SearchKernel};
 use crate::util::random::Random;
 
-/// Most positions are measured to the first depth, and one in so many to the second.
+/// Most positions are measured to the first depth, and a fixed share of them to the second.
 const USUAL_DEPTH: u8 = 10;
 const GREATEST_DEPTH: u8 = 16;
 const GREATEST_DEPTH_INTERVAL: usize = 10;
 /// Up to this many empties, the exact score is measured too.
 const MAX_SOLVED_EMPTIES: i32 = 18;
-/// A search is full of positions that follow a bad move, so up to this many random ones are made...
+/// A search is full of positions that follow a bad move, so up to this many random moves are added
+/// to a sample.
 const MAX_RANDOM_PLIES: u32 = 3;
-/// ...and this share of the positions comes from random play alone, which is often lopsided.
+/// This share of the positions comes from random play alone, which is often lopsided.
 const RANDOM_GAME_SHARE: f64 = 0.2;
 /// The standard deviation of a normal distribution, per mean absolute value. Going by the latter
 /// keeps a few huge errors from widening every margin.
@@ -34,10 +35,11 @@ const MAX_GAP: usize = 24;
 
 /// The middle of the game, where the phase is 0. It is -1 at the end and 1 at the start.
 const MIDDLE_EMPTIES: f64 = 30.0;
-/// The factors for moves are 1 at the usual number, and powers of the moves plus so many.
+/// The factors for moves are 1 at the usual number, and are powers of the number of moves plus this
+/// offset.
 const USUAL_MOVES: f64 = 9.0;
 const ADDED_MOVES: f64 = 3.0;
-/// The factor for the lead is a power of one plus the lead in units of so many discs.
+/// The factor for the lead is a power of one plus the lead in units of this many discs.
 const LEAD_UNIT: f64 = 10.0;
 const TERMS: usize = 8;
 
@@ -139,7 +141,7 @@ fn terms([empties, shallow, gap, moves, replies, lead]: Counts) -> [f64; TERMS] 
 /// errors that are left, by least squares.
 fn regression(observations: &[Observation]) -> [f64; TERMS] {
     const ROUNDS: usize = 25;
-    /// An unforeseen wipe-out counts only as so many usual errors.
+    /// An unforeseen wipe-out counts only as this many typical errors.
     const MAX_RELATIVE_ERROR: f64 = 20.0;
     let sums = |weight: &dyn Fn(&Observation) -> f64| -> [f64; TERMS] {
         observations.iter().fold([0.0; TERMS], |sums, it| {
@@ -160,8 +162,8 @@ fn regression(observations: &[Observation]) -> [f64; TERMS] {
     coefficients
 }
 
-/// Solves the normal equations for one unknown at a time (Gauss-Seidel), which is plenty for so
-/// few.
+/// Solves the normal equations for one unknown at a time (Gauss-Seidel), which is fast enough for
+/// this few unknowns.
 fn solve(matrix: &[[f64; TERMS]; TERMS], right: [f64; TERMS]) -> [f64; TERMS] {
     const SWEEPS: usize = 500;
     let mut unknowns = [0.0; TERMS];

@@ -25,19 +25,19 @@ pub(crate) const ROOT_EMPTIES: i32 = 20;
 /// The examples that one proof gives, by their empties. Small ones are cheaper to measure.
 const EXAMPLES_PER_PROOF: [(i32, usize); 9] =
     [(6, 100), (7, 100), (8, 150), (9, 400), (10, 400), (11, 300), (12, 200), (13, 80), (14, 20)];
-/// The empties of the examples that each tier learns from. The last one ranks larger endgames than
-/// can be measured in numbers, so it shares the smaller ones.
+/// The empties of the examples that each tier learns from. The last tier ranks endgames that are
+/// too costly to measure in large numbers, so it also learns from smaller ones.
 const EMPTIES_BY_TIER: [(Tier, RangeInclusive<i32>); 3] =
     [(Tier::Light, 6..=8), (Tier::Full, 8..=12), (Tier::Evaluated, 10..=14)];
 /// What trying a move costs beyond the nodes below it, in nodes.
 const MOVE_OVERHEAD: f32 = 5.0;
 
 const EPOCHS: usize = 3;
-/// Steps are AdaGrad's: a rate, over the root of a sum of squared slopes that starts here. The rate
-/// falls from this to zero in a straight line.
+/// A step of AdaGrad is the learning rate divided by the root of the sum of squared gradients.
+/// These are the first values of the rate, which falls linearly to zero, and of that sum.
 const RATE: f32 = 0.2;
-const FIRST_SQUARED_SLOPES: f32 = 0.3;
-/// A charge on being sure keeps moves that rank low in the draw, so that they can recover.
+const FIRST_SQUARED_GRADIENTS: f32 = 0.3;
+/// An entropy bonus keeps low-ranked moves in the draw, so that their ranks can still recover.
 const CERTAINTY_CHARGE: f32 = 0.02;
 /// Weights are in replies, and must fit a byte in the solver's units.
 const MAX_WEIGHT: f32 = i8::MAX as f32 / UNITS_PER_REPLY as f32;
@@ -53,7 +53,7 @@ pub(crate) struct Example {
     moves: Vec<(Proof, f32)>,
 }
 
-/// How one tier sees a move.
+/// A move's features in one tier.
 struct View {
     /// The cost before anything is learned, in replies.
     prior: f32,
@@ -155,14 +155,14 @@ impl Example {
 /// One tier's table while it is learned.
 struct Table {
     weights: Vec<f32>,
-    squared_slopes: Vec<f32>,
+    squared_gradients: Vec<f32>,
 }
 
 impl Table {
     fn new() -> Table {
         Table {
             weights: vec![0.0; TABLE_SIZE],
-            squared_slopes: vec![FIRST_SQUARED_SLOPES; TABLE_SIZE],
+            squared_gradients: vec![FIRST_SQUARED_GRADIENTS; TABLE_SIZE],
         }
     }
 
@@ -178,10 +178,10 @@ impl Table {
         let expected: f32 = (0..odds.len()).map(|index| chance(index) * cost(index)).sum();
 
         for (index, view) in views.iter().enumerate() {
-            let slope = chance(index) * (cost(index) - expected);
+            let gradient = chance(index) * (cost(index) - expected);
             for &feature in &view.features {
-                self.squared_slopes[feature] += slope * slope;
-                let step = rate * slope / self.squared_slopes[feature].sqrt();
+                self.squared_gradients[feature] += gradient * gradient;
+                let step = rate * gradient / self.squared_gradients[feature].sqrt();
                 self.weights[feature] =
                     (self.weights[feature] + step).clamp(-MAX_WEIGHT, MAX_WEIGHT);
             }

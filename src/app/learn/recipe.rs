@@ -11,7 +11,7 @@ use crate::util::edited::quotation;
 use crate::util::storage::write_atomically;
 
 const VERSION: u32 = 1;
-/// Many times the length of any recipe.
+/// The limit on a file, which is many times the length of any real recipe.
 const MAX_BYTES: u64 = 4096;
 
 /// All that decides the weights. It is stored as one JSON object.
@@ -57,7 +57,7 @@ impl Recipe {
         weights.with_added_extension("settings")
     }
 
-    /// `None` if there is no such file, as beside a checkpoint of the first release.
+    /// `None` if there is no such file, as when the weights were copied without it.
     pub fn load(path: &Path) -> Result<Option<Recipe>, RecipeError> {
         let mut bytes = Vec::new();
         match File::open(path) {

@@ -5,10 +5,10 @@ use super::turns::Turn;
 use crate::board::Board;
 use crate::eval::DISC;
 
-/// Searches solve the last empties, so the evaluator is hardly ever asked below this.
+/// Searches solve the last empties, so the evaluator hardly ever sees fewer empties than this.
 const MIN_EMPTIES: i32 = 5;
 
-/// Packed, because millions are shuffled at a time.
+/// A position with its label. It is packed, because millions are shuffled at a time.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 pub(crate) struct Sample {

@@ -1,21 +1,21 @@
 //! Keeps the search from understating a lead.
 //!
-//! Most positions are close, so an evaluator that is unsure rightly stays near zero. A search of it
-//! knows much more, and yet stays just as near. A network therefore learns to overstate the exact
-//! scores a little. Estimates are stretched until they agree with how their games came out, so that
-//! no round of self-play hands a wrong scale on to the next.
+//! Most positions are close, so an evaluator that is unsure rightly stays near zero. A search on
+//! that evaluator knows much more, yet its scores stay just as near zero. A network therefore
+//! learns to overstate the exact scores a little. Estimates are stretched until they agree with how
+//! their games came out, so that no round of self-play hands a wrong scale on to the next.
 
 use super::turns::Turn;
 use crate::eval::{DISC, MAX_SCORE};
 
-/// What searches of 8 plies and more fall short by, if their network has learned exact scores as
-/// they are. It was measured on positions from self-play, with 16 to 20 empties.
+/// The share by which searches of 8 plies and more understate a lead, if their network has learned
+/// unstretched exact scores. It was measured on positions from self-play, with 16 to 20 empties.
 pub(super) const OF_EXACT_SCORES: Stretch = Stretch(0.14);
 
-/// So many games of a file are enough to fit its [`Correction`].
+/// This many games of a file are enough to fit its [`Correction`].
 pub(super) const SURVEYED_GAMES: usize = 50_000;
-/// The fit is drawn toward no stretch as if by this many games with a lead of so many discs, so
-/// that a short file is not corrected for its luck.
+/// A prior pulls the fit toward no stretch. It weighs as much as this many games with this lead in
+/// discs, so that a short file is not corrected for its luck.
 const PRIOR_GAMES: f32 = 1000.0;
 const PRIOR_LEAD: f32 = 5.0 * DISC as f32;
 /// Within these limits a stretch keeps scores in their order, and short of a wipe-out.

@@ -1,9 +1,9 @@
 //! Learning the classic evaluator's weights from the results of its own games.
 //!
-//! The method is James Spall's simultaneous perturbation (SPSA).
-//! One `alphabeta` plays with each weight nudged up
-//! or down at random, another with the opposite nudges, and the weights move towards the winner's.
-//! That asks which weights win, where a fit of results to features would ask only which predict.
+//! The method is James Spall's simultaneous perturbation (SPSA). One `alphabeta` plays with each
+//! weight nudged up or down at random, another with the opposite nudges, and the weights move
+//! towards the winner's. This finds the weights that win games, whereas a regression of results on
+//! features would find only those that predict them.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -20,20 +20,23 @@ use crate::search::{Limits, Stop};
 use crate::util::parallel;
 use crate::util::random::{Random, stream};
 
-/// Enough that openings hardly repeat, and too few to decide a game.
+/// Each game begins with this many random moves: enough that openings hardly repeat, and too few to
+/// decide it.
 const OPENING_PLIES: u32 = 10;
-/// From here a game is solved, which costs little and takes the luck out of its last moves.
+/// From this many empties a game is solved, which costs little and takes the luck out of its last
+/// moves.
 const PROVEN_EMPTIES: u8 = 10;
-/// In the first round, a weight moves by this many nudges for each disc a game that its nudge wins.
-/// The rate then falls evenly towards 0, so that the last rounds average out the luck.
+/// The learning rate of the first round: a weight moves by this many nudges for each disc by which
+/// its upward nudge wins the average game. The rate then falls evenly towards 0, so that the last
+/// rounds average out the luck.
 const FIRST_RATE: f64 = 0.35;
 /// The most nudges that a weight moves in one round, however lucky a few games were.
 const MAX_STEP: f64 = 1.0;
 /// Likewise, the most that all weights together grow or shrink in one round.
 const MAX_SCALING: f64 = 1.25;
 
-/// In hundredths of a disc. Features whose counts differ little between moves need larger nudges to
-/// change any.
+/// The size of a weight's nudge, in hundredths of a disc. A feature whose count differs little
+/// between moves needs a larger nudge to change the choice of move.
 const fn nudge(feature: Feature) -> f64 {
     match feature {
         Feature::Corner => 300.0,
@@ -49,7 +52,8 @@ const fn nudge(feature: Feature) -> f64 {
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub rounds: u32,
-    /// Of games in each round. The two of a pair have the same opening, and the colours swapped.
+    /// The number of pairs of games in each round. The two of a pair have the same opening, and the
+    /// colours swapped.
     pub pairs: u32,
     pub depth: u8,
     pub seed: u64,
@@ -156,7 +160,8 @@ fn for_black(position: Position, movers_score: i32) -> i32 {
     if position.side_to_move() == Side::Black { movers_score } else { -movers_score }
 }
 
-/// Each weight times `scale` and moved by so many of its nudges, within what a file may hold.
+/// Each weight times `scale` and moved by the given number of its nudges, within what a file may
+/// hold.
 fn adjusted(classic: Classic, scale: f64, nudges: PerFeature<f64>) -> Classic {
     let weights = Feature::ALL.map(|feature| {
         let scaled = scale * f64::from(classic.weights[feature as usize]);

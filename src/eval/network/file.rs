@@ -80,13 +80,13 @@ impl<'a> Parameters<'a> {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let is_retired = matches!(self.calibration.ordering, Some(StoredOrdering::Retired(_)));
-        let version = if is_retired { SECOND_VERSION } else { VERSION };
         let mut bytes =
-            [MAGIC.as_slice(), &version.to_le_bytes(), &self.epochs.to_le_bytes()].concat();
-        for section in
-            [self.architecture.to_string().into_bytes()].into_iter().chain(self.sections())
-        {
+            [MAGIC.as_slice(), &VERSION.to_le_bytes(), &self.epochs.to_le_bytes()].concat();
+        let mut sections = self.sections();
+        if let Some(StoredOrdering::Retired(_)) = self.calibration.ordering {
+            sections[2].clear();
+        }
+        for section in [self.architecture.to_string().into_bytes()].into_iter().chain(sections) {
             bytes.extend((section.len() as u32).to_le_bytes());
             bytes.extend(section);
         }

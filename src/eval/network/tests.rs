@@ -279,7 +279,12 @@ fn a_network_of_format_version_2_still_opens_whole_and_borrows_the_move_ranking(
     assert_eq!(scores_along_a_game(&network), [-115, -1476, -1854, -2062, -1415, -744, 1128]);
     assert!(network.fitted.biases != built_in.biases && network.fitted.margins != built_in.margins);
     assert!(network.fitted.ordering == built_in.ordering);
-    assert!(Parameters::from_bytes(bytes).unwrap().to_bytes() == bytes);
+
+    let mut parameters = Parameters::from_bytes(bytes).unwrap();
+    let rewritten = parameters.to_bytes();
+    assert_eq!(rewritten[MAGIC.len()], 3);
+    parameters.calibration.ordering = None;
+    assert!(Parameters::from_bytes(&rewritten).unwrap() == parameters);
 }
 
 #[test]

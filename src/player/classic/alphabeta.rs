@@ -1,6 +1,6 @@
 //! `alphabeta`: the result of `minimax`, without the lines that cannot change it.
 
-use super::effort::{Effort, Stopped};
+use super::budget::{Budget, Stopped};
 use super::lookahead::{INFINITY, Root, Variation, depth_after, within_limits};
 use super::{Request, Strategy};
 use crate::board::Board;
@@ -17,16 +17,16 @@ impl AlphaBeta {
         board: Board,
         depth: u8,
         (alpha, beta): (i32, i32),
-        effort: &mut Effort<'_>,
+        budget: &mut Budget<'_>,
     ) -> Result<Variation, Stopped> {
-        effort.visit()?;
+        budget.visit()?;
         if let Some(leaf) = Variation::leaf(&self.0, board, depth) {
             return Ok(leaf);
         }
         let mut best = Variation::NONE;
         for (turn, next) in board.successors() {
             let window = (-beta, -alpha.max(best.score));
-            best.improve(turn, self.search(next, depth_after(turn, depth), window, effort)?);
+            best.improve(turn, self.search(next, depth_after(turn, depth), window, budget)?);
             if best.score >= beta {
                 // The opponent will not let the game come here, so the other moves do not matter.
                 break;
@@ -40,8 +40,8 @@ impl AlphaBeta {
         root: &Root<'_>,
         request: &mut Request<'_>,
     ) -> Result<Vec<Line>, Stopped> {
-        root.best_lines(request, |next, depth, beta, effort| {
-            self.search(next, depth, (-INFINITY, beta), effort)
+        root.best_lines(request, |next, depth, beta, budget| {
+            self.search(next, depth, (-INFINITY, beta), budget)
         })
     }
 }

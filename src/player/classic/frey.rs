@@ -27,7 +27,8 @@ impl Strategy for Frey {
     }
 }
 
-/// The lower the better. A pass has no rival.
+/// A move's place in the matrix; the lower, the better. A pass is always the only move, so any
+/// number will do.
 pub(super) fn priority(turn: Move) -> u8 {
     match turn {
         Move::Place(square) => PRIORITY[square.row()][square.column()],

@@ -1,6 +1,6 @@
 //! What the players that search on the classic evaluator have in common.
 
-use super::effort::{Effort, Stopped};
+use super::budget::{Budget, Stopped};
 use super::{Frey, Request, Strategy};
 use crate::board::kernel::Portable;
 use crate::board::{Board, Move};
@@ -48,7 +48,7 @@ pub(super) fn depth_after(turn: Move, depth: u8) -> u8 {
     if turn == Move::Pass { depth } else { depth - 1 }
 }
 
-/// The top of a search.
+/// The root of a search.
 pub(super) struct Root<'a> {
     pub board: Board,
     /// Of equal moves, the first one here is chosen.
@@ -62,9 +62,9 @@ impl Root<'_> {
     pub fn best_lines(
         &self,
         request: &mut Request<'_>,
-        search: impl Fn(Board, u8, i32, &mut Effort<'_>) -> Result<Variation, Stopped>,
+        search: impl Fn(Board, u8, i32, &mut Budget<'_>) -> Result<Variation, Stopped>,
     ) -> Result<Vec<Line>, Stopped> {
-        request.effort.visit()?;
+        request.budget.visit()?;
         let reaches_the_end = i32::from(self.depth) >= self.board.empties();
         let certainty =
             if reaches_the_end { Certainty::Exact } else { Certainty::Depth(self.depth) };
@@ -72,7 +72,7 @@ impl Root<'_> {
         for &(turn, next) in self.moves {
             let last_wanted = lines.get(request.wanted() - 1);
             let to_beat = last_wanted.map_or(-INFINITY, |line| line.score.hundredths());
-            let reply = search(next, depth_after(turn, self.depth), -to_beat, &mut request.effort)?;
+            let reply = search(next, depth_after(turn, self.depth), -to_beat, &mut request.budget)?;
             if -reply.score > to_beat {
                 let score = Score::from_hundredths(-reply.score);
                 let moves = [turn].into_iter().chain(reply.last_move_first.into_iter().rev());
@@ -85,15 +85,15 @@ impl Root<'_> {
     }
 }
 
-/// The result of `search` at the depth asked for. If time or nodes may not last for that, each
-/// smaller depth is searched first, to fall back on. With no finished search, `frey` decides.
+/// The result of `search` at the depth asked for. Under a limit on time or nodes it deepens
+/// iteratively, so that it has a result to fall back on. With no finished search, `frey` decides.
 pub(super) fn within_limits(
     board: Board,
     request: &mut Request<'_>,
     search: impl Fn(u8, &mut Request<'_>) -> Result<Vec<Line>, Stopped>,
 ) -> Vec<Line> {
     let last = request.limits.depth.unwrap_or(DEFAULT_DEPTH).max(1);
-    let first = if request.effort.is_limited() { 1 } else { last };
+    let first = if request.budget.is_limited() { 1 } else { last };
     let mut deepest = None;
     for depth in first..=last {
         let Ok(lines) = search(depth, request) else { break };

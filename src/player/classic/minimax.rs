@@ -1,6 +1,6 @@
 //! `minimax`: every line to a fixed depth, where the classic evaluator judges it.
 
-use super::effort::{Effort, Stopped};
+use super::budget::{Budget, Stopped};
 use super::lookahead::{Root, Variation, depth_after, within_limits};
 use super::{Request, Strategy};
 use crate::board::Board;
@@ -15,15 +15,15 @@ impl Minimax {
         &self,
         board: Board,
         depth: u8,
-        effort: &mut Effort<'_>,
+        budget: &mut Budget<'_>,
     ) -> Result<Variation, Stopped> {
-        effort.visit()?;
+        budget.visit()?;
         if let Some(leaf) = Variation::leaf(&self.0, board, depth) {
             return Ok(leaf);
         }
         let mut best = Variation::NONE;
         for (turn, next) in board.successors() {
-            best.improve(turn, self.search(next, depth_after(turn, depth), effort)?);
+            best.improve(turn, self.search(next, depth_after(turn, depth), budget)?);
         }
         Ok(best)
     }
@@ -34,7 +34,7 @@ impl Strategy for Minimax {
         let moves = &board.successors().collect::<Vec<_>>();
         within_limits(board, request, |depth, request| {
             let root = Root { board, moves, depth };
-            root.best_lines(request, |next, depth, _, effort| self.search(next, depth, effort))
+            root.best_lines(request, |next, depth, _, budget| self.search(next, depth, budget))
         })
     }
 }

@@ -6,7 +6,7 @@
 
 mod alphabeta;
 mod applet;
-mod effort;
+mod budget;
 pub(crate) mod evolved;
 mod frey;
 mod greedy;
@@ -26,7 +26,7 @@ use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 use crate::util::random::Random;
 pub(crate) use alphabeta::AlphaBeta;
 pub(crate) use applet::Applet;
-use effort::Effort;
+use budget::Budget;
 pub(crate) use evolved::Genome;
 pub use evolved::GenomeError;
 pub(crate) use frey::Frey;
@@ -47,7 +47,7 @@ pub(crate) trait Strategy: Send + Sync {
 pub(crate) struct Request<'a> {
     limits: &'a Limits,
     random: &'a mut Random,
-    effort: Effort<'a>,
+    budget: Budget<'a>,
 }
 
 impl Request<'_> {
@@ -66,7 +66,7 @@ pub(crate) fn analyze(
     random: &mut Random,
 ) -> Analysis {
     let board = position.board();
-    let mut request = Request { limits, random, effort: Effort::new(limits, board, stop) };
+    let mut request = Request { limits, random, budget: Budget::new(limits, board, stop) };
     let mut lines = if board.is_over() { Vec::new() } else { player.rank(board, &mut request) };
     lines.truncate(request.wanted());
 
@@ -79,7 +79,7 @@ pub(crate) fn analyze(
         _ if lines.is_empty() => ((score, score), 0),
         _ => ((score, score), board.empties() as u8),
     };
-    let (nodes, elapsed) = (request.effort.nodes(), request.effort.elapsed());
+    let (nodes, elapsed) = (request.budget.nodes(), request.budget.elapsed());
     let (position, lists_moves) = (*position, limits.multipv.is_some());
     Analysis { position, score, certainty, lines, bounds, depth, nodes, elapsed, lists_moves }
 }

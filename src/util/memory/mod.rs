@@ -1,8 +1,8 @@
 //! Large zeroed arrays, on huge pages where the system offers them.
 //!
-//! Tables and weights are read at random, so with small pages nearly every look-up would also
-//! miss the address translation cache. The seam for memory maps is `system`: where there are none,
-//! as in WebAssembly, the heap serves.
+//! Tables and weights are read at random, so with small pages nearly every look-up would also miss
+//! the address translation cache. The module `system` uses memory maps, or the heap on a system
+//! without them, such as WebAssembly.
 #![allow(unsafe_code)]
 
 #[cfg(any(test, not(any(unix, windows))))]

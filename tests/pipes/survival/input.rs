@@ -168,7 +168,7 @@ fn absurd_numbers_are_wrong_usage() {
         "match a b --clock",
         "match a b --stall-timeout",
         "match a b --time-margin",
-        "train games --out weights --passes",
+        "train games --out weights --epochs",
         "train games --out weights --rate",
         "tune --games",
         "tune --rounds",

@@ -47,7 +47,7 @@ fn a_file_that_is_replaced_stays_as_it_was() {
     folder.write("learn", "learn\n");
     folder.write("black.txt", "an earlier champion");
     folder.expect("outflank review game --jobs 1 --depth 1 --html page", 0, "");
-    folder.expect("outflank train version1.games --out weights --passes 1", 0, "pass 1/1");
+    folder.expect("outflank train version1.games --out weights --epochs 1", 0, "pass 1/1");
     for (file, blocks, command) in [
         ("saved.txt", 0, "gtp --threads 1 <save"),
         ("version2.book", 0, "nboard --threads 1 --eval classic --book version2.book <learn"),
@@ -55,7 +55,7 @@ fn a_file_that_is_replaced_stays_as_it_was() {
         ("version1.toml", 0, "tune --games 2 --rounds 1 --depth 1 --out version1.toml --overwrite"),
         ("black.txt", 0, "evolve --individuals 2 --generations 1 --out . --overwrite"),
         ("page", 1, "review game --jobs 1 --depth 2 --html page"),
-        ("weights", 1000, "train version1.games --out weights --passes 2 --resume"),
+        ("weights", 1000, "train version1.games --out weights --epochs 2 --resume"),
     ] {
         for mishap in MISHAPS {
             let (before, files) = (folder.read(file), folder.file_count());

@@ -7,7 +7,7 @@ use crate::player::classic::Genome;
 use crate::player::classic::evolved::{Feature, Operator};
 use crate::util::random::Random;
 
-/// No tree grows deeper. Nothing else holds its size down.
+/// The greatest depth of a tree. It is the only limit on size, since fitness ignores size.
 pub(super) const MAX_DEPTH: usize = 6;
 const NEWCOMER_DEPTHS: std::ops::RangeInclusive<usize> = 2..=4;
 /// The depth of the branch that a mutation puts in, at most.
@@ -17,8 +17,8 @@ const EARLY_LEAF_CHANCE: f64 = 0.2;
 /// The chance that a leaf is a number, and the numbers.
 const CONSTANT_CHANCE: f64 = 0.15;
 const CONSTANTS: std::ops::RangeInclusive<i32> = -10..=10;
-/// The chance that an operation is a sum or a difference. Those keep what both operands know, where
-/// the others mostly let one drown the other.
+/// The chance that an operation is a sum or a difference. These two keep the information of both
+/// operands, whereas in a product, a minimum or a maximum one operand usually dominates.
 const ADDITIVE_CHANCE: f64 = 0.8;
 
 /// One in this many of a generation, the fittest, live on unchanged.
@@ -26,7 +26,7 @@ const SURVIVOR_RATIO: usize = 10;
 /// Of the others, these shares are brand-new and mutated. The rest come from crossover.
 const NEWCOMER_SHARE: f64 = 0.1;
 const MUTANT_SHARE: f64 = 0.2;
-/// A parent is the fittest of this many, drawn at random.
+/// Tournament selection: a parent is the fittest of this many individuals drawn at random.
 const TOURNAMENT_SIZE: usize = 5;
 
 /// The fittest of a population that is sorted by fitness, best first. They also lead its offspring.

@@ -1,7 +1,7 @@
 //! Genetic programming (John Koza): three species of [`Genome`] that improve by playing each other.
 
 mod breeding;
-mod fixture;
+mod pairing;
 mod schedule;
 mod species;
 #[cfg(test)]
@@ -18,17 +18,17 @@ use crate::board::kernel::Cpu;
 use crate::player::classic::Genome;
 use crate::util::parallel;
 use crate::util::random::{Random, stream};
-use fixture::{Fixture, total_margin};
+use pairing::{Pairing, total_margin};
 pub(crate) use schedule::Schedule;
 use species::PerSpecies;
 pub(crate) use species::Species;
 
 /// Fitness is the mean margin of this many games.
 const GAMES: usize = 5;
-/// So few games cannot tell the best from the lucky. The champion is therefore the one of this many
-/// fittest of the last generation...
+/// A few games cannot tell the best individual from a lucky one. This many of the last generation's
+/// fittest therefore play a final for the title of champion.
 const FINALISTS: usize = 30;
-/// ...that does best in this many more games of the same kind.
+/// The number of games that each finalist plays.
 const FINAL_GAMES: usize = 100;
 /// Fitness is relative and cannot show progress. This many games against the reference do, and have
 /// no effect on the run.
@@ -37,7 +37,7 @@ const YARDSTICK_GAMES: usize = 40;
 /// All that decides a run; `jobs` decides only its speed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
-    /// In each species.
+    /// The number of individuals in each species.
     pub individuals: NonZeroUsize,
     pub generations: NonZeroUsize,
     pub schedule: Schedule,
@@ -113,10 +113,10 @@ impl World {
         entrants: usize,
         random: &mut Random,
     ) -> io::Result<Vec<i32>> {
-        let fixtures: Vec<_> = (0..games).map(|game| self.fixture(species, game, random)).collect();
+        let pairings: Vec<_> = (0..games).map(|game| self.pairing(species, game, random)).collect();
         let population = &self.populations[species as usize];
         let margins = parallel::map(entrants.min(population.len()), self.settings.jobs, |index| {
-            total_margin(self.cpu, &population[index], &fixtures)
+            total_margin(self.cpu, &population[index], &pairings)
         })?;
 
         let population = &mut self.populations[species as usize];
@@ -127,9 +127,9 @@ impl World {
         Ok(margins)
     }
 
-    fn fixture(&self, species: Species, game: usize, random: &mut Random) -> Fixture<'_> {
+    fn pairing(&self, species: Species, game: usize, random: &mut Random) -> Pairing<'_> {
         if self.settings.schedule.meets_reference(species, self.generation, random) {
-            return Fixture::new(Side::Black, &self.reference, random);
+            return Pairing::new(Side::Black, &self.reference, random);
         }
         let takes_black = match species {
             Species::Both => (self.generation + game).is_multiple_of(2),
@@ -141,7 +141,7 @@ impl World {
         let rivals = rivals.choose(random).map(|&rival| &self.populations[rival as usize]);
         // Most children are worse than their parents, and beating those would teach little.
         let opponent = rivals.and_then(|rivals| breeding::survivors(rivals).choose(random));
-        Fixture::new(
+        Pairing::new(
             side,
             opponent.expect("each colour has two species, and none is empty"),
             random,
@@ -152,8 +152,8 @@ impl World {
         let population = &self.populations[species as usize];
         let mean = |sum: f64| sum / population.len() as f64;
         let same_each_time = &mut stream(self.settings.seed, 1);
-        let fixture = |_| Fixture::new(Side::Black, &self.reference, same_each_time);
-        let yardstick: Vec<_> = (0..YARDSTICK_GAMES).map(fixture).collect();
+        let pairing = |_| Pairing::new(Side::Black, &self.reference, same_each_time);
+        let yardstick: Vec<_> = (0..YARDSTICK_GAMES).map(pairing).collect();
         let against_reference = f64::from(total_margin(self.cpu, &population[0], &yardstick));
         Standing {
             generation: self.generation,

@@ -6,10 +6,10 @@ use super::Species;
 use crate::board::Side;
 use crate::util::random::Random;
 
-/// The games that are not against the reference are against the other species.
+/// Which games are played against the reference opponent. All others are against another species.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Schedule {
-    /// None.
+    /// No game.
     Coevolution,
     /// All games of the first generations.
     Early { generations: usize },

@@ -31,14 +31,14 @@ fn fitness_against_a_fixed_opponent_rises() {
 }
 
 /// The kinds of game that each species plays in a generation: its colour, and its opponent.
-fn pairings(schedule: Schedule, generation: usize) -> PerSpecies<String> {
+fn opponents(schedule: Schedule, generation: usize) -> PerSpecies<String> {
     let populations = Species::ALL.map(|species| vec![Genome::Constant(species as i32)]);
     let (settings, cpu) = (settings(schedule, 0, 1), Cpu::detect());
     let world = World { settings, cpu, reference: reference(), generation, populations };
     let random = &mut seeded(4);
     Species::ALL.map(|species| {
         let describe = |game| {
-            let Fixture { side, opponent, .. } = world.fixture(species, game, random);
+            let Pairing { side, opponent, .. } = world.pairing(species, game, random);
             match opponent {
                 Genome::Constant(index) => {
                     format!("{side}-{}", Species::ALL[*index as usize].name())
@@ -59,19 +59,19 @@ fn each_schedule_pairs_the_species_as_it_says() {
     let mixed = ["X-both X-reference X-white", white, "O-black X-reference X-white"];
     let early = Schedule::Early { generations: 2 };
     let chance = Schedule::Chance { generations: 2, chance: 0.3 };
-    assert_eq!(pairings(Schedule::Coevolution, 1), among_themselves);
-    assert_eq!([pairings(early, 2), pairings(early, 3)], [anchored, among_themselves]);
-    assert_eq!([pairings(chance, 2), pairings(chance, 3)], [anchored, mixed]);
-    assert_eq!(pairings(Schedule::Black, 9), ["X-reference", white, both]);
+    assert_eq!(opponents(Schedule::Coevolution, 1), among_themselves);
+    assert_eq!([opponents(early, 2), opponents(early, 3)], [anchored, among_themselves]);
+    assert_eq!([opponents(chance, 2), opponents(chance, 3)], [anchored, mixed]);
+    assert_eq!(opponents(Schedule::Black, 9), ["X-reference", white, both]);
 }
 
 #[test]
-fn a_fixture_ends_as_the_game_between_the_two_players_does() {
+fn a_pairing_ends_as_the_game_between_the_two_players_does() {
     let (random, reference) = (&mut seeded(5), reference());
     for side in [Side::Black, Side::White].repeat(15) {
         let individual = breeding::newcomer(random);
-        let fixtures = [Fixture::new(side, &reference, random)];
-        let mut position = fixtures[0].start;
+        let pairings = [Pairing::new(side, &reference, random)];
+        let mut position = pairings[0].start;
         while !position.is_over() {
             let mover = if position.side_to_move() == side { &individual } else { &reference };
             let choice = analyze(mover, &position, &Limits::default(), &Stop::default(), random);
@@ -79,7 +79,7 @@ fn a_fixture_ends_as_the_game_between_the_two_players_does() {
         }
         for cpu in Cpu::supported() {
             assert_eq!(
-                Some(total_margin(cpu, &individual, &fixtures)),
+                Some(total_margin(cpu, &individual, &pairings)),
                 position.final_margin(side)
             );
         }

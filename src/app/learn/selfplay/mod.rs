@@ -19,13 +19,14 @@ use openings::{Opening, random_square, with_a_move};
 
 /// After the opening, this share of moves is random.
 const RANDOM_MOVE_SHARE: f64 = 0.03;
-/// In a game that should stay close, the share is the second number for a side that leads by the
-/// first. A search is full of such positions: one side's bad move has undone the other's.
+/// In a game that should stay close, a side that leads by more than `GENEROUS_LEAD` plays
+/// `GENEROUS_MOVE_SHARE` of its moves at random. A search is full of such positions: one side's bad
+/// move has undone the other's.
 const GENEROUS_LEAD: i32 = 8 * DISC;
 const GENEROUS_MOVE_SHARE: f64 = 0.25;
 
-/// Plays so many games at once, until the file holds `total`. The file comes out the same whatever
-/// the number of jobs.
+/// Plays `jobs` games at once, until the file holds `total` games. The file comes out the same
+/// whatever the number of jobs.
 pub(crate) fn fill(
     file: &mut GamesWriter,
     total: u64,

@@ -22,7 +22,7 @@ enum Kind {
     Wild,
     /// Each side follows a [`Habit`].
     WeakPlay,
-    /// A board that no game need lead to.
+    /// A set-up board, which may be unreachable in a real game.
     SetUp,
 }
 
@@ -37,7 +37,7 @@ const KINDS: [(Kind, RangeInclusive<usize>, u32); 5] = [
 
 /// A game is close if neither side seems to lead by more.
 const CLOSE_LEAD: i32 = 10 * DISC;
-/// So many random openings are tried for a close one.
+/// Up to this many random openings are tried in search of a close one.
 const CLOSE_TRIES: usize = 8;
 /// The share of moves in which a side follows its habit.
 const HABIT_SHARE: f64 = 0.85;
@@ -73,7 +73,7 @@ impl Habit {
 /// The part of a game that is not searched.
 pub(super) struct Opening {
     pub game: ScoredGame,
-    /// Where it ends.
+    /// The board after the opening.
     pub board: Board,
     /// Whether the rest of the game should be kept close too.
     pub stays_close: bool,
@@ -105,7 +105,7 @@ impl Opening {
         opening
     }
 
-    /// So many plies from the start, with the habits of the mover and of the opponent.
+    /// Plays `length` plies from the start, with the habits of the mover and of the opponent.
     fn played(mut habits: [Habit; 2], length: usize, random: &mut Random) -> Opening {
         let start = Position::START.board();
         let (mut board, mut plies) = (start, Vec::new());

@@ -1,4 +1,4 @@
-//! Adam (Kingma and Ba, 2015): each weight moves by its recent mean slope, divided by that slope's
+//! Adam (Kingma and Ba, 2015): each weight moves by its recent mean gradient, divided by that gradient's
 //! usual size. It trains every weight that is not in a row.
 
 use crate::eval::network::layout::{BLOCK, Block};
@@ -8,13 +8,13 @@ const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.995;
 /// Slopes far below this move nothing.
 const EPSILON: f32 = 1e-6;
-/// Added to every slope, so that the means never sink to subnormal numbers, which are slow.
+/// Added to every gradient, so that the means never sink to subnormal numbers, which are slow.
 const TRICKLE: f32 = 1e-15;
 
 pub(super) struct Adam {
     means: Vec<Block<f32>>,
     squares: Vec<Block<f32>>,
-    /// What is left in the two means of the zeros that they began as.
+    /// The bias correction: the share of each running mean that still comes from its initial zero.
     leftovers: [f32; 2],
 }
 
@@ -27,12 +27,12 @@ impl Adam {
         }
     }
 
-    /// One step down the slopes, at a rate for each block.
+    /// One step down the gradients, at a rate for each block.
     #[inline(always)]
     pub fn step(
         &mut self,
         weights: &mut [Block<f32>],
-        slopes: &[Block<f32>],
+        gradients: &[Block<f32>],
         rate: impl Fn(usize) -> f32,
     ) {
         self.leftovers = [self.leftovers[0] * MEAN_MEMORY, self.leftovers[1] * SQUARE_MEMORY];
@@ -40,14 +40,14 @@ impl Adam {
             self.leftovers.map(|left| if left < EPSILON { 0.0 } else { left });
         self.leftovers = [for_mean, for_square];
         let correction = (1.0 - for_square).sqrt() / (1.0 - for_mean);
-        for (block, (weights, &slopes)) in weights.iter_mut().zip(slopes).enumerate() {
+        for (block, (weights, &gradients)) in weights.iter_mut().zip(gradients).enumerate() {
             let (mut means, mut squares, rate) =
                 (self.means[block], self.squares[block], rate(block) * correction);
             for lane in 0..BLOCK {
-                let slope = slopes[lane] + TRICKLE;
-                means[lane] = MEAN_MEMORY * means[lane] + (1.0 - MEAN_MEMORY) * slope;
+                let gradient = gradients[lane] + TRICKLE;
+                means[lane] = MEAN_MEMORY * means[lane] + (1.0 - MEAN_MEMORY) * gradient;
                 squares[lane] =
-                    SQUARE_MEMORY * squares[lane] + (1.0 - SQUARE_MEMORY) * slope * slope;
+                    SQUARE_MEMORY * squares[lane] + (1.0 - SQUARE_MEMORY) * gradient * gradient;
                 weights[lane] -= rate * means[lane] / (squares[lane].sqrt() + EPSILON);
             }
             (self.means[block], self.squares[block]) = (means, squares);

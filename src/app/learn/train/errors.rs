@@ -5,7 +5,7 @@ use crate::board::kernel::{Cpu, Kernel, with_kernel};
 use crate::eval::DISC;
 use crate::eval::network::Network;
 
-/// In discs.
+/// Sums of errors, in discs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Errors {
     pub count: u64,
@@ -14,7 +14,7 @@ pub(crate) struct Errors {
 }
 
 impl Errors {
-    /// Those of the integer network that the engine runs.
+    /// The errors of the integer network that the engine runs.
     pub fn of<'a>(network: &Network, samples: impl Iterator<Item = &'a Sample>) -> Errors {
         let mut errors = Errors::default();
         with_kernel!(Cpu::detect(), |kernel| kernel.enter(

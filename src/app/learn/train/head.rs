@@ -1,4 +1,4 @@
-//! A head in floating point: its output, and that output's slopes by backpropagation.
+//! A head in floating point: its output, and that output's gradients by backpropagation.
 
 use std::array::from_fn;
 
@@ -66,7 +66,8 @@ impl HeadLayout {
         let features = pass.features[..self.slices].as_flattened().as_flattened();
         for units in weights[self.first_hidden()..].chunks_exact(self.hidden_stride) {
             let (inputs, [bias, output]) = units.split_last_chunk().expect("there are blocks");
-            // Two sums, since each addition waits for the last.
+            // Two separate sums run in parallel, whereas in one sum each addition waits for the
+            // last.
             let mut sums = [*bias, [0.0; BLOCK]];
             for (weights, features) in
                 inputs.as_chunks::<2>().0.iter().zip(features.as_chunks::<2>().0)
@@ -82,8 +83,8 @@ impl HeadLayout {
         pass
     }
 
-    /// Adds `error` times the output's slope in every weight but the channels' biases to `slopes`,
-    /// and returns the output's slope in every channel. `transposed` is [`HeadLayout::transpose`] of
+    /// Adds `error` times the output's gradient in every weight but the channels' biases to `gradients`,
+    /// and returns the output's gradient in every channel. `transposed` is [`HeadLayout::transpose`] of
     /// the weights.
     #[inline(always)]
     pub fn backward(
@@ -91,14 +92,14 @@ impl HeadLayout {
         (weights, transposed): (&[Block<f32>], &[Block<Features>]),
         (channels, pass): (&Channels, &Pass),
         error: f32,
-        slopes: &mut [Block<f32>],
+        gradients: &mut [Block<f32>],
     ) -> Channels {
         let mut of_features = Features::default();
         for slice in 0..self.slices {
             for kind in 0..FEATURE_BLOCKS {
                 of_features[slice][kind] = weights[self.direct(slice, kind)];
                 add_scaled(
-                    &mut slopes[self.direct(slice, kind)],
+                    &mut gradients[self.direct(slice, kind)],
                     &pass.features[slice][kind],
                     error,
                 );
@@ -110,18 +111,18 @@ impl HeadLayout {
             let output = weights[units.start + self.hidden_stride - 1];
             let of_units: Block<f32> =
                 from_fn(|unit| if activations[unit] > 0.0 { output[unit] } else { 0.0 });
-            let (inputs, [of_bias, of_output]) = slopes[units][..self.hidden_stride]
+            let (inputs, [of_bias, of_output]) = gradients[units][..self.hidden_stride]
                 .split_last_chunk_mut()
                 .expect("there are blocks");
             add_scaled(of_output, activations, error);
             add_scaled(of_bias, &of_units, error);
-            for (slopes, feature) in inputs.iter_mut().zip(features) {
-                add_scaled(slopes, &of_units, error * feature);
+            for (gradients, feature) in inputs.iter_mut().zip(features) {
+                add_scaled(gradients, &of_units, error * feature);
             }
             for (slice, of_features) in of_features.iter_mut().enumerate().take(self.slices) {
-                for (weights, &slope) in by_unit.iter().zip(&of_units) {
-                    add_scaled(&mut of_features[0], &weights[slice][0], slope);
-                    add_scaled(&mut of_features[1], &weights[slice][1], slope);
+                for (weights, &gradient) in by_unit.iter().zip(&of_units) {
+                    add_scaled(&mut of_features[0], &weights[slice][0], gradient);
+                    add_scaled(&mut of_features[1], &weights[slice][1], gradient);
                 }
             }
         }
@@ -191,7 +192,7 @@ fn clipped(channel: f32) -> f32 {
     positive(if channel < CEILING { channel } else { CEILING })
 }
 
-/// By halves, which takes few vector instructions.
+/// Adds up a block by halves, which takes few vector instructions.
 #[inline(always)]
 pub(super) fn total(block: Block<f32>) -> f32 {
     let quarters: [f32; 4] =

@@ -1,6 +1,6 @@
 //! Training the network, by stochastic gradient descent on all cores.
 //!
-//! A batch takes two steps. First each head works through its own positions (`lesson`), and then
+//! A batch takes two steps. First each head works through its own positions (`head_batch`), and then
 //! each shape's `rows` take the steps that the heads have asked for. Within a step no two tasks
 //! write to the same weight, and every sum has a fixed order, so the result depends on the seed
 //! alone, and neither on the number of threads nor on the CPU.
@@ -8,7 +8,7 @@
 mod adam;
 mod errors;
 mod head;
-mod lesson;
+mod head_batch;
 mod model;
 mod rows;
 mod scale;
@@ -30,33 +30,34 @@ use crate::eval::network::{Architecture, Parameters, Precision};
 use crate::util::random::{Random, stream};
 use adam::Adam;
 pub(crate) use errors::Errors;
-use lesson::Lesson;
+use head_batch::HeadBatch;
 use model::{Body, Mobility, Model};
-use rows::Grain;
+use rows::Quantisation;
 
-/// So many positions are learned with the same weights, unless that leaves an epoch too few batches.
+/// The positions in a batch. It is smaller where an epoch would otherwise have under `MIN_BATCHES`.
 const BATCH: usize = 2048;
 const MIN_BATCHES: u64 = 200;
 /// The rate rises from zero over this share of the run, and then falls to zero in a straight line.
 const WARM_UP: f32 = 0.01;
-/// From this share of the run, rows count as they will be stored.
+/// From this share of the run on, training is quantisation-aware: rows are rounded as they will be
+/// stored.
 const ROUNDED_FROM: f32 = 0.9;
-/// How often rows are used is counted in so many positions.
+/// How often rows are used is counted in a sample of this many positions.
 const SURVEYED_POSITIONS: usize = 1_000_000;
 /// A row is common if this share of the positions use it. Commoner ones learn more slowly, as in
 /// Adagrad, since they get more steps.
 const COMMON_SHARE: f32 = 0.001;
-/// The steps of one batch add up without seeing each other, so a row that so many of its positions
-/// use has half the rate.
+/// The steps of one batch add up without seeing each other, so a row that this many of a batch's
+/// positions use gets half the rate.
 const CROWD: f32 = 64.0;
 /// The greatest random weight that a common row starts with.
 const NOISE: f32 = 0.06;
-/// In an epoch, a rare row loses this many times the rate as a share of itself.
+/// Weight decay: in one epoch, a rare row shrinks by a share of this many times the learning rate.
 const DECAY: f32 = 12.0;
-/// An epoch of fewer positions decays less, in proportion. It has too little to teach for the rows
-/// to learn again what they would lose.
+/// An epoch of fewer positions decays less, in proportion. From so little data the rows could not
+/// learn again what they would lose.
 const FULL_DECAY_POSITIONS: u64 = 32_000_000;
-/// Rows decay after every so many batches.
+/// Rows decay once in this many batches.
 const BATCHES_PER_DECAY: usize = 512;
 /// The rows of the next positions load from memory while one takes its step.
 const PREFETCH_DISTANCE: usize = 6;
@@ -64,7 +65,7 @@ const PREFETCH_DISTANCE: usize = 6;
 #[derive(Clone, Copy)]
 pub(crate) struct Plan {
     pub epochs: u32,
-    /// At the start.
+    /// The learning rate at the start.
     pub rate: f32,
     pub seed: u64,
 }
@@ -80,7 +81,7 @@ pub(crate) enum TrainingError {
 pub(crate) struct Trainer {
     model: Model,
     /// By empties.
-    lessons: Vec<Lesson>,
+    head_batches: Vec<HeadBatch>,
     mobility_adam: Adam,
     /// The margins and the ordering of the network that the run began from, if it had any.
     calibration: Calibration,
@@ -99,7 +100,7 @@ impl Trainer {
     ) -> Result<Trainer, TrainingError> {
         architecture.precision = Precision::SixBits;
         let random = &mut stream(plan.seed, u64::MAX);
-        let lessons = (0..HEADS).map(|_| Lesson::new(&architecture)).collect();
+        let head_batches = (0..HEADS).map(|_| HeadBatch::new(&architecture)).collect();
         let mobility_adam = Adam::new(architecture.slices() * 2 * MOBILITIES);
         let mut model = Model::untrained(architecture, random)?;
         let mut calibration = Calibration::default();
@@ -110,7 +111,7 @@ impl Trainer {
         let batch = BATCH.min((corpus.positions / MIN_BATCHES).max(1) as usize);
         let survey = corpus.draw(SURVEYED_POSITIONS, random, |_| true)?;
         prepare_rows(&mut model.body, &survey, batch, random);
-        Ok(Trainer { model, lessons, mobility_adam, calibration, corpus, plan, batch })
+        Ok(Trainer { model, head_batches, mobility_adam, calibration, corpus, plan, batch })
     }
 
     /// Learns from every training position once, as epoch number `epoch` (from 0) of the plan.
@@ -126,8 +127,8 @@ impl Trainer {
                 let of_epoch = (learned as f64 / self.corpus.positions as f64) as f32;
                 let done = (epoch as f32 + of_epoch) / self.plan.epochs as f32;
                 let rate = self.plan.rate * (done / WARM_UP).min(1.0 - done);
-                self.model.body.grain =
-                    if done < ROUNDED_FROM { Grain::Fine } else { Grain::Stored };
+                self.model.body.quantisation =
+                    if done < ROUNDED_FROM { Quantisation::Off } else { Quantisation::AsStored };
                 with_kernel!(cpu, |kernel| self.learn_batch(kernel, batch, rate));
                 (learned, batches) = (learned + batch.len(), batches + 1);
                 if batches % BATCHES_PER_DECAY == 0 {
@@ -137,19 +138,20 @@ impl Trainer {
                 on_positions(batch.len());
             }
         }
-        let errors = self.lessons.iter_mut().map(|lesson| std::mem::take(&mut lesson.errors));
+        let errors =
+            self.head_batches.iter_mut().map(|head_batch| std::mem::take(&mut head_batch.errors));
         Ok(errors.fold(Errors::default(), Errors::and))
     }
 
     fn learn_batch(&mut self, kernel: impl NetworkKernel, batch: &[Sample], rate: f32) {
-        let Trainer { model: Model { body, heads }, lessons, mobility_adam, .. } = self;
+        let Trainer { model: Model { body, heads }, head_batches, mobility_adam, .. } = self;
         for &sample in batch {
-            lessons[sample.empties() as usize].samples.push(sample);
+            head_batches[sample.empties() as usize].samples.push(sample);
         }
-        lessons.par_iter_mut().zip(heads).with_max_len(1).for_each(|(lesson, head)| {
+        head_batches.par_iter_mut().zip(heads).with_max_len(1).for_each(|(head_batch, head)| {
             kernel.enter(
                 #[inline(always)]
-                || lesson.learn(kernel, body, head, rate),
+                || head_batch.learn(kernel, body, head, rate),
             );
         });
 
@@ -160,7 +162,7 @@ impl Trainer {
                     #[inline(always)]
                     || {
                         let mut turn = 0;
-                        for Lesson { positions, steps, .. } in lessons.iter() {
+                        for HeadBatch { positions, steps, .. } in head_batches.iter() {
                             for (index, (position, steps)) in
                                 positions.iter().zip(steps.chunks_exact(slices)).enumerate()
                             {
@@ -183,7 +185,9 @@ impl Trainer {
                 );
             });
         };
-        rayon::join(move_rows, || learn_mobility(&mut body.mobility, mobility_adam, lessons, rate));
+        rayon::join(move_rows, || {
+            learn_mobility(&mut body.mobility, mobility_adam, head_batches, rate)
+        });
     }
 
     pub fn parameters(&self, epochs: u32) -> Parameters<'static> {
@@ -191,7 +195,7 @@ impl Trainer {
     }
 }
 
-/// The share that a rare row loses while so many positions of an epoch's are learned.
+/// The share that a rare row loses while `learned` of an epoch's `of_epoch` positions are learned.
 fn decay(rate: f32, learned: usize, of_epoch: u64) -> f32 {
     DECAY * rate * learned as f32 / of_epoch.max(FULL_DECAY_POSITIONS) as f32
 }
@@ -219,17 +223,17 @@ fn prepare_rows(body: &mut Body, survey: &[Sample], batch: usize, random: &mut R
     }
 }
 
-fn learn_mobility(mobility: &mut Mobility, adam: &mut Adam, lessons: &[Lesson], rate: f32) {
+fn learn_mobility(mobility: &mut Mobility, adam: &mut Adam, head_batches: &[HeadBatch], rate: f32) {
     let mut sums: Mobility = vec![Zeroable::zeroed(); mobility.len()];
     let sums = sums.as_flattened_mut().as_flattened_mut();
-    for lesson in lessons.iter().filter(|lesson| !lesson.positions.is_empty()) {
-        for (sum, slopes) in
-            sums.iter_mut().zip(lesson.mobility_slopes.as_flattened().as_flattened())
+    for head_batch in head_batches.iter().filter(|head_batch| !head_batch.positions.is_empty()) {
+        for (sum, gradients) in
+            sums.iter_mut().zip(head_batch.mobility_gradients.as_flattened().as_flattened())
         {
-            head::add_scaled(sum, slopes, 1.0);
+            head::add_scaled(sum, gradients, 1.0);
         }
     }
     adam.step(mobility.as_flattened_mut().as_flattened_mut(), sums, |_| {
-        rate * lesson::rate_of(Role::Bias)
+        rate * head_batch::rate_of(Role::Bias)
     });
 }

@@ -5,7 +5,7 @@ use std::io;
 use bytemuck::Zeroable;
 
 use super::head::{self, Channels};
-use super::rows::{Fractions, Grain, Lookup, ShapeRows};
+use super::rows::{Fractions, Lookup, Quantisation, ShapeRows};
 use super::scale::{to_float, to_integer};
 use crate::board::Board;
 use crate::eval::NetworkKernel;
@@ -30,7 +30,7 @@ pub(super) struct Body {
     reader: PatternReader,
     /// By shape.
     pub rows: Vec<ShapeRows>,
-    pub grain: Grain,
+    pub quantisation: Quantisation,
     pub mobility: Mobility,
 }
 
@@ -74,7 +74,7 @@ impl Body {
         for (slice, mobility) in self.mobility.iter().enumerate() {
             let (mut sums, mut bias) = (Fractions::zeroed(), head[slice]);
             for (rows, &lookups) in self.rows.iter().zip(&position.lookups) {
-                rows.add_to(kernel, &mut sums, lookups, slice, self.grain);
+                rows.add_to(kernel, &mut sums, lookups, slice, self.quantisation);
             }
             for (side, moves) in mobility.iter().zip(position.mobility) {
                 head::add_scaled(&mut bias, &side[usize::from(moves)], 1.0);
@@ -98,7 +98,7 @@ impl Model {
             body: Body {
                 reader: PatternReader::new(architecture.shapes()),
                 rows: rows.collect::<io::Result<_>>()?,
-                grain: Grain::Fine,
+                quantisation: Quantisation::Off,
                 mobility: vec![[[[0.0; BLOCK]; MOBILITIES]; 2]; architecture.slices()],
                 architecture,
             },

@@ -17,33 +17,35 @@ use crate::eval::network::{Architecture, Precision, ROTATIONS, Shape};
 use crate::util::memory::LargeArray;
 use crate::util::random::Random;
 
-/// A weight of 1.0, were there room for it.
+/// The fixed-point value of 1.0, which is one more than a 16-bit weight can hold.
 const ONE: f32 = 32768.0;
-/// Weights are rounded by so many bits as they are summed, so that the sum fits 16 bits.
+/// Weights are shifted right by this many bits as they are summed, so that the sum fits 16 bits.
 const SUM_SHIFT: u32 = 6;
-/// Steps have so many bits more than weights. They are rounded up or down in turn, so that even
+/// Steps have this many bits more than weights. They are rounded up or down in turn, so that even
 /// the smallest count on average.
 const STEP_SHIFT: u32 = 3;
-/// A step of 1.0 at the full rate, which is half of what a 16-bit factor could say.
+/// The fixed-point value of a step of 1.0 at the full rate. That rate is stored as one half, to fit
+/// a 16-bit factor.
 pub(super) const STEP_ONE: f32 = ONE * (2 << STEP_SHIFT) as f32;
 
-/// How finely weights count when rows are added up. Steps always move the unrounded weights.
+/// How weights are rounded in the forward pass, when rows are added up. Steps always move the
+/// unrounded weights.
 #[derive(Clone, Copy)]
-pub(super) enum Grain {
-    /// As finely as the sum allows.
-    Fine,
+pub(super) enum Quantisation {
+    /// Only as much as the 16-bit sum needs.
+    Off,
     /// As a weights file will hold them, so that the rest of the network learns to make up for their
     /// rounding. This is the straight-through estimator (Hinton; Bengio, Léonard and Courville).
-    Stored,
+    AsStored,
 }
 
-impl Grain {
+impl Quantisation {
     /// Weights are rounded to multiples of this power of two.
     #[inline(always)]
     fn unit(self) -> i16 {
         match self {
-            Grain::Fine => 1 << SUM_SHIFT,
-            Grain::Stored => (ONE / f32::from(Precision::SixBits.limit())) as i16,
+            Quantisation::Off => 1 << SUM_SHIFT,
+            Quantisation::AsStored => (ONE / f32::from(Precision::SixBits.limit())) as i16,
         }
     }
 }
@@ -167,9 +169,9 @@ impl ShapeRows {
         sums: &mut Fractions,
         lookups: [Lookup; ROTATIONS],
         slice: usize,
-        grain: Grain,
+        quantisation: Quantisation,
     ) {
-        let unit = grain.unit();
+        let unit = quantisation.unit();
         for lookup in lookups {
             let Fractions(row) = &self.slices[lookup.row() * self.slices_per_row + slice];
             let [shuffle, _] = self.shuffles[lookup.0 as usize % 8];
@@ -227,9 +229,9 @@ impl ShapeRows {
         }
     }
 
-    /// Adds noise of up to `reach(row)` to each slice whose corners are all alike. Alike in every
-    /// row, they would get the same slopes and stay alike for ever, and so would the edges: three
-    /// quarters of the channels would be wasted.
+    /// Adds noise of up to `reach(row)` to each slice whose corners are all alike. Without it the
+    /// four corners, and the four edges, would get the same gradients and stay alike for ever, so
+    /// three quarters of the channels would be wasted.
     pub fn break_symmetry(&mut self, reach: impl Fn(usize) -> f32, random: &mut Random) {
         for (index, fractions) in self.slices.iter_mut().enumerate() {
             let (reach, slice) =

@@ -1,4 +1,4 @@
-//! Between the trainer's numbers and the integers of a weights file.
+//! Conversions between the trainer's numbers and the integers of a weights file.
 
 use crate::eval::network::Precision;
 use crate::eval::network::layout::{
@@ -27,7 +27,7 @@ fn scale(role: Role, precision: Precision) -> f32 {
     }
 }
 
-/// The trainer writes six bits. The first release wrote eight, with steps half as large.
+/// The trainer writes six bits. Weights of version 1 have eight, with steps half as large.
 pub(super) fn channel_scale(precision: Precision) -> f32 {
     match precision {
         Precision::SixBits => CHANNEL,

@@ -22,13 +22,13 @@ fn architecture() -> Architecture {
     Architecture::parse(EVERY_FEATURE).unwrap()
 }
 
-/// Whether a slope is that of `output` near 0. Where a unit or a channel is about to be clipped, the
-/// two sides differ, and the slope lies between them.
-fn is_slope(slope: f32, output: impl Fn(f32) -> f32) -> bool {
+/// Whether a gradient is that of `output` near 0. Where a unit or a channel is about to be clipped, the
+/// two sides differ, and the gradient lies between them.
+fn is_gradient(gradient: f32, output: impl Fn(f32) -> f32) -> bool {
     const STEP: f32 = 0.004;
     const TOLERANCE: f32 = 0.002;
     let sides = [-STEP, STEP].map(|step| (output(step) - output(0.0)) / step);
-    (sides[0].min(sides[1]) - TOLERANCE..=sides[0].max(sides[1]) + TOLERANCE).contains(&slope)
+    (sides[0].min(sides[1]) - TOLERANCE..=sides[0].max(sides[1]) + TOLERANCE).contains(&gradient)
 }
 
 #[test]
@@ -47,26 +47,26 @@ fn backpropagation_agrees_with_finite_differences() {
         layout.backward((&weights, &transposed), (&channels, &pass), 1.0, &mut of_weights);
 
     for (block, role) in roles.iter().enumerate() {
-        for (lane, &slope) in of_weights[block].iter().enumerate() {
+        for (lane, &gradient) in of_weights[block].iter().enumerate() {
             let output = |step| {
                 let mut moved = weights.clone();
                 moved[block][lane] += step;
                 layout.forward(&moved, &channels).output
             };
-            assert!(is_slope(slope, output), "{role:?} {block} {lane}: {slope}");
+            assert!(is_gradient(gradient, output), "{role:?} {block} {lane}: {gradient}");
         }
     }
-    for (index, &slope) in of_channels.as_flattened().as_flattened().iter().enumerate() {
+    for (index, &gradient) in of_channels.as_flattened().as_flattened().iter().enumerate() {
         let output = |step| {
             let mut moved = channels;
             moved.as_flattened_mut().as_flattened_mut()[index] += step;
             layout.forward(&weights, &moved).output
         };
-        assert!(is_slope(slope, output), "channel {index}: {slope}");
+        assert!(is_gradient(gradient, output), "channel {index}: {gradient}");
     }
 }
 
-/// The channels are a sum of rows, so a row's slope is that of the channels which it lands on.
+/// The channels are a sum of rows, so a row's gradient is that of the channels which it lands on.
 #[test]
 fn a_step_of_the_rows_moves_the_channels_that_it_was_meant_for() {
     const SIZE: f32 = 0.04;
@@ -97,7 +97,7 @@ fn a_step_of_the_rows_moves_the_channels_that_it_was_meant_for() {
 }
 
 #[test]
-fn rows_at_the_stored_grain_count_as_their_file_holds_them() {
+fn quantised_rows_count_as_their_file_holds_them() {
     let random = &mut seeded(46);
     let architecture =
         Architecture::parse("width = 64\ndiscs = ['a1 b1 c1 a2 b2 c2 a3 b3']").unwrap();
@@ -107,17 +107,17 @@ fn rows_at_the_stored_grain_count_as_their_file_holds_them() {
     stored.inherit(&model.to_parameters(1, Calibration::default()));
 
     let boards: Vec<_> = (0..100).map(|_| random_board(random, 20)).collect();
-    let mut agreeing = |grain| {
-        model.body.grain = grain;
+    let mut agreeing = |quantisation| {
+        model.body.quantisation = quantisation;
         let channels = |body: &Body, board| {
             body.channels(Portable, &[[0.0; BLOCK]], &body.resolve(Portable, board))
         };
         boards.iter().filter(|&&it| channels(&model.body, it) == channels(&stored.body, it)).count()
     };
-    assert_eq!(agreeing(Grain::Fine), 0);
+    assert_eq!(agreeing(Quantisation::Off), 0);
     // The others have a weight that lies just between two stored ones, or a pattern that is its own
     // mirror image, whose row is stored as a mean.
-    assert!(agreeing(Grain::Stored) > 30);
+    assert!(agreeing(Quantisation::AsStored) > 30);
 }
 
 #[test]

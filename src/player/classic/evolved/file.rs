@@ -16,8 +16,8 @@ use crate::util::edited;
 
 const FORMAT: &str = "outflank-genome";
 const VERSION: &str = "1";
-/// Both are far above what evolution produces. They keep a wrong file from filling the memory or
-/// the stack.
+/// The limits on a file's size and nesting are far above what evolution produces. They keep a wrong
+/// file from filling the memory or the stack.
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_NESTING: usize = 100;
 /// A longer operation is written with a line for each operand.

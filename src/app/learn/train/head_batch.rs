@@ -1,7 +1,7 @@
 //! One head's share of a batch: the positions with its number of empties.
 //!
-//! The head learns from them at once. What the shared first layer should learn is only written
-//! down here, so that all heads can work side by side.
+//! The head learns from them at once. The steps for the shared first layer are only recorded here
+//! and taken later, so that all heads can work side by side.
 
 use std::array::from_fn;
 
@@ -18,16 +18,17 @@ use crate::eval::NetworkKernel;
 use crate::eval::network::layout::{BLOCK, Block, GROUP_WIDTH, OUTPUT_DISCS, Role};
 use crate::eval::network::{Architecture, MAX_SLICES};
 
-/// Errors count up to 8 discs, so that a few blunders in the games do not steer the weights.
+/// Errors are clipped at 8 discs, as in the Huber loss, so that a few blunders in the games do not
+/// steer the weights.
 const MAX_ERROR: f32 = 8.0 / OUTPUT_DISCS as f32;
-/// The share of a channel's usual slope that each batch keeps.
-const SLOPE_MEMORY: f32 = 0.9;
-/// No channel counts as having less than this share of the mean squared slope, which limits its gain.
-const SLOPE_FLOOR: f32 = 0.05;
-/// The share of a position's error that one rare row takes off, when the rate of the training is 1.
+/// The decay of the running mean of a channel's squared gradient, for each batch.
+const GRADIENT_MEMORY: f32 = 0.9;
+/// No channel counts as having less than this share of the mean squared gradient, which limits its gain.
+const GRADIENT_FLOOR: f32 = 0.05;
+/// The share of a position's error that one rare row takes off, at a learning rate of 1.
 const ROW_RATE: f32 = 0.25;
 
-/// The rate of each kind of weight, when that of the training is 1.
+/// The rate of each kind of weight, at a learning rate of 1.
 pub(super) fn rate_of(role: Role) -> f32 {
     match role {
         Role::Bias | Role::HiddenLinear | Role::HiddenSquare | Role::HiddenBias => 0.02,
@@ -36,35 +37,35 @@ pub(super) fn rate_of(role: Role) -> f32 {
     }
 }
 
-pub(super) struct Lesson {
+pub(super) struct HeadBatch {
     pub samples: Vec<Sample>,
     pub positions: Vec<Resolved>,
     /// For each position and slice, how its channels should move.
     pub steps: Vec<Fractions>,
-    pub mobility_slopes: Mobility,
+    pub mobility_gradients: Mobility,
     pub errors: Errors,
     layout: HeadLayout,
     rates: Vec<f32>,
-    slopes: Vec<Block<f32>>,
+    gradients: Vec<Block<f32>>,
     adam: Adam,
-    /// For each slice, the recent mean of the squared slopes of the output in its channels.
-    squared_slopes: Option<[Block<f32>; MAX_SLICES]>,
+    /// For each slice, the recent mean of the squared gradients of the output in its channels.
+    squared_gradients: Option<[Block<f32>; MAX_SLICES]>,
 }
 
-impl Lesson {
-    pub fn new(architecture: &Architecture) -> Lesson {
+impl HeadBatch {
+    pub fn new(architecture: &Architecture) -> HeadBatch {
         let rates: Vec<f32> = architecture.head_roles().into_iter().map(rate_of).collect();
-        Lesson {
+        HeadBatch {
             samples: Vec::new(),
             positions: Vec::new(),
             steps: Vec::new(),
-            mobility_slopes: vec![Zeroable::zeroed(); architecture.slices()],
+            mobility_gradients: vec![Zeroable::zeroed(); architecture.slices()],
             errors: Errors::default(),
             layout: HeadLayout::of(architecture),
-            slopes: vec![[0.0; BLOCK]; rates.len()],
+            gradients: vec![[0.0; BLOCK]; rates.len()],
             adam: Adam::new(rates.len()),
             rates,
-            squared_slopes: None,
+            squared_gradients: None,
         }
     }
 
@@ -87,10 +88,10 @@ impl Lesson {
             self.positions
                 .push(body.resolve(kernel, Symmetry::new(index % 2 == 1, 0).board(sample.board)));
         }
-        self.slopes.fill([0.0; BLOCK]);
-        self.mobility_slopes.fill(Zeroable::zeroed());
+        self.gradients.fill([0.0; BLOCK]);
+        self.mobility_gradients.fill(Zeroable::zeroed());
         let (transposed, gains) = (self.layout.transpose(head), self.gains(rate));
-        let mut squared_slopes = [[0.0; BLOCK]; MAX_SLICES];
+        let mut squared_gradients = [[0.0; BLOCK]; MAX_SLICES];
 
         for (index, (position, sample)) in self.positions.iter().zip(&self.samples).enumerate() {
             if let Some(next) = self.positions.get(index + 1) {
@@ -101,42 +102,50 @@ impl Lesson {
             let error = pass.output - sample.target() / OUTPUT_DISCS as f32;
             self.errors.add(error * OUTPUT_DISCS as f32);
             let error = error.clamp(-MAX_ERROR, MAX_ERROR);
-            let slopes = self.layout.backward(
+            let gradients = self.layout.backward(
                 (head, &transposed),
                 (&channels, &pass),
                 error,
-                &mut self.slopes,
+                &mut self.gradients,
             );
-            for (slice, slopes) in slopes.iter().enumerate().take(self.layout.slices) {
-                let of_bias = pooled(slopes, |slope| slope);
-                add_scaled(&mut self.slopes[slice], &of_bias, error);
-                for (side, moves) in self.mobility_slopes[slice].iter_mut().zip(position.mobility) {
+            for (slice, gradients) in gradients.iter().enumerate().take(self.layout.slices) {
+                let of_bias = pooled(gradients, |gradient| gradient);
+                add_scaled(&mut self.gradients[slice], &of_bias, error);
+                for (side, moves) in
+                    self.mobility_gradients[slice].iter_mut().zip(position.mobility)
+                {
                     add_scaled(&mut side[usize::from(moves)], &of_bias, error);
                 }
-                add_scaled(&mut squared_slopes[slice], &pooled(slopes, |slope| slope * slope), 1.0);
+                add_scaled(
+                    &mut squared_gradients[slice],
+                    &pooled(gradients, |gradient| gradient * gradient),
+                    1.0,
+                );
                 let gains = gains[slice].as_chunks::<GROUP_WIDTH>().0;
                 self.steps.push(Fractions::of(from_fn(|group| {
-                    from_fn(|lane| rounded(-error * gains[group / 4][lane] * slopes[group][lane]))
+                    from_fn(|lane| {
+                        rounded(-error * gains[group / 4][lane] * gradients[group][lane])
+                    })
                 })));
             }
         }
 
         let count = self.samples.len() as f32;
-        let means = squared_slopes.map(|sums| sums.map(|sum| sum / count));
-        let recent = self.squared_slopes.get_or_insert(means);
+        let means = squared_gradients.map(|sums| sums.map(|sum| sum / count));
+        let recent = self.squared_gradients.get_or_insert(means);
         for (recent, mean) in recent.as_flattened_mut().iter_mut().zip(means.as_flattened()) {
-            *recent = SLOPE_MEMORY * *recent + (1.0 - SLOPE_MEMORY) * mean;
+            *recent = GRADIENT_MEMORY * *recent + (1.0 - GRADIENT_MEMORY) * mean;
         }
-        self.adam.step(head, &self.slopes, |block| rate * self.rates[block]);
+        self.adam.step(head, &self.gradients, |block| rate * self.rates[block]);
         self.samples.clear();
     }
 
-    /// What turns the slope of a position's error in a channel into that channel's step. As in
-    /// RMSprop, a channel with small slopes gets a large gain. Together the gains are such that a
+    /// What turns the gradient of a position's error in a channel into that channel's step. As in
+    /// RMSprop, a channel with small gradients gets a large gain. Together the gains are such that a
     /// row at the full rate takes the same share off the error, however large the head's weights.
     fn gains(&self, rate: f32) -> [Block<f32>; MAX_SLICES] {
-        let Some(squares) = self.squared_slopes else { return Zeroable::zeroed() };
-        let floor = SLOPE_FLOOR * squares.into_iter().map(total).sum::<f32>()
+        let Some(squares) = self.squared_gradients else { return Zeroable::zeroed() };
+        let floor = GRADIENT_FLOOR * squares.into_iter().map(total).sum::<f32>()
             / (BLOCK * self.layout.slices) as f32;
         let shares = squares
             .map(|block| block.map(|square| (square + floor + f32::MIN_POSITIVE).sqrt().recip()));

@@ -6,7 +6,7 @@ use crate::board::Board;
 use crate::search::{Limits, Stop};
 use crate::util::clock::Instant;
 
-/// Reading the time costs about as much as a node, so it is done only once in this many.
+/// Reading the time costs about as much as a node, so it is done only once in this many nodes.
 const NODES_BETWEEN_LOOKS: u64 = 256;
 /// A clock is split evenly between the moves still to make and this many more.
 const SPARE_MOVES: u32 = 2;
@@ -14,8 +14,8 @@ const SPARE_MOVES: u32 = 2;
 /// A limit was reached, or the [`Stop`] was raised.
 pub(super) struct Stopped;
 
-/// The work done for one move.
-pub(super) struct Effort<'a> {
+/// The nodes and the time that one move may take, and has taken.
+pub(super) struct Budget<'a> {
     nodes: u64,
     started: Instant,
     max_nodes: Option<u64>,
@@ -23,14 +23,14 @@ pub(super) struct Effort<'a> {
     stop: &'a Stop,
 }
 
-impl<'a> Effort<'a> {
-    pub fn new(limits: &Limits, board: Board, stop: &'a Stop) -> Effort<'a> {
+impl<'a> Budget<'a> {
+    pub fn new(limits: &Limits, board: Board, stop: &'a Stop) -> Budget<'a> {
         let own_moves = (board.empties() as u32).div_ceil(2);
         let share_of_clock = limits.clock.map(|clock| {
             clock.remaining / (clock.moves_to_go.unwrap_or(own_moves).min(own_moves) + SPARE_MOVES)
         });
         let max_time = [limits.time, share_of_clock].into_iter().flatten().min();
-        Effort { nodes: 0, started: Instant::now(), max_nodes: limits.nodes, max_time, stop }
+        Budget { nodes: 0, started: Instant::now(), max_nodes: limits.nodes, max_time, stop }
     }
 
     /// Whether time or nodes can run out.

@@ -16,16 +16,16 @@ const GUESSING_DEPTH: u8 = 6;
 
 /// Finished searches of the positions that the opponent may leave.
 #[derive(Default)]
-pub(super) struct Prepared {
+pub(super) struct PonderedAnswers {
     limits: Limits,
     answers: HashMap<Position, Analysis>,
 }
 
-impl Prepared {
+impl PonderedAnswers {
     /// Answers the opponent's moves in `position`, likeliest first, until `stop` is raised.
     pub fn fill(&mut self, engine: &mut Engine, position: &Position, limits: &Limits, stop: &Stop) {
         if self.limits != *limits {
-            *self = Prepared { limits: *limits, answers: HashMap::new() };
+            *self = PonderedAnswers { limits: *limits, answers: HashMap::new() };
         }
         let guess = Limits::depth(GUESSING_DEPTH).for_all_moves();
         let moves = engine.search_with(position, &guess, stop, |_| {}).lines;
@@ -59,9 +59,9 @@ mod tests {
         let (position, stop) = (random_game(&mut seeded(1), 40).position(), Stop::default());
         let next = position.play(position.legal_moves().last().unwrap()).unwrap();
         let mut depth_of_answer = |asked| {
-            let mut prepared = Prepared::default();
-            prepared.fill(&mut engine, &position, &Limits::depth(5), &stop);
-            prepared.take(&next, &Limits::depth(asked)).map(|answer| answer.depth)
+            let mut pondered = PonderedAnswers::default();
+            pondered.fill(&mut engine, &position, &Limits::depth(5), &stop);
+            pondered.take(&next, &Limits::depth(asked)).map(|answer| answer.depth)
         };
         assert_eq!([5, 4].map(&mut depth_of_answer), [Some(5), None]);
         stop.raise();

@@ -6,20 +6,21 @@ use crate::board::{Position, Side};
 use crate::player::classic::Genome;
 use crate::util::random::Random;
 
-/// Enough for thousands of openings, and too few to decide a game.
+/// Each game begins with this many random moves: enough for thousands of openings, and too few to
+/// decide it.
 const OPENING_PLIES: u32 = 6;
 
 /// A game that an individual has to play.
-pub(super) struct Fixture<'a> {
+pub(super) struct Pairing<'a> {
     /// The individual's colour.
     pub side: Side,
     pub opponent: &'a Genome,
     pub start: Position,
 }
 
-impl<'a> Fixture<'a> {
-    pub fn new(side: Side, opponent: &'a Genome, random: &mut Random) -> Fixture<'a> {
-        Fixture { side, opponent, start: random_opening(random, OPENING_PLIES) }
+impl<'a> Pairing<'a> {
+    pub fn new(side: Side, opponent: &'a Genome, random: &mut Random) -> Pairing<'a> {
+        Pairing { side, opponent, start: random_opening(random, OPENING_PLIES) }
     }
 
     /// The individual's final margin.
@@ -43,12 +44,12 @@ impl<'a> Fixture<'a> {
 }
 
 /// The sum of an individual's margins in all the games.
-pub(super) fn total_margin(cpu: Cpu, individual: &Genome, fixtures: &[Fixture<'_>]) -> i32 {
-    let play = |fixture: &Fixture<'_>| {
+pub(super) fn total_margin(cpu: Cpu, individual: &Genome, pairings: &[Pairing<'_>]) -> i32 {
+    let play = |pairing: &Pairing<'_>| {
         with_kernel!(cpu, |kernel| kernel.enter(
             #[inline(always)]
-            || fixture.play(kernel, individual)
+            || pairing.play(kernel, individual)
         ))
     };
-    fixtures.iter().map(play).sum()
+    pairings.iter().map(play).sum()
 }
