@@ -250,7 +250,8 @@ fn a_position_whose_value_belies_its_search_is_deepened_sooner() {
             && book.lines(&position_of(board))[0].moves.len() > 1
             && (value.neutral() - entry.scored[0].1.hundredths()).abs() < 50
     };
-    let place = before.iter().rposition(|&board| is_doubtless(board)).unwrap();
+    let places: Vec<_> = (0..before.len()).filter(|&place| is_doubtless(before[place])).collect();
+    let place = places[places.len() / 2];
     let (_, entry) = entries.iter_mut().find(|it| it.0 == before[place]).unwrap();
     entry.scored[0].1 = Score::from_discs(20);
     assert!(order(entries)[..place].contains(&before[place]));

@@ -138,6 +138,13 @@ fn the_book_varies_by_seed_and_repeats_with_it_unless_it_is_off() {
 }
 
 #[test]
+fn what_was_assumed_of_a_typed_board_is_said() {
+    let board = Position::START.to_string().replace(" X", " 0");
+    let shown = run(&format!("book show '--after={board}'"), "");
+    assert!(shown.stderr.starts_with("warning: --after: "), "{}", shown.stderr);
+}
+
+#[test]
 fn wrong_files_and_options_are_refused() {
     let (_folder, file) = scratch();
     let (book, missing) = (file("mine"), file("no/such"));

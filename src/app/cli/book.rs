@@ -20,7 +20,7 @@ use super::shard;
 use crate::book::{Book, BuildError, Builder, Census, Contempt, NEAR_EQUAL, Searchers, Shard};
 use crate::engine::Engine;
 use crate::game::{Game, MAX_PLIES};
-use crate::notation::spaced;
+use crate::notation::{ReadError, Reader, Warning, spaced};
 use crate::util::random::{fresh_seed, stream};
 use crate::util::storage::create_atomically;
 use crate::util::text::counted;
@@ -116,8 +116,8 @@ enum Action {
         book: Option<PathBuf>,
 
         /// The moves or the board to look up [default: the start]
-        #[arg(long, value_name = "MOVES")]
-        after: Option<Game>,
+        #[arg(long, value_name = "MOVES", value_parser = parse_game)]
+        after: Option<(Game, Vec<Warning>)>,
     },
     /// Let a book play against itself, and print each opening up to where the book ends
     Sample {
@@ -162,6 +162,13 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     Ok(Shard { index: part - 1, count })
 }
 
+/// The game, and what had to be assumed in reading it.
+fn parse_game(text: &str) -> Result<(Game, Vec<Warning>), ReadError> {
+    let mut reader = Reader::of_text(text);
+    reader.by_ref().for_each(drop);
+    Ok((text.parse()?, reader.take_warnings()))
+}
+
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.action {
         Action::Build { work, positions, shard } => {
@@ -201,7 +208,11 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
                 builder.rescore(&old, work.depth, progress(old.size(), "positions"))
             })
         }
-        Action::Show { book, after } => show(&*open(book.as_deref())?, &after.unwrap_or_default()),
+        Action::Show { book, after } => {
+            let (game, warnings) = after.unwrap_or_default();
+            warnings.iter().for_each(|warning| input::warn("--after", warning));
+            show(&*open(book.as_deref())?, &game)
+        }
         Action::Sample { book, count, seed } => {
             sample(&*open(book.as_deref())?, count, seed.unwrap_or_else(fresh_seed))
         }
