@@ -18,6 +18,7 @@
 //! | For | See |
 //! |---|---|
 //! | the rules | [`Position`], [`Game`], [`Move`], [`Square`], [`Side`] |
+//! | variations and comments | [`tree`] |
 //! | text and files | `parse` and `to_string` on each of those; [`notation`] for whole files |
 //! | the engine | [`Engine`], built from [`Options`] and an [`Evaluator`] |
 //! | what to search for, and how long | [`Limits`], [`Goal`], [`Clock`], [`Stop`] |
@@ -105,6 +106,6 @@ pub use board::{Move, Position, Side, Square};
 pub use book::{Book, BookError};
 pub use engine::{Engine, EngineError, Options};
 pub use eval::{Evaluator, Score, WeightsError};
-pub use game::{Game, IllegalMove};
+pub use game::{Game, IllegalMove, tree};
 pub use player::{ClassicPlayer, GenomeError, Level, Player};
 pub use search::{Analysis, Certainty, Clock, Goal, Limits, Line, Stop};

@@ -61,3 +61,15 @@ fn an_open_pipe_is_answered_and_a_closed_one_ends_the_run_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn one_warning_says_what_a_notation_cannot_hold() {
+    let games = "1. f5 {Usual.} d6 *\n1. c4 e3 (1... c3) *\n";
+    let warning = "warning: left out, since transcript cannot hold them: variations and comments\n";
+    let (status, moves, errors) = convert(&["--to", "transcript"], games);
+    assert_eq!((status, moves.as_str(), errors.as_str()), (Some(0), "f5d6\nc4e3\n", warning));
+    for format in ["pgn", "sgf", "board"] {
+        assert_eq!(convert(&["--to", format], games).2, "", "{format}");
+    }
+    assert_eq!(convert(&["--to", "transcript"], "[Black \"Ann\"]\n1. f5 *").2, "");
+}

@@ -50,7 +50,28 @@ check_folder() {
 check_folder inputs
 check_folder more-inputs
 check_folder inputs-with-side --side black
-[ "$files" -ge 55 ] || fail "only $files sample inputs"
+check_folder reported-inputs
+[ "$files" -ge 69 ] || fail "only $files sample inputs"
+
+# A reported sample, converted to each notation in turn, holds this text.
+check_kept() {
+  local name=$1 formats=$2 expected=$3 text format
+  text=$(cat "$SHARED/reported-inputs/$name")
+  for format in $formats; do
+    text=$("$OUTFLANK" convert --to "$format" <<<"$text")
+  done
+  grep -qF -e "$expected" <<<"${text//$'\n'/ }" || fail "$name as $formats lacks '$expected': $text"
+}
+
+for formats in pgn "sgf pgn"; do
+  check_kept chess-result.sgf "$formats" '[Result "1-0"]'
+  check_kept commented.pgn "$formats" "$(tail -n 1 "$SHARED/reported-inputs/commented.pgn")"
+  check_kept movetext-no-tags.pgn "$formats" "$(cat "$SHARED/reported-inputs/movetext-no-tags.pgn")"
+  check_kept phone-message.txt "$formats" '[Black "Ann"] [White "Bo"] [Result "41-23"]'
+  check_kept openings-slash-comments.txt "$formats" '[Opening "Low-Tide"]'
+  check_kept openings-name-equals.txt "$formats" '[Opening "Orchard Gate(narrow)"]'
+done
+check_kept chess-result.sgf sgf 'RE[B+]'
 
 "$OUTFLANK" convert --to transcript "$SHARED"/data/games/*.wtb >"$scratch/games"
 games=$(wc -l <"$scratch/games")

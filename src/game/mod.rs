@@ -1,6 +1,6 @@
 //! A game: a start position and the moves played from it.
 
-pub(crate) mod tree;
+pub mod tree;
 
 use crate::board::{Move, Position, Side};
 

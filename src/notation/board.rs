@@ -6,15 +6,16 @@ use std::str::FromStr;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_while;
-use nom::character::complete::satisfy;
+use nom::character::complete::{digit1, multispace0, multispace1, satisfy};
 use nom::combinator::{eof, opt, peek, recognize};
-use nom::sequence::delimited;
+use nom::sequence::{delimited, preceded};
 
 use super::characters::{
     Parsed, disc, folded, gap, is_empty_square, is_gap, is_square, square_character,
 };
 use super::error::{Cause, ParseError};
 use super::names::{colour_word, parse_move, parse_side, parse_square, to_move};
+use super::tags::check_size;
 use crate::board::{Bitboard, Board, Position, Side, Square};
 
 const SQUARES: usize = 64;
@@ -206,6 +207,23 @@ pub(super) fn parse(text: &str, given: Option<Side>) -> Result<Position, Cause> 
         "" => Ok(position),
         rest => Err(Cause::expected("nothing after the side to move", rest)),
     }
+}
+
+/// Reads the size, the squares and the side, as they stand in GGF's `BO`.
+pub(super) fn parse_sized(value: &str, given: Option<Side>) -> Result<Position, Cause> {
+    let (squares, size) = preceded(multispace0::<_, ()>, digit1)
+        .parse(value)
+        .map_err(|_| Cause::expected("the board size in BO", value))?;
+    check_size(size)?;
+    // Here, unlike in a one-line board, NBoard reads the digit 0 as the letter O.
+    parse(&squares.replace('0', "O"), given)
+}
+
+/// The text after the opening bracket of a `BO` value that stands alone, with or without its key.
+pub(super) fn after_bracket(line: &str) -> Option<&str> {
+    let value = line.strip_prefix("BO").unwrap_or(line).strip_prefix('[')?;
+    let size = (multispace0::<_, ()>, digit1, alt((multispace1, eof))).parse(value);
+    size.is_ok_and(|(squares, _)| squares.chars().next().is_none_or(is_square)).then_some(value)
 }
 
 /// Whether a line has too many square characters to be a row of a diagram or prose.

@@ -37,6 +37,16 @@ pub(super) fn folded(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(fold).collect() }
 }
 
+/// The text from its first character that is no blank, of any width.
+pub(super) fn without_leading_blanks(text: &str) -> &str {
+    text.trim_start_matches(|character| fold(character).is_ascii_whitespace())
+}
+
+/// The text without blanks of any width at either end.
+pub(super) fn trimmed(text: &str) -> &str {
+    text.trim_matches(|character| fold(character).is_ascii_whitespace())
+}
+
 /// What a character stands for on a board.
 #[derive(Clone, Copy)]
 struct Meaning {

@@ -1,13 +1,15 @@
 //! The named cells of a table's row or of a JSON object: what each name means, and the record that
 //! they make. A cell with any other name is never looked at, and so never played.
 
-use super::characters::{fold, folded};
+use super::characters::{disc, fold, folded, trimmed};
 use super::error::{Cause, Excerpt};
 use super::names::side_statement;
 use super::plain::{Kind, content, kind, read_line};
-use super::record::{Metadata, Record};
-use super::{foreign, transcript};
-use crate::board::Side;
+use super::record::{Metadata, Outcome, Record};
+use super::tags::{check_variant, decimal};
+use super::transcript::{self, Sequel};
+use super::{fen, foreign};
+use crate::board::{Move, Side};
 use crate::game::Game;
 
 /// What a cell holds.
@@ -23,10 +25,16 @@ pub(super) enum Column {
     White,
     Event,
     Date,
+    Result,
+    Variant,
     /// Our own output numbers its records, ranks the moves of each, and reports errors.
     Record,
     Rank,
     Error,
+    /// It also gives a move with its score, and says how certain that is.
+    Move,
+    Score,
+    Certainty,
     /// The cell after the board, which is the side as in any one-line board if it spells one in
     /// letters and nothing else is.
     AfterBoard,
@@ -34,8 +42,8 @@ pub(super) enum Column {
 
 /// Names in lower case, without blanks or underscores. Of two for one column, the earlier is the
 /// better.
-const NAMES: [(Column, &[&str]); 12] = [
-    (Column::Board, &["board", "position", "fen"]),
+const NAMES: [(Column, &[&str]); 17] = [
+    (Column::Board, &["board", "position", "fen", SECOND_BOARD]),
     (Column::Side, &["side", "turn", "tomove", "sidetomove"]),
     (Column::Moves, &["moves", "gamemoves", "transcript"]),
     (
@@ -56,11 +64,19 @@ const NAMES: [(Column, &[&str]); 12] = [
     (Column::White, &["whiteplayername", "whitename", "whiteplayer", "playerwhite", "white"]),
     (Column::Event, &["tournamentname", "eventname", "tournament", "event"]),
     (Column::Date, &["date", "year"]),
+    (Column::Result, &["result"]),
+    (Column::Variant, &["variant", "gametype", "rules"]),
     (Column::Record, &["record"]),
     (Column::Rank, &["rank"]),
     (Column::Error, &["error"]),
+    (Column::Move, &["move"]),
+    (Column::Score, &["score"]),
+    (Column::Certainty, &["certainty"]),
     (Column::AfterBoard, &[]),
 ];
+
+/// Scripts often write this column beside a plain board, so the two do not conflict.
+const SECOND_BOARD: &str = "obf";
 
 /// A column with one of these in its name may hold a side, but not the one to move.
 const OTHER_SIDES: [&str; 6] = ["win", "result", "outcome", "last", "prev", "name"];
@@ -82,8 +98,9 @@ impl Layout {
     pub fn of<'a>(names: impl Iterator<Item = &'a str>) -> Layout {
         let names: Vec<String> = names.map(plain_name).collect();
         let place = |wanted: &&str| names.iter().position(|name| name == wanted);
-        let count =
-            |wanted: &[&str]| names.iter().filter(|name| wanted.contains(&&***name)).count();
+        let count = |wanted: &[&str]| {
+            names.iter().filter(|&name| wanted.contains(&&**name) && name != SECOND_BOARD).count()
+        };
         let mut places = NAMES.map(|(_, wanted)| wanted.iter().find_map(place));
         let may_be_side = |&next: &usize| {
             !places.contains(&Some(next))
@@ -110,9 +127,8 @@ impl Layout {
 
     /// The row whose cell in each place `cell` gives.
     pub fn row<'a>(&self, cell: impl Fn(usize) -> Option<&'a str>) -> Row<'a> {
-        let trim =
-            |text: &'a str| text.trim_matches(|character| fold(character).is_ascii_whitespace());
-        let mut cells = self.places.map(|place| cell(place?).map(trim).filter(|it| !it.is_empty()));
+        let mut cells =
+            self.places.map(|place| cell(place?).map(trimmed).filter(|it| !it.is_empty()));
         if self.place(Column::Side).is_some() {
             cells[Column::PerhapsSide as usize] = None;
             cells[Column::AfterBoard as usize] = None;
@@ -133,18 +149,19 @@ impl<'a> Row<'a> {
         self.0[column as usize]
     }
 
-    /// Whether the side to move is a 0 or a 1 beside a board in letters. Programs differ on those.
-    pub fn has_digit_for_side(&self) -> bool {
-        matches!(self.get(Column::Side).or(self.get(Column::PerhapsSide)), Some("0" | "1"))
-            && self.get(Column::Board).is_some_and(|board| !board.contains(['0', '1']))
+    /// The move and its score, if the row is our own output and calls that score exact.
+    pub fn exact_score(&self) -> Option<(Move, i32)> {
+        self.get(Column::Certainty).filter(|&certainty| certainty == "exact")?;
+        exact_score(self.get(Column::Move)?, self.get(Column::Score)?)
     }
 
     /// `given` is the side to move if the row states none.
     pub fn record(&self, given: Option<Side>) -> Result<Record, Cause> {
+        self.get(Column::Variant).map_or(Ok(()), check_variant)?;
         // R writes `NA` for an empty cell.
         let moves = self.get(Column::Moves).filter(|&moves| moves != "NA");
         let record = match (self.get(Column::Board), moves) {
-            (Some(board), None) => self.position(board, given)?,
+            (Some(board), None) => self.position(board, None, given)?,
             (None, Some(moves)) => game_in(&listed(moves), given)?,
             (Some(board), Some(moves)) => self.board_and_moves(board, &listed(moves), given)?,
             (None, None) => {
@@ -161,41 +178,77 @@ impl<'a> Row<'a> {
             white: name(Column::White).map(str::to_owned),
             event: self.get(Column::Event).map(str::to_owned),
             date: self.get(Column::Date).map(str::to_owned),
+            result: self.get(Column::Result).and_then(Outcome::typed).or(record.metadata.result),
             ..record.metadata
         };
-        Ok(Record { metadata, ..record })
+        let mut record = Record { metadata, ..record };
+        if record.scores.is_empty() && self.get(Column::Rank).is_none_or(|rank| rank == "1") {
+            self.exact_score().into_iter().for_each(|scored| _ = record.add_score(scored));
+        }
+        Ok(record)
     }
 
-    fn stated_side(&self) -> Result<Option<Side>, Cause> {
+    /// The number that stands for the side to move, if one does. Programs differ on what it means,
+    /// so it decides nothing, except beside a board that is in the same digits.
+    fn side_number(&self, board: &str) -> Option<&'a str> {
+        let is_side = |cell: &&str| decimal(cell).is_some_and(|it| (-1.0..=2.0).contains(&it));
+        let cell = self.get(Column::Side).or(self.get(Column::PerhapsSide).filter(is_side))?;
+        let plain = folded(cell);
+        let in_digits = || {
+            let first_disc = folded(board).chars().find(|&character| disc(character).is_some());
+            first_disc.is_some_and(|it| it.is_ascii_digit()) && !fen::is_fen(board)
+        };
+        let is_agreed = matches!(&*plain, "0" | "1") && in_digits();
+        (decimal(&plain).is_some() && !is_agreed).then_some(cell)
+    }
+
+    fn stated_side(&self, has_number: bool) -> Result<Option<Side>, Cause> {
         let side = |cell| {
             let cell = content(cell);
             side_statement(&cell).map(|(_, side)| side).or(cell.parse()).ok()
         };
-        match self.get(Column::Side) {
-            Some(cell) => side(cell)
-                .map(Some)
-                .ok_or_else(|| Cause::expected("the side to move, X or O", cell)),
-            None => {
-                let after_board =
-                    self.get(Column::AfterBoard).filter(|it| !it.contains(['0', '1']));
-                Ok([self.get(Column::PerhapsSide), after_board]
-                    .into_iter()
-                    .flatten()
-                    .find_map(side))
-            }
+        let named = |column| self.get(column).filter(|_| !has_number);
+        if let Some(cell) = named(Column::Side) {
+            let fault = || Cause::expected("the side to move, X or O", cell);
+            return side(cell).map(Some).ok_or_else(fault);
         }
+        let after_board =
+            self.get(Column::AfterBoard).filter(|it| !folded(it).contains(['0', '1']));
+        Ok([named(Column::PerhapsSide), after_board].into_iter().flatten().find_map(side))
     }
 
-    fn position(&self, board: &str, given: Option<Side>) -> Result<Record, Cause> {
-        let stated = self.stated_side()?;
-        let record = game_in(board, stated.or(given))?;
-        match stated {
-            Some(side)
-                if record.game.moves().is_empty() && side != record.game.start().side_to_move() =>
+    /// The board with any moves played from it. If nothing states the side to move, it is the only
+    /// one for which those moves are legal.
+    fn position(
+        &self,
+        board: &str,
+        moves: Option<&str>,
+        given: Option<Side>,
+    ) -> Result<Record, Cause> {
+        let number = self.side_number(board);
+        let stated = self.stated_side(number.is_some())?;
+        let played = |mut record: Record| {
+            let moves = moves.map(content).unwrap_or_default();
+            transcript::play_line(&mut record, &moves, Sequel::Impossible).map(|_| record)
+        };
+        // A column of numbers may well change from row to row, so the user's side comes last.
+        let missing = match game_in(board, stated.or(given.filter(|_| number.is_none()))) {
+            Ok(Record { game, .. })
+                if game.moves().is_empty()
+                    && stated.is_some_and(|side| side != game.start().side_to_move()) =>
             {
-                Err(Cause::Inconsistent("the board and the side's column name different sides"))
+                let cause = "the board and the side's column name different sides";
+                return Err(Cause::Inconsistent(cause));
             }
-            _ => Ok(record),
+            Err(missing @ Cause::SideMissing(_)) => missing,
+            read => return played(read?),
+        };
+        let read_for = |side| played(game_in(board, Some(side))?);
+        match (read_for(Side::Black), read_for(Side::White), given) {
+            (Ok(only), Err(_), _) | (Err(_), Ok(only), _) => Ok(only),
+            (_, _, Some(side)) => read_for(side),
+            (Err(black), Err(white), None) => Err(std::cmp::max_by_key(white, black, Cause::ply)),
+            _ => Err(number.map_or(missing, |it| Cause::SideNumber(folded(it).into_owned()))),
         }
     }
 
@@ -213,10 +266,14 @@ impl<'a> Row<'a> {
         {
             return Ok(whole);
         }
-        let mut record = self.position(board, given)?;
-        transcript::play_line(&mut record.game, &content(moves))?;
-        Ok(record)
+        self.position(board, Some(moves), given)
     }
+}
+
+/// A move and its exact score, which is a whole number of discs.
+pub(super) fn exact_score(turn: &str, score: &str) -> Option<(Move, i32)> {
+    let discs = decimal(score).filter(|discs| discs.fract() == 0.0 && discs.abs() <= 64.0)?;
+    Some((turn.parse().ok()?, discs as i32))
 }
 
 /// The moves without the brackets and quotes of a list, as in a data frame's `['f5', 'd6']`.
@@ -225,7 +282,7 @@ fn listed(moves: &str) -> String {
 }
 
 /// The position or game in one cell.
-fn game_in(cell: &str, side: Option<Side>) -> Result<Record, Cause> {
+pub(super) fn game_in(cell: &str, side: Option<Side>) -> Result<Record, Cause> {
     if let Some(damage) = foreign::spreadsheet_error(cell) {
         return Err(damage);
     }

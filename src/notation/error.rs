@@ -99,6 +99,10 @@ pub(super) enum Cause {
     NegativeSquare,
     #[error("side to move missing; {0}")]
     SideMissing(&'static str),
+    #[error(
+        "the side is the number {0}, which programs use for either colour; write X for Black and O for White"
+    )]
+    SideNumber(String),
     #[error("{0}")]
     Inconsistent(&'static str),
 
@@ -144,6 +148,16 @@ pub(super) enum Cause {
 impl Cause {
     pub fn expected(what: &'static str, found: &str) -> Cause {
         Cause::Expected(what, Excerpt::of(found))
+    }
+
+    /// The ply of the move that is at fault, if a move is.
+    pub fn ply(&self) -> Option<usize> {
+        match *self {
+            Cause::Illegal { ply, .. }
+            | Cause::OutOfTurn { ply, .. }
+            | Cause::UnreadableMove { ply, .. } => Some(ply),
+            _ => None,
+        }
     }
 
     pub fn at(self, place: Place) -> ReadError {

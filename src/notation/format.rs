@@ -1,13 +1,15 @@
 //! The notations that can be written.
 
 use std::fmt;
+use std::ops::BitOrAssign;
 use std::path::Path;
 use std::str::FromStr;
 
 use super::error::{Cause, ParseError};
-use super::record::Record;
+use super::record::{Metadata, Record};
+use super::tags::Dialect;
 use super::{diagram, ggf, obf, pgn, sgf, transcript};
-use crate::game::tree::Tree;
+use crate::game::tree::ROOT;
 
 /// A notation to write a record in. It parses from, and displays as, its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,9 +25,9 @@ pub enum Format {
     Obf,
     /// The game with its tags, clocks, evaluations and times, on one line.
     Ggf,
-    /// The game with its tags.
+    /// The whole tree with its tags.
     Pgn,
-    /// The game with its tags, on one line.
+    /// The whole tree with its tags, on one line unless a comment has several.
     Sgf,
 }
 
@@ -71,17 +73,134 @@ impl Format {
             Format::Transcript => transcript(&record.game),
             Format::Obf => obf::write(record),
             Format::Ggf => ggf::write(record),
-            Format::Pgn | Format::Sgf => self.write_tree(record, &Tree::of(&record.game)),
+            Format::Pgn => pgn::write(record),
+            Format::Sgf => sgf::write(record),
         }
     }
 
-    /// The same for a record whose game is the main line of a tree, with the variations if the
-    /// notation has them.
-    pub(crate) fn write_tree(self, record: &Record, tree: &Tree) -> String {
-        match self {
-            Format::Pgn => pgn::write(record, tree),
-            Format::Sgf => sgf::write(record, tree),
-            _ => self.write(record),
+    /// Whether it holds only the last position of a game.
+    pub(crate) fn is_for_a_position(self) -> bool {
+        matches!(self, Format::Board | Format::Diagram | Format::Obf)
+    }
+
+    /// What [`Format::write`] leaves out of this record, for lack of room in the notation.
+    ///
+    /// ```
+    /// use outflank::notation::{Format, Reader};
+    ///
+    /// let record = Reader::new("1. f5 d6 {Usual.} (1... f6) *".as_bytes()).next().unwrap()?;
+    /// assert_eq!(Format::Ggf.left_out(&record).to_string(), "variations and comments");
+    /// assert!(Format::Sgf.left_out(&record).is_empty());
+    /// # Ok::<(), outflank::notation::ReadError>(())
+    /// ```
+    pub fn left_out(self, record: &Record) -> LeftOut {
+        let mut left_out = LeftOut::default();
+        let dialect = match self {
+            Format::Ggf => Some(Dialect::Ggf),
+            Format::Pgn => Some(Dialect::Pgn),
+            Format::Sgf => Some(Dialect::Sgf),
+            _ => None,
+        };
+        let has_tree = matches!(self, Format::Pgn | Format::Sgf);
+        let Metadata { black, white, event, date, result, tags, .. } = &record.metadata;
+        let has_clock = record.metadata.black_clock.or(record.metadata.white_clock).is_some();
+        let has_names = [black, white, event, date].iter().any(|name| name.is_some());
+        let is_lost = |(key, _): &(String, _)| dialect.is_none_or(|dialect| !dialect.holds(key));
+        left_out.add(Part::Moves, self.is_for_a_position() && !record.game.moves().is_empty());
+        left_out.add(Part::Scores, self != Format::Obf && !record.scores.is_empty());
+        left_out.add(Part::Scores, record.score.is_some());
+        left_out.add(Part::Clocks, self != Format::Ggf && has_clock);
+        left_out.add(Part::Names, dialect.is_none() && has_names);
+        left_out.add(Part::Results, dialect.is_none() && result.is_some());
+        left_out.add(Part::Tags, tags.iter().any(is_lost));
+        let Some(tree) = record.tree.is_some().then(|| record.tree()) else { return left_out };
+        for node in tree.in_order() {
+            let annotation = &tree[node].annotation;
+            let is_lost = |(key, _): &(String, _)| !has_tree || !Dialect::Sgf.allows(key);
+            left_out.add(Part::Properties, annotation.properties.iter().any(is_lost));
+            if has_tree {
+                continue;
+            }
+            // GGF has a comment on the whole game, and an evaluation and a time for each move.
+            let [keeps_comment, keeps_numbers] =
+                [node == ROOT, node != ROOT].map(|has_room| has_room && self == Format::Ggf);
+            left_out.add(Part::Variations, tree[node].children.len() > 1);
+            left_out.add(Part::Comments, !keeps_comment && !annotation.comment.is_empty());
+            left_out.add(Part::Comments, !annotation.introduction.is_empty());
+            left_out.add(Part::Marks, !annotation.marks.is_empty());
+            left_out.add(Part::Evaluations, !keeps_numbers && annotation.evaluation.is_some());
+            left_out.add(Part::Times, !keeps_numbers && annotation.time.is_some());
+        }
+        left_out
+    }
+}
+
+/// The parts of a record that a notation may have no room for, in the order of [`PART_NAMES`].
+#[derive(Clone, Copy)]
+enum Part {
+    Moves,
+    Variations,
+    Comments,
+    Marks,
+    Evaluations,
+    Times,
+    Properties,
+    Scores,
+    Clocks,
+    Names,
+    Results,
+    Tags,
+}
+
+const PART_NAMES: [&str; 12] = [
+    "moves",
+    "variations",
+    "comments",
+    "marks",
+    "evaluations",
+    "move times",
+    "properties of moves",
+    "scores",
+    "clocks",
+    "names",
+    "results",
+    "tags",
+];
+
+/// The kinds of things that writing leaves out. It displays as a list such as `variations, comments
+/// and marks`, and `|=` gathers those of several records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LeftOut(u16);
+
+impl LeftOut {
+    /// Whether nothing is left out.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether more is left out than what heads a game: its names, result and tags.
+    pub(crate) fn goes_beyond_tags(self) -> bool {
+        self.0 & ((1 << Part::Names as u16) - 1) != 0
+    }
+
+    fn add(&mut self, part: Part, is_left_out: bool) {
+        self.0 |= u16::from(is_left_out) << part as u16;
+    }
+}
+
+impl BitOrAssign for LeftOut {
+    fn bitor_assign(&mut self, other: LeftOut) {
+        self.0 |= other.0;
+    }
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = PART_NAMES.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 == 1);
+        match names.map(|(_, &name)| name).collect::<Vec<_>>().as_slice() {
+            [] => formatter.pad("nothing"),
+            [only] => formatter.pad(only),
+            [most @ .., last] => formatter.pad(&format!("{} and {last}", most.join(", "))),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use super::characters::{fold, is_gap};
 use super::encoding::Encoding;
-use super::error::Cause;
+use super::error::{Cause, Place};
 use super::source::Source;
 use super::warning::{Concern, Warnings};
 use crate::util::lines::{Breaks, End, read_line};
@@ -129,9 +129,14 @@ impl<R: BufRead> Lines<R> {
         Ok(None)
     }
 
+    /// The number of the line that was read last.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
     /// Warns about the line that was read last.
     pub fn warn(&mut self, concern: Concern) {
-        self.warnings.add(Some(self.number), concern);
+        self.warnings.add(Some(Place::Line(self.number)), concern);
     }
 
     /// Reads the rest of the game that began on `first_line` in the encoding that it declares.

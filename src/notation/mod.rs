@@ -27,6 +27,7 @@ mod tags;
 
 // One file or folder for each notation.
 mod board;
+mod caption;
 mod console;
 mod diagram;
 mod fen;
@@ -37,7 +38,6 @@ mod opening;
 mod pgn;
 mod problem;
 pub(crate) mod selfplay;
-mod sensei;
 mod sgf;
 mod signed;
 mod table;
@@ -53,11 +53,11 @@ mod source;
 // The detector: `reader` goes by the first bytes, `text` by the start of a record, and `plain` by a
 // whole line.
 mod foreign;
+mod parentheses;
 mod plain;
 mod plain_reader;
 mod reader;
 mod text;
-mod tree;
 
 // From records to text, and games to and from strings.
 pub(crate) mod argument;
@@ -69,7 +69,7 @@ mod tests;
 
 pub use encoding::Encoding;
 pub use error::{ParseError, Place, ReadError};
-pub use format::Format;
+pub use format::{Format, LeftOut};
 pub use reader::{Reader, open};
 pub use record::{Metadata, Outcome, PerfectPlay, Record};
 pub use warning::Warning;

@@ -18,6 +18,10 @@ const PADDING: (Move, i32) = (Move::Pass, -127);
 
 /// Reads a line that begins with a board.
 pub(super) fn read(line: &str, side: Option<Side>) -> Result<(Record, Sequel), Cause> {
+    if let Some(value) = board::after_bracket(line) {
+        let value = value.strip_suffix(']').ok_or(Cause::Unclosed("the [ of the board"))?;
+        return Ok((board::parse_sized(value, side)?.into(), Sequel::Impossible));
+    }
     let (position, rest) = board::read(line, side)?;
     let rest = rest.trim_start_matches(is_gap);
     let mut record = Record::from(position);
@@ -25,7 +29,7 @@ pub(super) fn read(line: &str, side: Option<Side>) -> Result<(Record, Sequel), C
         record.scores = scores(position, rest)?;
         return Ok((record, Sequel::Impossible));
     }
-    let sequel = transcript::play_line(&mut record.game, rest)?;
+    let sequel = transcript::play_line(&mut record, rest, Sequel::Impossible)?;
     Ok((record, sequel))
 }
 

@@ -1,35 +1,79 @@
 //! Named openings: a transcript and a name on one line, either first, as in `Tiger: f5d6c3d3c4`.
 //!
-//! A colon, a tab or several blanks part the two. A mistyped move must not pass for a name, so a
-//! name neither begins like a move nor holds a run of them.
+//! A colon, `=`, a tab or several blanks part the two, and after joined moves one blank is enough. A
+//! mistyped move must not pass for a name, so a name neither begins like a move nor holds a run of
+//! them.
 
+use super::board;
 use super::characters::{folded, is_gap, whole};
 use super::diagram::Part;
 use super::error::Cause;
 use super::names::{parse_move, parse_square};
-use super::plain::{Kind, content, kind};
+use super::plain::{Kind, before_slashes, content, kind};
 use super::record::Record;
 use super::transcript::{self, is_transcript};
 
+/// The tag that keeps the name.
+pub(super) const TAG: &str = "Opening";
 /// A longer line is no entry of a list, and would take quadratic time.
 const MAX_LINE_BYTES: usize = 1024;
 
 /// The opening on this line, or `None` if it is no transcript with a name.
 pub(super) fn read(line: &str) -> Option<Result<Record, Cause>> {
-    let may_be_parted = !line.is_ascii() || [":", "\t", "  "].iter().any(|it| line.contains(it));
+    let may_be_parted = !line.is_ascii()
+        || memchr::memchr3(b':', b'\t', b'=', line.as_bytes()).is_some()
+        || line.contains("  ")
+        || after_joined_moves(line).is_some();
     if line.len() > MAX_LINE_BYTES || !may_be_parted {
         return None;
     }
     let line = folded(line);
-    let line = line.trim_matches(is_gap);
-    let (moves, name) = partings(line).find_map(|(left, right)| match is_transcript(left) {
-        true => (!left.contains(['#', '%']) && is_name(right, left)).then_some((left, right)),
-        false => (is_transcript(right) && is_name(left, right)).then_some((right, left)),
-    })?;
+    let line = before_slashes(&line).trim_matches(is_gap);
+    let is_named_by = |moves: &str, name: &str| {
+        is_transcript(moves) && !moves.contains(['#', '%']) && is_name(name, moves)
+    };
+    let by_one_blank =
+        || after_joined_moves(line).filter(|&(moves, name)| is_named_by(moves, name));
+    let (moves, name) = by_equals_sign(line)
+        .or_else(|| {
+            partings(line).find_map(|(left, right)| match is_transcript(left) {
+                true => is_named_by(left, right).then_some((left, right)),
+                false => (is_transcript(right) && is_name(left, right)).then_some((right, left)),
+            })
+        })
+        .or_else(by_one_blank)?;
     Some(transcript::read(&content(moves)).map(|(mut record, _)| {
-        record.metadata.tags.push(("Opening".to_owned(), name.to_owned()));
+        record.metadata.tags.push((TAG.to_owned(), name.to_owned()));
         record
     }))
+}
+
+/// The moves and the name of `name = moves`. No transcript has that sign, so the name may be any.
+fn by_equals_sign(line: &str) -> Option<(&str, &str)> {
+    let (name, moves) = line.split_once('=').map(|(name, moves)| (name.trim(), moves.trim()))?;
+    let begins_with_moves = parse_square::<()>(name).is_ok_and(|(rest, _)| is_transcript(rest));
+    let is_opening = is_transcript(moves)
+        && !name.is_empty()
+        && !begins_with_moves
+        && !name.starts_with(['#', '%'])
+        && !name.contains("://")
+        && !board::is_board(name)
+        && transcript::first_number(name).is_none();
+    is_opening.then_some((moves, name))
+}
+
+/// Two or more joined moves, and the words after one blank. In a list whose names stand in one
+/// column, the longest line looks like that.
+fn after_joined_moves(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start();
+    parse_square::<()>(line).and_then(|(rest, _)| parse_square::<()>(rest)).ok()?;
+    let (moves, name) = line.split_once(' ').map(|(moves, name)| (moves, name.trim_start()))?;
+    // A short word such as `dd3` or `e` is rather a slip of the finger.
+    let first = name.split(' ').next()?;
+    let is_slip = first.len() <= 3
+        && first.starts_with(|it: char| it.is_ascii_lowercase())
+        && (first.len() == 1 || first.contains(|it: char| it.is_ascii_digit()));
+    (!is_slip).then_some((moves, name))
 }
 
 /// The text on either side of each colon, tab or pair of blanks.

@@ -5,15 +5,14 @@ use std::io::{self, BufRead};
 
 use super::characters::{folded, is_gap, is_square};
 use super::diagram::{self, Part};
-use super::error::{Cause, Place, ReadError};
+use super::error::Cause;
 use super::lines::Lines;
 use super::names::parse_square;
 use super::record::Record;
 use super::training::Scored;
-use super::transcript::{self, Sequel, first_number, play_line};
+use super::transcript::{self, Sequel, first_number};
 use super::{board, fen, foreign, obf, signed};
 use crate::board::Side;
-use crate::game::Game;
 
 /// A line with more digits and square characters than this was probably meant as a board.
 const MAX_SQUARES_IN_PROSE: usize = 24;
@@ -35,7 +34,7 @@ pub(super) fn kind(line: &str) -> Kind {
         Kind::Signed
     } else if transcript::is_transcript(line) {
         Kind::Transcript
-    } else if board::is_board(line) && !diagram::is_rule(line) {
+    } else if board::is_board(line) && !diagram::is_rule(line) && !holds_link(line) {
         Kind::Board
     } else {
         match diagram::part(line) {
@@ -45,6 +44,12 @@ pub(super) fn kind(line: &str) -> Kind {
             None => Kind::Other,
         }
     }
+}
+
+/// Whether a line holds a web address, whose dots and dashes are no squares. One that follows a
+/// board does not count.
+pub(super) fn holds_link(line: &str) -> bool {
+    line.contains(':') && line.split_once("://").is_some_and(|(before, _)| !board::is_board(before))
 }
 
 /// Reads a line that is a record by itself. `side` is the side to move if a board states none.
@@ -82,14 +87,29 @@ fn fault_in(line: &str) -> Cause {
 /// A line in plain characters, without its comment and surrounding blanks.
 pub(super) fn content(line: &str) -> Cow<'_, str> {
     fn trim(text: &str) -> &str {
-        let end = text.bytes().position(|byte| matches!(byte, b'%' | b'#')).unwrap_or(text.len());
+        let end = memchr::memchr2(b'%', b'#', text.as_bytes()).unwrap_or(text.len());
         // Some DOS programs end a file with Ctrl-Z.
-        text[..end].trim_matches(|character| is_gap(character) || character == '\x1a')
+        before_slashes(&text[..end])
+            .trim_matches(|character| is_gap(character) || character == '\x1a')
     }
     match folded(line) {
         Cow::Borrowed(text) => trim(text).into(),
         Cow::Owned(text) => trim(&text).to_owned().into(),
     }
+}
+
+/// The text before a comment that begins with `//`. The slashes of a web address begin none, and
+/// nor do those of `F5//3.5`, which is a move with its time.
+pub(super) fn before_slashes(text: &str) -> &str {
+    let begins_comment = |&index: &usize| {
+        let (before, after) = text.split_at(index);
+        let is_apart = before.is_empty() || before.ends_with(is_gap);
+        after.strip_prefix("//").is_some_and(|comment| {
+            is_apart
+                || !before.ends_with(':') && !comment.starts_with(|it: char| it.is_ascii_digit())
+        })
+    };
+    &text[..memchr::memchr_iter(b'/', text.as_bytes()).find(begins_comment).unwrap_or(text.len())]
 }
 
 /// Moves on to the next line with any content, and returns its number and that content. A line
@@ -108,23 +128,6 @@ pub(super) fn peek_content(lines: &mut Lines<impl BufRead>) -> io::Result<Option
 /// Whether a line begins with a move number above 1, and so belongs to the game before it.
 pub(super) fn is_continuation(line: &str) -> bool {
     matches!(kind(line), Kind::Transcript) && first_number(line).is_some_and(|number| number > 1)
-}
-
-/// Plays the lines that continue a numbered game.
-pub(super) fn play_continuations(
-    game: &mut Game,
-    lines: &mut Lines<impl BufRead>,
-) -> Result<(), ReadError> {
-    while let Some((number, line)) = peek_content(lines)?
-        && is_continuation(&line)
-    {
-        lines.advance();
-        let sequel = play_line(game, &line).map_err(|cause| cause.at(Place::Line(number)))?;
-        if sequel == Sequel::Impossible {
-            break;
-        }
-    }
-    Ok(())
 }
 
 /// Whether a line is not meant as a record, although it may name squares.

@@ -2,16 +2,20 @@
 
 use std::io::BufRead;
 
+use super::caption::{self, Score};
 use super::diagram::{self, Before};
-use super::error::{Cause, Place};
+use super::error::{Cause, Place, ReadError};
 use super::lines::Lines;
 use super::plain::{self, Kind};
 use super::record::{Record, Step};
 use super::training::Scored;
 use super::transcript::{self, Sequel};
 use super::warning::Concern;
-use super::{console, foreign, opening, problem, sensei};
+use super::{board, console, foreign, opening, pgn, problem};
 use crate::board::Side;
+
+/// The most lines that a board in brackets is spread over: its size, its rows and its side.
+const MAX_BRACKETED_LINES: usize = 12;
 
 /// What was read last, which decides the meaning of lines that are no record by themselves.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +30,8 @@ pub(super) enum Last {
     ProblemSide,
     /// A result may follow on a line of its own.
     Moves,
+    /// A game with a score line, as an app shares it. The prose above it was its heading.
+    Message,
     /// The lines that continue it belong to the same fault.
     FaultyMoves,
     /// A result and comments may follow.
@@ -40,6 +46,8 @@ pub(super) struct PlainReader {
     /// next.
     has_problems: bool,
     has_sensei_games: bool,
+    /// The comments in braces since the last record, which belong to a PGN game that follows.
+    pub preface: String,
 }
 
 impl PlainReader {
@@ -61,17 +69,25 @@ impl PlainReader {
     pub fn take(&mut self, lines: &mut Lines<impl BufRead>, side: Option<Side>) -> Step {
         let Some(line) = lines.peek()? else { return Ok(None) };
         let (place, text) = (Place::Line(line.number), plain::content(line.text).into_owned());
-        if matches!(self.last, Last::Moves) && sensei::is_entry(line.text) {
+        if matches!(self.last, Last::Moves) && self.is_late_caption(line.text, &text) {
             lines.warn(Concern::Late);
             lines.advance();
-            self.has_sensei_games = true;
             return Ok(None);
+        }
+        let is_first = || transcript::first_number(&text).is_none_or(|number| number == 1);
+        if transcript::is_annotated(&text) && is_first() {
+            return self.take_movetext(lines, Record::default(), Sequel::Impossible, place);
         }
         let whole_line = foreign::spreadsheet_error(line.text).map(Err);
         if let Some(read) = whole_line.or_else(|| opening::read(line.text)) {
             lines.advance();
             self.last = Last::Other;
-            return Record::at(place, read);
+            let mut record = read.map_err(|cause| cause.at(place))?;
+            self.take_caption(lines, &mut record, place)?;
+            return Record::at(place, Ok(record));
+        }
+        if board::after_bracket(&text).is_some() {
+            return self.take_bracketed(lines, text, place, side);
         }
         if self.skips(line.text, &text) {
             lines.advance();
@@ -83,6 +99,13 @@ impl PlainReader {
             }
             kind => self.take_line(lines, &text, &kind, place, side),
         }
+    }
+
+    /// Whether a line belongs to a transcript that was returned before the line arrived.
+    fn is_late_caption(&mut self, line: &str, text: &str) -> bool {
+        let is_entry = caption::is_entry(line);
+        self.has_sensei_games |= is_entry;
+        is_entry || transcript::is_result(text) || caption::score_line(line).is_some()
     }
 
     /// Whether a line is blank, a comment, the title, or the tail of the record before it.
@@ -99,13 +122,12 @@ impl PlainReader {
             Last::Title => console::is_chatter(text) && plain::is_title(text),
             Last::Diagram(_) | Last::DiagramEdge => console::is_chatter(text),
             Last::Pgn => is_pgn_comment() || transcript::is_result(text),
-            Last::Moves => transcript::is_result(text),
             Last::FaultyMoves => {
                 transcript::is_result(text)
                     || plain::is_continuation(text)
-                    || sensei::is_entry(line)
+                    || caption::is_entry(line)
             }
-            Last::Nothing | Last::ProblemSide | Last::Other => false,
+            Last::Nothing | Last::ProblemSide | Last::Moves | Last::Message | Last::Other => false,
         }
     }
 
@@ -118,6 +140,7 @@ impl PlainReader {
         side: Option<Side>,
     ) -> Step {
         let read = plain::read_line(text, kind, side);
+        let mut last_line = lines.number();
         if side.is_none() && Scored::of(text).is_some_and(|scored| scored.is_side()) {
             lines.warn(Concern::DigitForSide);
         }
@@ -129,16 +152,89 @@ impl PlainReader {
             return Record::at(place, Ok(discs.with_side(side).into()));
         }
         self.last = if matches!(kind, Kind::Fen) { Last::Other } else { Last::FaultyMoves };
-        let (mut record, sequel) = read.map_err(|cause: Cause| cause.at(place))?;
-        if sequel == Sequel::Possible {
-            plain::play_continuations(&mut record.game, lines)?;
+        let (mut record, mut sequel) = read.map_err(|cause: Cause| cause.at(place))?;
+        while sequel != Sequel::Impossible
+            && let Some((number, text)) = plain::peek_content(lines)?
+        {
+            let goes_on = sequel.goes_on_in(&text, number > last_line + 1);
+            let raw = lines.peek()?.map_or("", |line| line.text);
+            // The number makes a line that begins with a move count as numbered moves.
+            if pgn::opens_annotation(raw)
+                || goes_on && transcript::is_annotated(&format!("1. {text}"))
+            {
+                return self.take_movetext(lines, record, sequel, place);
+            }
+            if !goes_on {
+                break;
+            }
+            lines.advance();
+            last_line = number;
+            sequel = transcript::play_line(&mut record, &text, sequel)
+                .map_err(|cause| cause.at(Place::Line(number)))?;
         }
-        let has_moves = !record.game.moves().is_empty();
-        self.last = if has_moves { Last::Moves } else { Last::Other };
-        if has_moves && sensei::take_entries(lines, &mut record.metadata, self.has_sensei_games)? {
-            self.has_sensei_games = true;
+        self.last = Last::Other;
+        if !record.game.moves().is_empty() {
+            self.take_caption(lines, &mut record, place)?;
         }
         Record::at(place, Ok(record))
+    }
+
+    /// Takes the lines after a transcript that give its result, its players and the like.
+    fn take_caption(
+        &mut self,
+        lines: &mut Lines<impl BufRead>,
+        record: &mut Record,
+        place: Place,
+    ) -> Result<(), ReadError> {
+        self.last = Last::Moves;
+        if caption::take_score(lines, record)? == Some(Score::WithNames) {
+            // What passed for the name of an opening was a label such as `Moves:`.
+            record.metadata.tags.retain(|(key, _)| key != opening::TAG);
+            self.last = Last::Message;
+        } else if record.metadata.tags.is_empty() {
+            self.has_sensei_games |= caption::take_entries(lines, record, self.has_sensei_games)?;
+        } else {
+            self.last = Last::Other;
+        }
+        if record.metadata.result.is_some_and(|result| result.contradicts(&record.game)) {
+            lines.warnings.add(Some(place), Concern::ResultDiffers);
+        }
+        Ok(())
+    }
+
+    /// Takes moves with comments, marks or side lines, which are PGN without tags. `record` has the
+    /// moves of any lines before the current one.
+    fn take_movetext(
+        &mut self,
+        lines: &mut Lines<impl BufRead>,
+        record: Record,
+        sequel: Sequel,
+        place: Place,
+    ) -> Step {
+        self.last = Last::Pgn;
+        Record::at(place, pgn::take_movetext(lines, &record.game, sequel, &self.preface)?)
+    }
+
+    /// Takes a board as GGF's `BO` spells it, whose first line is `text`.
+    fn take_bracketed(
+        &mut self,
+        lines: &mut Lines<impl BufRead>,
+        mut text: String,
+        place: Place,
+        side: Option<Side>,
+    ) -> Step {
+        lines.advance();
+        self.last = Last::Other;
+        for _ in 1..MAX_BRACKETED_LINES {
+            if text.contains(']') {
+                break;
+            }
+            let is_rest = |(_, line): &(u64, String)| !line.contains('[');
+            let Some((_, line)) = plain::peek_content(lines)?.filter(is_rest) else { break };
+            text.extend([" ", &line]);
+            lines.advance();
+        }
+        Record::at(place, plain::read_line(&text, &Kind::Board, side).map(|(record, _)| record))
     }
 
     fn take_diagram(&mut self, lines: &mut Lines<impl BufRead>, side: Option<Side>) -> Step {

@@ -1,16 +1,17 @@
 //! A game or a position, with what its file says about it.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use super::error::{Cause, Place, ReadError};
 use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
-use crate::game::tree::Branching;
+use crate::game::tree::{ROOT, Tree};
 
 /// One entry of a file. A lone position is a game without moves.
 ///
-/// To write one of your own, start from a [`Game`] or a [`Position`]:
+/// To write one of your own, start from a [`Game`], a [`Position`] or a [`Tree`]:
 ///
 /// ```
 /// use outflank::Game;
@@ -26,7 +27,7 @@ use crate::game::tree::Branching;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
-    /// The start and the moves, with every pass that a later move implies.
+    /// The main line of [`Record::tree`], with every pass that a later move implies.
     pub game: Game,
     /// An OBF list: moves in the game's last position, with the mover's exact margin in discs.
     pub scores: Vec<(Move, i32)>,
@@ -36,8 +37,10 @@ pub struct Record {
     pub metadata: Metadata,
     /// Where the record begins, if it was read from a file.
     pub place: Option<Place>,
-    /// All the lines of the file's game, if it has more than one. They are not checked.
-    pub(crate) variations: Vec<Branching>,
+    /// Absent while `game` holds all there is, so that a transcript or a board builds no tree.
+    pub(crate) tree: Option<Tree>,
+    /// How many of the file's variations are cut short, at something that is no legal move.
+    pub(crate) cut_variations: usize,
 }
 
 impl Record {
@@ -47,18 +50,67 @@ impl Record {
         read.map(placed).map_err(|cause| cause.at(place))
     }
 
-    /// The record once its game has become another, by moves played or taken back. Names and tags
-    /// stay, and all that was true only of the old moves goes.
+    /// The game with its variations, comments, marks, evaluations and times.
+    ///
+    /// Its main line is always [`Record::game`]. If that was changed in a record with variations or
+    /// annotations, the moves that it no longer has are a variation.
+    pub fn tree(&self) -> Cow<'_, Tree> {
+        match &self.tree {
+            Some(tree) if tree.game(tree.end(ROOT)) == self.game => Cow::Borrowed(tree),
+            Some(tree) if tree[ROOT].position == self.game.start() => {
+                let mut tree = tree.clone();
+                let play = |node, &turn| tree.play(node, turn).expect("a game is legal");
+                let end = self.game.moves().iter().fold(ROOT, play);
+                tree.end_main_line_at(end);
+                Cow::Owned(tree)
+            }
+            _ => Cow::Owned(Tree::of(&self.game)),
+        }
+    }
+
+    /// Replaces the tree, and [`Record::game`] by its main line. The result and the tags stay.
+    pub fn set_tree(&mut self, tree: Tree) {
+        self.game = tree.game(tree.end(ROOT));
+        self.tree = (!tree.is_plain()).then_some(tree);
+    }
+
+    /// The record once its game has become another, by moves played or taken back. Names, tags and
+    /// the [tree](Record::tree) stay. The result and the scores go, since they were true only of the
+    /// old moves.
     pub fn with_game(&self, game: &Game) -> Record {
         if *game == self.game {
             return self.clone();
         }
         let mut metadata =
             Metadata { result: None, ending: None, perfect_play: None, ..self.metadata.clone() };
-        let pairs = game.moves().iter().zip(self.game.moves());
-        metadata.notes.truncate(pairs.take_while(|(new, old)| new == old).count());
         metadata.tags.retain(|(key, _)| key != "Termination");
-        Record { metadata, ..game.clone().into() }
+        Record { metadata, tree: self.tree.clone(), ..game.clone().into() }
+    }
+
+    /// The evaluation and the time that the tree has for each move of the main line.
+    pub(crate) fn notes(&self) -> Vec<MoveNote> {
+        let tree = self.tree();
+        let annotations = tree.onward(ROOT).skip(1).map(|node| &tree[node].annotation);
+        annotations.map(|it| MoveNote { evaluation: it.evaluation, time: it.time }).collect()
+    }
+
+    /// Gives the first moves of the main line these evaluations and times.
+    pub(crate) fn with_notes(mut self, notes: &[MoveNote]) -> Record {
+        let mut tree = self.tree().into_owned();
+        let main_line: Vec<_> = tree.onward(ROOT).skip(1).collect();
+        for (node, note) in main_line.into_iter().zip(notes) {
+            let annotation = tree.annotation_mut(node);
+            (annotation.evaluation, annotation.time) = (note.evaluation, note.time);
+        }
+        self.set_tree(tree);
+        self
+    }
+
+    /// Adds to the list of scores, and says whether the move is legal and so was added.
+    pub(super) fn add_score(&mut self, scored @ (turn, _): (Move, i32)) -> bool {
+        let is_legal = self.game.position().play(turn).is_some();
+        self.scores.extend(is_legal.then_some(scored));
+        is_legal
     }
 
     /// The recorded result, or else that of the board if the game is over.
@@ -75,8 +127,17 @@ impl From<Game> for Record {
             score: None,
             metadata: Metadata::default(),
             place: None,
-            variations: Vec::new(),
+            tree: None,
+            cut_variations: 0,
         }
+    }
+}
+
+impl From<Tree> for Record {
+    fn from(tree: Tree) -> Record {
+        let mut record = Record::default();
+        record.set_tree(tree);
+        record
     }
 }
 
@@ -88,8 +149,8 @@ impl From<Position> for Record {
 
 /// What a file says about a game. None of it is checked against the moves.
 ///
-/// It also carries clocks, move times, evaluations and the way the game ended, from the reader to
-/// any [`Format`](super::Format) that has room for them.
+/// It also carries the clocks and the way the game ended, from the reader to any
+/// [`Format`](super::Format) that has room for them.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Metadata {
@@ -111,19 +172,11 @@ pub struct Metadata {
     pub(crate) black_clock: Option<TimeControl>,
     /// White's clock as the game begins.
     pub(crate) white_clock: Option<TimeControl>,
-    /// A note for each of [`Game::moves`], passes included. Missing ones at the end are empty.
-    pub(crate) notes: Vec<MoveNote>,
-    /// The other tags as keys and values, in order. SGF takes only keys of capital letters.
+    /// The other tags as keys and values, in order.
     pub tags: Vec<(String, String)>,
 }
 
 impl Metadata {
-    /// Notes what is known of a game's last move.
-    pub(crate) fn note_last_move(&mut self, game: &Game, note: MoveNote) {
-        self.notes.resize(game.moves().len().saturating_sub(1), MoveNote::default());
-        self.notes.push(note);
-    }
-
     /// The value of the first of the other tags that has this key.
     pub fn tag(&self, key: &str) -> Option<&str> {
         self.tags.iter().find(|(other, _)| other == key).map(|(_, value)| value.as_str())
@@ -165,6 +218,25 @@ impl Outcome {
         (empties >= 0).then(|| Outcome::Margin((lead + lead.signum() * empties).into()))
     }
 
+    /// A result as players type it, with Black first: `34-30` in discs, or `1-0` in points.
+    pub(super) fn typed(text: &str) -> Option<Outcome> {
+        let (black, white) = text.split_once(['-', ':'])?;
+        match (black.trim(), white.trim()) {
+            ("1/2", "1/2") | ("½", "½") | ("0.5", "0.5") => Some(Outcome::Margin(0.0)),
+            ("1", "0") => Some(Outcome::Win(Side::Black)),
+            ("0", "1") => Some(Outcome::Win(Side::White)),
+            (black, white) => Outcome::of_discs(black.parse().ok()?, white.parse().ok()?),
+        }
+    }
+
+    /// Whether a game that was played to its end has another result on the board.
+    pub(crate) fn contradicts(self, game: &Game) -> bool {
+        game.result().map(|margin| Outcome::Margin(margin.into())).is_some_and(|board| match self {
+            Outcome::Win(side) => board.winner() != Some(side),
+            margin => margin != board,
+        })
+    }
+
     /// The winner, or `None` for a draw.
     pub fn winner(self) -> Option<Side> {
         match self {
@@ -197,7 +269,7 @@ pub struct PerfectPlay {
     pub margin: i32,
 }
 
-/// What GGF records beside a move.
+/// The part of a move's annotation that GGF and the NBoard protocol spell beside the move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MoveNote {
     /// The margin that the mover expected, in discs.

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use super::error::{Cause, Place, ReadError};
 use super::record::{MoveNote, Record, Step};
-use super::replay;
+use super::replay::Builder;
 use crate::board::{Board, Move, Position, Side, Square};
 use crate::game::{Game, MAX_PLIES};
 
@@ -181,14 +181,12 @@ impl<R: BufRead> GamesReader<R> {
     /// fault.
     pub(super) fn read(&mut self) -> Step {
         let Some(ScoredGame { start, plies }) = self.next_game()? else { return Ok(None) };
-        let mut record = Record::from(Game::new(Position::from_board(start, Side::Black)));
+        let mut builder = Builder::new(Game::new(Position::from_board(start, Side::Black)));
         let replayed = plies.iter().try_for_each(|ply| {
-            replay::play(&mut record.game, Move::Place(ply.square))?;
             let evaluation = ply.score.map(|hundredths| f64::from(hundredths) / 100.0);
-            record.metadata.note_last_move(&record.game, MoveNote { evaluation, time: None });
-            Ok(())
+            builder.play_noted(None, Move::Place(ply.square), MoveNote { evaluation, time: None })
         });
-        Record::at(Place::Game(self.games_read), replayed.map(|()| record))
+        Record::at(Place::Game(self.games_read), replayed.map(|()| builder.finish()))
     }
 }
 

@@ -1,4 +1,7 @@
-//! SGF: `(;GM[2]SZ[8];B[f5];W[d6])`, a tree of which the first branch is the game.
+//! SGF: `(;GM[2]SZ[8];B[f5];W[d6])`, a tree in which the first branch at every fork is the game.
+
+use std::collections::HashMap;
+use std::fmt::Write;
 
 use nom::Parser;
 use nom::branch::alt;
@@ -12,13 +15,28 @@ use super::board::Discs;
 use super::characters::{Parsed, folded, whole};
 use super::error::{Cause, Excerpt};
 use super::names::{capitals, colour_word, initial, parse_move, parse_square};
+use super::parentheses::{self, GameText};
 use super::record::{Ending, Metadata, Outcome, Record};
-use super::replay;
-use super::tags::{Dialect, check_size, decimal, without_backslashes};
-use super::tree::Tree;
+use super::replay::Builder;
+use super::tags::{
+    Dialect, FOREIGN_TAG, check_size, decimal, decode, duration, encode, for_black,
+    with_backslashes, without_backslashes,
+};
 use crate::board::{Bitboard, Move, Position, Side, Square, squares};
-use crate::game::Game;
-use crate::game::tree::{self, Branching, ROOT};
+use crate::game::tree::{Branching, Mark, NodeId, ROOT, Tree};
+
+/// The characters that a comment may spell as a code such as `%0D`.
+const TEXT_CODES: &str = "\n\r%";
+
+/// The marks that SGF has a property for. Any other is written as `NAG[number]`.
+const MARKS: [(Mark, &str, &str); 6] = [
+    (Mark::GOOD, "TE", "1"),
+    (Mark::POOR, "BM", "1"),
+    (Mark::VERY_GOOD, "TE", "2"),
+    (Mark::VERY_POOR, "BM", "2"),
+    (Mark::INTERESTING, "IT", ""),
+    (Mark::DOUBTFUL, "DO", ""),
+];
 
 #[derive(Clone, Copy)]
 enum Token<'a> {
@@ -41,49 +59,81 @@ fn token(input: &str) -> Parsed<'_, Token<'_>> {
     preceded(multispace0, any).parse(input)
 }
 
+#[derive(Clone, Copy)]
 struct Property<'a> {
-    /// Counts from 1, which is the root.
-    node: usize,
     key: &'a str,
     value: &'a str,
 }
 
-/// The properties along the first branch at every fork: all that precede the first `)`.
-fn main_line(mut text: &str) -> impl Iterator<Item = Result<Property<'_>, Cause>> {
-    let (mut node, mut key) = (0, None);
+impl Property<'_> {
+    fn is_among(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.key.eq_ignore_ascii_case(key))
+    }
+
+    fn is_move(&self) -> bool {
+        self.is_among(&["B", "W"])
+    }
+}
+
+/// A token with each value joined to its key.
+enum Item<'a> {
+    Node,
+    Property(Property<'a>),
+    Open,
+    Close,
+}
+
+/// The items of a game. A fault is the last of them.
+fn items(mut text: &str) -> impl Iterator<Item = Result<Item<'_>, Cause>> {
+    let mut key = None;
     std::iter::from_fn(move || {
-        loop {
-            let fault = |text| Some(Err(Cause::expected("a property such as B[f5]", text)));
-            let before = std::mem::replace(&mut text, ")");
-            let Ok((rest, token)) = token(before) else { return fault(before) };
-            match (token, key) {
-                (Token::Close, _) => return None,
-                (Token::Value(_), None) => return fault(before),
-                (Token::Value(value), Some(key)) => {
-                    text = rest;
-                    return Some(Ok(Property { node, key, value }));
+        while !text.is_empty() {
+            let before = std::mem::take(&mut text);
+            let fault = || Some(Err(Cause::expected("a property such as B[f5]", before)));
+            let Ok((rest, token)) = token(before) else { return fault() };
+            let item = match (token, key.take()) {
+                (Token::Value(_), None) => return fault(),
+                (Token::Value(value), Some(name)) => {
+                    key = Some(name);
+                    Item::Property(Property { key: name, value })
                 }
-                (Token::Key(name), _) => key = Some(name),
-                (Token::Node, _) => (node, key) = (node + 1, None),
-                (Token::Open, _) => key = None,
-            }
+                (Token::Key(name), _) => {
+                    (text, key) = (rest, Some(name));
+                    continue;
+                }
+                (Token::Node, _) => Item::Node,
+                (Token::Open, _) => Item::Open,
+                (Token::Close, _) => Item::Close,
+            };
             text = rest;
+            return Some(Ok(item));
         }
+        None
+    })
+}
+
+/// The properties along the first branch at every fork, each with whether it is in the root node.
+fn main_line(text: &str) -> impl Iterator<Item = (bool, Property<'_>)> {
+    let mut nodes = 0;
+    let items = items(text).map_while(Result::ok).take_while(|item| !matches!(item, Item::Close));
+    items.filter_map(move |item| {
+        nodes += usize::from(matches!(item, Item::Node));
+        if let Item::Property(property) = item { Some((nodes <= 1, property)) } else { None }
     })
 }
 
 /// Whether a game in parentheses is SGF rather than GGF: by `GM`, or else by having SGF's own keys.
 pub(super) fn is_sgf(text: &str) -> bool {
-    let properties = || main_line(text).map_while(Result::ok);
-    match properties().find(|property| property.key.eq_ignore_ascii_case("GM")) {
-        Some(game) => folded(game.value).trim().parse::<u32>().is_ok(),
-        None => properties().any(|p| p.node > 1 || matches!(p.key, "FF" | "SZ" | "AB" | "AW")),
+    match main_line(text).find(|(_, property)| property.is_among(&["GM"])) {
+        Some((_, game)) => folded(game.value).trim().parse::<u32>().is_ok(),
+        None => main_line(text)
+            .any(|(is_in_root, it)| !is_in_root || matches!(it.key, "FF" | "SZ" | "AB" | "AW")),
     }
 }
 
-/// What the properties of the main line add up to.
+/// What the nodes that have been read add up to.
 #[derive(Default)]
-struct Contents<'a> {
+struct Contents {
     is_othello: bool,
     rows: Rows,
     metadata: Metadata,
@@ -91,8 +141,11 @@ struct Contents<'a> {
     discs: Option<Discs>,
     cleared: Bitboard,
     first_mover: Option<Side>,
-    moves: Vec<(Side, &'a str)>,
-    node_of_first_move: Option<usize>,
+    /// The side to move in a set-up position that neither states nor implies one.
+    given_side: Option<Side>,
+    /// Whether the start position is settled, which it is at the first move.
+    has_start: bool,
+    builder: Builder,
 }
 
 /// Which row the second letter of a point such as `fe` counts from.
@@ -106,7 +159,8 @@ enum Rows {
 
 /// Whether GoGui wrote the game. It names no game type, and so only its size tells Othello from Go.
 fn is_from_gogui(text: &str) -> bool {
-    let root = || main_line(text).map_while(Result::ok).take_while(|property| property.node == 1);
+    let root =
+        || main_line(text).map_while(|(is_in_root, property)| is_in_root.then_some(property));
     let value = |key| root().find(|property| property.key == key).map(|property| property.value);
     let is_gogui = |program: &str| program.to_ascii_lowercase().starts_with("gogui");
     value("GM").is_none() && value("SZ").is_some() && value("AP").is_some_and(is_gogui)
@@ -130,99 +184,118 @@ fn holds_a_move(value: &str) -> bool {
 
 /// `side` is for a set-up position that neither states nor implies its side to move.
 pub(super) fn read(
-    Tree { text, is_guessed, is_declared }: &Tree,
+    GameText { text, is_guessed, is_declared }: &GameText,
     side: Option<Side>,
 ) -> Result<Record, Cause> {
-    let mut contents = Contents::default();
+    let mut contents = Contents { given_side: side, ..Contents::default() };
     if is_from_gogui(text) {
         (contents.is_othello, contents.rows) = (true, Rows::FromLast);
     }
-    for property in main_line(text) {
-        let property = property?;
-        if *is_guessed && may_hide_a_move(property.value)
-            || *is_declared && holds_a_move(property.value)
-        {
-            let cause = "the end of a value depends on the encoding, which CA does not name rightly; give --encoding";
-            return Err(Cause::Inconsistent(cause));
+    let (mut properties, mut nodes) = (Vec::new(), 0);
+    for item in items(text) {
+        if let Ok(Item::Property(property)) = item {
+            if *is_guessed && may_hide_a_move(property.value)
+                || *is_declared && holds_a_move(property.value)
+            {
+                let cause = "the end of a value depends on the encoding, which CA does not name rightly; give --encoding";
+                contents.builder.refuse(Cause::Inconsistent(cause))?;
+            }
+            properties.push(property);
+            continue;
         }
-        contents.add(&property)?;
+        contents.add_node(&properties, nodes <= 1)?;
+        properties.clear();
+        match item {
+            Ok(Item::Open) => contents.builder.fork(),
+            Ok(Item::Close) => {
+                contents.settle_start(None)?;
+                contents.builder.close();
+            }
+            Ok(_) => nodes += 1,
+            Err(cause) => contents.builder.refuse(cause)?,
+        }
     }
-    if !contents.is_othello {
-        return Err(Cause::Inconsistent("GM[2] is missing, and SGF without it is a game of Go"));
-    }
-    let mut game = Game::new(contents.start(side)?);
-    for (side, text) in contents.moves {
-        let turn = turn(&folded(text), contents.rows)
-            .ok_or_else(|| replay::unreadable_move(&game, text))?;
-        replay::play_as(&mut game, side, turn)?;
-    }
-    Ok(Record {
-        metadata: contents.metadata,
-        variations: variations(text, contents.rows),
-        ..game.into()
-    })
+    Ok(Record { metadata: contents.metadata, ..contents.builder.finish() })
 }
 
-/// All the lines of a game, if it has more than one.
-fn variations(mut text: &str, rows: Rows) -> Vec<Branching> {
-    let (mut series, mut is_move, mut has_moves) = (Vec::new(), false, false);
-    if text.matches('(').nth(1).is_none() {
-        return series;
-    }
-    while let Ok((rest, token)) = token(text) {
-        match token {
-            Token::Open => series.push(Branching::Fork),
-            Token::Close => series.push(Branching::Close),
-            Token::Key(key) => {
-                let is_among = |keys: &[&str]| keys.iter().any(|it| key.eq_ignore_ascii_case(it));
-                is_move = is_among(&["B", "W"]);
-                has_moves |= is_move;
-                // A line cannot go on from a board that was changed by hand.
-                if has_moves && is_among(&["AB", "AW", "AE"]) {
-                    series.push(Branching::Unreadable);
-                }
+impl Contents {
+    /// The properties of a node stand in any order. So those of the game are read first, then the
+    /// move is played, and then the rest is attached to it.
+    fn add_node(&mut self, properties: &[Property<'_>], is_root: bool) -> Result<(), Cause> {
+        let mut annotations = Vec::new();
+        for property in properties.iter().filter(|property| !property.is_move()) {
+            let key = property.key.to_ascii_uppercase();
+            if !self.add_to_game(&key, property.value, is_root)? {
+                annotations.push((key, property.value));
             }
-            Token::Value(value) if is_move => series
-                .push(turn(&folded(value), rows).map_or(Branching::Unreadable, Branching::Move)),
-            Token::Value(_) | Token::Node => {}
         }
-        text = rest;
-    }
-    if series.iter().filter(|&&step| step == Branching::Fork).count() > 1 {
-        series
-    } else {
-        Vec::new()
-    }
-}
-
-impl<'a> Contents<'a> {
-    fn add(&mut self, &Property { node, key, value }: &Property<'a>) -> Result<(), Cause> {
-        let key = key.to_ascii_uppercase();
-        let plain = folded(value);
-        let is_after_moves = self.node_of_first_move.is_some_and(|first| first < node);
-        match (key.as_str(), plain.trim()) {
-            ("B" | "W", _) => {
-                self.node_of_first_move.get_or_insert(node);
-                self.moves.push((side(&key)?, value));
+        let mut has_move = false;
+        for Property { key, value } in properties.iter().filter(|property| property.is_move()) {
+            let side = if key.eq_ignore_ascii_case("B") { Side::Black } else { Side::White };
+            self.settle_start(Some(side))?;
+            match turn(&folded(value), self.rows) {
+                Some(turn) => _ = self.builder.play(Some(side), turn)?,
+                None => self.builder.refuse_word(value)?,
             }
-            ("AB" | "AW" | "AE", _) if is_after_moves => {
-                return Err(Cause::Inconsistent("discs are set up after the first move"));
+            has_move = true;
+        }
+        for (key, value) in annotations {
+            let text = decode(&without_backslashes(value), TEXT_CODES);
+            if key == "C" && !has_move && !is_root {
+                self.builder.ahead.add_introduction(&text);
+            } else {
+                self.annotate(key, text);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a property if it is about the whole game, and says whether it is.
+    fn add_to_game(&mut self, key: &str, value: &str, is_root: bool) -> Result<bool, Cause> {
+        match (key, folded(value).trim()) {
+            ("AB" | "AW" | "AE", _) if self.has_start => {
+                self.builder.refuse(Cause::Inconsistent("discs are set up after the first move"))?
             }
             ("AB" | "AW", points) => self.set_up(points, side(&key[1..])?)?,
             ("AE", points) => self.cleared |= rectangle(points, self.rows)?,
-            ("PL", mover) if !is_after_moves => self.first_mover = Some(side(mover)?),
+            ("PL", mover) if !self.has_start => self.first_mover = Some(side(mover)?),
+            // The first two describe the file, and the rules decide whose turn it is later.
+            ("FF" | "CA" | "PL", _) => {}
+            _ if !self.builder.is_in_main_line() => return Ok(false),
             ("GM", "2") => self.is_othello = true,
             ("GM", game) => return Err(Cause::GameType(Excerpt::of(game))),
             ("SZ", size) => check_size(size)?,
             ("RE", result) => (self.metadata.result, self.metadata.ending) = outcome(result),
-            // The first two describe the file, and later nodes hold comments and marks.
-            ("FF" | "CA" | "PL", _) => {}
             // GoGui writes the komi of Go into every game.
             ("KM", _) if self.rows == Rows::FromLast => {}
-            _ if node > 1 && !matches!(key.as_str(), "PB" | "PW" | "EV" | "DT") => {}
-            _ => Dialect::Sgf.keep(&mut self.metadata, &key, &without_backslashes(value))?,
+            (FOREIGN_TAG, _) if let Some((key, value)) = value.split_once(':') => {
+                Dialect::Sgf.keep(&mut self.metadata, key, &without_backslashes(value))?
+            }
+            ("PB" | "PW" | "EV" | "DT", _) => {
+                Dialect::Sgf.keep(&mut self.metadata, key, &without_backslashes(value))?
+            }
+            _ if is_root && Dialect::Sgf.allows(key) => {
+                Dialect::Sgf.keep(&mut self.metadata, key, &without_backslashes(value))?
+            }
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
+    }
+
+    fn annotate(&mut self, key: String, text: String) {
+        let mover = self.builder.mover();
+        let marks = || MARKS.iter().filter(|mark| mark.1 == key);
+        let mark = marks().find(|mark| mark.2 == text).or(marks().next()).map(|mark| mark.0);
+        self.builder.annotate(|annotation| match key.as_str() {
+            "C" => annotation.add_comment(&text),
+            "V" if let Some(discs) = decimal(&text) => {
+                annotation.evaluation = Some(for_black(discs, mover))
+            }
+            "MT" if let Some(time) = duration(&text) => annotation.time = Some(time),
+            "NAG" if let Ok(number) = text.parse() => annotation.marks.push(Mark(number)),
+            _ if let Some(mark) = mark => annotation.marks.push(mark),
+            _ => annotation.properties.push((key, text)),
+        });
     }
 
     fn set_up(&mut self, points: &str, side: Side) -> Result<(), Cause> {
@@ -236,13 +309,23 @@ impl<'a> Contents<'a> {
         Ok(())
     }
 
-    fn start(&self, given: Option<Side>) -> Result<Position, Cause> {
+    /// Sets up the start position, unless that is done. `first_move` is the side that makes it.
+    fn settle_start(&mut self, first_move: Option<Side>) -> Result<(), Cause> {
+        if std::mem::replace(&mut self.has_start, true) {
+            return Ok(());
+        }
+        if !self.is_othello {
+            return Err(Cause::Inconsistent(
+                "GM[2] is missing, and SGF without it is a game of Go",
+            ));
+        }
         let mut discs = self.discs.unwrap_or(Discs::of(Position::START));
         if self.discs.is_none() {
             squares(self.cleared).for_each(|square| discs.set(square, None));
         }
-        let implied = self.discs.and(self.moves.first().map(|&(side, _)| side).or(given));
-        discs.position(self.first_mover.or(implied), "add PL[B] or PL[W], or give --side")
+        let side = self.first_mover.or(self.discs.and(first_move.or(self.given_side)));
+        self.builder.set_start(discs.position(side, "add PL[B] or PL[W], or give --side")?);
+        Ok(())
     }
 }
 
@@ -284,7 +367,7 @@ fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
         return (Some(Outcome::Margin(0.0)), None);
     }
     let Some((Ok(winner), manner)) = text.split_once('+').map(|(won, how)| (side(won), how)) else {
-        return (None, None);
+        return (Outcome::typed(text), None);
     };
     let sign = if winner == Side::Black { 1.0 } else { -1.0 };
     let margin = decimal(manner).map(|discs| Outcome::Margin(sign * discs));
@@ -299,23 +382,83 @@ fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
     (margin.or(Some(Outcome::Win(winner))), ending)
 }
 
-/// The record on one line, with squares and passes as Edax spells them. Its game is the main line of
-/// `lines`.
-pub(super) fn write(record: &Record, lines: &tree::Tree) -> String {
+/// The record with squares and passes as Edax spells them. It is one line, unless a comment has
+/// several.
+pub(super) fn write(record: &Record) -> String {
+    let tree = record.tree();
     let mut tags = Dialect::Sgf.tags_to_write(&record.metadata);
     tags.extend(result_text(record).map(|result| ("RE", result)));
-    let tags: String = tags.iter().map(|(key, value)| format!("{key}[{value}]")).collect();
-    let mut moves = String::new();
-    lines.walk(ROOT, &mut |step, node| {
-        let side = initial(lines[lines.parent(node)].position.side_to_move());
-        moves += &match step {
-            Branching::Move(Move::Pass) => format!(";{side}[{}]", capitals(Move::Pass)),
-            Branching::Move(turn) => format!(";{side}[{turn}]"),
-            Branching::Close => ")".to_owned(),
-            _ => "(".to_owned(),
-        };
+    let mut text = "(;GM[2]FF[4]CA[UTF-8]SZ[8]".to_owned();
+    write_properties(tags, &mut text);
+    text += &setup_text(record.game.start());
+    write_annotation(&tree, ROOT, &mut text);
+    tree.walk(ROOT, &mut |step, node| match step {
+        Branching::Move(turn) => {
+            let introduction = &tree[node].annotation.introduction;
+            if !introduction.is_empty() {
+                _ = write!(text, ";C[{}]", escape_text(introduction));
+            }
+            let side = initial(tree[tree.parent(node)].position.side_to_move());
+            _ = match turn {
+                Move::Pass => write!(text, ";{side}[{}]", capitals(turn)),
+                Move::Place(_) => write!(text, ";{side}[{turn}]"),
+            };
+            write_annotation(&tree, node, &mut text);
+        }
+        Branching::Close => text.push(')'),
+        _ => text.push('('),
     });
-    format!("(;GM[2]FF[4]CA[UTF-8]SZ[8]{tags}{}{moves})", setup_text(record.game.start()))
+    text + ")"
+}
+
+/// Writes all of a node's annotation but its introduction.
+fn write_annotation(tree: &Tree, node: NodeId, text: &mut String) {
+    let annotation = &tree[node].annotation;
+    if annotation.is_empty() {
+        return;
+    }
+    let mut fields = Vec::new();
+    for (index, &mark) in annotation.marks.iter().enumerate() {
+        // SGF allows one verdict on a move, and none where there is no move.
+        let own = MARKS.iter().find(|known| known.0 == mark && index == 0 && node != ROOT);
+        fields.push(own.map_or(("NAG", mark.0.to_string()), |own| (own.1, own.2.to_owned())));
+    }
+    let mover = tree[tree.parent(node)].position.side_to_move();
+    fields.extend(annotation.evaluation.map(|discs| ("V", for_black(discs, mover).to_string())));
+    fields.extend(annotation.time.map(|time| ("MT", time.as_secs_f64().to_string())));
+    if !annotation.comment.is_empty() {
+        fields.push(("C", escape_text(&annotation.comment)));
+    }
+    write_properties(fields, text);
+    let others = annotation.properties.iter().filter(|(key, _)| Dialect::Sgf.allows(key));
+    let others: Vec<_> = others.map(|(key, value)| (key.as_str(), escape_text(value))).collect();
+    // In the root node they would be read as tags of the game.
+    if node == ROOT && !others.is_empty() {
+        text.push(';');
+    }
+    write_properties(others, text);
+}
+
+/// Writes escaped values. A key may stand only once in a node, so its values come together.
+fn write_properties(mut properties: Vec<(&str, String)>, text: &mut String) {
+    let mut first_places = HashMap::new();
+    for (index, (key, _)) in properties.iter().enumerate() {
+        first_places.entry(*key).or_insert(index);
+    }
+    properties.sort_by_key(|(key, _)| first_places[key]);
+    for values in properties.chunk_by(|one, other| one.0 == other.0) {
+        *text += values[0].0;
+        values.iter().for_each(|(_, value)| text.extend(["[", value, "]"]));
+    }
+}
+
+/// Line breaks stay as they are, unless the next line would pass for the start of another game.
+fn escape_text(text: &str) -> String {
+    let needs_code = |character, rest: &str| match character {
+        '\n' => parentheses::opens_game(rest.split('\n').next().unwrap_or_default()),
+        _ => character == '\r',
+    };
+    with_backslashes(encode(text, TEXT_CODES, needs_code), ']')
 }
 
 fn setup_text(start: Position) -> String {

@@ -3,12 +3,17 @@
 use std::{fmt, mem};
 
 use super::error::Place;
+use crate::util::text::counted;
+
+/// A caller that never takes its warnings must not run out of memory.
+const MAX_UNTAKEN: usize = 1000;
 
 /// Something that a user should hear of, although no record failed. Each kind comes once for each
-/// [`Reader`](super::Reader). It displays like a [`ReadError`](super::ReadError).
+/// [`Reader`](super::Reader), except that every game with a damaged variation is named. It displays
+/// like a [`ReadError`](super::ReadError).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    line: Option<u64>,
+    place: Option<Place>,
     concern: Concern,
 }
 
@@ -24,8 +29,10 @@ pub(super) enum Concern {
         "a 0 or 1 after a board is read as Black or White to move; if it is a score, give --side"
     )]
     DigitForSide,
-    #[error("0 is read as Black to move, and 1 as White")]
-    DigitInSideColumn,
+    #[error("{} cut short at what is no legal move", counted(.0, "variation"))]
+    CutVariations(usize),
+    #[error("the result after the moves is not that of the board; it is kept as it is written")]
+    ResultDiffers,
     #[error("left out, since it arrived after its game had been answered")]
     Late,
     #[error(
@@ -36,8 +43,8 @@ pub(super) enum Concern {
 
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(number) => write!(formatter, "{}: {}", Place::Line(number), self.concern),
+        match self.place {
+            Some(place) => write!(formatter, "{place}: {}", self.concern),
             None => self.concern.fmt(formatter),
         }
     }
@@ -47,23 +54,35 @@ impl fmt::Display for Warning {
 #[derive(Default)]
 pub(super) struct Warnings {
     untaken: Vec<Warning>,
-    taken: Vec<Concern>,
+    /// The kinds that are not to come again.
+    given: Vec<Concern>,
 }
 
 impl Warnings {
-    pub fn add(&mut self, line: Option<u64>, concern: Concern) {
-        if !self.taken.contains(&concern) && self.untaken.iter().all(|it| it.concern != concern) {
-            self.untaken.push(Warning { line, concern });
+    pub fn add(&mut self, place: Option<Place>, concern: Concern) {
+        let is_new = match concern {
+            Concern::CutVariations(_) => self.untaken.len() < MAX_UNTAKEN,
+            _ => !self.given.contains(&concern),
+        };
+        if is_new {
+            self.untaken.push(Warning { place, concern });
+            self.given.extend(Some(concern).filter(|it| !matches!(it, Concern::CutVariations(_))));
         }
     }
 
     /// Drops a warning about this line or a later one, which has turned out to be needless.
     pub fn withdraw(&mut self, from_line: u64, concern: Concern) {
-        self.untaken.retain(|it| it.concern != concern || it.line < Some(from_line));
+        let is_needless = |it: &Warning| {
+            it.concern == concern
+                && matches!(it.place, Some(Place::Line(line)) if line >= from_line)
+        };
+        if let Some(index) = self.untaken.iter().position(is_needless) {
+            self.untaken.remove(index);
+            self.given.retain(|&given| given != concern);
+        }
     }
 
     pub fn take(&mut self) -> Vec<Warning> {
-        self.taken.extend(self.untaken.iter().map(|warning| warning.concern));
         mem::take(&mut self.untaken)
     }
 }

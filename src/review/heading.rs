@@ -53,7 +53,12 @@ fn result(Record { game, metadata, .. }: &Record) -> (String, Option<String>) {
             let gets = if margin == 0 { "the players share" } else { "the winner gets" };
             let empties = counted(end.empties(), "empty square");
             let why = format!("Neither side could move at {discs}, and {gets} the {empties}.");
-            (final_score(margin), (end.empties() > 0).then_some(why))
+            let differs = metadata.result.is_some_and(|result| result.contradicts(game));
+            let recorded = "That is the result on the board; the record gives another.".to_owned();
+            (
+                final_score(margin),
+                differs.then_some(recorded).or((end.empties() > 0).then_some(why)),
+            )
         }
         (None, None, Some(outcome)) => {
             let result = match outcome {
@@ -85,6 +90,7 @@ mod tests {
         assert_eq!(wipe_out.result, "64-0");
         let why = "Neither side could move at 13-0, and the winner gets the 51 empty squares.";
         assert_eq!(wipe_out.explanation.unwrap(), why);
+        assert!(heading("e6f4e3f6g5d6e7f5c5 30-34").explanation.unwrap().contains("another"));
         for (tag, result) in [
             ("RE[W+T]", "White won on time"),
             ("RE[B+R]", "Black won by resignation"),

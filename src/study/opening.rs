@@ -8,7 +8,6 @@ use super::saved;
 use super::state::{MAX_MOVES, Study};
 use super::view::title;
 use crate::notation::{Reader, Record};
-use crate::util::text::counted;
 
 /// Several times a year of the WTHOR archive. A page can still list so many.
 const MAX_GAMES: usize = 20_000;
@@ -60,16 +59,10 @@ impl Opened {
         }
         let place = record.place.map(|place| format!("{place}: ")).unwrap_or_default();
         let mut study = Study::of(record);
-        let broken = study.tree.graft(&study.source.variations, MAX_MOVES + 1);
+        study.tree.graft(&study.source.tree().series(), MAX_MOVES + 1);
         if study.tree.contains(MAX_MOVES + 1) {
             self.note(format!("{place}its lines have more than the limit of {MAX_MOVES} moves"));
             return Ok(());
-        }
-        if broken > 0 {
-            self.note(format!(
-                "{place}{} cut short at what is no legal move",
-                counted(broken, "variation")
-            ));
         }
         self.games.push(Entry { title: title(&study.source), saved: saved::save(&study) });
         Ok(())

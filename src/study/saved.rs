@@ -58,7 +58,7 @@ pub(super) fn save(study: &Study) -> String {
         version: VERSION,
         start: Text(study.source.game.start()),
         source: spelled(&Tree::of(&study.source.game)),
-        tags: Tags::of(&study.source.metadata),
+        tags: Tags::of(&study.source),
         lines: spelled(&study.tree),
         current: renumbered(study.current),
         mode: match study.mode {
@@ -95,7 +95,7 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
         return Err(damaged("it points past its moves"));
     }
     Ok(Study {
-        source: Record { metadata: tags.into_metadata(), ..source.game(source.end(ROOT)).into() },
+        source: tags.into_record(source),
         tree,
         current,
         mode,
@@ -121,7 +121,7 @@ fn step(word: &str) -> Branching {
 }
 
 impl Tags {
-    fn of(metadata: &Metadata) -> Tags {
+    fn of(record: &Record) -> Tags {
         let Metadata {
             black,
             white,
@@ -132,9 +132,9 @@ impl Tags {
             perfect_play,
             black_clock,
             white_clock,
-            notes,
             tags,
-        } = metadata.clone();
+        } = record.metadata.clone();
+        let notes = if record.tree.is_some() { record.notes() } else { Vec::new() };
         let (margin, winner) = match result {
             Some(Outcome::Margin(margin)) => (Some(margin), None),
             Some(Outcome::Win(side)) => (None, Some(Text(side))),
@@ -154,11 +154,11 @@ impl Tags {
         }
     }
 
-    fn into_metadata(self) -> Metadata {
+    fn into_record(self, moves: Tree) -> Record {
         let [black, white] = self.names;
         let [black_clock, white_clock] =
             self.clocks.map(|clock| clock.map(|(clock, grace)| TimeControl { grace, ..clock }));
-        Metadata {
+        let metadata = Metadata {
             black,
             white,
             event: self.event,
@@ -170,12 +170,10 @@ impl Tags {
                 .map(|(empties, margin)| PerfectPlay { empties, margin }),
             black_clock,
             white_clock,
-            notes: self
-                .notes
-                .into_iter()
-                .map(|(evaluation, time)| MoveNote { evaluation, time })
-                .collect(),
             tags: self.others,
-        }
+        };
+        let note = |(evaluation, time)| MoveNote { evaluation, time };
+        let notes: Vec<_> = self.notes.into_iter().map(note).collect();
+        Record { metadata, ..moves.into() }.with_notes(&notes)
     }
 }

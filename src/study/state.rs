@@ -98,7 +98,13 @@ impl Study {
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Board | Format::Diagram | Format::Obf => format.write(&self.position().into()),
-            _ => format.write_tree(&self.record(), &self.tree.stopping_at(self.main_end())),
+            _ => {
+                let (mut record, mut tree) = (self.record(), self.tree.clone());
+                let notes = record.notes();
+                tree.end_main_line_at(self.main_end());
+                record.set_tree(tree);
+                format.write(&record.with_notes(&notes))
+            }
         }
     }
 

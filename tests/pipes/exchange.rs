@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use outflank::notation::Reader;
+
 use crate::harness::{board_line, random_game, run, true_score};
 
 const AFTER_F5: &str = "---------------------------OX------XXX-------------------------- O";
@@ -50,6 +52,37 @@ fn our_own_output_reads_back() {
     }
     let review = run("review --depth 1 --solve-from 4 --format jsonl", &transcripts);
     assert_eq!(run("convert --to transcript", &review.stdout).stdout, transcripts);
+}
+
+#[test]
+fn exact_scores_reach_obf_and_estimates_do_not() {
+    let positions = (0..40).map(|seed| random_game(seed, 7).position()).filter(|it| !it.is_over());
+    let positions: Vec<_> = positions.collect();
+    let boards: String = positions.iter().copied().map(board_line).collect();
+    for format in ["tsv", "jsonl"] {
+        let obf = |command| {
+            let converted = run(
+                "convert --to obf",
+                &run(&format!("{command} --format {format}"), &boards).stdout,
+            );
+            assert_eq!(converted.stderr, "");
+            let records = Reader::new(converted.stdout.as_bytes());
+            records.map(|record| record.unwrap().scores).collect::<Vec<_>>()
+        };
+        let (all, best) = (obf("solve --multipv all"), obf("solve"));
+        for (index, position) in positions.iter().enumerate() {
+            assert_eq!((all[index].len(), best[index].len()), (position.legal_moves().count(), 1));
+            assert_eq!(best[index][0].1, true_score(*position));
+            for &(turn, score) in &all[index] {
+                assert_eq!(score, -true_score(position.play(turn).unwrap()), "{format}");
+            }
+        }
+        let estimated = run(&format!("analyze --depth 2 --multipv all --format {format} f5"), "");
+        assert_eq!(run("convert --to obf", &estimated.stdout).stdout, format!("{AFTER_F5};\n"));
+    }
+    let refused = run("convert --to obf", &run("solve --multipv all", &boards).stdout);
+    assert!(refused.stdout.is_empty() && refused.stderr.lines().count() == 1, "{}", refused.stderr);
+    assert!(refused.stderr.contains("--format jsonl"), "{}", refused.stderr);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console::complain;
 use super::input::{self, HintArguments};
-use crate::notation::{Format, Record};
+use crate::notation::{Format, LeftOut, Record};
 use crate::util::text::escaped;
 
 #[derive(clap::Args)]
@@ -43,7 +43,13 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     // The writer of a pipe may wait for each answer. Files are faster without a write a record.
     let answers_at_once = input::may_wait(&arguments.files);
     let is_terminal = io::stdout().is_terminal();
+    let mut left_out = LeftOut::default();
     for entry in input::entries(&arguments.files, arguments.hints) {
+        if let Ok(record) = &entry.record
+            && !arguments.asks_for_positions()
+        {
+            left_out |= arguments.to.left_out(record);
+        }
         match entry.record {
             // A file keeps a name as it is, but on a terminal that could be a command.
             Ok(record) if is_terminal => {
@@ -62,10 +68,22 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     output.flush()?;
+    // Whoever asks for a transcript knows that it has no names.
+    if left_out.goes_beyond_tags() || arguments.to != Format::Transcript && !left_out.is_empty() {
+        complain(&format!(
+            "warning: left out, since {} cannot hold them: {left_out}",
+            arguments.to
+        ));
+    }
     Ok(status)
 }
 
 impl Arguments {
+    /// Whether positions are to be taken out of the games, so that nothing else is missed.
+    fn asks_for_positions(&self) -> bool {
+        self.every_position || self.to.is_for_a_position()
+    }
+
     fn text_of(&self, record: &Record) -> String {
         // Records of several lines are easier to tell apart with a blank line between them.
         let end = if matches!(self.to, Format::Diagram | Format::Pgn) { "\n\n" } else { "\n" };

@@ -3,12 +3,10 @@
 mod comment;
 mod write;
 
-use std::time::Duration;
-
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_until;
-use nom::character::complete::{alphanumeric1, char, digit1, multispace0};
+use nom::character::complete::{alphanumeric1, char, multispace0};
 use nom::combinator::{opt, peek, recognize, verify};
 use nom::multi::many_till;
 use nom::sequence::{preceded, terminated};
@@ -20,17 +18,18 @@ use super::characters::{Parsed, folded, whole};
 use super::error::{Cause, Excerpt, ParseError};
 use super::names::parse_move;
 use super::record::{Ending, Metadata, MoveNote, Outcome, Record};
-use super::replay;
-use super::tags::{Dialect, check_size, decimal};
+use super::replay::{self, Builder};
+use super::tags::{Dialect, check_type, decimal, duration};
 use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 
-/// Longer times are taken for garbage, which also keeps sums of them from overflowing.
-const MAX_SECONDS: f64 = 1e9;
 /// The suffixes of `RE`.
 const ENDINGS: [(&str, Ending); 3] =
     [("r", Ending::Resignation), ("t", Ending::Timeout), ("s", Ending::Agreement)];
+
+/// The key under which the comment on the whole game stands inside `CO`.
+const GAME_COMMENT: &str = "C";
 
 /// Reads text that is one GGF game.
 pub(crate) fn parse_ggf(text: &str) -> Result<Record, ParseError> {
@@ -92,7 +91,7 @@ fn interpret(properties: &[(&str, &str)]) -> Result<Record, Cause> {
             "B" => moves.push((Side::Black, value)),
             "W" => moves.push((Side::White, value)),
             "BO" if start.is_some() => return Err(Cause::Inconsistent("BO is given twice")),
-            "BO" => start = Some(start_position(&folded(value))?),
+            "BO" => start = Some(board::parse_sized(&folded(value), None)?),
             key => read_tag(&mut metadata, key, value)?,
         }
     }
@@ -100,17 +99,23 @@ fn interpret(properties: &[(&str, &str)]) -> Result<Record, Cause> {
     if start.is_none() && is_random_start {
         return Err(Cause::Inconsistent("a game with a random start has no BO"));
     }
-    let mut game = Game::new(start.unwrap_or(Position::START));
-    for (side, text) in moves {
-        let (turn, note) =
-            parse_ggf_move(text).ok_or_else(|| replay::unreadable_move(&game, text))?;
-        let length_before = game.moves().len();
-        replay::play_as(&mut game, side, turn)?;
-        if game.moves().len() > length_before {
-            metadata.note_last_move(&game, note);
+    let mut builder = Builder::new(Game::new(start.unwrap_or(Position::START)));
+    for (key, value) in std::mem::take(&mut metadata.tags) {
+        // The comment holds these where GGF's own tags could not hold them exactly.
+        match key.as_str() {
+            "TB" => metadata.black_clock = time_control(&value),
+            "TW" => metadata.white_clock = time_control(&value),
+            "RE" => metadata.result = metadata.result.or(Outcome::typed(&value)),
+            GAME_COMMENT => builder.annotate(|root| root.add_comment(&value)),
+            _ => metadata.tags.push((key, value)),
         }
     }
-    Ok(Record { metadata, ..game.into() })
+    for (side, text) in moves {
+        let fault = || replay::unreadable_move(builder.main_line(), text);
+        let (turn, note) = parse_ggf_move(text).ok_or_else(fault)?;
+        builder.play_noted(Some(side), turn, note)?;
+    }
+    Ok(Record { metadata, ..builder.finish() })
 }
 
 fn read_tag(metadata: &mut Metadata, key: &str, value: &str) -> Result<(), Cause> {
@@ -147,30 +152,6 @@ pub(super) fn is_othello(game: &str) -> bool {
     ["othello", "reversi"].iter().any(|name| game.trim().eq_ignore_ascii_case(name))
 }
 
-/// `TY` is a size and letters in any order. The number after `r` counts discs.
-fn check_type(kind: &str) -> Result<(), Cause> {
-    let kind = kind.to_ascii_lowercase();
-    let mut rest = kind.as_str();
-    while let Some(first) = rest.chars().next() {
-        if let Ok((after, (random, number))) = (opt(char::<_, ()>('r')), digit1).parse(rest) {
-            random.map_or_else(|| check_size(number), |_| Ok(()))?;
-            rest = after;
-        } else {
-            rest = &rest[first.len_utf8()..];
-        }
-    }
-    if kind.contains('a') { Err(Cause::AntiGame) } else { Ok(()) }
-}
-
-fn start_position(value: &str) -> Result<Position, Cause> {
-    let (squares, size) = preceded(multispace0::<_, ()>, digit1)
-        .parse(value)
-        .map_err(|_| Cause::expected("the board size in BO", value))?;
-    check_size(size)?;
-    // Here, unlike in a one-line board, NBoard reads the digit 0 as the letter O.
-    board::parse(&squares.replace('0', "O"), None)
-}
-
 /// `main[/increment[/grace]]`. A clock of no time at all means that there is none.
 fn time_control(text: &str) -> Option<TimeControl> {
     // GGS may add a comma and a number of moves to each part.
@@ -179,11 +160,4 @@ fn time_control(text: &str) -> Option<TimeControl> {
     let increment = parts.next().flatten().unwrap_or_default();
     let clock = TimeControl { main, increment, grace: parts.next().flatten() };
     (!main.is_zero() || !increment.is_zero()).then_some(clock)
-}
-
-/// `[[h:]m:]s`.
-fn duration(text: &str) -> Option<Duration> {
-    let add_part = |total: f64, part| Some(total * 60.0 + decimal(part)?);
-    let seconds = text.split(':').try_fold(0.0, add_part)?;
-    (0.0..=MAX_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds.abs()))
 }

@@ -10,8 +10,8 @@ use crate::game::Game;
 use crate::notation::error::Cause;
 use crate::notation::plain::{content, kind, read_line};
 use crate::notation::record::{Metadata, MoveNote, Record};
-use crate::notation::replay;
-use crate::notation::tags::check_size;
+use crate::notation::replay::{self, Builder};
+use crate::notation::tags::{check_size, check_variant};
 
 pub(super) fn is_game(object: &Object) -> bool {
     object.get("position").is_some_and(|position| position["moves"].is_array())
@@ -20,23 +20,23 @@ pub(super) fn is_game(object: &Object) -> bool {
 pub(super) fn read(object: &Object) -> Result<Record, Cause> {
     let position = &object["position"];
     text(&position["size"]).map_or(Ok(()), |size| check_size(&size))?;
-    let (mut game, mut metadata) = (opening(&position["startPos"])?, players(object));
+    let mut variants = ["gtype", "variant"].into_iter().filter_map(|key| text(object.get(key)?));
+    variants.try_for_each(|name| check_variant(&name))?;
+    let (mut builder, mut metadata) =
+        (Builder::new(opening(&position["startPos"])?), players(object));
     for entry in position["moves"].as_array().into_iter().flatten() {
         match (entry.get("m").filter(|turn| !turn.is_null()), is_ending(entry)) {
             (Some(turn), _) => {
-                let length = game.moves().len();
-                play(&mut game, turn)?;
+                let turn = move_in(builder.main_line(), turn)?;
                 let time =
                     whole(&entry["t"]).and_then(|it| it.try_into().ok()).map(Duration::from_millis);
-                if game.moves().len() > length {
-                    metadata.note_last_move(&game, MoveNote { evaluation: None, time });
-                }
+                builder.play_noted(None, turn, MoveNote { evaluation: None, time })?;
             }
             (None, true) => note_ending(&mut metadata, entry["s"].as_str().unwrap_or_default()),
-            (None, false) => return Err(replay::unreadable_move(&game, &entry.to_string())),
+            (None, false) => builder.refuse_word(&entry.to_string())?,
         }
     }
-    Ok(Record { metadata, ..game.into() })
+    Ok(Record { metadata, ..builder.finish() })
 }
 
 /// Whether an entry without a move has only what those have: a time, and how the game ended.
@@ -55,18 +55,21 @@ fn opening(start: &Value) -> Result<Game, Cause> {
             game = read_line(&line, &kind(&line), None)?.0.game;
         }
         Value::Array(moves) => {
-            moves.iter().try_for_each(|turn| play(&mut game, turn.get("m").unwrap_or(turn)))?;
+            for entry in moves {
+                let turn = move_in(&game, entry.get("m").unwrap_or(entry))?;
+                replay::play(&mut game, turn)?;
+            }
         }
         other => return Err(Cause::expected("moves in startPos", &other.to_string())),
     }
     Ok(game)
 }
 
-fn play(game: &mut Game, turn: &Value) -> Result<(), Cause> {
+/// The game's next move.
+fn move_in(game: &Game, turn: &Value) -> Result<Move, Cause> {
     let written = text(turn).unwrap_or_default();
     let turn = if written.trim() == "-" { Ok(Move::Pass) } else { written.parse() };
-    let turn = turn.map_err(|_| replay::unreadable_move(game, &written))?;
-    replay::play(game, turn)
+    turn.map_err(|_| replay::unreadable_move(game, &written))
 }
 
 fn players(object: &Object) -> Metadata {

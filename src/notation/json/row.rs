@@ -4,11 +4,10 @@ use serde_json::Value;
 
 use super::values::{Object, text};
 use crate::board::{Move, Side};
-use crate::notation::columns::{Column, Layout};
+use crate::notation::columns::{Column, Layout, exact_score};
 use crate::notation::error::{Cause, Excerpt};
 use crate::notation::record::{Metadata, Record};
 use crate::notation::replay;
-use crate::notation::warning::Concern;
 
 /// Whether this is the last line of `outflank match` or `tournament`, which follows its games.
 pub(super) fn is_match_summary(object: &Object) -> bool {
@@ -17,11 +16,7 @@ pub(super) fn is_match_summary(object: &Object) -> bool {
 }
 
 /// `side` is the side to move if the object states none.
-pub(super) fn read(
-    object: &Object,
-    side: Option<Side>,
-    warn: impl FnOnce(Concern),
-) -> Result<Record, Cause> {
+pub(super) fn read(object: &Object, side: Option<Side>) -> Result<Record, Cause> {
     if let (Some(totals), Some(Value::Array(moves))) = (object.get("totals"), object.get("moves")) {
         return reviewed_game(totals, moves);
     }
@@ -44,11 +39,21 @@ pub(super) fn read(
     }
     let cells: Vec<Option<String>> = object.values().map(cell).collect();
     let row = layout.row(|index| cells[index].as_deref());
-    let record = row.record(side)?;
-    if row.has_digit_for_side() {
-        warn(Concern::DigitInSideColumn);
+    let mut record = row.record(side)?;
+    if let Some(Value::Array(lines)) = object.get("moves")
+        && lines.first().and_then(exact_line).is_some()
+    {
+        // The list ends at the first estimate, since a gap could pass a move off as the next best.
+        record.scores.clear();
+        lines.iter().map_while(exact_line).all(|scored| record.add_score(scored));
     }
     Ok(record)
+}
+
+/// The move and the score of one of the lines that `analyze` and `solve` list, if it is exact.
+fn exact_line(line: &Value) -> Option<(Move, i32)> {
+    (line["certainty"] == "exact" && line["pv"].is_array()).then_some(())?;
+    exact_score(line["move"].as_str()?, &text(&line["score"])?)
 }
 
 /// Whether a value is a data frame's whole column of transcripts.
@@ -76,7 +81,7 @@ fn cell(value: &Value) -> Option<String> {
 fn reviewed_game(totals: &Value, moves: &[Value]) -> Result<Record, Cause> {
     let first = moves.first().and_then(Value::as_object);
     let first = first.ok_or(Cause::Inconsistent("a review without moves"))?;
-    let mut game = read(first, None, drop)?.game;
+    let mut game = read(first, None)?.game;
     for written in moves.iter().map(|entry| text(&entry["move"]).unwrap_or_default()) {
         let turn: Move = written.parse().map_err(|_| replay::unreadable_move(&game, &written))?;
         replay::play(&mut game, turn)?;

@@ -8,6 +8,10 @@ use crate::notation::lines::{Lines, MEBIBYTE};
 
 /// A game takes a few kilobytes, and parsing takes many times the size in memory.
 pub(in crate::notation) const MAX_OBJECT: usize = MEBIBYTE;
+/// An object that holds many records is split before it is parsed, which takes little memory.
+const MAX_COLLECTION: usize = 64 * MEBIBYTE;
+/// What Python writes for numbers that JSON does not have.
+const NO_NUMBERS: [&str; 3] = ["NaN", "-Infinity", "Infinity"];
 /// The files that are read nest four deep.
 pub(in crate::notation) const MAX_NESTING: usize = 32;
 
@@ -34,8 +38,14 @@ impl Scanner {
                 _ => {}
             }
             self.deepest = self.deepest.max(self.depth);
-            if self.text.len() <= MAX_OBJECT {
+            if self.text.len() <= MAX_COLLECTION {
                 self.text.push(if !self.is_in_string && fold(typed) == ' ' { ' ' } else { typed });
+            }
+            if !self.is_in_string
+                && matches!(typed, 'N' | 'y')
+                && let Some(before) = NO_NUMBERS.iter().find_map(|it| self.text.strip_suffix(it))
+            {
+                self.text.replace_range(before.len().., "null");
             }
             if self.deepest > 0 && self.depth == 0 {
                 return Some(index + typed.len_utf8());
@@ -54,8 +64,8 @@ impl Scanner {
     fn finish(self) -> Result<String, Cause> {
         match self.depth {
             _ if self.deepest > MAX_NESTING => Err(Cause::TooDeep(MAX_NESTING)),
-            _ if self.text.len() > MAX_OBJECT => {
-                Err(Cause::TooLong("the JSON object", MAX_OBJECT / MEBIBYTE))
+            _ if self.text.len() > MAX_COLLECTION => {
+                Err(Cause::TooLong("the JSON object", MAX_COLLECTION / MEBIBYTE))
             }
             0 => Ok(self.text),
             _ => Err(Cause::Unclosed("the JSON object")),

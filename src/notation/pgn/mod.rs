@@ -1,4 +1,5 @@
-//! PGN: tag lines such as `[Black "Name"]`, then numbered moves that may wrap anywhere.
+//! PGN: tag lines such as `[Black "Name"]`, then numbered moves that may wrap anywhere. The tags
+//! may be missing.
 
 mod moves;
 mod termination;
@@ -14,15 +15,16 @@ use nom::combinator::{consumed, not, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 
-use moves::{Movetext, outcome};
+use moves::Movetext;
 pub(super) use write::write;
 
-use super::characters::{Parsed, fold, folded};
+use super::characters::{Parsed, fold, folded, without_leading_blanks};
 use super::error::Cause;
 use super::lines::{LINE_TOO_LONG, Line, Lines, MAX_RECORD, RECORD_TOO_LONG};
-use super::record::{Metadata, Record};
+use super::record::{Metadata, Outcome, Record};
 use super::tags::{Dialect, without_backslashes};
-use super::{board, fen};
+use super::transcript::{self, Sequel};
+use super::{board, fen, parentheses};
 use crate::game::Game;
 
 /// Enough characters to hold the key of a tag.
@@ -43,10 +45,6 @@ fn tag(input: &str) -> Parsed<'_, (&str, &str)> {
     (tag_start, terminated(recognize(many0_count(character)), end())).parse(input)
 }
 
-fn without_leading_blanks(line: &str) -> &str {
-    line.trim_start_matches(|character| fold(character).is_ascii_whitespace())
-}
-
 /// The key of the tag that begins this line.
 fn opening_key(line: &str) -> Option<String> {
     let line = without_leading_blanks(line);
@@ -65,6 +63,8 @@ struct GameText {
     movetext: Movetext,
     first_key: Option<String>,
     has_start: bool,
+    /// Without tags, only the moves show where the game ends.
+    is_untagged: bool,
     after_blank_line: bool,
     is_mid_line: bool,
     length: usize,
@@ -72,9 +72,28 @@ struct GameText {
     fault: Option<Cause>,
 }
 
-/// Takes the game that opens the current line.
-pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<Record, Cause>> {
-    let mut game = GameText::default();
+/// Takes the game whose first tag opens the current line. `preface` has the comments before it.
+pub(super) fn take_game(
+    lines: &mut Lines<impl BufRead>,
+    preface: &str,
+) -> io::Result<Result<Record, Cause>> {
+    let movetext = Movetext::after(preface, &Game::default(), Sequel::Impossible);
+    take(lines, GameText { movetext, ..GameText::default() })
+}
+
+/// Takes a game that has no tags, from the current line on. It has begun with the moves of `game`
+/// if its first lines passed for a transcript.
+pub(super) fn take_movetext(
+    lines: &mut Lines<impl BufRead>,
+    game: &Game,
+    sequel: Sequel,
+    preface: &str,
+) -> io::Result<Result<Record, Cause>> {
+    let movetext = Movetext::after(preface, game, sequel);
+    take(lines, GameText { movetext, is_untagged: true, ..GameText::default() })
+}
+
+fn take(lines: &mut Lines<impl BufRead>, mut game: GameText) -> io::Result<Result<Record, Cause>> {
     while !game.movetext.is_closed()
         && let Some(line) = lines.peek()?
         && !game.ends_before(line.text)
@@ -91,7 +110,10 @@ pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<Re
 
 impl GameText {
     fn ends_before(&self, line: &str) -> bool {
-        let Some(key) = opening_key(line) else { return false };
+        let Some(key) = opening_key(line) else {
+            let may_end = self.is_untagged && self.length > 0 && self.movetext.unclosed().is_none();
+            return may_end && !self.goes_on_in(line);
+        };
         let starts_over = self.first_key.as_ref() == Some(&key);
         if self.movetext.is_in_comment() {
             // A comment may quote a tag, but one that is never closed must not hide other games.
@@ -99,6 +121,18 @@ impl GameText {
         } else {
             self.movetext.has_begun || starts_over && self.after_blank_line
         }
+    }
+
+    /// Whether a line belongs to a game without tags, outside any comment or side line.
+    fn goes_on_in(&self, line: &str) -> bool {
+        let text = folded(line);
+        let text = text.trim();
+        let sequel = self.movetext.sequel;
+        text.is_empty()
+            || text.starts_with([';', '%'])
+            || opens_annotation(line)
+            || text.split(' ').next().is_some_and(transcript::is_result)
+            || sequel.goes_on_in(text, self.after_blank_line)
     }
 
     /// Reads the line up to the next tag. Returns how much that was, unless it was all.
@@ -112,7 +146,7 @@ impl GameText {
             Some('[') if !self.movetext.is_in_comment() && !self.movetext.has_begun => {
                 self.read_tag(text).map(|rest| rest.map(|rest| line.text.len() - rest.len()))
             }
-            _ => Ok(self.read_moves(line.text)),
+            _ => Ok(self.movetext.read(line.text, &mut self.fault)),
         };
         let taken = outcome.unwrap_or_else(|cause| {
             self.fault.get_or_insert(cause);
@@ -122,15 +156,6 @@ impl GameText {
         });
         self.length += taken.unwrap_or(line.text.len());
         taken
-    }
-
-    /// Stops before a `[`, since it may begin the next game.
-    fn read_moves(&mut self, line: &str) -> Option<usize> {
-        let indent = line.len() - without_leading_blanks(line).len();
-        let end = line.char_indices().find(|&(index, c)| index > indent && fold(c) == '[');
-        let end = end.map(|(index, _)| index);
-        let plain = folded(&line[..end.unwrap_or(line.len())]);
-        self.movetext.read(&plain, &mut self.fault).continue_value().and(end)
     }
 
     /// Reads one tag, and returns the rest of the line if there is any. A value is kept as typed,
@@ -161,13 +186,15 @@ impl GameText {
                     board::parse(text, None)
                 }?;
                 if std::mem::replace(&mut self.has_start, true)
-                    && start != self.movetext.game.start()
+                    && start != self.movetext.builder.main_line().start()
                 {
                     return Err(Cause::Inconsistent("two FEN tags give different starts"));
                 }
-                self.movetext.game = Game::new(start);
+                self.movetext.builder.set_start(start);
             }
-            ("result", text) => self.metadata.result = self.metadata.result.or(outcome(text)),
+            ("result", text) => {
+                self.metadata.result = self.metadata.result.or(Outcome::typed(text))
+            }
             _ => Dialect::Pgn.keep(&mut self.metadata, key, &without_backslashes(value))?,
         }
         Ok(())
@@ -179,8 +206,7 @@ impl GameText {
         }
         self.metadata.result = self.metadata.result.or(self.movetext.result);
         self.metadata.ending = self.metadata.tag(termination::KEY).and_then(termination::ending);
-        let variations = self.movetext.variations();
-        Ok(Record { metadata: self.metadata, variations, ..self.movetext.game.into() })
+        Ok(Record { metadata: self.metadata, ..self.movetext.builder.finish() })
     }
 }
 
@@ -190,14 +216,30 @@ pub(super) fn opens_comment(line: &str) -> bool {
     characters.next() == Some('{') && characters.next() != Some('"')
 }
 
-/// Skips a `{...}` comment between games. Returns whether it was closed before the next game.
-pub(super) fn skip_comment(lines: &mut Lines<impl BufRead>) -> io::Result<bool> {
+/// Whether a comment, a mark or a side line begins this line, as in moves that are wrapped.
+pub(super) fn opens_annotation(line: &str) -> bool {
+    match without_leading_blanks(line).chars().next().map(fold) {
+        Some('$' | '!' | '?') => true,
+        Some('(') => !parentheses::opens_game(line) && !transcript::is_result(&folded(line)),
+        _ => opens_comment(line),
+    }
+}
+
+/// Takes a `{...}` comment between games. Returns its text, unless the next game begins before it is
+/// closed. Its opening brace may have been consumed.
+pub(super) fn take_comment(lines: &mut Lines<impl BufRead>) -> io::Result<Option<String>> {
+    let mut text = String::new();
     while let Some(line) = lines.peek()?.filter(|line| !opens_game(line.text)) {
-        if let Some((index, brace)) = line.text.char_indices().find(|&(_, c)| fold(c) == '}') {
+        let brace = line.text.char_indices().find(|&(_, character)| fold(character) == '}');
+        text += &line.text[..brace.map_or(line.text.len(), |(index, _)| index)];
+        if let Some((index, brace)) = brace {
             lines.consume(index + brace.len_utf8());
-            return Ok(true);
+            let opened = without_leading_blanks(&text).strip_prefix(['{', '｛']);
+            return Ok(Some(opened.unwrap_or(&text).to_owned()));
         }
+        text.push('\n');
+        text.truncate(text.floor_char_boundary(MAX_RECORD));
         lines.advance();
     }
-    Ok(false)
+    Ok(None)
 }

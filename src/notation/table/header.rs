@@ -26,10 +26,12 @@ pub(super) struct Header {
 impl Header {
     /// The header on this line, if it names a board or the moves of a game among several columns.
     pub fn usable(line: &str) -> Option<Header> {
-        // Every such name has one of these letters, and boards and moves have none.
+        // Every such name but `obf` has one of these letters, and boards and moves have none.
         let may_have_name = |byte: u8| matches!(byte | 0x20, b'n' | b'r' | b's' | 0x80..);
         let is_parted = SEPARATORS.iter().any(|&it| line.contains(it)) || line.contains("ove");
-        if !is_parted || !line.bytes().any(may_have_name) {
+        let names_obf = || line.contains("bf") || line.contains("BF");
+        if !is_parted || !line.bytes().any(may_have_name) && !names_obf() || line.starts_with("//")
+        {
             return None;
         }
         // NumPy writes its header as a comment, but any comment may mention a board or moves.

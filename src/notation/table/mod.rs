@@ -5,7 +5,7 @@ mod header;
 
 use std::io::{self, BufRead};
 
-use super::columns::Column;
+use super::columns::{Column, Row};
 use super::diagram::Part;
 use super::error::{Cause, Excerpt, Place};
 use super::lines::{Line, Lines, MAX_LINE, MEBIBYTE};
@@ -17,6 +17,9 @@ use crate::board::Side;
 use header::Header;
 
 const NO_COLUMN: &str = "names no column of boards or of a game's moves, such as board or moves";
+const TEXT_HEADING: [&str; 4] = ["record", "side", "empties", "move"];
+const NO_BOARDS: &str =
+    "this text of analyze or solve has no boards; give that command --format tsv or --format jsonl";
 const LINE_BREAK: &str = "has a line break in a name";
 const TWO_COLUMNS: &str = "names two columns for the board, the side or the moves";
 
@@ -27,6 +30,53 @@ pub(super) struct Table {
     state: State,
     /// The number and the board of the last row, in our own output.
     last_record: String,
+    ranks: Ranks,
+}
+
+/// Gathers the exact scores of a record from our own output, which has a row for each move.
+#[derive(Default)]
+struct Ranks {
+    /// How many rows a record has if it has moves enough, once one has had several. Until then no
+    /// row is waited for, because the writer of a pipe may be waiting for the answer.
+    usual: Option<usize>,
+    /// Whether the last record ended with its list still open to more scores.
+    was_unbroken: bool,
+}
+
+impl Ranks {
+    /// Takes the rows after a record's first, for as long as they are exact. A list with a gap could
+    /// pass a worse move off as the next best.
+    fn take(
+        &mut self,
+        lines: &mut Lines<impl BufRead>,
+        header: &mut Header,
+        record: &mut Record,
+    ) -> io::Result<()> {
+        let identity =
+            |row: Row<'_>| [Column::Record, Column::Board].map(|it| row.get(it).map(str::to_owned));
+        let (first, moves) = (identity(header.row()), record.game.position().legal_moves().count());
+        self.was_unbroken = true;
+        while let count = record.scores.len()
+            && count < moves
+            && let Some(line) =
+                lines.peek_optional(self.usual.is_some_and(|usual| count < usual))?
+        {
+            let is_next = header.cells.begin(line.text)
+                && identity(header.row()) == first
+                && header.row().get(Column::Rank) == Some(&(count + 1).to_string());
+            if !is_next {
+                self.usual = (count > 1).then_some(count);
+                return Ok(());
+            }
+            if !header.row().exact_score().is_some_and(|scored| record.add_score(scored)) {
+                self.was_unbroken = false;
+                return Ok(());
+            }
+            lines.advance();
+            self.usual = self.usual.filter(|&usual| usual > count).or(Some(usize::MAX));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -37,6 +87,8 @@ enum State {
     Suspected(Header, u64),
     Open(Header),
     Refused(Header),
+    /// In the text that `analyze` and `solve` print for people.
+    WithoutBoards,
 }
 
 /// What a line is to a table.
@@ -103,8 +155,15 @@ impl Table {
         if let State::Refused(header) = &mut self.state {
             return if fits(header) { Taken::Step(Ok(None)) } else { Taken::NotOurs };
         }
+        if matches!(self.state, State::WithoutBoards) {
+            return Taken::Step(Ok(None));
+        }
         if !is_at_top || self.is_open() {
             return Taken::NotOurs;
+        }
+        if line.text.split_whitespace().take(TEXT_HEADING.len()).eq(TEXT_HEADING) {
+            self.state = State::WithoutBoards;
+            return Taken::Step(Err(Cause::Unsupported(NO_BOARDS).at(Place::Line(line.number))));
         }
         let text = plain::content(line.text);
         if text.is_empty() {
@@ -117,7 +176,9 @@ impl Table {
         {
             return self.refuse(header, number, NO_COLUMN);
         }
-        match Header::suspected(line.text).filter(|_| plain::is_title(&text)) {
+        match Header::suspected(line.text)
+            .filter(|_| plain::is_title(&text) && !plain::holds_link(&text))
+        {
             Some(header) if header.names_a_move() => {
                 return self.refuse(header, line.number, NO_COLUMN);
             }
@@ -156,9 +217,23 @@ impl Table {
                 .and_then(|()| read_row(header, side, &mut self.last_record))
         };
         lines.advance();
-        if matches!(read, Ok(Some(_))) && header.row().has_digit_for_side() {
-            lines.warn(Concern::DigitInSideColumn);
-        }
+        let read = match read {
+            Ok(Some(mut record))
+                if !record.scores.is_empty() && header.layout.place(Column::Rank).is_some() =>
+            {
+                self.ranks.take(lines, header, &mut record)?;
+                Ok(Some(record))
+            }
+            Ok(None) if self.ranks.was_unbroken && header.row().exact_score().is_some() => {
+                lines.warn(Concern::Late);
+                self.ranks.usual = Some(usize::MAX);
+                Ok(None)
+            }
+            other => {
+                self.ranks.was_unbroken = false;
+                other
+            }
+        };
         let step = read.transpose().map_or(Ok(None), |read| Record::at(Place::Line(number), read));
         Ok(Taken::Step(step))
     }

@@ -95,3 +95,61 @@ fn no_move_in_a_list_is_dropped_and_no_games_are_joined() {
     assert_refused(r#"{"position":{"moves":[{"move":"f5"}]}}"#, "line 1: unreadable move");
     assert_refused(r#"{"moves":["f5d6","c3d3"]}"#, "line 1: a list of moves");
 }
+
+#[test]
+fn the_records_may_be_the_one_list_in_an_object() {
+    let rows = json!([{"board": LOPSIDED, "turn": "white"}, {"id": 2, "moves": "f5d6"}]);
+    let expected = [Ok(Game::new(lopsided(Side::White))), Ok(game("f5 d6"))];
+    for key in ["data", "問題", "moves", "position"] {
+        let file = json!({"authors": [{"name": "Ann"}], "board": "8x8", key: rows, "tags": ["f5"]});
+        for text in
+            [format!("{file}"), format!("{file:#}"), format!("{file:#}").replace('\n', "\r\n")]
+        {
+            assert_eq!(games(&text), expected, "{text}");
+        }
+    }
+    let items = games("{\"games\": [\n{\"moves\": \"f5a1\"},\n{\"moves\": \"f5\"}]}");
+    assert!(items[0].as_ref().unwrap_err().starts_with("line 2: item 1: illegal move a1"));
+    assert_eq!(items[1..], [Ok(game("f5"))]);
+    assert_refused(json!({"a": rows, "b": rows}).to_string(), "line 1: both \"a\" and \"b\"");
+    let large = json!({"rows": vec![json!({"moves": "f5", "note": "x".repeat(2000)}); 600]});
+    assert_eq!(games(large.to_string()), vec![Ok(game("f5")); 600]);
+}
+
+#[test]
+fn each_string_of_a_list_is_a_game() {
+    let list = json!(["f5d6", "C4 E3", format!("{LOPSIDED} O")]);
+    let expected = [game("f5 d6"), game("c4 e3"), Game::new(lopsided(Side::White))].map(Ok);
+    for text in
+        [format!("{list}"), format!("\u{feff}{list:#}\n"), format!("{list}").replace(',', ",\r")]
+    {
+        assert_eq!(games(&text), expected, "{text}");
+    }
+    let items = games(r#"["f5a1", "", "f5"]"#);
+    assert!(items[0].is_err() && items[1].is_err() && items[2..] == [Ok(game("f5"))], "{items:?}");
+}
+
+#[test]
+fn the_rows_of_a_data_frame_keep_the_order_of_the_file() {
+    let frame =
+        r#"{"elo":{"10":null,"9":1.5,"b":NaN},"transcript":{"10":"f5","9":"c4","b":"d3a1"}}"#;
+    for text in [frame.to_owned(), frame.replace('{', "{\n  ").replace(',', ",\n  ")] {
+        let items = games(&text);
+        assert_eq!(items[..2], [Ok(game("f5")), Ok(game("c4"))], "{text}");
+        assert!(items[2].as_ref().unwrap_err().starts_with("line 1: row \"b\": illegal move a1"));
+    }
+    let frame =
+        format!(r#"{{"board":{{"0":"{LOPSIDED}","1":"{LOPSIDED}"}},"side":{{"1":"X","0":"O"}}}}"#);
+    assert_eq!(games(frame), [Side::White, Side::Black].map(|side| Ok(Game::new(lopsided(side)))));
+}
+
+#[test]
+fn pythons_words_for_no_number_do_no_harm() {
+    let text = r#"{"a": NaN, "b": [Infinity, -Infinity], "black": "NaN y", "white": "Infinity!", "moves": "f5"}"#;
+    let record = only_record(text);
+    assert_eq!((record.game, record.metadata.black.unwrap()), (game("f5"), "NaN y".to_owned()));
+    assert_refused(
+        format!(r#"{{"board": "{LOPSIDED}", "side": NaN}}"#),
+        "line 1: side to move missing",
+    );
+}

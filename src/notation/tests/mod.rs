@@ -11,6 +11,7 @@ mod streams;
 mod tables;
 mod tagged_games;
 mod transcripts;
+mod trees;
 mod wthor;
 
 use super::{Hints, Reader, Record};

@@ -167,3 +167,82 @@ fn ggf_is_written_with_only_the_tags_that_nboard_knows() {
     assert_eq!(again.event, record.metadata.event);
     assert!(record.metadata.tags.iter().all(|tag| again.tags.contains(tag)), "{again:?}");
 }
+
+#[test]
+fn an_unfinished_game_of_sensei_has_no_result() {
+    for counts in
+        ["Black disks: 0", "Black disks: 0\nWhite disks: 64", "Black disks: 3\nWhite disks: 3"]
+    {
+        assert_eq!(only_record(format!("f5d6\n{counts}")).metadata.result, None, "{counts}");
+    }
+}
+
+fn named(text: &str) -> Vec<(Game, String)> {
+    let opening =
+        |record: Record| (record.game.clone(), record.metadata.tag("Opening").unwrap().into());
+    read(text).into_iter().map(|item| opening(item.expect(text))).collect()
+}
+
+#[test]
+fn lists_of_openings_have_comments_columns_and_equals_signs() {
+    let expected =
+        [("f5 d6 c3 d3 c4", "Tiger, Old"), ("f5 d6", "縦取り"), ("c4", "C4 start (rare)")];
+    let expected = expected.map(|(moves, name)| (game(moves), name.to_owned()));
+    let by_sign = "//Tree: f5f6\r\n\u{3000}Tiger, Old = F5D6C3D3C4 // d3\r\n\u{3000}\u{3000}//x = F5\r\n\
+                   縦取り＝Ｆ５Ｄ６\r\n\tC4 start (rare)=C4//b\r\n";
+    assert_eq!(named(by_sign), expected);
+    let in_columns = "// moves, name\nF5d6C3d3C4 Tiger, Old\n//\nF5d6       縦取り // c3\n";
+    assert_eq!(named(in_columns), expected[..2]);
+    assert_eq!(named("Ｆ５ｄ６\u{3000}縦取り"), expected[1..2]);
+    for slip in ["f5d6 c9", "f5d6 cc3", "f5d6 c", "f5 d6 Tiger", "f5//1.5 d6//2", "Tiger = f5d6a1"]
+    {
+        assert_refused(slip, "line 1: ");
+    }
+}
+
+#[test]
+fn a_shared_message_is_one_game_in_any_language() {
+    let link =
+        "(https://www.example.org/store/apps/box.of.books?id=org.bobo.woo.othello_b2&x=0.1.0)";
+    for (first, date, label) in [
+        ("Sent from Othello", "Date: Wed Jan 1 10:01:00 GMT 2025", "Moves: "),
+        ("Envoyé par Othello, l'appli", "Date : 1 janv. 2025, 10:01", "Suite des coups : "),
+        ("オセロから送信", "日付：2025/01/01 10:01:00", "棋譜："),
+        ("Отправлено из Реверси", "Дата: 01.01.2025", "Ходы: "),
+    ] {
+        let message = |moves: &str, score| {
+            let moves = moves.replace(' ', "");
+            format!(
+                "{first} {link}\r\n{date}\r\n\r\n{label}{moves}\r\n\r\nZoë (c4)  (B)  {score}  (W)  Level: 3\r\n"
+            )
+        };
+        let text = message(WIPE_OUT, "13:0") + &message("f5 d6 c3", "5:2");
+        let records: Vec<_> = read(&text).into_iter().map(|item| item.expect(&text)).collect();
+        let found: Vec<_> =
+            records.iter().map(|it| (it.game.clone(), it.metadata.result)).collect();
+        assert_eq!(
+            found,
+            [(game(WIPE_OUT), Some(Outcome::Margin(64.0))), (game("f5 d6 c3"), None)]
+        );
+        for Record { metadata, .. } in records {
+            assert_eq!(
+                [metadata.black, metadata.white].map(Option::unwrap),
+                ["Zoë (c4)", "Level: 3"]
+            );
+            assert!(date.ends_with(&metadata.date.unwrap()) && metadata.tags.is_empty());
+        }
+    }
+    assert_eq!(games("Title\nDate: today\nMoves: f5d6").len(), 2, "prose is no heading by itself");
+}
+
+#[test]
+fn a_board_in_brackets_is_read_as_in_ggf() {
+    let rows = lopsided_rows(|_, row| row.replace('X', "*"));
+    for (key, separator) in [("", " "), ("BO", " "), ("", ""), ("", "\r\n")] {
+        let board = |side| format!("{key}[8 {} {side}]\n", rows.join(separator));
+        let expected = [Side::White, Side::Black].map(|side| Ok(Game::new(lopsided(side))));
+        assert_eq!(games(board('O') + &board('*')), expected, "{}", board('O'));
+    }
+    assert_refused(format!("[10 {LOPSIDED} *]"), "line 1: board size 10");
+    assert_refused(format!("[8 {} *]", &LOPSIDED[1..]), "line 1: 63 squares");
+}

@@ -13,7 +13,7 @@ use crate::util::random::Random;
 const CASES: usize = 400;
 
 /// Whatever could end a value, a tag, a line or a game, or pass for an escape.
-const NAME_PIECES: &[&str] = &[
+pub(super) const NAME_PIECES: &[&str] = &[
     "Ann", " ", "[", "]", "\\", "\"", "\"]", "\n", "\r\n", "\t", "\0", ";)", "(;GM[2]", "]B[f5]",
     "{", "}", "%", "%5D", "0A", "#", "?", "］", "＂", "＼", "Ｆ５", "\u{3000}", "\u{feff}", "井上",
     "Зоя", "é", "😀",
@@ -60,12 +60,13 @@ pub(super) fn random_record(random: &mut Random) -> Record {
         result: Some(Outcome::Margin(f64::from(2 * random.random_range(-32..=32)))),
         black_clock: random_clock(random),
         white_clock: random_clock(random),
-        notes: game.moves().iter().map(|_| note(random)).collect(),
         tags: random_name(random).map(|value| ("XY".to_owned(), value)).into_iter().collect(),
         ..Metadata::default()
     };
     let scores = game.position().legal_moves().map(|turn| (turn, random.random_range(-64..=64)));
-    Record { scores: scores.collect(), metadata, ..game.into() }
+    let scores = scores.collect();
+    let notes: Vec<_> = game.moves().iter().map(|_| note(random)).collect();
+    Record { scores, metadata, ..game.into() }.with_notes(&notes)
 }
 
 /// The part of a record that a format has room for.
@@ -75,11 +76,10 @@ fn kept_by(format: Format, record: &Record) -> Record {
         Format::Board | Format::Diagram => game.position().into(),
         Format::Obf => Record { scores, ..game.position().into() },
         Format::Transcript => game.into(),
-        Format::Ggf => Record { metadata, ..game.into() },
+        Format::Ggf => Record { metadata, ..game.into() }.with_notes(&record.notes()),
         Format::Pgn | Format::Sgf => {
-            let metadata =
-                Metadata { black_clock: None, white_clock: None, notes: Vec::new(), ..metadata };
-            Record { metadata, ..game.into() }
+            let metadata = Metadata { black_clock: None, white_clock: None, ..metadata };
+            Record { metadata, ..game.into() }.with_notes(&record.notes())
         }
     }
 }
@@ -125,4 +125,49 @@ fn results_and_tags_are_translated() {
     assert!(pgn.ends_with("[Termination \"resignation\"]\n\n1. f5 0-64"));
     assert_eq!(only_record(&pgn).metadata.ending, Some(Ending::Resignation));
     assert!(Format::Pgn.write(&game(WIPE_OUT).into()).ends_with("64-0"));
+}
+
+#[test]
+fn ggf_has_no_fraction_that_nboard_refuses_and_loses_none() {
+    let record = only_record("(;GM[Othello]TB[0.3/0.05]TW[1:30.5/2/0.25]KM[-1.500]TY[8k]B[f5];)");
+    let text = Format::Ggf.write(&record);
+    assert!(text.contains("TB[0:01]TW[1:31/0:02/0:00]") && !text.contains("KM["), "{text}");
+    assert_eq!(only_record(&text).metadata, record.metadata);
+    let whole = Format::Ggf.write(&only_record("(;GM[Othello]TI[5:00]KM[2.000]B[f5];)"));
+    assert!(whole.starts_with("(;GM[Othello]KM[2]RE[?]TI[5:00]"), "{whole}");
+}
+
+#[test]
+fn a_result_as_in_chess_survives_every_notation_that_has_results() {
+    let (black, white) = (Outcome::Win(Side::Black), Outcome::Win(Side::White));
+    let drawn = Outcome::Margin(0.0);
+    for (typed, result) in
+        [("1-0", Some(black)), ("0-1", Some(white)), ("1/2-1/2", Some(drawn)), ("*", None)]
+    {
+        let record =
+            only_record(format!("(;FF[4]\r\nGM[2]\r\nRE[{typed}]\r\n\r\n;B[fe]\r\n;W[df])"));
+        assert_eq!(record.metadata.result, result);
+        for format in [Format::Ggf, Format::Pgn, Format::Sgf] {
+            assert_eq!(only_record(format.write(&record)).metadata.result, result, "{format}");
+        }
+    }
+}
+
+#[test]
+fn a_typed_result_is_kept_and_one_that_differs_from_the_board_is_named() {
+    for text in
+        [" 30-34", " (30:34)", "\n30-34", "\nBlack disks: 30"].map(|it| WIPE_OUT.to_owned() + it)
+    {
+        let (items, warnings) = read_with(&text, Hints::default());
+        assert!(Format::Pgn.write(items[0].as_ref().unwrap()).ends_with(" 30-34"), "{text}");
+        assert!(
+            matches!(&warnings[..], [only] if only.contains("not that of the board")),
+            "{text}"
+        );
+    }
+    for agreeing in ["64-0", "13-0", "1-0", "*"] {
+        assert!(read_with(format!("{WIPE_OUT} {agreeing}"), Hints::default()).1.is_empty());
+    }
+    let row = only_record(format!("moves,result\n{WIPE_OUT},30-34"));
+    assert_eq!(row.metadata.result, Some(Outcome::Margin(-4.0)));
 }

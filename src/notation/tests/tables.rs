@@ -129,3 +129,67 @@ fn a_title_or_a_comment_that_names_a_column_opens_no_table() {
         [position(Side::White)]
     );
 }
+
+#[test]
+fn a_column_of_obf_holds_the_board_and_the_side() {
+    for table in [
+        format!("obf,id\n{LOPSIDED} O;,1"),
+        format!("n\tOBF\tscore\r\n7\t{LOPSIDED} O; B3:+2;\t2\r\n"),
+        format!("low;obf\n-64;\"{LOPSIDED} O;\""),
+        format!("board,side,obf\n{LOPSIDED},O,{LOPSIDED} O;"),
+    ] {
+        assert_eq!(games(&table), [position(Side::White)], "{table}");
+    }
+}
+
+#[test]
+fn a_number_never_decides_the_side() {
+    let can_play = |side, turn| lopsided(side).play(turn).is_some();
+    for side in [Side::Black, Side::White] {
+        let own =
+            lopsided(side).legal_moves().find(|&turn| !can_play(side.opponent(), turn)).unwrap();
+        for (name, number) in
+            [("turn", "1"), ("side", "-1"), ("to_move", "0"), ("player", "2"), ("side", "1.0")]
+        {
+            let table = format!("board,{name},moves\n{LOPSIDED},{number},{own}");
+            let object = format!(r#"{{"board":"{LOPSIDED}","{name}":{number},"moves":["{own}"]}}"#);
+            for text in [&table, &object] {
+                let (items, warnings) = read_with(text, with_side(side.opponent()));
+                let played = game_from(lopsided(side), &own.to_string());
+                assert_eq!((&items[0].as_ref().unwrap().game, warnings), (&played, vec![]));
+            }
+            let cause = format!("line 2: the side is the number {number}, which programs use for");
+            assert_refused(table.replace(&format!(",{own}"), ","), &cause);
+        }
+    }
+    assert_refused(format!("board,turn,moves\n{LOPSIDED},1,h1"), "line 2: illegal move h1");
+    assert_refused(
+        "fen,side\npp6/7P/4PPp1/3pP3/3Ppp2/2pP4/1P6/p7,1",
+        "line 2: the side is the number",
+    );
+    // Other things may still tell: the board's own side, the same digits, or the user.
+    let digits = respelled(LOPSIDED, ['0', '1', '-']);
+    let table = format!("board,side\n{LOPSIDED} O,0\n{digits},1");
+    assert_eq!(games(table), [position(Side::White), position(Side::White)]);
+    let (items, _) = read_with(format!("board,side\n{LOPSIDED},1"), with_side(Side::Black));
+    assert_eq!(items[0].as_ref().unwrap().game.start(), lopsided(Side::Black));
+}
+
+#[test]
+fn our_own_rows_give_their_exact_scores_up_to_the_first_estimate() {
+    let rows = |record, certainties: [&str; 3]| -> String {
+        let row = |((rank, turn), certainty)| {
+            format!("{record}\t{}\t{rank}\t{turn}\t-{rank}0\t{certainty}\n", Position::START)
+        };
+        (1..).zip(["f5", "d3", "c4"]).zip(certainties).map(row).collect()
+    };
+    let table = "record\tboard\trank\tmove\tscore\tcertainty\n".to_owned()
+        + &rows(1, ["exact"; 3])
+        + &rows(2, ["exact", "depth 8", "exact"])
+        + &rows(3, ["99%", "exact", "exact"]);
+    let (items, warnings) = read_with(table, Hints::default());
+    let lists: Vec<_> = items.into_iter().map(|item| item.unwrap().scores).collect();
+    let all =
+        [("f5", -10), ("d3", -20), ("c4", -30)].map(|(turn, score)| (turn.parse().unwrap(), score));
+    assert_eq!((lists, warnings), (vec![all.to_vec(), all[..1].to_vec(), vec![]], vec![]));
+}

@@ -19,7 +19,8 @@ fn moves_before_pass(prefix: &str) -> String {
 fn ggf_gives_names_result_clocks_and_notes() {
     let text = "(;GM[othello]PC[club]PB[[bot] Ann :)]PW[]RB[1800]KB[c4]RE[-3.5:t]\
                 TB[1:00:30/5/2:00]TW[0]B[F5/1,50/4.0E-1]W[d6/NaN/1e300]B[c3//0:02];)";
-    let metadata = parse_ggf(text).unwrap().metadata;
+    let record = parse_ggf(text).unwrap();
+    let metadata = &record.metadata;
     assert_eq!(
         (metadata.black.as_deref(), metadata.white.as_deref()),
         (Some("[bot] Ann :)"), None)
@@ -33,7 +34,7 @@ fn ggf_gives_names_result_clocks_and_notes() {
     assert_eq!((metadata.clock(Side::Black), metadata.clock(Side::White)), (Some(clock), None));
     let note = |evaluation, time| MoveNote { evaluation, time };
     let first = note(Some(1.5), Some(Duration::from_millis(400)));
-    assert_eq!(metadata.notes, [first, note(None, None), note(None, Some(seconds(2)))]);
+    assert_eq!(record.notes(), [first, note(None, None), note(None, Some(seconds(2)))]);
 }
 
 #[test]
@@ -48,7 +49,7 @@ fn ggf_starts_from_its_own_board() {
     for pass in ["", "B[PA]", "B[pass//0.1]"] {
         let record = only_record(ggf(&format!("{}{pass}W[e3/7]", moves_before_pass(""))));
         assert_eq!(record.game, game(&format!("{BEFORE_PASS} pass e3")));
-        assert_eq!(record.metadata.notes[9].evaluation, Some(7.0));
+        assert_eq!(record.notes()[9].evaluation, Some(7.0));
     }
 }
 
@@ -87,7 +88,7 @@ fn other_games_and_broken_ones_are_refused() {
 }
 
 #[test]
-fn pgn_skips_all_but_the_main_line() {
+fn the_game_of_pgn_is_its_main_line() {
     for moves in [
         "1. f5 d6 2. c3 d3",
         "\n1.\nf5 d6 2.\nc3\n\nd3 34-30",
@@ -152,4 +153,27 @@ fn sgf_sets_up_its_start() {
     assert_eq!(record.game, game_from(lopsided(Side::White), "b3"));
     assert_eq!(record.metadata.result, Some(Outcome::Win(Side::White)));
     assert_refused(format!("(;GM[2]{discs})"), "game 1: side to move missing");
+}
+
+#[test]
+fn the_anti_variant_is_refused_in_every_notation_that_can_name_it() {
+    let samples = |name: &str| {
+        [
+            format!("[Variant \"{name}\"]\n1. f5 *"),
+            format!("(;GM[2]RU[{name}];B[f5])"),
+            format!("(;GM[2]TAG[Variant:{name}];B[f5])"),
+            format!("(;GM[Othello]CO[outflank:Variant={name}]B[f5];)"),
+            format!("moves,variant\nf5,{name}"),
+            format!(r#"{{"moves": "f5", "variant": "{name}"}}"#),
+            format!(r#"{{"gtype": "{name}", "position": {{"moves": [{{"m": "f5"}}]}}}}"#),
+        ]
+    };
+    let names = ["Anti", "AntiOthello", "antiflipello", "Reversed Reversi", "Othello (misère)"];
+    for text in names.into_iter().flat_map(samples).chain(["[TY \"8a\"]\nf5 *".to_owned()]) {
+        let items = games(&text);
+        assert!(matches!(&items[..], [Err(it)] if it.contains("anti game")), "{text}: {items:?}");
+    }
+    for text in ["Reversi", "Othello", "Standard", "From Position"].into_iter().flat_map(samples) {
+        assert_reads_as(&text, &game("f5"));
+    }
 }

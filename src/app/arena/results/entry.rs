@@ -76,7 +76,8 @@ pub(super) fn write(
         (BUILDS_TAG.into(), serde_json::to_string(builds)?),
     ];
     let metadata = Metadata { tags, ..common_metadata(settings, played) };
-    let line = Format::Ggf.write(&Record { metadata, ..played.game.clone().into() });
+    let record = Record { metadata, ..played.game.clone().into() };
+    let line = Format::Ggf.write(&record.with_notes(&played.notes));
     if line.len() < MAX_LINE_BYTES { Ok(line) } else { Err(Cause::TooLong) }
 }
 
@@ -96,13 +97,13 @@ fn common_metadata(settings: &Settings, played: &Played) -> Metadata {
             // GGF knows no other way to give up a game.
             _ => Some(notation::Ending::Resignation),
         },
-        notes: played.notes.clone(),
         ..Metadata::default()
     }
 }
 
 pub(super) fn read(line: &str) -> Result<Entry, Cause> {
-    let Record { game, metadata, .. } = parse_ggf(line)?;
+    let record = parse_ggf(line)?;
+    let (notes, Record { game, metadata, .. }) = (record.notes(), record);
     match metadata.tag(VERSION_TAG) {
         Some(version) if READABLE_VERSIONS.contains(&version) => {}
         Some(version) => return Err(Cause::Version(version.into())),
@@ -123,7 +124,7 @@ pub(super) fn read(line: &str) -> Result<Entry, Cause> {
     let builds =
         metadata.tag(BUILDS_TAG).map(serde_json::from_str).transpose()?.unwrap_or_default();
     let thinking = [first_seconds, second_seconds];
-    let played = Played { slot: Slot(number - 1), game, notes: metadata.notes, thinking, ending };
+    let played = Played { slot: Slot(number - 1), game, notes, thinking, ending };
     Ok(Entry { settings, shard, pairings, builds, played })
 }
 

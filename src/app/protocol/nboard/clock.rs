@@ -8,13 +8,14 @@ use crate::search::Clock;
 /// The clock of the side to move, if the game has one.
 ///
 /// The grace period is left out, since to use it is to have lost on time.
-pub(super) fn of_mover(Record { game, metadata, .. }: &Record) -> Option<Clock> {
+pub(super) fn of_mover(record @ Record { game, metadata, .. }: &Record) -> Option<Clock> {
     let side = game.position().side_to_move();
     let control = metadata.clock(side)?;
+    let notes = record.notes();
     let (mut granted, mut used) = (control.main, Duration::ZERO);
     for ply in (0..game.moves().len()).filter(|&ply| game.positions()[ply].side_to_move() == side) {
         granted += control.increment;
-        used += metadata.notes.get(ply).and_then(|note| note.time).unwrap_or_default();
+        used += notes[ply].time.unwrap_or_default();
     }
     Some(Clock::new(granted.saturating_sub(used), control.increment))
 }

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::conversation::{Handler, Line, send};
 use crate::board::{Move, Position, Side};
+use crate::game::tree::ROOT;
 use crate::notation::{MoveNote, Record};
 use crate::player::Session;
 use crate::search::{self, Analysis, Goal, Stop};
@@ -83,7 +84,7 @@ impl Nboard {
     }
 
     fn play(&mut self, turn: Move, note: MoveNote) -> Result<(), Refusal> {
-        let Record { game, metadata, .. } = &mut self.record;
+        let game = &mut self.record.game;
         // `go` answers a finished game with a pass, which a client may send back.
         if turn == Move::Pass && game.position().is_over() {
             return Ok(());
@@ -95,7 +96,10 @@ impl Nboard {
         {
             self.session.record_lag(charged.saturating_sub(thinking));
         }
-        metadata.note_last_move(game, note);
+        let mut tree = self.record.tree().into_owned();
+        let annotation = tree.annotation_mut(tree.end(ROOT));
+        (annotation.evaluation, annotation.time) = (note.evaluation, note.time);
+        self.record.set_tree(tree);
         Ok(())
     }
 

@@ -127,7 +127,7 @@ impl Scanner {
 }
 
 /// The text of a game in parentheses.
-pub(super) struct Tree {
+pub(super) struct GameText {
     pub text: String,
     /// Whether some of it was in no known encoding, and had to be guessed at.
     pub is_guessed: bool,
@@ -146,7 +146,7 @@ fn closing_label(text: &str) -> Option<&str> {
 
 /// Takes the game that opens the current line. A game that was cut off ends where the next one
 /// plainly begins, so that it takes no other down with it.
-pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<Tree, Cause>> {
+pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<GameText, Cause>> {
     let mut scanner = Scanner { seeks_label: true, ..Scanner::default() };
     let first_line = lines.peek()?.map_or(0, |line| line.number);
     // The bytes before `CA`, to be read again once their encoding is known.
@@ -182,5 +182,5 @@ pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<Tr
     if let Some(concern) = declared.and_then(|encoding| encoding.concern_about(&scanner.text)) {
         lines.warn(concern);
     }
-    Ok(scanner.finish().map(|text| Tree { text, is_guessed, is_declared: declared.is_some() }))
+    Ok(scanner.finish().map(|text| GameText { text, is_guessed, is_declared: declared.is_some() }))
 }
