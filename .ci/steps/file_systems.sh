@@ -17,11 +17,11 @@ build expected.book 40
 for mode in rw ro; do
   mkdir $mode
   mount -t tmpfs tmpfs $mode
-  build $mode.book 5
-  touch $mode.toml $mode/book $mode/toml
+  touch $mode.book $mode.toml $mode/book $mode/toml
   mount -o remount,bind,$mode $mode
   mount --bind $mode.book $mode/book
   mount --bind $mode.toml $mode/toml
+  build $mode/book 5
   build $mode/book 40
   tune --out $mode/toml --overwrite
   cmp $mode.book expected.book

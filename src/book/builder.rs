@@ -172,6 +172,7 @@ impl<'a> Builder<'a> {
         let count = |graph: &Graph, shard| graph.entries().filter(|it| it.1.shard == shard).count();
         let is_begun = self.graph.entries().any(|(_, entry)| entry.shard.is_some());
         let mut reached = self.graph.size();
+        self.graph.aim_at(Aim::Extend, shard.filter(|_| is_begun));
         while !is_begun && self.extend(reached < common_size.min(size), None)?.is_some() {
             reached = self.graph.size();
             progress(reached);
@@ -313,7 +314,7 @@ impl<'a> Builder<'a> {
         }
         let (started, path, mut written) = (Instant::now(), self.path, None);
         update_atomically(path, || {
-            if path.is_file() {
+            if path.metadata().is_ok_and(|file| file.len() > 0) {
                 self.catch_up_with(&Book::load(path)?)?;
             }
             let packed = written.insert(self.graph.pack());
@@ -391,8 +392,9 @@ impl<'a> Builder<'a> {
     }
 
     fn record(&mut self, results: Vec<(Board, Entry)>) -> Result<(), BuildError> {
-        self.has_changes |= !results.is_empty();
-        self.graph.insert(results);
+        if !results.is_empty() {
+            self.take_in(results);
+        }
         if Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }
 }

@@ -9,7 +9,7 @@
 //! start straight to the next searches. The work for one search thus does not grow with the book.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
 use super::entry::{Entry, Value, child_of, children, position_of};
 use super::file::{Header, Key, Packed};
@@ -52,6 +52,8 @@ impl Shard {
 /// The searches that are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Aim {
+    /// None, so the costs need not be worked out.
+    Nothing,
     /// Those of the positions just outside the book.
     Extend,
     /// Those of the positions that have been searched less deeply than this.
@@ -108,7 +110,9 @@ enum Step {
 pub(super) struct Graph {
     pub header: Header,
     nodes: Vec<Node>,
-    ids: BTreeMap<Key, NodeId>,
+    ids: HashMap<Board, NodeId>,
+    /// The same in the order of the file, which is slower to look up.
+    sorted: BTreeMap<Key, NodeId>,
     /// The positions whose scored moves are all in the book, while some other move is not.
     exhausted: BTreeSet<Board>,
     aim: Aim,
@@ -119,17 +123,19 @@ impl Graph {
     /// No board may come twice.
     pub fn new(header: Header, mut entries: Vec<(Board, Entry)>) -> Graph {
         entries.sort_unstable_by_key(|&(board, _)| Key::from(board));
-        let ids = entries.iter().map(|&(board, _)| Key::from(board)).zip(0..).collect();
+        let ids = entries.iter().map(|&(board, _)| board).zip(0..).collect();
+        let sorted = entries.iter().map(|&(board, _)| Key::from(board)).zip(0..).collect();
         let nodes = entries.into_iter().map(|(board, entry)| Node::new(board, entry)).collect();
         let exhausted = BTreeSet::new();
-        let mut graph = Graph { header, nodes, ids, exhausted, aim: Aim::Extend, shard: None };
+        let mut graph =
+            Graph { header, nodes, ids, sorted, exhausted, aim: Aim::Nothing, shard: None };
         (0..graph.size() as NodeId).for_each(|id| graph.link(id));
         graph.refresh_all();
         graph
     }
 
     pub fn pack(&self) -> Packed {
-        let nodes = self.ids.values().map(|&id| self.node(id));
+        let nodes = self.sorted.values().map(|&id| self.node(id));
         Packed::new(self.header, nodes.map(|node| (node.board, &node.entry, node.value)))
     }
 
@@ -143,7 +149,7 @@ impl Graph {
 
     /// In the order of the file.
     pub fn entries(&self) -> impl Iterator<Item = (Board, &Entry)> {
-        self.ids.values().map(|&id| (self.node(id).board, &self.node(id).entry))
+        self.sorted.values().map(|&id| (self.node(id).board, &self.node(id).entry))
     }
 
     /// Sets which searches are wanted. With a shard, they are only those of the positions it owns.
@@ -174,7 +180,8 @@ impl Graph {
                 changed.push(id);
             } else {
                 let id = self.size() as NodeId;
-                self.ids.insert(board.into(), id);
+                self.ids.insert(board, id);
+                self.sorted.insert(board.into(), id);
                 self.nodes.push(Node::new(board, entry));
                 changed.push(id);
                 changed.extend(self.parents_of(board));
@@ -273,7 +280,7 @@ impl Graph {
         let (ply_cost, leaves) = match self.aim {
             Aim::Extend if self.owns(*board, entry) => (EXTENDING_PLY_COST, node.open_leaves),
             Aim::Extend => (EXTENDING_PLY_COST, 0),
-            Aim::Deepen(_) => (DEEPENING_PLY_COST, 0),
+            Aim::Nothing | Aim::Deepen(_) => (DEEPENING_PLY_COST, 0),
         };
         let cost_of = move |value: Value| {
             let error = node.value.neutral() - value.neutral();
@@ -299,6 +306,9 @@ impl Graph {
         let scored = node.scored(node.leaves).map(|(_, value)| value);
         let value = linked.chain(scored).fold(Value::WORST, Value::max);
         self.nodes[id as usize].value = value;
+        if self.aim == Aim::Nothing {
+            return value != before.0;
+        }
         let whole_cost = |(cost, step): (i32, Step)| match step {
             Step::Child(child, role) => cost.saturating_add(self.node(child).costs[role as usize]),
             Step::Here | Step::Leaf(_) => cost,
@@ -350,7 +360,7 @@ impl Graph {
     }
 
     /// The nodes that have a move to the board. In some image of the board, such a node has the same
-    /// squares taken but one, and nodes with the same squares taken are neighbours in `ids`.
+    /// squares taken but one, and nodes with the same squares taken are neighbours in `sorted`.
     fn parents_of(&self, board: Board) -> Vec<NodeId> {
         let mut parents = Vec::from_iter(
             self.id(board.passed().canonical())
@@ -359,7 +369,7 @@ impl Graph {
         for image in Symmetry::all().map(|symmetry| symmetry.board(board)) {
             for square in squares(image.opponent) {
                 let taken = Key::from(image).taken ^ square.bit();
-                let alike = self.ids.range(Key { taken, mover: 0 }..);
+                let alike = self.sorted.range(Key { taken, mover: 0 }..);
                 for (key, &id) in alike.take_while(|(key, _)| key.taken == taken) {
                     // A move takes no disc from the side that makes it.
                     if key.mover & image.mover == 0
@@ -380,7 +390,7 @@ impl Graph {
     }
 
     fn id(&self, board: Board) -> Option<NodeId> {
-        self.ids.get(&board.into()).copied()
+        self.ids.get(&board).copied()
     }
 
     fn node(&self, id: NodeId) -> &Node {

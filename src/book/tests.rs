@@ -158,7 +158,9 @@ fn the_next_positions_are_the_cheapest_by_the_rules_of_the_manual() {
     }
     let mut expected: Vec<i32> = costs.values().copied().collect();
     expected.sort_unstable();
-    let tasks = Graph::new(book.packed.header, entries(&book)).cheapest(usize::MAX);
+    let mut graph = Graph::new(book.packed.header, entries(&book));
+    graph.aim_at(Aim::Extend, None);
+    let tasks = graph.cheapest(usize::MAX);
     assert_eq!(Vec::from_iter(tasks.iter().map(|task| costs[&task.board])), expected);
 }
 
@@ -429,7 +431,10 @@ fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
                     ))
                 });
                 match unpacked {
-                    Ok(graph) => assert!(graph.cheapest(9).iter().all(|it| !it.board.is_over())),
+                    Ok(mut graph) => {
+                        graph.aim_at(Aim::Extend, None);
+                        assert!(graph.cheapest(9).iter().all(|it| !it.board.is_over()));
+                    }
                     Err(error) => _ = faults.insert(error.to_string()),
                 }
             }

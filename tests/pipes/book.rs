@@ -23,6 +23,8 @@ fn succeed(arguments: &str, input: &str) -> String {
 #[test]
 fn a_book_is_the_same_whatever_the_jobs_and_the_stages() {
     let (folder, file) = scratch();
+    // An empty file is as good as none.
+    std::fs::write(folder.path().join("a"), "").unwrap();
     succeed(&format!("book build {} --depth 3 --positions 120 --jobs 1 --hash 1", file("a")), "");
     succeed(&format!("book build {} --depth 3 --positions 70 --jobs 3 --hash 1", file("b")), "");
     succeed(&format!("book build {} --positions 120 --jobs 2 --hash 1", file("b")), "");

@@ -22,7 +22,7 @@ use crate::engine::Engine;
 use crate::game::{Game, MAX_PLIES};
 use crate::notation::{ReadError, Reader, Warning, spaced};
 use crate::util::random::{fresh_seed, stream};
-use crate::util::storage::create_atomically;
+use crate::util::storage::write_atomically;
 use crate::util::text::counted;
 
 /// The depth of a new book.
@@ -229,6 +229,12 @@ fn load(path: &Path) -> Result<Book> {
     Book::load(path).with_context(|| name(path))
 }
 
+/// Whether a new book may be made there. An empty file counts, since a container can only be given
+/// a file that exists.
+fn is_vacant(path: &Path) -> bool {
+    path.metadata().ok().is_none_or(|file| file.is_file() && file.len() == 0)
+}
+
 fn name(path: &Path) -> String {
     path.display().to_string()
 }
@@ -249,7 +255,7 @@ impl WorkArguments {
     /// The book in the file, or an empty one of this depth.
     fn open_or_begin(&self, depth: u8) -> Result<Book> {
         check_destination(&self.book).with_context(|| name(&self.book))?;
-        if self.book.exists() { load(&self.book) } else { Ok(Book::new(depth)) }
+        if is_vacant(&self.book) { Ok(Book::new(depth)) } else { load(&self.book) }
     }
 
     /// Like [`WorkArguments::change`], for work whose errors are all about this book.
@@ -331,9 +337,9 @@ fn sample(book: &Book, count: u64, seed: u64) -> Result<ExitCode> {
 
 fn export(path: &Path) -> Result<ExitCode> {
     check_destination(path).with_context(|| name(path))?;
-    ensure!(!path.exists(), "{}: exists; remove it, or choose another name", name(path));
+    ensure!(is_vacant(path), "{}: exists; remove it, or choose another name", name(path));
     let book = Book::built_in();
-    create_atomically(path, book.bytes()).with_context(|| name(path))?;
+    write_atomically(path, book.bytes()).with_context(|| name(path))?;
     say(&format!("{}: {}", name(path), describe(&book)))?;
     Ok(ExitCode::SUCCESS)
 }
