@@ -11,8 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::settings::{EngineSettings, Settings};
-use super::words::split_command;
+use super::settings::{EngineSettings, Settings, split_command};
 use crate::app::own_program;
 use crate::util::edited::quotation;
 use crate::util::threads::lock;

@@ -8,10 +8,6 @@
 
 mod build;
 mod driver;
-mod engine_pair;
-mod field;
-mod generator;
-mod ladder;
 mod openings;
 mod played;
 mod process;
@@ -23,21 +19,19 @@ mod settings;
 mod standings;
 mod statistics;
 mod tally;
-mod words;
 
 pub(crate) use build::Builds;
 pub(crate) use driver::Launcher;
-pub(crate) use field::{Field, MAX_ENGINES};
-pub(crate) use generator::generate_openings;
-pub(crate) use openings::Openings;
+pub(crate) use openings::{Openings, generate_openings};
 pub(crate) use played::{Ending, Fault, Played};
 pub(crate) use process::{Log, processor_time};
 pub(crate) use results::{Archive, ResultFile};
 pub(crate) use runner::{Event, Runner};
-pub(crate) use schedule::Schedule;
-pub(crate) use settings::{Contestant, EngineSettings, MAX_GAMES, Passes, Settings, Shard};
+pub(crate) use schedule::{Field, MAX_ENGINES, Schedule};
+pub(crate) use settings::{
+    Contestant, EngineSettings, MAX_GAMES, Passes, Settings, Shard, split_command,
+};
 pub(crate) use standings::{Anchor, Results, Row, Standings, StandingsError};
 pub(crate) use statistics::ratings::Rating;
 pub(crate) use statistics::{Elo, Sprt, SprtState, Verdict};
 pub(crate) use tally::{Match, Tally};
-pub(crate) use words::split_command;

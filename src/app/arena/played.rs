@@ -92,15 +92,6 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
-    /// One word for it, and the reason of a forfeit.
-    pub fn word_and_reason(&self) -> (String, Option<&str>) {
-        match self {
-            Ending::Finished => ("finished".to_owned(), None),
-            Ending::Resigned { .. } => ("resigned".to_owned(), None),
-            Ending::Forfeited { fault, reason, .. } => (fault.to_string(), Some(reason)),
-        }
-    }
-
     /// The engine that lost a game which was not played out.
     pub fn loser(&self) -> Option<Contestant> {
         match *self {

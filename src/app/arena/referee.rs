@@ -107,7 +107,7 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// It differs from game to game and pairing to pairing, but not with the order of play.
+    /// The seed of a level's choices. It depends on the game and the pairing, not on the order of play.
     fn seed_for(&self, contestant: Contestant) -> u64 {
         let names = [contestant, contestant.other()].map(|it| &*self.settings.engine(it).name);
         let pairing = u64::from(crc32fast::hash(names.join("\n").as_bytes()));
@@ -162,7 +162,7 @@ impl Referee<'_> {
         Ok(MoveNote { evaluation, time: Some(used) })
     }
 
-    /// What a failure costs an engine that had `time_left` on a running clock.
+    /// Decides how a failure ends the game. `time_left` is `None` if the engine's clock was not running.
     fn judge(
         &self,
         loser: Contestant,

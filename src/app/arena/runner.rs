@@ -1,16 +1,18 @@
-//! Playing the games of a schedule, several at once.
+//! Playing the games of a schedule, several at once. Each job has two engine processes.
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Mutex;
 use std::thread;
 
-use super::driver::{Launcher, StartError};
-use super::engine_pair::EnginePair;
-use super::played::{Played, Slot};
-use super::referee::Abandoned;
+use super::driver::{Driver, Launcher, StartError};
+use super::played::{Ending, Played, Slot};
+use super::process::GameLabel;
+use super::referee::{self, Abandoned, Rules};
 use super::schedule::{Assignment, Schedule};
+use super::settings::{Contestant, EngineSettings, Settings};
 use super::tally::Match;
+use crate::game::Game;
 use crate::search::Stop;
 use crate::util::parallel;
 use crate::util::threads::lock;
@@ -68,7 +70,7 @@ impl<'a> Runner<'a> {
         }
 
         let later = Mutex::new(later);
-        at_every(&mut jobs, |(pair, first)| {
+        run_jobs(&mut jobs, |(pair, first)| {
             while let Some(engine) = { lock(&later).pop() } {
                 pair.prepare(&[engine], "trial start".into(), &launcher)?;
             }
@@ -112,7 +114,7 @@ impl<'a> Runner<'a> {
             }
             Ok(())
         };
-        at_every(&mut jobs, |job| play_all(job).inspect_err(|_| launcher.stop.raise()))
+        run_jobs(&mut jobs, |job| play_all(job).inspect_err(|_| launcher.stop.raise()))
     }
 
     /// Asks all engines to quit.
@@ -158,7 +160,7 @@ impl<Assignments: Iterator<Item = Assignment>, Report> Dispatcher<'_, Assignment
 }
 
 /// Does the work of each job on a thread of its own, and returns the first error.
-fn at_every<Job: Send, E: From<StartError> + Send>(
+fn run_jobs<Job: Send, E: From<StartError> + Send>(
     jobs: &mut [Job],
     work: impl Fn(&mut Job) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
@@ -166,4 +168,84 @@ fn at_every<Job: Send, E: From<StartError> + Send>(
     let until_an_error = |done: Result<(), E>| done.map_or_else(Break, Continue);
     let error = parallel::stream(jobs.iter_mut(), threads, |(), job| work(job), until_an_error);
     error.map_err(StartError::Job)?.map_or(Ok(()), Err)
+}
+
+/// Engines stay running from game to game, unless they forfeit or the next pairing has no use for
+/// them. So a job never has more than two. Dropping the pair kills them.
+#[derive(Default)]
+struct EnginePair {
+    running: Vec<Running>,
+    label: GameLabel,
+}
+
+struct Running {
+    engine: EngineSettings,
+    driver: Box<dyn Driver>,
+}
+
+impl EnginePair {
+    /// Starts those of `engines` that are not running, ends all others, and keeps them in this order.
+    pub fn prepare(
+        &mut self,
+        engines: &[&EngineSettings],
+        label: String,
+        launcher: &Launcher,
+    ) -> Result<(), StartError> {
+        let (mut kept, unwanted): (Vec<_>, Vec<_>) =
+            self.running.drain(..).partition(|it| engines.contains(&&it.engine));
+        unwanted.into_iter().for_each(|it| it.driver.quit());
+        self.label.set(label);
+        for &engine in engines {
+            self.running.push(match kept.iter().position(|it| it.engine == *engine) {
+                Some(index) => kept.swap_remove(index),
+                None => {
+                    Running { engine: engine.clone(), driver: launcher.start(engine, &self.label)? }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    pub fn prepare_game(
+        &mut self,
+        settings: &Settings,
+        slot: Slot,
+        launcher: &Launcher,
+    ) -> Result<(), StartError> {
+        let engines = Contestant::BOTH.map(|it| settings.engine(it));
+        self.prepare(&engines, settings.name_of_game(slot.number()), launcher)
+    }
+
+    /// Plays one game, or says why it has no result.
+    pub fn play(
+        &mut self,
+        settings: &Settings,
+        may_replay: bool,
+        slot: Slot,
+        opening: &Game,
+        launcher: &Launcher,
+    ) -> Result<Result<Played, Abandoned>, StartError> {
+        let prepared = self.prepare_game(settings, slot, launcher);
+        if launcher.stop.is_raised() {
+            return Ok(Err(Abandoned::Stopped));
+        }
+        prepared?;
+        let [first, second] = &mut self.running[..] else { unreachable!("both were prepared") };
+        let drivers = [&mut *first.driver as &mut dyn Driver, &mut *second.driver];
+        let rules = Rules { limits_thinking: launcher.limits_thinking, may_replay };
+        let played = referee::play(settings, rules, drivers, slot, opening);
+        match played {
+            Ok(Played { ending: Ending::Forfeited { loser, .. }, .. }) => {
+                drop(self.running.remove(loser.index()))
+            }
+            Ok(_) => {}
+            // An engine in the middle of a search may not listen to `quit`.
+            Err(_) => self.running.clear(),
+        }
+        Ok(played)
+    }
+
+    pub fn into_drivers(self) -> impl Iterator<Item = Box<dyn Driver>> {
+        self.running.into_iter().map(|it| it.driver)
+    }
 }

@@ -51,7 +51,7 @@ impl Settings {
         self.openings.split(':').next().and_then(|count| count.parse().ok()).unwrap_or(0)
     }
 
-    /// What tells a game from those of other pairings.
+    /// A name for a game that is unique in a tournament.
     pub fn name_of_game(&self, number: u32) -> String {
         format!("game {number} of {} v {}", self.first.name, self.second.name)
     }
@@ -142,7 +142,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl EngineSettings {
-    /// With no folder, depth, clock or other setting.
+    /// An engine with no folder, depth, clock or other setting.
     pub fn new(name: String, command: String, protocol: Protocol) -> EngineSettings {
         let (dir, depth, clock, init, passes, level) = Default::default();
         EngineSettings { name, command, protocol, dir, depth, clock, init, passes, level }
@@ -203,5 +203,29 @@ impl Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}", self.number, self.count)
+    }
+}
+
+/// The words as a Unix shell would find them, or `None` if a quote is not closed. On Windows a
+/// backslash is part of a path, and escapes nothing.
+pub(crate) fn split_command(command: &str) -> Option<Vec<String>> {
+    if cfg!(windows) { split_keeping_backslashes(command) } else { shlex::split(command) }
+}
+
+fn split_keeping_backslashes(command: &str) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so NULs can hide the backslashes from `shlex`.
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn windows_paths_keep_their_backslashes() {
+        let words = split_keeping_backslashes(r#"'C:\My Games\e.exe' .\book "\\host\a b\""#);
+        assert_eq!(words.unwrap(), [r"C:\My Games\e.exe", r".\book", r"\\host\a b\"]);
     }
 }

@@ -191,7 +191,7 @@ impl Driver for GtpDriver {
 }
 
 impl Precision {
-    /// GTP has no increment; a period of no stones is how match runners for Othello write one.
+    /// GTP has no increment. Match runners for Othello write one as a byo-yomi period of 0 stones.
     fn time_settings(self, clock: TimeControl) -> String {
         let main = match self {
             Precision::Decimal => clock.main.as_secs_f64(),

@@ -26,7 +26,7 @@ pub(super) trait Driver: Send {
     /// levels take the seed.
     fn begin(&mut self, game: &Game, side: Side, seed: u64) -> Result<(), Failure>;
 
-    /// Tells the moves that the engine has not seen, and asks for its own. It has one.
+    /// Tells the moves that the engine has not seen, and asks for its own. It has a legal move.
     fn choose(&mut self, game: &Game, time_left: Option<Duration>) -> Result<Reply, Failure>;
 
     /// The engine's process, which times each request.

@@ -26,7 +26,7 @@ pub(super) struct NboardDriver {
     process: Process,
     clock: Option<TimeControl>,
     /// The engine's own count of its time in this game, if it has a clock.
-    ledger: Option<Ledger>,
+    engine_clock: Option<EngineClock>,
     pings: u32,
     /// How many moves of the game the engine knows.
     known_plies: usize,
@@ -36,16 +36,16 @@ pub(super) struct NboardDriver {
 /// the seconds of its moves. Clocks are whole seconds (NTest reads `0.3` as three), so the seconds
 /// that we report are chosen to bring the engine's sum down to the referee's.
 #[derive(Clone, Copy)]
-struct Ledger {
+struct EngineClock {
     side: Side,
     balance: Duration,
     increment: Duration,
 }
 
-impl Ledger {
-    fn new(clock: TimeControl, side: Side) -> Ledger {
+impl EngineClock {
+    fn new(clock: TimeControl, side: Side) -> EngineClock {
         let increment = Duration::from_secs(clock.increment.as_secs());
-        Ledger { side, balance: clock.main_rounded_up(), increment }
+        EngineClock { side, balance: clock.main_rounded_up(), increment }
     }
 
     /// The seconds to report for one of the engine's moves, after which it has `time_left`.
@@ -58,8 +58,13 @@ impl Ledger {
 
 impl NboardDriver {
     pub fn greet(process: Process, engine: &EngineSettings) -> Result<NboardDriver, Failure> {
-        let mut nboard =
-            NboardDriver { process, clock: engine.clock, ledger: None, pings: 0, known_plies: 0 };
+        let mut nboard = NboardDriver {
+            process,
+            clock: engine.clock,
+            engine_clock: None,
+            pings: 0,
+            known_plies: 0,
+        };
         let mut lines = vec!["nboard 2".to_owned()];
         lines.extend(engine.depth.map(|depth| format!("set depth {depth}")));
         lines.extend_from_slice(&engine.init);
@@ -81,10 +86,10 @@ impl NboardDriver {
         let first = std::mem::replace(&mut self.known_plies, game.moves().len());
         let spell = |(side, turn)| {
             let mut text = capitals(turn);
-            if let (Some(ledger), Some(time_left)) = (&mut self.ledger, time_left)
-                && ledger.side == side
+            if let (Some(engine_clock), Some(time_left)) = (&mut self.engine_clock, time_left)
+                && engine_clock.side == side
             {
-                let _ = write!(text, "//{:.6}", ledger.charge(time_left).as_secs_f64());
+                let _ = write!(text, "//{:.6}", engine_clock.charge(time_left).as_secs_f64());
             }
             (side, text)
         };
@@ -95,10 +100,10 @@ impl NboardDriver {
 impl Driver for NboardDriver {
     fn begin(&mut self, game: &Game, side: Side, _: u64) -> Result<(), Failure> {
         self.known_plies = 0;
-        self.ledger = self.clock.map(|clock| Ledger::new(clock, side));
+        self.engine_clock = self.clock.map(|clock| EngineClock::new(clock, side));
         // A clock of 0 is none.
-        let clock = self.ledger.map_or("0".to_owned(), |ledger| {
-            format!("{}/{}", ledger.balance.as_secs(), ledger.increment.as_secs())
+        let clock = self.engine_clock.map_or("0".to_owned(), |engine_clock| {
+            format!("{}/{}", engine_clock.balance.as_secs(), engine_clock.increment.as_secs())
         });
         let start = game.start();
         let board = format!("{} {}", board_string(&start), start.side_to_move()).replace('X', "*");
@@ -170,12 +175,12 @@ mod tests {
     fn the_engines_sum_follows_the_clock_and_never_exceeds_it() {
         let millis = Duration::from_millis;
         let clock = TimeControl::new(millis(300), millis(1100));
-        let mut ledger = Ledger::new(clock, Side::Black);
+        let mut engine_clock = EngineClock::new(clock, Side::Black);
         // The opening: 1 s of main time and 1 s of increment are brought down to 0.3 s.
-        assert_eq!(ledger.charge(millis(300)), millis(1700));
+        assert_eq!(engine_clock.charge(millis(300)), millis(1700));
         // A move of 0.2 s is reported less the part of the increment that was rounded off.
-        assert_eq!(ledger.charge(millis(1200)), millis(100));
-        assert_eq!(ledger.charge(millis(2300)), millis(0));
-        assert_eq!(ledger.balance, millis(2200));
+        assert_eq!(engine_clock.charge(millis(1200)), millis(100));
+        assert_eq!(engine_clock.charge(millis(2300)), millis(0));
+        assert_eq!(engine_clock.balance, millis(2200));
     }
 }

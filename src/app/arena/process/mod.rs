@@ -1,9 +1,7 @@
 //! An engine as a child process: lines in, lines out, never blocked beyond a time limit.
 
-mod log;
 #[cfg(any(test, not(unix)))]
 mod portable;
-mod timer;
 mod trace;
 #[cfg(unix)]
 mod unix;
@@ -12,33 +10,28 @@ use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-#[cfg(not(unix))]
-use portable as system;
-pub(crate) use system::processor_time;
-#[cfg(unix)]
-use unix as system;
-
-pub(crate) use self::log::Log;
-pub(super) use timer::Limit;
-use timer::Timer;
-pub(super) use trace::{GameLabel, Trace};
-use trace::{QUOTED_CHARACTERS, Stream};
-
-use super::settings::EngineSettings;
-use super::words::split_command;
+use super::settings::{EngineSettings, split_command};
 use crate::app::own_program;
 use crate::search::Stop;
 use crate::util::lines::{Breaks, End, read_line};
+#[cfg(not(unix))]
+use portable as system;
+pub(crate) use system::processor_time;
+pub(crate) use trace::Log;
+pub(super) use trace::{GameLabel, Trace};
+use trace::{QUOTED_CHARACTERS, Stream};
+#[cfg(unix)]
+use unix as system;
 
-/// How often a wait looks whether the match was stopped or the engine has died.
+/// How often a wait checks whether the match was stopped or the engine has died.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// How long an engine gets to exit by itself, for instance to save its book.
 const EXIT_GRACE: Duration = Duration::from_secs(2);
 /// Longer lines are cut; no reply that matters comes near this.
 const MAX_LINE_BYTES: usize = 4096;
-/// The most that is traced of the output that nobody waits for.
+/// At most this much of the output that no request has read goes into the trace.
 const CHUNK_BYTES: usize = 8192;
 
 /// Why an engine gave no usable answer.
@@ -62,7 +55,7 @@ pub(super) struct Crash {
     pub last_words: String,
 }
 
-/// A running engine. Dropping it kills the engine and whatever that has started.
+/// A running engine. Dropping it kills the engine and every process that the engine has started.
 pub(super) struct Process {
     child: Child,
     group: system::Group,
@@ -116,7 +109,7 @@ impl Process {
         while !unsent.is_empty() {
             match self.input.as_mut().map(|input| input.write(unsent)) {
                 Some(Ok(sent)) => unsent = &unsent[sent..],
-                Some(Err(error)) if is_temporary(&error) => thread::sleep(self.patience()?),
+                Some(Err(error)) if is_temporary(&error) => thread::sleep(self.next_wait()?),
                 _ => return Err(self.crash()),
             }
         }
@@ -137,8 +130,8 @@ impl Process {
 
     fn read_line(&mut self, line: &mut Vec<u8>) -> Result<(), Failure> {
         loop {
-            let patience = self.patience()?;
-            self.output.get_mut().wait_until = Instant::now() + patience;
+            let next_wait = self.next_wait()?;
+            self.output.get_mut().wait_until = Instant::now() + next_wait;
             match read_line(&mut self.output, line, 2 * MAX_LINE_BYTES, Breaks::LineFeed) {
                 Ok(End::Break(_)) => return Ok(()),
                 Ok(End::Limit) => line.truncate(MAX_LINE_BYTES),
@@ -153,7 +146,7 @@ impl Process {
     fn trace_unread_output(&mut self) {
         let mut unread = Vec::new();
         self.output.get_mut().wait_until = Instant::now();
-        // It fails once nothing more has arrived, and keeps what has.
+        // The read fails when the pipe is empty, but keeps the bytes that it has got.
         let _ = (&mut self.output).take(CHUNK_BYTES as u64).read_to_end(&mut unread);
         for line in unread.split_inclusive(|&byte| byte == b'\n') {
             self.trace.line(Stream::Stdout, line);
@@ -171,7 +164,7 @@ impl Process {
     }
 
     /// How long the next wait may last.
-    fn patience(&mut self) -> Result<Duration, Failure> {
+    fn next_wait(&mut self) -> Result<Duration, Failure> {
         if self.stop.is_raised() {
             return Err(Failure::Stopped);
         }
@@ -284,8 +277,56 @@ fn is_temporary(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
 }
 
-#[cfg(all(test, target_os = "linux"))]
+/// A waiting runner reads its timer every [`WATCH_INTERVAL`]. A gap as long as this means
+/// that the runner itself stood still: it was suspended, or the machine slept.
+const SUSPENSION: Duration = Duration::from_millis(250);
+
+/// How long an engine may take to answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Limit {
+    Time(Duration),
+    /// Any time, unless the engine shows no sign of life for a whole period of this length.
+    Idle(Duration),
+}
+
+/// A stopwatch that does not count the time for which the runner was suspended.
+pub(super) struct Timer {
+    pub limit: Limit,
+    pub was_suspended: bool,
+    used: Duration,
+    /// On Linux and macOS the first of these clocks stands still while the machine sleeps, so only
+    /// the second shows a sleep.
+    last_reading: (Instant, SystemTime),
+}
+
+impl Timer {
+    pub fn start(limit: Limit) -> Timer {
+        let last_reading = (Instant::now(), SystemTime::now());
+        Timer { limit, was_suspended: false, used: Duration::ZERO, last_reading }
+    }
+
+    /// The time used so far.
+    pub fn read(&mut self) -> Duration {
+        self.read_at((Instant::now(), SystemTime::now()))
+    }
+
+    fn read_at(&mut self, now: (Instant, SystemTime)) -> Duration {
+        let (instant, date) = std::mem::replace(&mut self.last_reading, now);
+        let gap = now.0 - instant;
+        if gap.max(now.1.duration_since(date).unwrap_or_default()) < SUSPENSION {
+            self.used += gap;
+        } else {
+            self.was_suspended = true;
+            // Charging one wait lets a hung engine run out of time even if every gap is long.
+            self.used += gap.min(WATCH_INTERVAL);
+        }
+        self.used
+    }
+}
+
+#[cfg(test)]
 mod tests {
+
     use super::*;
     use crate::app::protocol::Protocol;
 
@@ -317,5 +358,19 @@ mod tests {
         let port = server.local_addr().unwrap().port();
         let script = format!("exec 3<>/dev/tcp/127.0.0.1/{port}; sleep 1; echo f5");
         assert_eq!(answer_of(&script).as_deref(), Ok("f5"));
+    }
+
+    #[test]
+    fn a_suspension_and_a_sleep_are_noticed_and_not_charged() {
+        let millis = Duration::from_millis;
+        // How far the two clocks move, what is charged, and whether it was a suspension.
+        for (steady, wall, charged, was_suspended) in
+            [(60, 60, 60, false), (9000, 9000, 50, true), (20, 9000, 20, true)]
+        {
+            let mut timer = Timer::start(Limit::Time(Duration::ZERO));
+            let (instant, date) = timer.last_reading;
+            let used = timer.read_at((instant + millis(steady), date + millis(wall)));
+            assert_eq!((used, timer.was_suspended), (millis(charged), was_suspended));
+        }
     }
 }

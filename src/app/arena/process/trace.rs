@@ -1,8 +1,13 @@
-//! Every line to and from one engine: into the log, and kept for the message about a failure.
+//! Every line to and from an engine goes into the file of `--log`. The first and the last lines are
+//! also kept, for the message about a failure.
 
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
-use super::log::Log;
+use crate::search::Stop;
 use crate::util::text::escaped;
 use crate::util::threads::lock;
 
@@ -30,8 +35,8 @@ pub(in crate::app::arena) struct Trace {
     engine: String,
     game: GameLabel,
     log: Option<Arc<Log>>,
-    stdout: Mutex<Words>,
-    stderr: Mutex<Words>,
+    stdout: Mutex<Excerpt>,
+    stderr: Mutex<Excerpt>,
 }
 
 impl Trace {
@@ -73,7 +78,7 @@ impl Trace {
 
     /// A clause that quotes both streams since the engine started, or nothing.
     pub fn all_words(&self) -> String {
-        let quote = |(words, name)| Some(format!("{} to {name}", lock::<Words>(words).whole()?));
+        let quote = |(words, name)| Some(format!("{} to {name}", lock::<Excerpt>(words).whole()?));
         let quotes: Vec<_> = [(&self.stdout, "stdout"), (&self.stderr, "stderr")]
             .into_iter()
             .filter_map(quote)
@@ -88,13 +93,13 @@ impl Trace {
 
 /// Both ends of a stream. A usage error stands at the start, and a traceback's cause at the end.
 #[derive(Default)]
-struct Words {
+struct Excerpt {
     bytes: Vec<u8>,
     has_lost_its_middle: bool,
     lines: u64,
 }
 
-impl Words {
+impl Excerpt {
     fn add(&mut self, line: &[u8]) {
         self.lines += 1;
         if !self.bytes.is_empty() && !line.is_empty() {
@@ -123,4 +128,67 @@ impl Words {
 
 fn quote(bytes: &[u8]) -> Option<String> {
     (!bytes.is_empty()).then(|| format!("{:?}", String::from_utf8_lossy(bytes)))
+}
+
+/// The length of a time such as `2026-01-31T12:00:00.000000Z`.
+const TIME_BYTES: u64 = 27;
+
+pub(crate) struct Log {
+    path: PathBuf,
+    /// Opened for the first line, so that a run that is refused leaves no empty log. The first
+    /// error takes the place of the file.
+    file: Mutex<Option<io::Result<File>>>,
+    /// Raised by a failed write.
+    stop: Stop,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(crate) struct LogError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl Log {
+    /// Begins a log, or adds to one. Any other file that holds something is refused.
+    pub fn open(path: &Path, stop: &Stop) -> Result<Log, LogError> {
+        let check = || {
+            let mut start = Vec::new();
+            if path.is_file() {
+                File::open(path)?.take(TIME_BYTES).read_to_end(&mut start)?;
+            }
+            if !start.is_empty()
+                && humantime::parse_rfc3339(&String::from_utf8_lossy(&start)).is_err()
+            {
+                return Err(io::Error::other("it exists, and is not a log"));
+            }
+            Ok(())
+        };
+        let log =
+            Log { path: path.into(), file: Mutex::new(check().err().map(Err)), stop: stop.clone() };
+        log.check().map(|()| log)
+    }
+
+    /// Appends a whole line, after the time.
+    pub(super) fn write(&self, entry: &str) {
+        let mut file = lock(&self.file);
+        let state =
+            file.get_or_insert_with(|| File::options().append(true).create(true).open(&self.path));
+        let line = format!("{} {entry}\n", humantime::format_rfc3339_micros(SystemTime::now()));
+        if let Ok(file) = &mut *state
+            && let Err(error) = file.write_all(line.as_bytes())
+        {
+            *state = Err(error);
+        }
+        if state.is_err() {
+            self.stop.raise();
+        }
+    }
+
+    /// Fails if any write has failed.
+    pub fn check(&self) -> Result<(), LogError> {
+        let error =
+            |cause: &io::Error| LogError { path: self.path.clone(), cause: cause.to_string() };
+        lock(&self.file).iter().try_for_each(|file| file.as_ref().map(drop).map_err(error))
+    }
 }

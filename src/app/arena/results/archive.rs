@@ -1,32 +1,32 @@
-//! The games of one match or of many, gathered from result files.
+//! Reading result files: their lines up to any damage at the end, and the matches that they hold.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::mem;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 
-use super::entry::{self, Entry};
-use super::error::{Cause, ResultsError};
-use super::lines::{GameLines, Tail};
+use super::entry::{self, Cause, Entry, LINE_STARTS, MAX_LINE_BYTES, ResultsError};
 use crate::app::arena::build::rebuilt;
 use crate::app::arena::played::Played;
 use crate::app::arena::settings::{Contestant, Settings, Shard};
 use crate::app::arena::tally::Match;
+use crate::util::lines::{Breaks, End, read_line};
 use crate::util::parallel;
 
-/// More threads than these would only wait for their games to be counted.
+/// One thread counts the games, and it cannot keep up with more parsers than this.
 const PARSERS: usize = 2;
 
-/// Refuses any game that comes twice, and unless it is a pool, games of different matches.
+/// The matches of some result files. It refuses a game that comes twice. Unless it is a pool, it
+/// also refuses games of different matches.
 #[derive(Default)]
 pub(crate) struct Archive {
     pub matches: Vec<Match>,
-    /// Where the matches with these two names and this seed are.
+    /// The indices in `matches`, by the names of the two engines and the seed.
     places: HashMap<(String, String, u64), Vec<usize>>,
     shards: BTreeSet<Shard>,
-    /// The most pairings that a tournament with this seed and so many games each has announced.
+    /// The number of pairings of each tournament, by its seed and its number of games a pairing.
     pairings: HashMap<(u64, u32), u32>,
     is_pool: bool,
     /// Whether the games of one match may come from several builds of an engine.
@@ -56,9 +56,9 @@ impl Archive {
         unbegun.into_iter().map(games_of).fold(games, u64::saturating_add)
     }
 
-    /// The matches to go on from, which came from `path`. It fails unless all games are of this
-    /// shard and each match has the settings that `expected` gives it now, or says why it gives
-    /// none.
+    /// The matches to resume, which were read from `path`. All their games must be of this shard, and
+    /// each match must have the settings that `expected` now gives for it. An error of `expected`
+    /// says why the match has no place in this run.
     pub fn resume(
         self,
         path: &Path,
@@ -153,4 +153,104 @@ impl Archive {
         self.matches.push(Match::new(settings.clone()));
         Ok(self.matches.len() - 1)
     }
+}
+
+/// How a file ends.
+#[derive(Clone, Copy)]
+pub(super) enum Tail {
+    Whole,
+    /// A full disk or a power cut has damaged the end. Before the next game is appended, the file must
+    /// be cut to `good_bytes`, and its last whole game may need a line break.
+    Damaged {
+        good_bytes: u64,
+        lacks_break: bool,
+        has_lost_a_game: bool,
+    },
+}
+
+impl Tail {
+    pub fn has_lost_a_game(self) -> bool {
+        matches!(self, Tail::Damaged { has_lost_a_game: true, .. })
+    }
+}
+
+/// Yields each line that is not blank with its number, and nothing after a fault.
+pub(super) struct GameLines<R> {
+    input: R,
+    number: u64,
+    good_bytes: u64,
+    /// Known once the last line has been taken.
+    pub tail: Option<Tail>,
+}
+
+impl<R: BufRead> GameLines<R> {
+    pub fn new(input: R) -> GameLines<R> {
+        GameLines { input, number: 0, good_bytes: 0, tail: None }
+    }
+
+    /// The text of the next line, which is empty if that holds no game.
+    fn advance(&mut self) -> Result<String, Cause> {
+        let (line, end) =
+            next_line(&mut self.input).inspect_err(|_| self.tail = Some(Tail::Whole))?;
+        let text = String::from_utf8_lossy(&line);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let (good_bytes, length) = (self.good_bytes, line.len() as u64);
+        match end {
+            LineEnd::Break => self.good_bytes += length + 1,
+            LineEnd::Nothing if line.is_empty() => self.tail = Some(Tail::Whole),
+            _ if is_cut_short(text) => {
+                let has_lost_a_game = !text.is_empty() || end == LineEnd::Zeros;
+                self.tail = Some(Tail::Damaged { good_bytes, lacks_break: false, has_lost_a_game });
+                return Ok(String::new());
+            }
+            _ => {
+                let good_bytes = good_bytes + length;
+                self.tail =
+                    Some(Tail::Damaged { good_bytes, lacks_break: true, has_lost_a_game: false });
+            }
+        }
+        Ok(text.to_owned())
+    }
+}
+
+impl<R: BufRead> Iterator for GameLines<R> {
+    type Item = (u64, Result<String, Cause>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.tail.is_none() {
+            self.number += 1;
+            let line = self.advance();
+            if !line.as_ref().is_ok_and(String::is_empty) {
+                return Some((self.number, line));
+            }
+        }
+        None
+    }
+}
+
+/// What follows a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineEnd {
+    Break,
+    Nothing,
+    /// NUL bytes up to the end of the file, which a power cut leaves in place of its last blocks.
+    Zeros,
+}
+
+fn next_line(input: &mut impl BufRead) -> Result<(Vec<u8>, LineEnd), Cause> {
+    let mut line = Vec::new();
+    let end = read_line(input, &mut line, MAX_LINE_BYTES - 1, Breaks::LineFeed)?;
+    let written = line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    match end {
+        End::Break(_) => Ok((line, LineEnd::Break)),
+        End::OfInput if written == line.len() => Ok((line, LineEnd::Nothing)),
+        End::Limit => Err(Cause::TooLong),
+        End::OfInput => Ok((line[..written].to_vec(), LineEnd::Zeros)),
+    }
+}
+
+fn is_cut_short(line: &str) -> bool {
+    let begins_as_ours =
+        LINE_STARTS.iter().any(|start| line.starts_with(start) || start.starts_with(line));
+    begins_as_ours && !line.contains(";)")
 }

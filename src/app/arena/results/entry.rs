@@ -5,18 +5,20 @@
 //!
 //! Every line carries the settings, so a file is plain GGF with no header, and files can be joined.
 
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::error::{Cause, MAX_LINE_BYTES};
 use crate::app::arena::build::Build;
 use crate::app::arena::played::{Ending, Fault, Played, Slot};
 use crate::app::arena::settings::{Settings, Shard};
 use crate::board::Side;
-use crate::notation::{self, Format, Metadata, Outcome, Record, parse_ggf};
+use crate::notation::{self, Format, Metadata, Outcome, ParseError, Record, parse_ggf};
 use crate::util::clock::as_seconds;
+use crate::util::edited::quotation;
 
 const VERSION: &str = "2";
 const READABLE_VERSIONS: [&str; 2] = ["1", VERSION];
@@ -25,8 +27,8 @@ const GAME_TAG: &str = "MG";
 const SETTINGS_TAG: &str = "MS";
 const BUILDS_TAG: &str = "MB";
 const EVENT: &str = "outflank match";
-/// How the lines of each version begin, which tells a line that was cut short from a stranger's
-/// text.
+/// How the lines of each version begin. By this a line of ours that was cut short can be told from
+/// any other text.
 pub(super) const LINE_STARTS: [&str; 2] =
     ["(;GM[Othello]EV[outflank match]", "(;GM[Othello]CO[outflank:EV=outflank match|"];
 
@@ -35,13 +37,13 @@ pub(super) const LINE_STARTS: [&str; 2] =
 pub(super) struct Entry {
     pub settings: Settings,
     pub shard: Shard,
-    /// In a tournament, how many it has.
+    /// The number of pairings, if the match is part of a tournament.
     pub pairings: Option<u32>,
     pub builds: [Build; 2],
     pub played: Played,
 }
 
-/// What GGF has no place for.
+/// The facts about a game for which GGF has no tag.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct GameTag {
@@ -132,8 +134,67 @@ fn json_tag<T: DeserializeOwned>(metadata: &Metadata, key: &str) -> Result<T, Ca
     Ok(serde_json::from_str(metadata.tag(key).ok_or(Cause::Foreign)?)?)
 }
 
+/// The limit on a line, with its line break. A real line is about 1.5 kB.
+pub(super) const MAX_LINE_BYTES: usize = 8 << 20;
+
+/// Displays as `FILE: line N: cause`.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {}{cause}", path.display(), line.map_or(String::new(), |line| format!("line {line}: ")))]
+pub(crate) struct ResultsError {
+    path: PathBuf,
+    line: Option<u64>,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the file exists; go on with --resume, or replace it with --overwrite")]
+    Exists,
+    #[error("another match is writing to the file")]
+    Locked,
+    #[error("only a regular file can be resumed")]
+    NotRegular,
+    #[error(transparent)]
+    Ggf(#[from] ParseError),
+    #[error("not a game written by `outflank match`")]
+    Foreign,
+    #[error("not a game written by `outflank match`: longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
+    TooLong,
+    #[error("result format version {} is unknown to this release", quotation(.0))]
+    Version(String),
+    #[error("damaged match tag: {}", quotation(&.0.to_string()))]
+    Tag(#[from] serde_json::Error),
+    #[error("damaged match tag: the games, the shard or the hypotheses are out of range")]
+    ImpossibleSettings,
+    #[error("game {0} is not in the schedule")]
+    NotScheduled(u32),
+    #[error("the recorded ending does not fit the moves")]
+    WrongEnding,
+    #[error("game {0} has been counted already")]
+    Repeated(u32),
+    #[error("a game of another match: {}; `outflank tournament --report` pools matches", quotation(.0))]
+    OtherMatch(String),
+    #[error("cannot resume with different settings: {}", quotation(.0))]
+    OtherSettings(String),
+    #[error("{0}")]
+    Rebuilt(String),
+}
+
+impl Cause {
+    pub fn in_file(self, path: &Path) -> ResultsError {
+        ResultsError { path: path.into(), line: None, cause: self }
+    }
+
+    pub fn at_line(self, path: &Path, number: u64) -> ResultsError {
+        ResultsError { line: Some(number), ..self.in_file(path) }
+    }
+}
+
 #[cfg(test)]
 mod tests {
+
     use super::*;
     use crate::app::arena::settings::{Contestant, EngineSettings, Passes};
     use crate::app::arena::statistics::Sprt;

@@ -2,22 +2,19 @@
 
 mod archive;
 mod entry;
-mod error;
-mod lines;
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use archive::Archive;
-use error::Cause;
-pub(crate) use error::ResultsError;
-use lines::Tail;
-
 use super::build::Build;
 use super::played::Played;
 use super::schedule::Schedule;
 use crate::util::sole_writer::open_as_sole_writer;
+pub(crate) use archive::Archive;
+use archive::Tail;
+use entry::Cause;
+pub(crate) use entry::ResultsError;
 
 /// The file that a running match appends to. No other match can write to it meanwhile.
 pub(crate) struct ResultFile {

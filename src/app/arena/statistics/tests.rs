@@ -1,19 +1,21 @@
-//! The statistics against closed forms, and against simulated matches whose truth is known.
+//! The statistics against closed forms, and against simulations whose truth is known.
 
-use rand::distr::{Distribution, weighted::WeightedIndex};
+use rand::Rng;
+use rand::distr::Distribution;
+use rand::distr::weighted::WeightedIndex;
 
-use super::sprt::ERROR_RATE;
-use super::*;
+use super::ratings::*;
+use super::{ERROR_RATE, Pairs, *};
 use crate::testing::seeded;
 
 /// How the outcomes of a pair are spread between equal engines.
 const INDEPENDENT_GAMES: [f64; 5] = [0.2256, 0.0475, 0.4538, 0.0475, 0.2256];
 const LOPSIDED_OPENINGS: [f64; 5] = [0.05, 0.03, 0.84, 0.03, 0.05];
 const MANY_DRAWS: [f64; 5] = [0.03, 0.22, 0.5, 0.22, 0.03];
-pub(super) const SHAPES: [[f64; 5]; 3] = [INDEPENDENT_GAMES, LOPSIDED_OPENINGS, MANY_DRAWS];
+const SHAPES: [[f64; 5]; 3] = [INDEPENDENT_GAMES, LOPSIDED_OPENINGS, MANY_DRAWS];
 
 /// Outcomes of this shape, shifted until the first engine is exactly `elo` stronger.
-pub(super) fn outcomes(shape: [f64; 5], elo: f64) -> WeightedIndex<f64> {
+fn outcomes(shape: [f64; 5], elo: f64) -> WeightedIndex<f64> {
     let weights =
         |shift: f64| (0..5).map(move |index| shape[index] * (shift * SHARES[index]).exp());
     let mean = |shift| {
@@ -24,7 +26,7 @@ pub(super) fn outcomes(shape: [f64; 5], elo: f64) -> WeightedIndex<f64> {
     WeightedIndex::new(weights(shift)).unwrap()
 }
 
-pub(super) fn assert_close(actual: f64, expected: f64, tolerance: f64) {
+fn assert_close(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not near {expected}");
 }
 
@@ -107,4 +109,129 @@ fn an_engine_against_itself_is_no_gain_and_the_verdict_stands() {
     (0..200).for_each(|_| state.add(2));
     (0..1000).for_each(|_| state.add(4));
     assert_eq!(state.verdict(), Some(Verdict::H0));
+}
+
+fn encounter(first: usize, second: usize, pairs: [u32; 5]) -> Encounter {
+    Encounter { engines: [first, second], pairs: Pairs(pairs), unpaired: [0; 3] }
+}
+
+fn elos(encounters: &[Encounter], anchors: &[Option<f64>]) -> Vec<Option<i32>> {
+    rate(encounters, anchors).ratings.iter().map(|it| it.map(|it| it.elo.round() as i32)).collect()
+}
+
+/// Three points in four are 191 Elo.
+const AHEAD: [u32; 5] = [0, 0, 5, 0, 5];
+const SWEEP: [u32; 5] = [0, 0, 0, 0, 5];
+
+#[test]
+fn intervals_cover_the_true_ratings_95_times_in_100() {
+    const FIELDS: usize = 500;
+    let mut random = seeded(1);
+    // Engines, the Elo from the weakest to the strongest, pairs for each pairing, and whether it is
+    // a gauntlet, which is anchored on its first engine.
+    let plans = [
+        (3, 100.0, 25, false),
+        (5, 400.0, 10, false),
+        (6, 1000.0, 50, false),
+        (12, 300.0, 2, false),
+        (5, 400.0, 50, true),
+    ];
+    for (shape, (engines, range, pairs, is_gauntlet)) in
+        SHAPES.into_iter().flat_map(|shape| plans.map(|plan| (shape, plan)))
+    {
+        let step = range / f64::from(engines - 1);
+        let mut truth: Vec<f64> =
+            (0..engines).map(|it| step * f64::from(it) - range / 2.0).collect();
+        truth.rotate_left(engines as usize / 2);
+        let mut anchors = vec![None; truth.len()];
+        anchors[0] = is_gauntlet.then_some(truth[0]);
+        let leaders = if is_gauntlet { 1 } else { truth.len() };
+        let pairings =
+            (0..leaders).flat_map(|one| (one + 1..truth.len()).map(move |other| [one, other]));
+        let pairings: Vec<_> =
+            pairings.map(|it| (it, outcomes(shape, truth[it[0]] - truth[it[1]]))).collect();
+
+        let (mut covered, mut intervals) = (0_u32, 0_u32);
+        for _ in 0..FIELDS {
+            let mut encounters = Vec::new();
+            for (engines, outcomes) in &pairings {
+                let mut encounter = Encounter { engines: *engines, ..Encounter::default() };
+                (0..pairs).for_each(|_| encounter.pairs.add(outcomes.sample(&mut random) as u8));
+                encounters.push(encounter);
+            }
+            for (rating, truth) in
+                rate(&encounters, &anchors).ratings.into_iter().zip(&truth).skip(is_gauntlet.into())
+            {
+                intervals += 1;
+                covered += u32::from(rating.is_some_and(|it| (it.elo - truth).abs() <= it.error));
+            }
+        }
+        let coverage = f64::from(covered) / f64::from(intervals);
+        println!("{shape:?}, {engines} engines over {range} Elo, {pairs} pairs: {coverage:.3}");
+        assert!((0.93..=0.97).contains(&coverage));
+    }
+}
+
+#[test]
+fn at_the_peak_every_engine_has_the_points_that_its_rating_expects() {
+    let mut random = seeded(2);
+    let pairings = (0..9).flat_map(|one| (0..one).map(move |other| [one, other]));
+    let encounters: Vec<_> = pairings
+        .map(|engines| Encounter {
+            engines,
+            pairs: Pairs([0; 5].map(|_| random.random_range(0..4_u32).pow(3))),
+            unpaired: [0; 3].map(|_| random.random_range(0..2)),
+        })
+        .collect();
+    let elo: Vec<f64> =
+        rate(&encounters, &[None; 9]).ratings.iter().map(|it| it.unwrap().elo).collect();
+    let mut surplus = [0.0; 9];
+    for it @ &Encounter { engines: [first, second], .. } in &encounters {
+        let expected = it.games() as f64 / (1.0 + 10f64.powf((elo[second] - elo[first]) / 400.0));
+        surplus[first] += it.points() - expected;
+        surplus[second] -= it.points() - expected;
+    }
+    surplus.into_iter().chain([elo.iter().sum()]).for_each(|it| assert_close(it, 0.0, 1e-3));
+}
+
+#[test]
+fn two_engines_get_the_difference_and_the_interval_of_their_match() {
+    let pairs = [1000, 2000, 4000, 2500, 1500];
+    let ratings = rate(&[encounter(0, 1, pairs)], &[None, Some(1500.0)]).ratings;
+    let (Rating { elo, error }, alone) = (ratings[0].unwrap(), Pairs(pairs).elo().unwrap());
+    assert_close(elo - 1500.0, alone.estimate, 0.01);
+    assert_close(error, alone.error(), 0.01);
+    assert_eq!(ratings[1], Some(Rating { elo: 1500.0, error: 0.0 }));
+}
+
+#[test]
+fn pairs_that_all_end_alike_claim_no_certainty() {
+    for pairs in [1, 10] {
+        let ratings = rate(&[encounter(0, 1, [0, 0, pairs, 0, 0])], &[None, Some(0.0)]).ratings;
+        assert!(ratings[0].unwrap().error > 50.0, "{ratings:?}");
+    }
+}
+
+#[test]
+fn a_perfect_score_has_no_rating_but_a_place() {
+    let encounters = [encounter(0, 1, AHEAD), encounter(2, 0, SWEEP), encounter(1, 3, SWEEP)];
+    assert_eq!(elos(&encounters, &[None; 5]), [Some(95), Some(-95), None, None, None]);
+    assert_eq!(rate(&encounters, &[None; 5]).reach, [3, 3, 4, 1, 1]);
+    assert_eq!(elos(&encounters[1..], &[None; 4]), [None; 4]);
+}
+
+#[test]
+fn unconnected_parts_are_rated_only_from_their_anchors() {
+    let encounters = [encounter(0, 2, AHEAD), encounter(1, 3, AHEAD)];
+    assert_eq!(rate(&encounters, &[None; 4]).parts, [[0, 2], [1, 3]]);
+    assert_eq!(elos(&encounters, &[None; 4]), [None; 4]);
+    assert_eq!(elos(&encounters, &[None, None, Some(0.0), None]), [Some(191), None, Some(0), None]);
+    assert_eq!(elos(&encounters, &[None, None, Some(0.0), Some(9.0)]), [191, 200, 0, 9].map(Some));
+}
+
+#[test]
+fn a_long_chain_of_lopsided_results_adds_up() {
+    let chain: Vec<_> = (0..40).map(|it| encounter(it + 1, it, [1, 0, 0, 0, 1000])).collect();
+    let anchors: Vec<_> = (0..=40).map(|it| (it == 0).then_some(0.0)).collect();
+    assert_eq!(elos(&chain, &anchors)[40], Some(40 * 1200));
 }

@@ -3,24 +3,23 @@
 //! The jobs read, search and write. The main thread only watches. It is thus never stuck in a read
 //! or a search, and can end the program at any moment; the jobs are not joined.
 
-mod arguments;
 mod job;
-mod output;
 mod progress;
 mod task;
 
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use crate::app::cli::console::{is_broken_pipe, stdout_closes};
-use crate::app::cli::input;
-use crate::app::cli::interrupt::{self, Repeated};
-use crate::app::cli::options::OutputFormat;
-pub(super) use arguments::PipelineArguments;
-use job::Shared;
-use output::Output;
+use super::console::{is_broken_pipe, stdout_closes};
+use super::input::{self, HintArguments};
+use super::interrupt::{self, Repeated};
+use super::options::{EngineArguments, OutputFormat, thread_count};
+use crate::app::cores::Cores;
+use job::{Output, Shared};
 use progress::Progress;
 pub(super) use progress::Status;
 pub(super) use task::{Answer, Request, Task, tsv_row};
@@ -39,7 +38,7 @@ pub(super) enum Ending {
     OutputClosed,
 }
 
-/// What a run came to.
+/// The result of a run.
 pub(super) struct Outcome<Totals> {
     pub ending: Ending,
     /// Records written, the failed ones included.
@@ -106,5 +105,44 @@ fn watch<T: Task>(shared: &Shared<T>, errors: &Receiver<anyhow::Error>) -> anyho
             }
             Err(RecvTimeoutError::Timeout) => shared.progress.draw(),
         }
+    }
+}
+
+/// What every subcommand that searches a stream of records takes.
+#[derive(clap::Args)]
+pub(super) struct PipelineArguments {
+    /// Files of positions or games, in any notation, or a board or transcript itself; none, or `-`,
+    /// is stdin
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// The form of the results
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
+
+    /// Records at once. Give this or --threads and the other is 1; give neither and all cores are
+    /// used
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    jobs: Option<NonZeroUsize>,
+
+    /// Has no effect, since these always search; a script may give every subcommand the same
+    /// options
+    #[arg(long = "no-book", hide = true)]
+    _no_book: bool,
+
+    #[command(flatten)]
+    hints: HintArguments,
+
+    #[command(flatten)]
+    pub engine: EngineArguments,
+}
+
+impl PipelineArguments {
+    fn cores(&self) -> anyhow::Result<Cores> {
+        let options = self.engine.options(NonZeroUsize::MIN)?;
+        Ok(match (self.jobs, self.engine.threads) {
+            (None, None) => Cores::as_needed(options),
+            (jobs, _) => Cores::fixed(jobs.unwrap_or(NonZeroUsize::MIN), options),
+        })
     }
 }

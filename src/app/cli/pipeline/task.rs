@@ -25,7 +25,7 @@ pub(in crate::app::cli) trait Task: Send + Sync + 'static {
         String::new()
     }
 
-    /// Whether the record is best searched with all cores, and may be: that is not repeatable.
+    /// Whether to search the record with all cores. Such a search is not repeatable.
     fn wants_all_cores(&self, record: &Record) -> bool;
 
     /// Answers one record, or says why it has no answer.
@@ -58,7 +58,7 @@ pub(in crate::app::cli) fn tsv_row(record: impl Display, cells: &[impl Borrow<st
     format!("{record}\t{}\n", cells.join("\t"))
 }
 
-/// What stands on stdout for a record with no result, so that a script gets a line for a line.
+/// The output for a record with no result, so that a script gets one line for each record.
 pub(super) fn refusal<T: Task>(
     format: OutputFormat,
     number: u64,

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::app::cli::contest::engine_option::{self, EngineOption};
+use crate::app::cli::contest::arguments::{self, EngineOption};
 use crate::util::edited;
 
 const VERSION: u32 = 1;
@@ -64,9 +64,9 @@ pub(super) fn read(path: &Path) -> Result<Vec<Entrant>> {
 /// Only `init` may have a list of values.
 fn options_of(key: &str, value: &Value) -> Result<Vec<EngineOption>, String> {
     let option = |value: &Value| match value {
-        Value::String(text) => engine_option::option(&format!("{key}={text}")),
-        Value::Integer(number) => engine_option::option(&format!("{key}={number}")),
-        Value::Float(number) if key == "clock" => engine_option::option(&format!("{key}={number}")),
+        Value::String(text) => arguments::option(&format!("{key}={text}")),
+        Value::Integer(number) => arguments::option(&format!("{key}={number}")),
+        Value::Float(number) if key == "clock" => arguments::option(&format!("{key}={number}")),
         _ => Err("expected a string or a whole number".into()),
     };
     match value {

@@ -1,23 +1,144 @@
 //! `outflank tournament`.
 
-mod arguments;
 mod field_file;
 mod page;
 mod printer;
 mod table;
 
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-
-pub(super) use arguments::Arguments;
-use printer::Printer;
+use clap::Args;
 
 use super::console::unfinished;
-use super::contest::{Console, Contest, Reporter, Status, engine, read_results};
-use super::options::usage_error;
-use crate::app::arena::{Archive, EngineSettings, Field, MAX_ENGINES, Schedule};
+use super::contest::arguments::{self, EngineOption};
+use super::contest::{Console, Contest, ContestArguments, Reporter, Status, engine, read_results};
+use super::input::HintArguments;
+use super::options::{OutputFormat, thread_count, usage_error};
+use crate::app::arena::{Anchor, Archive, EngineSettings, Field, MAX_ENGINES, Schedule};
+use crate::player::Level;
 use crate::util::random::fresh_seed;
+use printer::Printer;
+
+/// This is beyond any rating list, and still keeps the odds between two anchors finite.
+const MAX_ANCHOR_ELO: f64 = 10_000.0;
+
+#[derive(Args)]
+#[command(
+    mut_arg("games", |games| games.help("An even number of games for each pairing [default: 100]")),
+    override_usage = "outflank tournament [OPTIONS] <COMMAND>...\n       \
+                      outflank tournament --report <FILE>...",
+    after_help = "To add an engine to a finished tournament, name it with the others and give --resume.
+
+Examples:
+  outflank tournament ./new ./old \"gtp-rhino --book=0\" --clock 2 --out all.ggf
+  outflank tournament --gauntlet my-agent --levels 1-8 --html agent.html
+  outflank tournament ./new ./ntest --set 2:protocol=nboard --set 2:depth=8
+  outflank tournament --field engines.toml --games 200 --jobs 4
+  outflank tournament --report all.ggf match.ggf --anchor old=1500"
+)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    field: FieldArguments,
+
+    #[command(flatten)]
+    contest: ContestArguments,
+
+    #[command(flatten)]
+    hints: HintArguments,
+
+    /// Hold an engine at this rating, repeatable [default: the mean is 0]
+    #[arg(long, value_name = "NAME=ELO", value_parser = anchor)]
+    anchor: Vec<Anchor>,
+
+    /// Also write one self-contained page with the tables and a plot of the ratings
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Count games together although an engine's program or files have changed between them
+    #[arg(long)]
+    mix_builds: bool,
+
+    /// Form of the results
+    #[arg(long, value_enum, default_value_t)]
+    format: OutputFormat,
+
+    /// Play nothing; rate the games of any result files together, by the engines' names
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["FieldArguments", "ContestArguments", "HintArguments"])]
+    report: Vec<PathBuf>,
+}
+
+/// The options that only a tournament that is played has.
+#[derive(Args)]
+struct FieldArguments {
+    /// The commands of the engines
+    #[arg(value_name = "COMMAND")]
+    pub commands: Vec<String>,
+
+    /// More engines with their settings, from a TOML file
+    #[arg(long = "field", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+
+    /// Also our own levels, such as 1-8 or 3,5,7; they take no --clock or --depth
+    #[arg(long, value_name = "LIST", value_parser = levels)]
+    pub levels: Option<Levels>,
+
+    /// Play only the first engine against each of the others
+    #[arg(long)]
+    pub gauntlet: bool,
+
+    /// A setting of the Nth engine alone, repeatable: protocol, dir, depth, clock, init, name,
+    /// passes
+    #[arg(long, value_name = "N:KEY=VALUE", value_parser = setting)]
+    pub set: Vec<(NonZeroUsize, EngineOption)>,
+
+    /// Search depth for all engines (over GTP, only outflank takes it)
+    #[arg(long, value_name = "N", value_parser = arguments::depth)]
+    pub depth: Option<u8>,
+
+    /// Seed of the order of the openings, and of the levels' choices [default: random, and printed]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Games at once, each with two engine processes [default: 1]
+    #[arg(long, value_name = "N", value_parser = thread_count)]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// In rising order, each once.
+#[derive(Clone, Default)]
+struct Levels(pub Vec<Level>);
+
+fn levels(text: &str) -> Result<Levels, &'static str> {
+    let level = |text: &str| Level::new(text.trim().parse().ok()?).map(Level::number);
+    let range = |text: &str| {
+        let (low, high) = text.split_once('-').unwrap_or((text, text));
+        Some(level(low)?..=level(high)?).filter(|range| !range.is_empty())
+    };
+    let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
+    let ranges = ranges.ok_or("expected levels from 1 to 10, such as 1-8 or 3,5,7")?;
+    let is_listed = |level: &Level| ranges.iter().any(|range| range.contains(&level.number()));
+    Ok(Levels((1..).map_while(Level::new).filter(is_listed).collect()))
+}
+
+fn setting(text: &str) -> Result<(NonZeroUsize, EngineOption), String> {
+    let numbered =
+        text.split_once(':').and_then(|(number, rest)| Some((number.parse().ok()?, rest)));
+    let (number, option) = numbered.ok_or("expected the engine's number first, as in 2:depth=8")?;
+    Ok((number, arguments::option(option)?))
+}
+
+fn anchor(text: &str) -> Result<Anchor, String> {
+    let anchor = text.rsplit_once('=').and_then(|(engine, elo)| {
+        let elo = elo.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ANCHOR_ELO)?;
+        Some(Anchor { engine: engine.to_owned(), elo })
+    });
+    anchor
+        .ok_or_else(|| format!("expected a name, =, and a rating from -{0} to {0}", MAX_ANCHOR_ELO))
+}
 
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     let Arguments { contest, report, html, anchor, .. } = &arguments;

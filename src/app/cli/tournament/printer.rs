@@ -1,14 +1,12 @@
 //! The games, the live standings and the summary of a tournament.
 
 use std::cmp::Ordering;
-use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 use ratatui::crossterm::terminal;
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{page, table};
@@ -16,68 +14,15 @@ use crate::app::arena::{
     Anchor, Contestant, Fault, Match, Played, Results, Row, Settings, Standings, StandingsError,
 };
 use crate::app::cli::cells;
-use crate::app::cli::contest::{Console, Reporter, Status};
+use crate::app::cli::contest::{Console, Reporter, Status, ending_and_moves};
 use crate::app::cli::options::usage_error;
 use crate::board::Side;
-use crate::notation::transcript;
 use crate::util::storage::write_atomically;
 use crate::util::text::counted;
 
 const USUAL_TERMINAL: (u16, u16) = (80, 24);
-/// After working out the live standings, the games get this many times as long before the next
-/// time.
+/// The live standings are updated again after this many times as long as the last update took.
 const PLAY_PER_UPDATE: u32 = 50;
-
-/// A game as Black sees it. The fields are the JSON keys and the TSV columns.
-#[derive(Serialize)]
-struct GameRow<'a> {
-    game: u32,
-    black: &'a str,
-    white: &'a str,
-    winner: &'static str,
-    discs: Option<i32>,
-    black_seconds: f64,
-    white_seconds: f64,
-    ending: String,
-    reason: Option<&'a str>,
-    moves: String,
-}
-
-impl<'a> GameRow<'a> {
-    fn of(settings: &'a Settings, played: &'a Played) -> GameRow<'a> {
-        let [black, white] = [Side::Black, Side::White].map(|side| played.slot.contestant(side));
-        let outcome =
-            if black == Contestant::First { played.outcome() } else { played.outcome().reverse() };
-        let (ending, reason) = played.ending.word_and_reason();
-        GameRow {
-            game: played.slot.number(),
-            black: &settings.engine(black).name,
-            white: &settings.engine(white).name,
-            winner: match outcome {
-                Ordering::Greater => "black",
-                Ordering::Equal => "draw",
-                Ordering::Less => "white",
-            },
-            discs: played.game.result(),
-            black_seconds: played.thinking[black.index()].as_secs_f64(),
-            white_seconds: played.thinking[white.index()].as_secs_f64(),
-            ending,
-            reason,
-            moves: transcript(&played.game),
-        }
-    }
-
-    fn tsv(&self) -> String {
-        let GameRow { game, winner, black_seconds, white_seconds, ending, moves, .. } = self;
-        let [black, white, reason] =
-            [self.black, self.white, self.reason.unwrap_or_default()].map(cells::text);
-        let discs = self.discs.map(|discs| discs.to_string()).unwrap_or_default();
-        format!(
-            "{game}\t{black}\t{white}\t{winner}\t{discs}\t{black_seconds:.6}\t{white_seconds:.6}\t\
-             {ending}\t{reason}\t{moves}"
-        )
-    }
-}
 
 pub(super) struct Printer<'a> {
     console: Console,
@@ -143,10 +88,26 @@ impl Reporter for Printer<'_> {
         }
     }
 
-    fn game(&self, settings: &Settings, played: &Played) -> io::Result<()> {
-        self.console.note_forfeit(settings, played, || settings.name_of_game(played.slot.number()));
-        let row = || GameRow::of(settings, played);
-        self.console.row(|| row().tsv(), || cells::json(&row()))
+    fn name_of_game(settings: &Settings, number: u32) -> String {
+        settings.name_of_game(number)
+    }
+
+    /// A game as Black sees it.
+    fn row(settings: &Settings, played: &Played) -> Vec<Value> {
+        let sides = [Side::Black, Side::White].map(|side| played.slot.contestant(side));
+        let winner = match (played.outcome(), sides[0]) {
+            (Ordering::Equal, _) => "draw",
+            (Ordering::Greater, Contestant::First) | (Ordering::Less, Contestant::Second) => {
+                "black"
+            }
+            _ => "white",
+        };
+        let mut row = vec![json!(played.slot.number())];
+        row.extend(sides.map(|it| json!(settings.engine(it).name)));
+        row.extend([json!(winner), json!(played.game.result())]);
+        row.extend(sides.map(|it| json!(played.thinking[it.index()].as_secs_f64())));
+        row.extend(ending_and_moves(played));
+        row
     }
 
     fn summary(

@@ -74,7 +74,7 @@ pub(super) fn live(standings: &Standings, width: usize, height: usize) -> Vec<St
     aligned(&cells).iter().map(|line| fitting(line.chars(), width.saturating_sub(1))).collect()
 }
 
-/// Without its middle, since commands differ at either end.
+/// Cuts the middle out of a long name, since commands tend to differ at either end.
 fn shortened(name: &str, width: usize) -> String {
     if name.width() <= width {
         return name.to_owned();
