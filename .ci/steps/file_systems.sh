@@ -2,7 +2,7 @@
 # Files are saved where a rename cannot replace them, and where there are no locks.
 set -euo pipefail
 if [ "${1:-}" != inside ]; then
-  unshare --map-root-user --mount true || { echo "skipped: no private mount namespace"; exit 0; }
+  unshare --map-root-user --mount true || { echo "skipped: no private mount namespace"; exit 77; }
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   unshare --map-root-user --mount bash "$0" inside "$scratch"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The default build runs on CPUs without AVX-512 or AVX2, with the same moves, scores and node counts.
 set -euo pipefail
-[ "$(uname -m)" = x86_64 ] || { echo "skipped: not an x86-64 build"; exit 0; }
+[ "$(uname -m)" = x86_64 ] || { echo "skipped: not an x86-64 build"; exit 77; }
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

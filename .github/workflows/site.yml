@@ -6,6 +6,10 @@ on:
   release:
     types: [published]
   workflow_dispatch:
+    inputs:
+      tag:
+        description: The tag to publish. Without one, the branch itself is published.
+        required: false
 
 permissions:
   contents: read
@@ -13,16 +17,34 @@ permissions:
 concurrency: site
 
 jobs:
+  # A release runs on its tag, but by default only the default branch may deploy to Pages. So a
+  # release starts this workflow again on that branch, which then checks out the tag.
+  dispatch:
+    if: github.event_name == 'release'
+    runs-on: ubuntu-latest
+    permissions:
+      actions: write
+    steps:
+      - run: gh workflow run site.yml --ref "$BRANCH" --raw-field "tag=$GITHUB_REF"
+        env:
+          BRANCH: ${{ github.event.repository.default_branch }}
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+
   build:
+    if: github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-latest
     timeout-minutes: 30
     env:
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ inputs.tag }}
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
       - run: scripts/build-site.sh dist/site
-      - uses: actions/upload-pages-artifact@v4
+      - run: scripts/release/licenses.py bindings/wasm wasm32-unknown-unknown dist/site/LICENSE-THIRD-PARTY
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site
 
@@ -37,4 +59,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

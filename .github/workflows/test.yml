@@ -17,7 +17,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       # The oldest Rust that Cargo.toml allows. A newer one may bring new lints.
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95.0
@@ -30,7 +30,30 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95.0
       - run: bash .ci/steps/wheel.sh
+
+  layers:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v7
+      - run: bash .ci/steps/layers.sh
+
+  # The runner's image has Node and Chromium.
+  pages:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    env:
+      OUTFLANK: ${{ github.workspace }}/target/release/outflank
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
+      - run: rustup default 1.95.0
+      # Ubuntu's AppArmor otherwise denies Chromium the user namespace for its sandbox.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: cargo build --release --locked
+      - run: bash .ci/steps/review_page.sh
+      - run: bash .ci/steps/web.sh

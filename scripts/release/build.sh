@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Builds what a release holds for one platform, into dist/TARGET: an archive of the program with its
-# manual, a wheel, and their checksums.
+# manual, a wheel, and their checksums. Both hold the licences of the crates in them.
 #
-#   scripts/release/build.sh TARGET
+#   scripts/release/build.sh [TARGET]
 #
-# It needs Rust with that target, and Python. For Linux, Zig links both against glibc 2.17.
+# TARGET is by default this machine's. It needs Rust with that target, and Python. For Linux,
+# Zig links both against glibc 2.17.
 set -euo pipefail
-target=${1:?usage: $0 TARGET}
+target=${1:-$(rustc --print host-tuple)}
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/release/common.sh
 . scripts/release/common.sh
@@ -18,6 +19,8 @@ mkdir -p "$dist/$name"
 
 use_environment target/release-tools
 python -m pip install --quiet "$(grep ^maturin bindings/python/requirements-dev.txt)"
+python scripts/release/licenses.py . "$target" "$dist/$name/LICENSE-THIRD-PARTY"
+python scripts/release/licenses.py bindings/python "$target" bindings/python/LICENSE-THIRD-PARTY
 wheel=(maturin build --release --target "$target" --out "$dist")
 if [[ $target = *-linux-gnu ]]; then
   python -m pip install --quiet cargo-zigbuild==0.24.1 ziglang==0.17.1

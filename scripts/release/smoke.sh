@@ -22,6 +22,10 @@ PATH=${PATH%:}
 python -c 'import shutil, sys; shutil.unpack_archive(sys.argv[1])' "$dist/outflank-$target".*
 python -m pip install --quiet --no-index "$dist"/*.whl
 
+grep -q '^nom v' "outflank-$target/LICENSE-THIRD-PARTY"
+find env -name LICENSE-THIRD-PARTY -exec grep '^pyo3 v' {} + | grep pyo3
+[[ $target != *-linux-gnu ]] || ls "$dist"/*manylinux2014*.whl
+
 native=./outflank-$target/outflank
 [ "$("$native" bench --quick)" = "$(outflank bench --quick)" ]
 for program in "$native" outflank; do
