@@ -73,3 +73,12 @@ fn one_warning_says_what_a_notation_cannot_hold() {
     }
     assert_eq!(convert(&["--to", "transcript"], "[Black \"Ann\"]\n1. f5 *").2, "");
 }
+
+#[test]
+fn games_are_turned_and_drawn() {
+    assert_eq!(convert(&["--to", "transcript", "--symmetry", "f5"], "c4e3\nd3").1, "f5d6\nf5\n");
+    let (status, pictures, _) = convert(&["--to", "SVG", "--numbered"], "f5d6\nc4");
+    let numbers: Vec<bool> = pictures.lines().map(|svg| svg.contains(r#"0.420" fill="#)).collect();
+    assert_eq!((status, numbers), (Some(0), vec![true, true]));
+    assert_eq!(convert(&["--to", "pgn", "--numbered", "f5"], "").0, Some(2));
+}

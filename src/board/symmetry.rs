@@ -7,6 +7,9 @@ use super::{Bitboard, Board, Square};
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
+    /// Exchanges row 1 with row 8, and so on.
+    pub const TOP_TO_BOTTOM: Symmetry = Symmetry::new(true, 3);
+
     pub const fn new(mirrored: bool, quarter_turns: usize) -> Symmetry {
         Symmetry((mirrored as u8) << 2 | (quarter_turns % 4) as u8)
     }

@@ -134,7 +134,8 @@ pub(crate) enum Branching {
 impl Tree {
     /// A game without variations or annotations. The node after its `n`th move is `n`.
     pub fn of(game: &Game) -> Tree {
-        let mut tree = Tree(Vec::with_capacity(game.positions().len()));
+        let room = game.positions().len() + game.position().empties() as usize;
+        let mut tree = Tree(Vec::with_capacity(room));
         tree.0.push(Node::new(game.start(), None));
         tree.append(ROOT, game, 0);
         tree

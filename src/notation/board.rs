@@ -70,7 +70,8 @@ struct Cells {
     last: Option<Side>,
     /// The first disc, if the board is in digits.
     first_digit: Option<char>,
-    /// Whether a blank or a comma sets the first character off from the others, and the last.
+    /// Whether a blank or a comma sets the first character off from the others, and whether one
+    /// sets off the last.
     first_stands_alone: bool,
     last_stands_alone: bool,
 }
@@ -105,7 +106,8 @@ impl Cells {
         self.last = disc;
     }
 
-    /// `X,<64 squares>` must not pass for squares with the side attached.
+    /// Whether the side comes first, as in `X,<64 squares>`. Such a line must not be read as 64
+    /// squares with the side attached.
     fn begin_with_side(&self) -> bool {
         self.count == SQUARES + 1 && self.first_stands_alone && !self.last_stands_alone
     }
@@ -228,7 +230,13 @@ pub(super) fn after_bracket(line: &str) -> Option<&str> {
 
 /// Whether a line has too many square characters to be a row of a diagram or prose.
 pub(super) fn is_board(line: &str) -> bool {
-    line.chars().filter(|&character| is_square(character)).nth(SQUARES / 2).is_some()
+    let starts_with_squares = line
+        .as_bytes()
+        .get(..=SQUARES / 2)
+        .is_some_and(|start| start.iter().all(|byte| matches!(byte, b'X' | b'O' | b'-')));
+    // The first test is the quick one, for boards as most programs write them.
+    starts_with_squares
+        || line.chars().filter(|&character| is_square(character)).nth(SQUARES / 2).is_some()
 }
 
 /// The 64 squares from a1 to h8, as `X`, `O` and `-`.

@@ -48,8 +48,8 @@ pub(super) fn is_entry(line: &str) -> bool {
     entry(line).is_some()
 }
 
-/// Takes the entries that follow a transcript, and says whether there were any. Unless they are
-/// expected, it waits for none.
+/// Takes the entries that follow a transcript, and says whether there were any. It waits for input
+/// only if entries are expected.
 pub(super) fn take_entries(
     lines: &mut Lines<impl BufRead>,
     Record { game, metadata, .. }: &mut Record,
@@ -90,7 +90,7 @@ fn outcome(game: &Game, black: u8, white: u8) -> Option<Outcome> {
     Outcome::of_discs(black, white).filter(|_| !is_running_count)
 }
 
-/// What a line that [`take_score`] has taken was.
+/// The kind of line that [`take_score`] has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Score {
     Result,

@@ -15,7 +15,7 @@ pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
 /// How far the full-width block lies above ASCII.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
-/// The plain character that this one is typed for.
+/// The ASCII character that a full-width or typographic one stands for.
 pub(super) fn fold(character: char) -> char {
     match character {
         '\0'..='\x7f' => character,

@@ -31,17 +31,17 @@ pub(super) enum Column {
     Record,
     Rank,
     Error,
-    /// It also gives a move with its score, and says how certain that is.
+    /// Our own output also has a move, its score, and how certain that score is.
     Move,
     Score,
     Certainty,
-    /// The cell after the board, which is the side as in any one-line board if it spells one in
-    /// letters and nothing else is.
+    /// The cell after the board. As in a one-line board it gives the side to move, if it spells a
+    /// side in letters and no other column does.
     AfterBoard,
 }
 
-/// Names in lower case, without blanks or underscores. Of two for one column, the earlier is the
-/// better.
+/// The names of each column, in lower case and without blanks or underscores. If a header has two
+/// names for one column, the earlier one in this list is used.
 const NAMES: [(Column, &[&str]); 17] = [
     (Column::Board, &["board", "position", "fen", SECOND_BOARD]),
     (Column::Side, &["side", "turn", "tomove", "sidetomove"]),
@@ -78,7 +78,7 @@ const NAMES: [(Column, &[&str]); 17] = [
 /// Scripts often write this column beside a plain board, so the two do not conflict.
 const SECOND_BOARD: &str = "obf";
 
-/// A column with one of these in its name may hold a side, but not the one to move.
+/// A column whose name contains such a word may hold a colour, but that is not the side to move.
 const OTHER_SIDES: [&str; 6] = ["win", "result", "outcome", "last", "prev", "name"];
 
 /// A name as it is compared.
@@ -125,7 +125,7 @@ impl Layout {
         self.place(Column::Board).or(self.place(Column::Moves)).is_some()
     }
 
-    /// The row whose cell in each place `cell` gives.
+    /// Builds a row. `cell` returns the text of the cell with a given index.
     pub fn row<'a>(&self, cell: impl Fn(usize) -> Option<&'a str>) -> Row<'a> {
         let mut cells =
             self.places.map(|place| cell(place?).map(trimmed).filter(|it| !it.is_empty()));
@@ -171,7 +171,7 @@ impl<'a> Row<'a> {
                 );
             }
         };
-        // A column of that name may as well count discs.
+        // A column named `black` or `white` may hold a disc count in place of a name.
         let name = |column| self.get(column).filter(|name| name.parse::<f64>().is_err());
         let metadata = Metadata {
             black: name(Column::Black).map(str::to_owned),

@@ -1,13 +1,15 @@
-//! Why a record could not be read, and where it stands.
+//! Why a record could not be read and where it stands, and the warnings about input that could be.
 
-use std::{fmt, io};
+use std::{fmt, io, mem};
 
 use crate::board::Move;
 use crate::game::IllegalMove;
+use crate::util::text::counted;
 
 /// The most characters of the user's text that a message repeats.
 const EXCERPT_LENGTH: usize = 24;
-/// The same where the whole of it is of use, as with the header of a table.
+/// The most characters that a message repeats where the user needs the whole text, as with the
+/// header of a table.
 const QUOTATION_LENGTH: usize = 300;
 
 /// Where a record stands in its file. Both kinds count from 1.
@@ -141,6 +143,8 @@ pub(super) enum Cause {
     /// A fault that a crate or another reader has put into words.
     #[error("{0}")]
     Described(String),
+    #[error("not written, since invalid bytes have damaged its text; give --encoding")]
+    DamagedText,
     #[error("truncated file: {0}")]
     Truncated(&'static str),
 }
@@ -195,5 +199,71 @@ impl fmt::Display for Excerpt {
             "" => formatter.write_str("nothing"),
             text => write!(formatter, "{text:?}"),
         }
+    }
+}
+
+/// A caller that never takes its warnings must not run out of memory.
+const MAX_UNTAKEN: usize = 1000;
+
+/// Something that a user should hear of, although no record failed. Each kind comes once for each
+/// [`Reader`](super::Reader), except that every game with a damaged variation is named. It displays
+/// like a [`ReadError`](super::ReadError).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    place: Option<Place>,
+    concern: Concern,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Concern {
+    #[error("some bytes are not valid {0}, so names or comments are damaged; give --encoding")]
+    InvalidBytes(&'static str),
+    #[error(
+        "a 0 or 1 after a board is read as Black or White to move; if it is a score, give --side"
+    )]
+    DigitForSide,
+    #[error("{} cut short at what is no legal move", counted(.0, "variation"))]
+    CutVariations(usize),
+    #[error("the result after the moves is not that of the board; it is kept as it is written")]
+    ResultDiffers,
+    #[error("left out, since it arrived after its game had been answered")]
+    Late,
+    #[error(
+        "no names of {0}; they would come from {1}, in the folder of a .wtb file that is given by name"
+    )]
+    NoNames(&'static str, &'static str),
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some(place) => write!(formatter, "{place}: {}", self.concern),
+            None => self.concern.fmt(formatter),
+        }
+    }
+}
+
+/// The warnings of one input.
+#[derive(Default)]
+pub(super) struct Warnings {
+    untaken: Vec<Warning>,
+    /// The kinds of warning that have been given, so that none is repeated.
+    given: Vec<Concern>,
+}
+
+impl Warnings {
+    pub fn add(&mut self, place: Option<Place>, concern: Concern) {
+        let is_new = match concern {
+            Concern::CutVariations(_) => self.untaken.len() < MAX_UNTAKEN,
+            _ => !self.given.contains(&concern),
+        };
+        if is_new {
+            self.untaken.push(Warning { place, concern });
+            self.given.extend(Some(concern).filter(|it| !matches!(it, Concern::CutVariations(_))));
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<Warning> {
+        mem::take(&mut self.untaken)
     }
 }

@@ -34,13 +34,21 @@ pub(super) const SIGNATURES: [(&[u8], &str); 16] = [
 /// For a file that begins with a small binary number, as NTest's book does.
 pub(super) const BINARY: &str = "a binary file that is not WTHOR, perhaps an opening book; other programs' books are not supported";
 
-/// Spreadsheets' error values have a word in every language, and end in `?` or `!`, but for these.
+pub(super) const WIDE_TEXT: &str = "not UTF-8, and without a byte order mark; if it is UTF-16, give --encoding utf-16le or utf-16be";
+
+/// Whether every other byte is zero, so that each line would be an error that hides the cause.
+pub(super) fn has_wide_characters(start: &[u8]) -> bool {
+    matches!(start, [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..])
+}
+
+/// The error values of spreadsheets are translated, and nearly all end in `?` or `!`. These
+/// spellings of "not available" do not.
 const NOT_AVAILABLE: [&str; 6] = ["N/A", "NV", "N/B", "N/D", "Н/Д", "SAKNAS"];
-/// Longer than any of them, with quotes and blanks.
+/// No error value is longer, even with quotes and blanks around it.
 const MAX_ERROR_CHARACTERS: usize = 24;
 
 /// The fault of a line or a cell that begins with a spreadsheet's error value. A board that begins
-/// with `-` passes for a formula, and is saved as one of these.
+/// with `-` passes for a formula, and is saved as such a value.
 pub(super) fn spreadsheet_error(text: &str) -> Option<Cause> {
     let text = text.trim_start_matches(|character| is_gap(character) || character == '\u{feff}');
     let start: String = text.strip_prefix('#')?.chars().take(MAX_ERROR_CHARACTERS).collect();
@@ -58,7 +66,7 @@ pub(super) fn spreadsheet_error(text: &str) -> Option<Cause> {
 
 /// The fault of a line that holds two 64-bit numbers, as programs print their bitboards.
 pub(super) fn bitboards(line: &str) -> Option<Cause> {
-    /// The four discs in the centre take this many digits in any layout.
+    /// A bitboard with a disc in the centre has at least this many digits, in any order of bits.
     const MIN_DECIMAL_DIGITS: usize = 9;
     let is_bitboard = |word: &&str| {
         let word = word.trim_end_matches(['u', 'l', 'U', 'L']);

@@ -1,12 +1,11 @@
 //! Bytes to lines of text, in bounded memory and without reading past the line asked for.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
 use super::characters::{fold, is_gap};
-use super::encoding::Encoding;
-use super::error::{Cause, Place};
-use super::source::Source;
-use super::warning::{Concern, Warnings};
+use super::encoding::{Encoding, Source};
+use super::error::{Cause, Concern, Place, Warnings};
 use crate::util::lines::{Breaks, End, read_line};
 
 pub(super) const MEBIBYTE: usize = 1 << 20;
@@ -14,8 +13,12 @@ pub(super) const MEBIBYTE: usize = 1 << 20;
 pub(super) const MAX_LINE: usize = MEBIBYTE;
 /// The longest GGF, PGN or SGF game.
 pub(super) const MAX_RECORD: usize = 8 * MEBIBYTE;
-/// How far the end of a refused line is looked for. In a device it may never come.
+/// How far the end of a refused line is looked for. A device such as `/dev/zero` may never end its
+/// line.
 const MAX_SKIPPED: usize = 256 * MEBIBYTE;
+/// How many lines after the first of an SGF game are searched for its `CA`, and how many bytes.
+const MAX_ROOT_LINES: usize = 1000;
+const MAX_ROOT_BYTES: usize = 64 << 10;
 
 pub(super) const LINE_TOO_LONG: Cause = Cause::TooLong("the line", MAX_LINE / MEBIBYTE);
 pub(super) const RECORD_TOO_LONG: Cause = Cause::TooLong("the game", MAX_RECORD / MEBIBYTE);
@@ -27,8 +30,8 @@ pub(super) struct Line<'a> {
     pub number: u64,
     /// Whether the line is too long, and goes on after `text`.
     pub is_cut: bool,
-    /// The encoding that the line was read in.
-    pub encoding: Encoding,
+    /// Whether the line had bytes that are not valid in its encoding.
+    pub is_damaged: bool,
 }
 
 impl Line<'_> {
@@ -45,15 +48,17 @@ pub(super) struct Lines<R> {
     may_wait: bool,
     /// The encoding of the whole input, if it has one.
     fixed: Option<Encoding>,
-    /// Or else the one that the current game has declared.
+    /// The encoding that the current SGF game declares, if the input has no fixed one.
     declared: Option<Encoding>,
     pub warnings: Warnings,
+    /// Whether any line so far had invalid bytes.
+    pub has_had_damage: bool,
+    /// The lines that were read ahead in search of `CA`, and are not decoded yet.
+    ahead: VecDeque<(Vec<u8>, End)>,
     /// The start of a character at which a long line was cut.
     bytes: Vec<u8>,
     text: String,
-    text_encoding: Encoding,
-    /// A line is decoded again at most once, or many games on it would take quadratic time.
-    is_recoded: bool,
+    is_damaged: bool,
     /// How much of `text` has been consumed.
     offset: usize,
     number: u64,
@@ -83,8 +88,9 @@ impl<R: BufRead> Lines<R> {
             warnings: Warnings::default(),
             bytes: Vec::new(),
             text: String::new(),
-            text_encoding: Encoding::UNICODE,
-            is_recoded: false,
+            is_damaged: false,
+            has_had_damage: false,
+            ahead: VecDeque::new(),
             offset: 0,
             number: 0,
             state: State::BetweenLines,
@@ -107,18 +113,21 @@ impl<R: BufRead> Lines<R> {
         }
         let text = &self.text[self.offset..];
         let (number, is_cut) = (self.number, self.state == State::Cut);
-        let line = Line { text, number, is_cut, encoding: self.text_encoding };
+        let line = Line { text, number, is_cut, is_damaged: self.is_damaged };
         Ok((self.state != State::Ended).then_some(line))
     }
 
     /// Whether the next line has begun to arrive. A record that is whole without it must not wait
     /// for it, since the writer of a pipe may in turn be waiting for the answer.
     pub fn has_more_at_hand(&mut self) -> bool {
-        !self.may_wait || self.state != State::BetweenLines || self.input.has_text()
+        !self.may_wait
+            || !self.ahead.is_empty()
+            || self.state != State::BetweenLines
+            || self.input.has_text()
     }
 
-    /// The next line that is not blank, for a record that may or may not go on. Unless it is
-    /// expected to, only a line that is at hand.
+    /// The next line that is not blank, for a record that may or may not go on. It waits for input
+    /// only if the record `is_expected` to go on.
     pub fn peek_optional(&mut self, is_expected: bool) -> io::Result<Option<Line<'_>>> {
         while is_expected || self.has_more_at_hand() {
             match self.peek()? {
@@ -139,29 +148,16 @@ impl<R: BufRead> Lines<R> {
         self.warnings.add(Some(Place::Line(self.number)), concern);
     }
 
-    /// Reads the rest of the game that began on `first_line` in the encoding that it declares.
-    /// False if that is not its own to choose, or comes too late.
-    pub fn declare(&mut self, encoding: Encoding, first_line: u64) -> bool {
-        let needs_recoding = encoding != self.text_encoding;
-        if self.fixed.is_some()
-            || encoding == Encoding::UNICODE
-            || needs_recoding && self.is_recoded
-        {
-            return false;
-        }
-        self.declared = Some(encoding);
-        self.warnings.withdraw(first_line, Concern::Guessed);
-        if needs_recoding {
-            let bytes = self.text_encoding.encode(&self.text[self.offset..]);
-            (self.text, self.offset) = (encoding.decode(&bytes).into_owned(), 0);
-            (self.text_encoding, self.is_recoded) = (encoding, true);
-        }
-        true
+    /// Whether the current line was decoded by the `CA` of an SGF game.
+    pub fn is_declared(&self) -> bool {
+        self.declared.is_some_and(|encoding| encoding != Encoding::UNICODE)
     }
 
-    /// Ends the reach of a declared encoding, with the current line.
+    /// Ends the reach of a game's `CA`, unless another game goes on in the same line.
     pub fn end_game(&mut self) {
-        self.declared = None;
+        if self.state != State::Cut && self.text[self.offset..].trim().is_empty() {
+            self.declared = None;
+        }
     }
 
     /// Moves past some bytes of the current line.
@@ -198,9 +194,9 @@ impl<R: BufRead> Lines<R> {
 
     fn extend(&mut self) -> io::Result<()> {
         let is_new_line = self.state == State::BetweenLines;
-        // Stays if reading fails, so that a failure ends the input.
+        // This state remains if reading fails, so that a failure ends the input.
         self.state = State::Ended;
-        self.state = match self.read_piece()? {
+        self.state = match self.read_piece(is_new_line)? {
             End::Limit => State::Cut,
             End::OfInput if is_new_line && self.text.is_empty() => State::Ended,
             End::Break(_) | End::OfInput => State::Whole,
@@ -208,34 +204,72 @@ impl<R: BufRead> Lines<R> {
         Ok(())
     }
 
-    fn read_piece(&mut self) -> io::Result<End> {
-        let end = loop {
-            let breaks = Breaks::LineFeedOrReturn;
-            let end = read_line(&mut self.input, &mut self.bytes, MAX_LINE, breaks)?;
-            let after_return = std::mem::replace(&mut self.after_return, end == End::Break(b'\r'));
-            if !(after_return && end == End::Break(b'\n') && self.bytes.is_empty()) {
-                break end;
+    fn read_piece(&mut self, is_new_line: bool) -> io::Result<End> {
+        let mut bytes = std::mem::take(&mut self.bytes);
+        let end = match self.ahead.pop_front() {
+            Some((piece, end)) => {
+                bytes.extend(piece);
+                end
             }
+            None => self.read_bytes(&mut bytes)?,
         };
-        self.decode(end == End::Limit);
+        if is_new_line && self.fixed.is_none() && self.ahead.is_empty() && opens_root(&bytes) {
+            self.declared = self.find_label(&bytes, end)?.or(self.declared);
+        }
+        let encoding = self.declared.unwrap_or(Encoding::UNICODE);
+        let length =
+            if end == End::Limit { encoding.whole_characters(&bytes) } else { bytes.len() };
+        let (text, is_invalid) = encoding.decode(&bytes[..length]);
+        // Input in any other fixed encoding has become UTF-8 already, and shows its faults only so.
+        let transcoded = self.fixed.filter(|&fixed| fixed != Encoding::UNICODE);
+        self.is_damaged =
+            is_invalid || transcoded.is_some() && text.contains(char::REPLACEMENT_CHARACTER);
+        self.text += &text;
+        bytes.drain(..length);
+        self.bytes = bytes;
+        if self.is_damaged && !std::mem::replace(&mut self.has_had_damage, true) {
+            self.warn(Concern::InvalidBytes(transcoded.unwrap_or(encoding).0.name()));
+        }
         Ok(end)
     }
 
-    fn decode(&mut self, is_cut: bool) {
-        let expected = self.declared.unwrap_or(Encoding::UNICODE);
-        let length = if is_cut { expected.whole_characters(&self.bytes) } else { self.bytes.len() };
-        let (text, encoding) = expected.decode_line(&self.bytes[..length]);
-        let concern = match self.fixed {
-            _ if encoding != expected => Some(Concern::Guessed),
-            fixed => fixed.and_then(|fixed| fixed.concern_about(&text)),
-        };
-        self.text += &text;
-        self.bytes.drain(..length);
-        (self.text_encoding, self.is_recoded) = (encoding, false);
-        if let Some(concern) = concern {
-            self.warn(concern);
+    fn read_bytes(&mut self, bytes: &mut Vec<u8>) -> io::Result<End> {
+        loop {
+            let end = read_line(&mut self.input, bytes, MAX_LINE, Breaks::LineFeedOrReturn)?;
+            let after_return = std::mem::replace(&mut self.after_return, end == End::Break(b'\r'));
+            if !(after_return && end == End::Break(b'\n') && bytes.is_empty()) {
+                return Ok(end);
+            }
         }
     }
+
+    /// Looks for `CA` in the first line of a game, and in the lines after it up to the first move or
+    /// the end of the game. It has to be known before any of them is decoded.
+    fn find_label(&mut self, first_line: &[u8], mut end: End) -> io::Result<Option<Encoding>> {
+        let mut length = 0;
+        loop {
+            let line = self.ahead.back().map_or(first_line, |(line, _)| line);
+            let label = Encoding::declared_in(line);
+            length += line.len();
+            let is_last = !matches!(end, End::Break(_))
+                || length > MAX_ROOT_BYTES
+                || self.ahead.len() == MAX_ROOT_LINES
+                || line.contains(&b')') && !line.trim_ascii_end().ends_with(b"]")
+                || line.windows(3).any(|it| matches!(it, b";B[" | b";W["));
+            if label.is_some() || is_last {
+                return Ok(label);
+            }
+            let mut next = Vec::new();
+            end = self.read_bytes(&mut next)?;
+            self.ahead.push_back((next, end));
+        }
+    }
+}
+
+/// Whether a line begins as SGF does: with `(;`, or with `(` alone.
+fn opens_root(line: &[u8]) -> bool {
+    let rest = line.trim_ascii_start().strip_prefix(b"(").map(<[u8]>::trim_ascii_start);
+    rest.is_some_and(|rest| matches!(rest, [] | [b';', ..]) && !rest.starts_with(b";GM[Othello]"))
 }
 
 /// Fills `bytes` up to `length`, or as far as the input goes.

@@ -15,8 +15,6 @@
 // What is read, and what can go wrong.
 mod error;
 mod record;
-mod time_control;
-mod warning;
 
 // What the notations share.
 mod characters;
@@ -28,27 +26,24 @@ mod tags;
 // One file or folder for each notation.
 mod board;
 mod caption;
-mod console;
 mod diagram;
+mod diagram_line;
 mod fen;
 mod ggf;
 mod json;
 mod obf;
 mod opening;
 mod pgn;
-mod problem;
 pub(crate) mod selfplay;
 mod sgf;
 mod signed;
 mod table;
-mod training;
 mod transcript;
 mod wthor;
 
 // From bytes to lines.
 mod encoding;
 mod lines;
-mod source;
 
 // The detector: `reader` goes by the first bytes, `text` by the start of a record, and `plain` by a
 // whole line.
@@ -59,28 +54,28 @@ mod plain_reader;
 mod reader;
 mod text;
 
-// From records to text, and games to and from strings.
-pub(crate) mod argument;
+// Records to text and pictures, their mirror images, and games to and from strings.
 mod format;
-mod game;
+mod image;
+mod svg;
+pub(crate) mod typed;
 
 #[cfg(test)]
 mod tests;
 
 pub use encoding::Encoding;
-pub use error::{ParseError, Place, ReadError};
+pub use error::{ParseError, Place, ReadError, Warning};
 pub use format::{Format, LeftOut};
 pub use reader::{Reader, open};
 pub use record::{Metadata, Outcome, PerfectPlay, Record};
-pub use warning::Warning;
+pub use svg::Picture;
 
 pub(crate) use board::board_string;
 pub(crate) use diagram::{diagram, grid};
-pub(crate) use game::only_record;
 pub(crate) use ggf::{parse_ggf, parse_ggf_move};
+pub(crate) use image::Image;
 pub(crate) use names::{capitals, colour};
 pub(crate) use reader::Hints;
-pub(crate) use record::{Ending, MoveNote};
-pub(crate) use time_control::TimeControl;
-pub(crate) use transcript::spaced;
-pub(crate) use transcript::transcript;
+pub(crate) use record::{Ending, MoveNote, TimeControl};
+pub(crate) use transcript::{spaced, transcript};
+pub(crate) use typed::only_record;

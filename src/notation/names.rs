@@ -102,8 +102,8 @@ impl FromStr for Side {
 
 impl fmt::Display for Square {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let column = char::from(b'a' + self.column() as u8);
-        formatter.pad(&format!("{column}{}", self.row() + 1))
+        let name = [b'a' + self.column() as u8, b'1' + self.row() as u8];
+        formatter.pad(str::from_utf8(&name).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -1,14 +1,16 @@
-//! OBF: a one-line board, then either moves with their exact scores or the moves of a game.
+//! A one-line board with something after it: OBF's moves with their exact scores, the moves of a
+//! game, or the one score of Egaroucid's training text.
 
 use nom::Parser;
 use nom::character::complete::{char, i32, space0};
 use nom::sequence::{separated_pair, terminated};
 
-use super::board;
+use super::board::{self, Discs};
 use super::characters::{Parsed, gap, is_gap, word_end};
 use super::error::Cause;
 use super::names::{capitals, parse_move};
 use super::record::Record;
+use super::tags::decimal;
 use super::transcript::{self, Sequel};
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
@@ -60,4 +62,44 @@ pub(super) fn write(record: &Record) -> String {
     let entry = |&(turn, score)| format!(" {}:{score:+};", capitals(turn));
     let list: String = record.scores.iter().map(entry).collect();
     format!("{};{list}", record.game.position())
+}
+
+/// A line of Egaroucid's training text: 64 squares in letters with no side to move, and a number.
+pub(super) struct Scored<'a> {
+    discs: Discs,
+    written: &'a str,
+    score: f64,
+}
+
+impl Scored<'_> {
+    pub fn of(line: &str) -> Option<Scored<'_>> {
+        if !line.ends_with(|last: char| last.is_ascii_digit()) {
+            return None;
+        }
+        let (squares, written) = line.rsplit_once(is_gap)?;
+        // After a board in digits, a digit is the side.
+        let squares =
+            Some(squares.trim_end_matches(is_gap)).filter(|it| !it.contains(['0', '1']))?;
+        Some(Scored { score: decimal(written)?, discs: board::bare(squares)?, written })
+    }
+
+    /// Whether the number also spells a side to move. It is read as the side unless the user gives
+    /// `--side`.
+    pub fn is_side(&self) -> bool {
+        matches!(self.written, "0" | "1")
+    }
+
+    pub fn read(&self, given: Option<Side>) -> Result<Record, Cause> {
+        match given {
+            Some(_) if self.score.abs() > 64.0 => {
+                Err(Cause::expected("a score from -64 to +64", self.written))
+            }
+            Some(side) => {
+                Ok(Record { score: Some(self.score), ..self.discs.with_side(side).into() })
+            }
+            None if self.written == "0" => Ok(self.discs.with_side(Side::Black).into()),
+            None if self.written == "1" => Ok(self.discs.with_side(Side::White).into()),
+            None => Err(Cause::SideMissing("give --side, and the number is read as the score")),
+        }
+    }
 }

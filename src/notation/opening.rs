@@ -6,7 +6,7 @@
 
 use super::board;
 use super::characters::{folded, is_gap, whole};
-use super::diagram::Part;
+use super::diagram_line::Part;
 use super::error::Cause;
 use super::names::{parse_move, parse_square};
 use super::plain::{Kind, before_slashes, content, kind};
@@ -73,7 +73,8 @@ fn after_joined_moves(line: &str) -> Option<(&str, &str)> {
     let is_slip = first.len() <= 3
         && first.starts_with(|it: char| it.is_ascii_lowercase())
         && (first.len() == 1 || first.contains(|it: char| it.is_ascii_digit()));
-    (!is_slip).then_some((moves, name))
+    // Invalid bytes may be more moves, in full-width characters.
+    (!is_slip && !first.starts_with(char::REPLACEMENT_CHARACTER)).then_some((moves, name))
 }
 
 /// The text on either side of each colon, tab or pair of blanks.

@@ -11,15 +11,11 @@ use nom::character::complete::{char, digit0, space0};
 use nom::combinator::{eof, recognize};
 
 use super::characters::fold;
-use super::encoding::Encoding;
 use super::error::Cause;
 use super::lines::{Lines, MAX_RECORD, RECORD_TOO_LONG};
 
 /// Enough characters to tell the opening of a game.
 const OPENING_LENGTH: usize = 32;
-/// SGF's `CA` is looked for in so many bytes of a game, and its label is no longer than so many.
-const MAX_HEAD: usize = 64 << 10;
-const MAX_LABEL: usize = 40;
 
 /// The start of a line in plain characters, from after the count that GGS archives put first.
 fn opening(line: &str) -> String {
@@ -62,29 +58,18 @@ struct Scanner {
     depth: usize,
     context: Context,
     after_backslash: bool,
-    has_root: bool,
-    /// Whether to pause at SGF's `CA`.
-    seeks_label: bool,
-}
-
-/// Why scanning has stopped.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Pause {
-    LineEnd,
-    GameEnd,
-    /// After `CA`, with the encoding that it names if that is known.
-    Label(Option<Encoding>),
 }
 
 impl Scanner {
-    /// Takes characters up to a pause, and says how many bytes that was.
-    fn scan(&mut self, line: &str) -> (usize, Pause) {
+    /// Takes characters up to the end of the game. If that is in this line, it returns how many bytes
+    /// it has taken.
+    fn scan(&mut self, line: &str) -> Option<usize> {
         for (index, typed) in line.char_indices() {
             let character = if self.context == Context::Value { typed } else { fold(typed) };
             let is_escaped = std::mem::take(&mut self.after_backslash);
             match (self.context, character) {
                 (Context::Structure, '(') if self.depth > 0 && is_new_game(&line[index..]) => {
-                    return (index, Pause::GameEnd);
+                    return Some(index);
                 }
                 (Context::Structure, '(') => self.depth += 1,
                 (Context::Structure, _) if self.depth == 0 => continue,
@@ -101,20 +86,10 @@ impl Scanner {
                 self.text.push(character);
             }
             if self.depth == 0 {
-                return (index + typed.len_utf8(), Pause::GameEnd);
-            }
-            // The label stands in the root node, which the second semicolon ends.
-            let begins_node = self.context == Context::Structure && character == ';';
-            self.seeks_label &= self.text.len() < MAX_HEAD && !(begins_node && self.has_root);
-            self.has_root |= begins_node;
-            if self.seeks_label
-                && let Some(label) = closing_label(&self.text)
-            {
-                self.seeks_label = false;
-                return (index + typed.len_utf8(), Pause::Label(Encoding::declared(label)));
+                return Some(index + typed.len_utf8());
             }
         }
-        (line.len(), Pause::LineEnd)
+        None
     }
 
     fn finish(self) -> Result<String, Cause> {
@@ -129,58 +104,33 @@ impl Scanner {
 /// The text of a game in parentheses.
 pub(super) struct GameText {
     pub text: String,
-    /// Whether some of it was in no known encoding, and had to be guessed at.
-    pub is_guessed: bool,
-    /// Whether it was decoded by its own label, which may be stale.
+    /// Whether some of its bytes were not valid in their encoding.
+    pub is_damaged: bool,
+    /// Whether it was decoded by its own `CA`, which is wrong if the file was saved again in UTF-8.
     pub is_declared: bool,
 }
 
-/// The label, if a text ends in SGF's `CA[label]`. It is not parsed, since until that label is
-/// known a byte of a name before it may pass for a backslash or a bracket.
-fn closing_label(text: &str) -> Option<&str> {
-    let text = text.strip_suffix(']')?;
-    let start = text.floor_char_boundary(text.len().saturating_sub(MAX_LABEL));
-    let (before, label) = text[start..].rsplit_once("CA[")?;
-    before.ends_with([';', ']', ' ', '\t', '\n']).then_some(label)
-}
-
 /// Takes the game that opens the current line. A game that was cut off ends where the next one
-/// plainly begins, so that it takes no other down with it.
+/// plainly begins, so that the later games can still be read.
 pub(super) fn take_game(lines: &mut Lines<impl BufRead>) -> io::Result<Result<GameText, Cause>> {
-    let mut scanner = Scanner { seeks_label: true, ..Scanner::default() };
-    let first_line = lines.peek()?.map_or(0, |line| line.number);
-    // The bytes before `CA`, to be read again once their encoding is known.
-    let (mut head, mut declared) = (Vec::new(), None);
-    let (mut is_line_start, mut is_guessed) = (false, false);
+    let (mut scanner, is_declared) = (Scanner::default(), lines.is_declared());
+    let (mut is_line_start, mut is_damaged) = (false, false);
     while let Some(line) = lines.peek()? {
         if is_line_start && is_new_game(&opening(line.text)) {
             break;
         }
-        let (seeks_label, is_cut) = (scanner.seeks_label, line.is_cut);
-        let (length, reason) = scanner.scan(line.text);
-        if seeks_label {
-            head.extend_from_slice(&line.encoding.encode(&line.text[..length]));
+        let (end, length) = (scanner.scan(line.text), line.text.len());
+        is_damaged |= line.is_damaged;
+        is_line_start = !line.is_cut;
+        lines.consume(end.unwrap_or(length));
+        if end.is_some() {
+            break;
         }
-        is_guessed |= line.encoding == Encoding::WESTERN && declared.is_none();
-        lines.consume(length);
-        is_line_start = reason == Pause::LineEnd && !is_cut;
-        match reason {
-            Pause::GameEnd => break,
-            Pause::Label(Some(encoding)) if lines.declare(encoding, first_line) => {
-                (scanner, declared, is_guessed) = (Scanner::default(), Some(encoding), false);
-                scanner.scan(&encoding.decode(&head));
-            }
-            Pause::LineEnd if is_line_start => {
-                scanner.scan("\n");
-                head.extend(seeks_label.then_some(b'\n'));
-                lines.advance();
-            }
-            Pause::Label(_) | Pause::LineEnd => {}
+        if is_line_start {
+            scanner.scan("\n");
+            lines.advance();
         }
     }
     lines.end_game();
-    if let Some(concern) = declared.and_then(|encoding| encoding.concern_about(&scanner.text)) {
-        lines.warn(concern);
-    }
-    Ok(scanner.finish().map(|text| GameText { text, is_guessed, is_declared: declared.is_some() }))
+    Ok(scanner.finish().map(|text| GameText { text, is_damaged, is_declared }))
 }

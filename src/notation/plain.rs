@@ -4,20 +4,20 @@ use std::borrow::Cow;
 use std::io::{self, BufRead};
 
 use super::characters::{folded, is_gap, is_square};
-use super::diagram::{self, Part};
+use super::diagram_line::{self, Part};
 use super::error::Cause;
 use super::lines::Lines;
 use super::names::parse_square;
+use super::obf::{self, Scored};
 use super::record::Record;
-use super::training::Scored;
 use super::transcript::{self, Sequel, first_number};
-use super::{board, fen, foreign, obf, signed};
+use super::{board, fen, foreign, signed};
 use crate::board::Side;
 
 /// A line with more digits and square characters than this was probably meant as a board.
 const MAX_SQUARES_IN_PROSE: usize = 24;
 
-/// What a line is meant to be. It may still turn out to be a bad one of its kind.
+/// The notation that a line is meant to be in. Reading the line may still fail.
 pub(super) enum Kind {
     Board,
     Fen,
@@ -34,10 +34,10 @@ pub(super) fn kind(line: &str) -> Kind {
         Kind::Signed
     } else if transcript::is_transcript(line) {
         Kind::Transcript
-    } else if board::is_board(line) && !diagram::is_rule(line) && !holds_link(line) {
+    } else if board::is_board(line) && !diagram_line::is_rule(line) && !holds_link(line) {
         Kind::Board
     } else {
-        match diagram::part(line) {
+        match diagram_line::part(line) {
             Some(row @ Part::Row(Ok(_))) => Kind::Diagram(row),
             _ if first_number(line).is_some() => Kind::Transcript,
             Some(part) => Kind::Diagram(part),
@@ -151,7 +151,8 @@ pub(super) fn is_title(line: &str) -> bool {
         && foreign::bitboards(line).is_none()
 }
 
-/// One square name counts if it stands apart, unlike the `e1` of `Game1`. Two in a row always do.
+/// Whether a line names a square. A single name counts only if it stands apart, unlike the `e1` of
+/// `Game1`. Two names in a row always count.
 fn holds_square_name(line: &str) -> bool {
     line.char_indices().any(|(index, _)| {
         parse_square::<()>(&line[index..]).is_ok_and(|(rest, _)| {
@@ -162,7 +163,8 @@ fn holds_square_name(line: &str) -> bool {
     })
 }
 
-/// Eight square characters in a row, or three rows of digits, since fewer may be a date.
+/// Whether a line has eight square characters in a row. If they are digits it takes 24, since fewer
+/// may be a date.
 fn holds_board_row(line: &str) -> bool {
     let packed: Vec<char> = line.chars().filter(|&character| !is_gap(character)).collect();
     let is_row = |row: &[char]| {

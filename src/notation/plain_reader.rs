@@ -1,17 +1,19 @@
-//! Reading the notations that have no brackets: a line at a time, with an eye on the one before.
+//! Reading boards, diagrams and transcripts a line at a time. What a line means can depend on the
+//! record before it.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
 use super::caption::{self, Score};
+use super::characters::is_square;
 use super::diagram::{self, Before};
-use super::error::{Cause, Place, ReadError};
+use super::diagram_line::Part;
+use super::error::{Cause, Concern, Place, ReadError};
 use super::lines::Lines;
+use super::obf::Scored;
 use super::plain::{self, Kind};
 use super::record::{Record, Step};
-use super::training::Scored;
 use super::transcript::{self, Sequel};
-use super::warning::Concern;
-use super::{board, console, foreign, opening, pgn, problem};
+use super::{board, diagram_line, foreign, opening, pgn};
 use crate::board::Side;
 
 /// The most lines that a board in brackets is spread over: its size, its rows and its side.
@@ -28,13 +30,14 @@ pub(super) enum Last {
     DiagramEdge,
     /// The side of a three-line problem, whose title follows.
     ProblemSide,
-    /// A result may follow on a line of its own.
+    /// A transcript, whose result or names may still arrive.
     Moves,
     /// A game with a score line, as an app shares it. The prose above it was its heading.
     Message,
-    /// The lines that continue it belong to the same fault.
+    /// Moves with a fault. The lines that continue them are skipped, so that there is only one
+    /// error.
     FaultyMoves,
-    /// A result and comments may follow.
+    /// A PGN game, which a result and comments may follow.
     Pgn,
     Other,
 }
@@ -42,8 +45,8 @@ pub(super) enum Last {
 #[derive(Default)]
 pub(super) struct PlainReader {
     pub last: Last,
-    /// Once the input has had one record of these kinds, it is worth waiting for the rest of the
-    /// next.
+    /// Whether the input has had a three-line problem, and a game of Sensei. After the first, the
+    /// reader waits for the later lines of the next one, even on a pipe.
     has_problems: bool,
     has_sensei_games: bool,
     /// The comments in braces since the last record, which belong to a PGN game that follows.
@@ -62,7 +65,7 @@ impl PlainReader {
         if is_due {
             self.last = Last::Other;
         }
-        is_due && problem::is_title(line)
+        is_due && is_problem_title(line)
     }
 
     /// Takes the record that begins at the current line. `side` is for boards that state none.
@@ -114,13 +117,13 @@ impl PlainReader {
         match self.last {
             _ if text.is_empty() || is_markdown_fence(text) => true,
             Last::Nothing | Last::Title if is_pgn_comment() && plain::is_title(text) => true,
-            Last::Nothing | Last::Title if console::may_come_first(text) => true,
+            Last::Nothing | Last::Title if diagram_line::may_come_first(text) => true,
             Last::Nothing if plain::is_title(text) => {
                 self.last = Last::Title;
                 true
             }
-            Last::Title => console::is_chatter(text) && plain::is_title(text),
-            Last::Diagram(_) | Last::DiagramEdge => console::is_chatter(text),
+            Last::Title => diagram_line::is_chatter(text) && plain::is_title(text),
+            Last::Diagram(_) | Last::DiagramEdge => diagram_line::is_chatter(text),
             Last::Pgn => is_pgn_comment() || transcript::is_result(text),
             Last::FaultyMoves => {
                 transcript::is_result(text)
@@ -145,8 +148,8 @@ impl PlainReader {
             lines.warn(Concern::DigitForSide);
         }
         lines.advance();
-        if let Some(discs) = problem::first_line(text)
-            && let Some(side) = problem::take_side(lines, read.is_err(), self.has_problems)?
+        if let Some(discs) = problem_discs(text)
+            && let Some(side) = take_problem_side(lines, read.is_err(), self.has_problems)?
         {
             (self.last, self.has_problems) = (Last::ProblemSide, true);
             return Record::at(place, Ok(discs.with_side(side).into()));
@@ -252,4 +255,38 @@ impl PlainReader {
 /// Text that is copied from a chat or a forum comes between these.
 fn is_markdown_fence(line: &str) -> bool {
     line.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic))
+}
+
+/// The discs, if a line could be the first of a three-line problem, as in the FFO's `.pos` files: 64
+/// squares, `Black` or `White`, and a title.
+fn problem_discs(line: &str) -> Option<board::Discs> {
+    (line.chars().count() == 64).then(|| board::bare(line)).flatten()
+}
+
+/// Takes the line with the side to move, if that comes next. `Black to move` counts only if the
+/// side `is_needed`, because otherwise it may be the top of a diagram.
+fn take_problem_side(
+    lines: &mut Lines<impl BufRead>,
+    is_needed: bool,
+    is_expected: bool,
+) -> io::Result<Option<Side>> {
+    let side =
+        match lines.peek_optional(is_expected)?.map(|line| plain::kind(&plain::content(line.text)))
+        {
+            Some(Kind::Diagram(Part::LoneSide(side))) => side,
+            Some(Kind::Diagram(Part::Statement(side))) if is_needed => side,
+            _ => return Ok(None),
+        };
+    lines.advance();
+    Ok(Some(side))
+}
+
+/// Whether the line after the side is the title, which may say anything, and not the next record.
+fn is_problem_title(line: &str) -> bool {
+    let text = plain::content(line);
+    let is_game = |(record, _): (Record, _)| record.game.moves().len() != 1;
+    let others =
+        text.chars().filter(|&character| character.is_alphabetic() && !is_square(character));
+    let is_board = board::is_board(&text) && others.count() <= text.len() / 4;
+    !is_board && !plain::read_line(&text, &plain::kind(&text), None).is_ok_and(is_game)
 }

@@ -6,13 +6,12 @@ use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::encoding::Encoding;
-use super::error::{Cause, ReadError};
+use super::error::{Cause, ReadError, Warning, Warnings};
 use super::foreign;
 use super::lines::{Lines, read_up_to};
 use super::record::{Record, Step};
 use super::selfplay::{self, GamesReader};
 use super::text::TextReader;
-use super::warning::{Warning, Warnings};
 use super::wthor::{self, Names, WthorReader};
 use crate::board::Side;
 
@@ -33,7 +32,7 @@ use crate::board::Side;
 pub struct Reader<R> {
     state: State<R>,
     hints: Hints,
-    /// Those that are not about text.
+    /// The warnings about binary input. Those about text are kept with its lines.
     warnings: Warnings,
 }
 
@@ -96,7 +95,7 @@ impl<R: BufRead> Reader<R> {
         self
     }
 
-    /// Gives the encoding of input that is not Unicode. A byte order mark overrules it.
+    /// Gives the encoding of input that is not UTF-8. A byte order mark overrules it.
     pub fn with_encoding(mut self, encoding: Encoding) -> Reader<R> {
         self.hints.encoding = Some(encoding);
         self
@@ -110,8 +109,8 @@ impl<R: BufRead> Reader<R> {
     ///
     /// ```
     /// let mut records = outflank::notation::Reader::new(&b"[Black \"Zo\xeb\"]\nf5 *"[..]);
-    /// assert_eq!(records.next().unwrap()?.metadata.black.unwrap(), "Zoë");
-    /// assert!(records.take_warnings()[0].to_string().contains("read as Windows-1252"));
+    /// assert_eq!(records.next().unwrap()?.metadata.black.unwrap(), "Zo\u{fffd}");
+    /// assert!(records.take_warnings()[0].to_string().contains("not valid UTF-8"));
     /// # Ok::<(), outflank::notation::ReadError>(())
     /// ```
     pub fn take_warnings(&mut self) -> Vec<Warning> {
@@ -160,6 +159,8 @@ impl<R: BufRead> Reader<R> {
                 path.map(|path| Names::beside(path, self.hints.encoding)).unwrap_or_default();
             names.concern().into_iter().for_each(|concern| self.warnings.add(None, concern));
             State::Wthor(WthorReader::new(input, names))
+        } else if encoding.is_none() && foreign::has_wide_characters(&start) {
+            return Err(Cause::Unsupported(foreign::WIDE_TEXT).in_file());
         } else if matches!(*start, [1..=8, 0, 0, 0]) {
             return Err(Cause::Unsupported(foreign::BINARY).in_file());
         } else {

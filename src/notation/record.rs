@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::error::{Cause, Place, ReadError};
-use super::time_control::TimeControl;
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 use crate::game::tree::{ROOT, Tree};
+use crate::util::clock::as_seconds;
 
 /// One entry of a file. A lone position is a game without moves.
 ///
@@ -41,10 +43,12 @@ pub struct Record {
     pub(crate) tree: Option<Tree>,
     /// How many of the file's variations are cut short, at something that is no legal move.
     pub(crate) cut_variations: usize,
+    /// Whether its input had bytes that are not valid in the encoding, by the time it was read.
+    pub(crate) may_be_damaged: bool,
 }
 
 impl Record {
-    /// What was read at a place, as a step.
+    /// Gives a record or its fault the place in the file where it was read.
     pub(super) fn at(place: Place, read: Result<Record, Cause>) -> Step {
         let placed = |record| Some(Record { place: Some(place), ..record });
         read.map(placed).map_err(|cause| cause.at(place))
@@ -84,7 +88,17 @@ impl Record {
         let mut metadata =
             Metadata { result: None, ending: None, perfect_play: None, ..self.metadata.clone() };
         metadata.tags.retain(|(key, _)| key != "Termination");
-        Record { metadata, tree: self.tree.clone(), ..game.clone().into() }
+        let (tree, may_be_damaged) = (self.tree.clone(), self.may_be_damaged);
+        Record { metadata, tree, may_be_damaged, ..game.clone().into() }
+    }
+
+    /// Passes on the text that was written from this record, unless that would save a name or a
+    /// comment in which the reader had to replace invalid bytes.
+    pub fn unless_damaged(&self, written: String) -> Result<String, ReadError> {
+        if !self.may_be_damaged || !written.contains(char::REPLACEMENT_CHARACTER) {
+            return Ok(written);
+        }
+        Err(self.place.map_or(Cause::DamagedText.in_file(), |place| Cause::DamagedText.at(place)))
     }
 
     /// The evaluation and the time that the tree has for each move of the main line.
@@ -129,6 +143,7 @@ impl From<Game> for Record {
             place: None,
             tree: None,
             cut_variations: 0,
+            may_be_damaged: false,
         }
     }
 }
@@ -210,8 +225,7 @@ impl Outcome {
         matches!(self, Outcome::Margin(margin) if margin.abs() == 127.0)
     }
 
-    /// The result of a game that ended with so many discs of each side. Empty squares go to the
-    /// winner.
+    /// The result of a game that ended with these disc counts. Empty squares go to the winner.
     pub(super) fn of_discs(black: u8, white: u8) -> Option<Outcome> {
         let (black, white) = (i32::from(black), i32::from(white));
         let (lead, empties) = (black - white, 64 - black - white);
@@ -248,7 +262,7 @@ impl Outcome {
 }
 
 /// A way for a game to end off the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Ending {
     /// The loser resigned.
@@ -259,11 +273,11 @@ pub(crate) enum Ending {
     Agreement,
 }
 
-/// The result had both sides played perfectly from some point on.
+/// The result that the game would have had if both sides had played perfectly from some point on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PerfectPlay {
-    /// The number of empty squares at that point.
+    /// The number of empty squares where perfect play begins.
     pub empties: u32,
     /// Black's margin in discs.
     pub margin: i32,
@@ -276,4 +290,31 @@ pub(crate) struct MoveNote {
     pub evaluation: Option<f64>,
     /// How long the mover thought.
     pub time: Option<Duration>,
+}
+
+/// One side's clock as a game begins, in a GGF record or in a match. Match results store its
+/// fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TimeControl {
+    /// The time for the whole game.
+    #[serde(with = "as_seconds")]
+    pub main: Duration,
+    /// Added after each move.
+    #[serde(with = "as_seconds")]
+    pub increment: Duration,
+    /// Extra time to finish a game that is already lost on time. Only GGF records state it.
+    #[serde(skip)]
+    pub grace: Option<Duration>,
+}
+
+impl TimeControl {
+    pub fn new(main: Duration, increment: Duration) -> TimeControl {
+        TimeControl { main, increment, grace: None }
+    }
+
+    /// The main time for engines that count in whole seconds, to whom 0 would mean no clock.
+    pub fn main_rounded_up(self) -> Duration {
+        Duration::from_secs(self.main.as_secs() + u64::from(self.main.subsec_nanos() > 0))
+    }
 }

@@ -22,7 +22,7 @@ use super::tags::{
     Dialect, FOREIGN_TAG, check_size, decimal, decode, duration, encode, for_black,
     with_backslashes, without_backslashes,
 };
-use crate::board::{Bitboard, Move, Position, Side, Square, squares};
+use crate::board::{Bitboard, Move, Position, Side, Square, Symmetry, squares};
 use crate::game::tree::{Branching, Mark, NodeId, ROOT, Tree};
 
 /// The characters that a comment may spell as a code such as `%0D`.
@@ -184,7 +184,7 @@ fn holds_a_move(value: &str) -> bool {
 
 /// `side` is for a set-up position that neither states nor implies its side to move.
 pub(super) fn read(
-    GameText { text, is_guessed, is_declared }: &GameText,
+    GameText { text, is_damaged, is_declared }: &GameText,
     side: Option<Side>,
 ) -> Result<Record, Cause> {
     let mut contents = Contents { given_side: side, ..Contents::default() };
@@ -194,7 +194,7 @@ pub(super) fn read(
     let (mut properties, mut nodes) = (Vec::new(), 0);
     for item in items(text) {
         if let Ok(Item::Property(property)) = item {
-            if *is_guessed && may_hide_a_move(property.value)
+            if *is_damaged && may_hide_a_move(property.value)
                 || *is_declared && holds_a_move(property.value)
             {
                 let cause = "the end of a value depends on the encoding, which CA does not name rightly; give --encoding";
@@ -240,7 +240,10 @@ impl Contents {
             has_move = true;
         }
         for (key, value) in annotations {
-            let text = decode(&without_backslashes(value), TEXT_CODES);
+            let mut text = decode(&without_backslashes(value), TEXT_CODES);
+            if self.rows == Rows::FromLast {
+                move_points(&key, &mut text, Symmetry::TOP_TO_BOTTOM);
+            }
             if key == "C" && !has_move && !is_root {
                 self.builder.ahead.add_introduction(&text);
             } else {
@@ -353,6 +356,33 @@ fn rectangle(text: &str, rows: Rows) -> Result<Bitboard, Cause> {
     let is_inside =
         |&square: &Square| is_between(square, Square::column) && is_between(square, Square::row);
     Ok(Square::all().filter(is_inside).map(Square::bit).sum())
+}
+
+/// Moves the squares that a property such as `CR[f5]` or `LB[fe:a]` marks. Any other stays as it is.
+pub(super) fn move_points(key: &str, value: &mut String, symmetry: Symmetry) {
+    let (first, second) = value.split_once(':').map_or((&**value, None), |it| (it.0, Some(it.1)));
+    let moved = |text| whole(point(Rows::FromFirst), text).map(|square| symmetry.square(square));
+    let spelled = |square: Square| match first.ends_with(|last: char| last.is_ascii_digit()) {
+        true => square.to_string(),
+        false => {
+            [square.column(), square.row()].iter().map(|&it| char::from(b'a' + it as u8)).collect()
+        }
+    };
+    let Some(one) = moved(first) else { return };
+    let is_list = ["CR", "MA", "SL", "SQ", "TR", "DD", "VW"].contains(&key);
+    *value = match (key, second, second.and_then(moved)) {
+        ("LB", Some(label), _) => format!("{}:{label}", spelled(one)),
+        ("AR" | "LN", _, Some(other)) => format!("{}:{}", spelled(one), spelled(other)),
+        (_, None, _) if is_list => spelled(one),
+        // A rectangle is named by its upper left corner first.
+        (_, _, Some(other)) if is_list => {
+            let corners = [usize::min, usize::max].map(|pick| {
+                Square::new(pick(one.column(), other.column()), pick(one.row(), other.row()))
+            });
+            corners.into_iter().flatten().map(spelled).collect::<Vec<_>>().join(":")
+        }
+        _ => return,
+    };
 }
 
 fn turn(text: &str, rows: Rows) -> Option<Move> {

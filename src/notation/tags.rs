@@ -14,7 +14,7 @@ use super::error::{Cause, Excerpt};
 use super::record::Metadata;
 use crate::board::Side;
 
-/// Real games have a dozen.
+/// The most tags of one game. Real games have about a dozen.
 const MAX_TAGS: usize = 1000;
 /// Longer times are taken for garbage, which also keeps sums of them from overflowing.
 const MAX_SECONDS: f64 = 1e9;
@@ -93,7 +93,7 @@ impl Dialect {
         SYNONYMS.iter().find(|keys| keys.contains(&key)).map_or(key, |keys| keys[self as usize])
     }
 
-    /// Files a tag that the notation's reader has no use for itself. Of repeated names and dates,
+    /// Stores a tag that does not affect the moves. Of repeated names and dates,
     /// the first counts.
     pub fn keep(self, metadata: &mut Metadata, key: &str, value: &str) -> Result<(), Cause> {
         if value.is_empty() || self == Dialect::Pgn && value == "?" {
@@ -174,7 +174,7 @@ pub(super) fn encode(text: &str, codes: &str, needs_code: impl Fn(char, &str) ->
     coded
 }
 
-/// The code of one of these characters. Other codes, as in `100%20`, are plain text.
+/// Parses the code of a character in `codes`. Other codes, as in `100%20`, are plain text.
 fn percent_code<'a>(input: &'a str, codes: &str) -> Parsed<'a, char> {
     let character = |code: &str| {
         let character = char::from(u8::from_str_radix(code, 16).ok()?);

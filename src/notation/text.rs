@@ -4,14 +4,13 @@ use std::collections::VecDeque;
 use std::io::BufRead;
 
 use super::characters::{folded, trimmed};
-use super::error::{Cause, Excerpt, Place, ReadError};
+use super::error::{Cause, Concern, Excerpt, Place, ReadError};
 use super::json::{self, Json};
 use super::lines::{LINE_TOO_LONG, Lines, MAX_RECORD};
 use super::parentheses::{self, GameText};
 use super::plain_reader::{Last, PlainReader};
 use super::record::{Record, Step};
 use super::table::{Table, Taken};
-use super::warning::Concern;
 use super::{ggf, pgn, plain, sgf};
 use crate::board::Side;
 
@@ -82,7 +81,10 @@ impl<R: BufRead> TextReader<R> {
         }
     }
 
-    fn add(&mut self, item: Result<Record, ReadError>) {
+    fn add(&mut self, mut item: Result<Record, ReadError>) {
+        if let Ok(record) = &mut item {
+            record.may_be_damaged = self.lines.has_had_damage;
+        }
         if let Ok(Record { cut_variations: count @ 1.., place, .. }) = item {
             self.lines.warnings.add(place, Concern::CutVariations(count));
         }

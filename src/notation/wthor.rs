@@ -6,11 +6,10 @@ use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use super::encoding::Encoding;
-use super::error::{Cause, Place, ReadError};
+use super::error::{Cause, Concern, Place, ReadError};
 use super::lines::read_up_to;
 use super::record::{Metadata, Outcome, PerfectPlay, Record};
 use super::replay;
-use super::warning::Concern;
 use crate::board::{Move, Square};
 use crate::game::Game;
 
@@ -19,7 +18,8 @@ const GAME_LENGTH: usize = 68;
 const PLAYER_LENGTH: usize = 20;
 const TOURNAMENT_LENGTH: usize = 26;
 
-/// A file begins with the century it was written in, or 0 if undated. No text begins like that.
+/// A file begins with the century it was written in, or 0 if undated. No text begins with such a
+/// byte.
 pub(super) fn may_begin_with(byte: u8) -> bool {
     matches!(byte, 0 | 19..=21)
 }
@@ -111,11 +111,11 @@ fn read_names(
     });
     let mut file = BufReader::new(File::open(path.ok_or(io::ErrorKind::NotFound)?)?);
     let mut bytes = Vec::new();
-    // Games refer to names by 16 bits, so there is no use for more.
+    // Games refer to names by 16 bits, so later names are not read.
     read_up_to(&mut file, HEADER_LENGTH + (length << u16::BITS), &mut bytes)?;
     let name = |record: &[u8]| {
         let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
-        encoding.decode(name).trim_end().to_owned()
+        encoding.decode(name).0.trim_end().to_owned()
     };
     Ok(bytes.get(HEADER_LENGTH..).unwrap_or_default().chunks_exact(length).map(name).collect())
 }

@@ -32,6 +32,11 @@ pub(crate) fn replace_controls(text: &str, spell: impl Fn(char) -> String) -> Co
     text.chars().map(|it| if it.is_control() { spell(it) } else { it.into() }).collect()
 }
 
+/// A user's text as the content of an element in HTML or SVG.
+pub(crate) fn html_text(text: &str) -> String {
+    escaped(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use outflank::notation::{Format, Metadata, Outcome, Reader, Record};
+use outflank::notation::{Format, Metadata, Outcome, Picture, Reader, Record};
 use outflank::{Move, Position, Side};
 use pyo3::prelude::*;
 
@@ -120,6 +120,23 @@ impl Game {
         self.game.position().empties()
     }
 
+    /// The game for a pickle, in the shortest notation that holds all of it. Scores are left to
+    /// Python, which has its own fields for them.
+    fn pickled(&self) -> String {
+        let mut record = self.origin.with_game(&self.game);
+        (record.score, record.scores) = (None, Vec::new());
+        let is_enough = |format: &Format| format.left_out(&record).is_empty();
+        [Format::Transcript, Format::Ggf]
+            .into_iter()
+            .find(is_enough)
+            .unwrap_or(Format::Sgf)
+            .write(&record)
+    }
+
+    fn svg(&self) -> String {
+        Picture::Position.svg(&self.game.clone().into())
+    }
+
     fn copy(&self) -> Game {
         Game { game: self.game.clone(), origin: Arc::clone(&self.origin) }
     }
@@ -134,7 +151,7 @@ impl Game {
         let win = winner.as_deref().map(parsed).transpose()?.map(Outcome::Win);
         metadata.result = margin.filter(|margin| margin.is_finite()).map(Outcome::Margin).or(win);
         metadata.tags = tags;
-        Ok(parsed::<Format>(format)?.write(&record))
+        record.unless_damaged(parsed::<Format>(format)?.write(&record)).map_err(value_error)
     }
 }
 

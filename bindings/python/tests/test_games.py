@@ -76,6 +76,15 @@ def test_a_game_draws_itself():
     assert sorted(map(fills.count, set(fills))) == [1, 1, 3, 4]
 
 
+def test_a_pickle_keeps_comments_and_damaged_text_is_not_written():
+    assert "{Usual.}" in pickle.loads(pickle.dumps(Game("1. f5 {Usual.} *"))).to("pgn")
+    with pytest.warns(outflank.ReadWarning, match="not valid UTF-8"):
+        [game] = outflank.parse(b'[Black "Zo\xeb"]\nf5 *')
+    assert pickle.loads(pickle.dumps(game)) == Game("f5")
+    with pytest.raises(ValueError, match="damaged"):
+        game.to("pgn")
+
+
 def test_reading_is_lazy_and_goes_on_after_a_bad_record(tmp_path):
     path = tmp_path / "games.txt"
     path.write_text("f5\nf5f5\nc4\n")

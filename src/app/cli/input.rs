@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::console::complain;
 use crate::board::Side;
-use crate::notation::{self, Encoding, Hints, ReadError, Reader, Record, Warning, argument};
+use crate::notation::{self, Encoding, Hints, ReadError, Reader, Record, Warning, typed};
 
 /// The argument that stands for standard input.
 const STDIN_ARGUMENT: &str = "-";
@@ -22,7 +22,7 @@ pub(super) struct HintArguments {
     #[arg(long, value_name = "black|white", help_heading = "Input")]
     side: Option<Side>,
 
-    /// The encoding of input that is not Unicode, such as shift_jis or windows-1251
+    /// The encoding of input that is not UTF-8, such as shift_jis or windows-1251
     #[arg(long, value_name = "LABEL", help_heading = "Input")]
     encoding: Option<Encoding>,
 }
@@ -84,14 +84,14 @@ pub(super) fn may_wait(files: &[PathBuf]) -> bool {
 
 /// Puts a blank before a board that begins with an empty square, which would pass for an option.
 pub(super) fn guard_board(argument: OsString) -> OsString {
-    let is_board = |text: &&str| text.starts_with('-') && argument::begins_like_a_board(text);
+    let is_board = |text: &&str| text.starts_with('-') && typed::begins_like_a_board(text);
     let board = text_of(Path::new(&argument)).filter(is_board);
     board.map(|board| format!(" {board}").into()).unwrap_or(argument)
 }
 
 /// The records that an argument spells, unless it names a file or seems meant to.
 pub(super) fn typed_records(path: &Path, hints: Hints) -> Option<Result<Vec<Record>, Fault>> {
-    Some(argument::read(text_of(path)?, hints)?.map_err(Fault::Typed))
+    Some(typed::read(text_of(path)?, hints)?.map_err(Fault::Typed))
 }
 
 /// The argument as text, if there is no such file.
@@ -106,7 +106,7 @@ fn text_of(path: &Path) -> Option<&str> {
 fn rejoined(files: &[PathBuf]) -> Vec<PathBuf> {
     let mut joined = Vec::<PathBuf>::new();
     for path in files {
-        let sequel = text_of(path).filter(|word| argument::is_sequel(word));
+        let sequel = text_of(path).filter(|word| typed::is_sequel(word));
         match (joined.last_mut(), sequel) {
             (Some(last), Some(word)) if typed_records(last, Hints::default()).is_some() => {
                 last.as_mut_os_string().push(format!(" {word}"));

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::options::{check_destination, is_same_file};
-use crate::util::text::escaped;
 
 /// So much of a file tells whether it is one of our pages.
 const HEAD_BYTES: u64 = 1024;
@@ -35,9 +34,4 @@ impl PageKind {
         ensure!(head.is_empty() || is_ours, "it exists, and is not a {} page", self.name);
         Ok(())
     }
-}
-
-/// A user's text as the content of an element.
-pub(super) fn html_text(text: &str) -> String {
-    escaped(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

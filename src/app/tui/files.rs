@@ -49,6 +49,7 @@ pub(super) struct Loaded {
 pub(super) fn save(path: &Path, record: &Record, existing: Existing) -> Result<(), FileError> {
     let write = || {
         let text = Format::of_game_file(path).ok_or(Cause::Extension)?.write(record) + "\n";
+        let text = record.unless_damaged(text)?;
         refuse_irregular(path)?;
         let written = match existing {
             Existing::Keep => create_atomically(path, text.as_bytes()),

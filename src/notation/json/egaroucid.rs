@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::values::{Object, text, whole};
+use super::syntax::{Object, text, whole};
 use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
 use crate::notation::error::Cause;

@@ -1,14 +1,13 @@
 //! JSON: one object a line, or a whole file of one object, or a list of objects or of strings.
 //!
-//! `scan` finds where each object ends, so that a list or a pipe needs no more memory than one of
-//! them. Its keys then say which program wrote it.
+//! Objects are cut out of the input one at a time, so a long list or a pipe needs little memory. The
+//! keys of an object then tell which program wrote it.
 
 mod collection;
 mod egaroucid;
 mod quest;
 mod row;
-mod scan;
-mod values;
+mod syntax;
 
 use std::collections::VecDeque;
 use std::io::BufRead;
@@ -20,8 +19,7 @@ use super::lines::{Lines, MEBIBYTE};
 use super::record::{Record, Step};
 use crate::board::Side;
 use collection::{Fields, Item};
-use scan::MAX_OBJECT;
-use values::Object;
+use syntax::{MAX_OBJECT, Object};
 
 /// Where reading stands in the JSON of one input.
 #[derive(Default)]
@@ -106,7 +104,7 @@ impl Json {
         side: Option<Side>,
     ) -> Step {
         let place = Place::Line(first_line);
-        let text = scan::take_object(lines, start)?.map_err(|cause| cause.at(place))?;
+        let text = syntax::take_object(lines, start)?.map_err(|cause| cause.at(place))?;
         let fault = match read_object(&text, side).map_err(|error| bad_json(&error, first_line))? {
             Ok(read) => return read.map_or(Ok(None), |record| Record::at(place, Ok(record))),
             // A game with an illegal move is not to be replaced by a list of its positions.

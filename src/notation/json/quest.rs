@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::values::{Object, text, whole};
+use super::syntax::{Object, text, whole};
 use crate::board::Move;
 use crate::game::Game;
 use crate::notation::error::Cause;
@@ -39,7 +39,8 @@ pub(super) fn read(object: &Object) -> Result<Record, Cause> {
     Ok(Record { metadata, ..builder.finish() })
 }
 
-/// Whether an entry without a move has only what those have: a time, and how the game ended.
+/// Whether an entry without a move marks the end of the game, and so has only a time and the kind
+/// of ending.
 fn is_ending(entry: &Value) -> bool {
     entry.as_object().is_some_and(|it| it.contains_key("s") || it.keys().all(|key| key.len() == 1))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::values::{Object, text};
+use super::syntax::{Object, text};
 use crate::board::{Move, Side};
 use crate::notation::columns::{Column, Layout, exact_score};
 use crate::notation::error::{Cause, Excerpt};
@@ -64,7 +64,8 @@ fn lists_games(moves: &Value) -> bool {
     })
 }
 
-/// A value as the cell of a table. Our own list of scored moves, each with its line, is none.
+/// A value as the cell of a table. Our own list of scored moves gives no cell, since it is not a
+/// game.
 fn cell(value: &Value) -> Option<String> {
     match value {
         Value::Array(items) if items.iter().any(|item| item.get("pv").is_some()) => None,

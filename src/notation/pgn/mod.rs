@@ -2,7 +2,6 @@
 //! may be missing.
 
 mod moves;
-mod termination;
 mod write;
 
 use std::io::{self, BufRead};
@@ -11,7 +10,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{anychar, char, space0};
-use nom::combinator::{consumed, not, recognize};
+use nom::combinator::{consumed, not, peek, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -32,7 +31,7 @@ const OPENING_LENGTH: usize = 64;
 /// Enough characters to hold a tag that is typed in full-width characters.
 const FULL_WIDTH_TAG_LENGTH: usize = 1024;
 
-/// `[Key "`, which is all it takes to tell PGN.
+/// `[Key "`, which is enough to recognise PGN.
 fn tag_start(input: &str) -> Parsed<'_, &str> {
     let key = take_while1(|character: char| character.is_ascii_alphanumeric() || character == '_');
     delimited((space0, char('['), space0), key, (space0, char('"'))).parse(input)
@@ -41,7 +40,9 @@ fn tag_start(input: &str) -> Parsed<'_, &str> {
 /// `[Key "value"]`. Programs write names unescaped, so only a quote before `]` closes the value.
 fn tag(input: &str) -> Parsed<'_, (&str, &str)> {
     let end = || (char('"'), space0, char(']'));
-    let character = alt((preceded(char('\\'), anychar), preceded(not(end()), anychar)));
+    // After an invalid byte, a backslash is the second half of a character in Shift_JIS or Big5.
+    let damaged = terminated(char(char::REPLACEMENT_CHARACTER), (char('\\'), peek(end())));
+    let character = alt((damaged, preceded(char('\\'), anychar), preceded(not(end()), anychar)));
     (tag_start, terminated(recognize(many0_count(character)), end())).parse(input)
 }
 
@@ -205,7 +206,7 @@ impl GameText {
             return Err(fault);
         }
         self.metadata.result = self.metadata.result.or(self.movetext.result);
-        self.metadata.ending = self.metadata.tag(termination::KEY).and_then(termination::ending);
+        self.metadata.ending = self.metadata.tag(write::TERMINATION).and_then(write::ending);
         Ok(Record { metadata: self.metadata, ..self.movetext.builder.finish() })
     }
 }

@@ -1,12 +1,11 @@
-//! Writing PGN.
+//! Writing PGN, and the words of its `Termination` tag.
 
 use super::moves::{COMMANDS, COMMENT_CODES};
-use super::termination;
 use crate::board::{Position, Side};
 use crate::game::tree::{NodeId, ROOT, Tree};
 use crate::notation::characters::fold;
 use crate::notation::fen;
-use crate::notation::record::{Outcome, Record};
+use crate::notation::record::{Ending, Outcome, Record};
 use crate::notation::tags::{Dialect, duration_text, encode, for_black};
 
 /// Pairs of moves on a written line, which keeps it within 80 columns.
@@ -20,9 +19,9 @@ pub(in crate::notation) fn write(record: &Record) -> String {
     let mut tags = Dialect::Pgn.tags_to_write(&record.metadata);
     tags.push(("Result", result.clone()));
     if let Some(ending) = record.metadata.ending
-        && record.metadata.tag(termination::KEY).is_none()
+        && record.metadata.tag(TERMINATION).is_none()
     {
-        tags.push((termination::KEY, termination::text(ending).to_owned()));
+        tags.push((TERMINATION, termination(ending).to_owned()));
     }
     if record.game.start() != Position::START {
         tags.push(("FEN", fen::write(&record.game.start())));
@@ -129,5 +128,41 @@ fn result_text(outcome: Option<Outcome>) -> String {
         (_, Some(Side::Black)) => "1-0".to_owned(),
         (_, Some(Side::White)) => "0-1".to_owned(),
         (_, None) => "*".to_owned(),
+    }
+}
+
+/// The tag that says how a game ended off the board.
+pub(super) const TERMINATION: &str = "Termination";
+
+fn termination(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Resignation => "resignation",
+        Ending::Timeout => "time forfeit",
+        Ending::Agreement => "agreement",
+    }
+}
+
+/// The standard has `time forfeit`, and sites write anything from `time` to `Ann won on time`. The
+/// last word counts, so that no name is taken for an ending.
+pub(super) fn ending(text: &str) -> Option<Ending> {
+    match text.to_ascii_lowercase().trim_end_matches(" forfeit").rsplit(' ').next()? {
+        "resignation" | "resign" | "resigned" => Some(Ending::Resignation),
+        "time" | "timeout" => Some(Ending::Timeout),
+        "agreement" => Some(Ending::Agreement),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endings_are_read_as_we_and_others_write_them() {
+        for known in [Ending::Resignation, Ending::Timeout, Ending::Agreement] {
+            assert_eq!(ending(termination(known)), Some(known));
+        }
+        assert_eq!(ending("Ann won on time"), Some(Ending::Timeout));
+        assert_eq!((ending("normal"), ending("Time won")), (None, None));
     }
 }

@@ -1,17 +1,15 @@
 //! Tables with a header: CSV with commas or semicolons, and TSV. The header decides what a cell is.
 
-mod cells;
 mod header;
 
 use std::io::{self, BufRead};
 
 use super::columns::{Column, Row};
-use super::diagram::Part;
-use super::error::{Cause, Excerpt, Place};
+use super::diagram_line::Part;
+use super::error::{Cause, Concern, Excerpt, Place};
 use super::lines::{Line, Lines, MAX_LINE, MEBIBYTE};
 use super::plain::{self, Kind};
 use super::record::{Record, Step};
-use super::warning::Concern;
 use super::{foreign, opening};
 use crate::board::Side;
 use header::Header;
@@ -36,10 +34,11 @@ pub(super) struct Table {
 /// Gathers the exact scores of a record from our own output, which has a row for each move.
 #[derive(Default)]
 struct Ranks {
-    /// How many rows a record has if it has moves enough, once one has had several. Until then no
-    /// row is waited for, because the writer of a pipe may be waiting for the answer.
+    /// How many rows to wait for, as learned from earlier records. It is `None` until a record has
+    /// had several, because the writer of a pipe may be waiting for the answer to a single row.
     usual: Option<usize>,
-    /// Whether the last record ended with its list still open to more scores.
+    /// Whether all rows of the last record were exact, so that a further one would have come too
+    /// late.
     was_unbroken: bool,
 }
 
@@ -83,7 +82,7 @@ impl Ranks {
 enum State {
     #[default]
     Outside,
-    /// After a title on this line, which the next will show to be a header or not.
+    /// After a line that may be a title or a header, with its number. The next line decides.
     Suspected(Header, u64),
     Open(Header),
     Refused(Header),
@@ -247,8 +246,9 @@ fn stands_alone(row: &str, side: Option<Side>) -> bool {
             .is_ok_and(|(record, _)| !matches!(kind, Kind::Board) || record.game.moves().is_empty())
 }
 
-/// A first cell that is not read may begin with `#` or `%`. A comment then has a blank after that
-/// mark, and too few cells.
+/// Whether a line of a table is a comment. If the first column is one that is not read, its cells
+/// may begin with `#` or `%` too. A comment is then told by a blank after that mark, and by having
+/// too few cells.
 fn is_comment(line: &str, Header { layout, cells, width, .. }: &Header, is_whole: bool) -> bool {
     let Some(rest) = line.trim_start().strip_prefix(['#', '%']) else { return false };
     let reads_the_first = [Column::Board, Column::Side, Column::Moves].map(|it| layout.place(it));
@@ -290,7 +290,8 @@ fn has_stray_quote(line: &str, separator: char) -> bool {
     })
 }
 
-/// The record in the header's current cells; none if they only rank another move of `last_record`.
+/// The record in the header's current cells; there is none if the row only ranks another move of
+/// `last_record`.
 fn read_row(
     header: &Header,
     side: Option<Side>,

@@ -14,7 +14,7 @@ impl Read for HeldOpen {
     }
 }
 
-fn encodings(text: &str) -> [Vec<u8>; 6] {
+fn encodings(text: &str) -> [Vec<u8>; 4] {
     let marked = format!("\u{feff}{text}");
     let utf16 =
         |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
@@ -23,8 +23,6 @@ fn encodings(text: &str) -> [Vec<u8>; 6] {
         marked.clone().into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
     ]
 }
 
@@ -45,8 +43,15 @@ fn encodings_line_ends_and_buffer_sizes_change_nothing() {
 }
 
 #[test]
-fn other_bytes_are_latin_1() {
-    assert_eq!(only_record(b"[Black \"Zo\xeb\"]\nf5").metadata.black.unwrap(), "Zoë");
+fn utf16_without_a_mark_is_not_guessed_at() {
+    for (order, label) in
+        [(u16::to_le_bytes as fn(u16) -> _, "utf-16le"), (u16::to_be_bytes, "utf-16be")]
+    {
+        let bytes: Vec<u8> = "f5d6\nc4\n".encode_utf16().flat_map(order).collect();
+        assert_refused(&bytes, "not UTF-8, and without a byte order mark");
+        let (items, _) = read_with(&bytes, Hints { side: None, encoding: label.parse().ok() });
+        assert_eq!(items, read("f5d6\nc4\n"));
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Variations, comments and marks.
+//! Variations, comments and marks, and the images and pictures of a record.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use super::round_trip::{NAME_PIECES, random_record};
 use super::*;
 use crate::game::tree::{Annotation, Mark, ROOT, Tree};
-use crate::notation::{Format, Metadata};
+use crate::notation::{Format, Image, Metadata, Picture};
 use crate::testing::seeded;
 use crate::util::random::Random;
 
@@ -236,4 +236,55 @@ fn pgn_without_tags_may_be_wrapped_at_any_blank() {
     }
     assert_reads_as("1. f5 d6 ; c4 was possible\n2. c3", &game("f5 d6 c3"));
     assert_refused("1. f5 {fine} a1\n2. c3 *", "line 1: illegal move a1 at ply 2");
+}
+
+fn image(name: &str, record: Record) -> Record {
+    Image::NAMES.iter().find(|image| image.0 == name).unwrap().1.of(record)
+}
+
+#[test]
+fn each_symmetry_moves_the_squares_as_its_name_says() {
+    for (name, moved, inverse) in [
+        ("rotate-90", "f4", "rotate-270"),
+        ("rotate-180", "e6", "rotate-180"),
+        ("rotate-270", "c5", "rotate-90"),
+        ("mirror-left-right", "e3", "mirror-left-right"),
+        ("mirror-top-bottom", "d6", "mirror-top-bottom"),
+        ("mirror-a1-h8", "c4", "mirror-a1-h8"),
+        ("mirror-a8-h1", "f5", "mirror-a8-h1"),
+    ] {
+        assert_eq!(image(name, game("d3").into()).game.moves()[0].to_string(), moved, "{name}");
+        let mut random = seeded(8);
+        for _ in 0..10 {
+            let record = random_annotated_record(&mut random);
+            assert_eq!(image(inverse, image(name, record.clone())), record, "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_image_with_f5_takes_lines_scores_and_marked_squares_along() {
+    for moves in ["f5 d6", "e6 f4", "d3 c5", "c4 e3"] {
+        assert_eq!(image("f5", game(moves).into()).game, game("f5 d6"));
+    }
+    assert_eq!(image("f5", lopsided(Side::White).into()).game.start(), lopsided(Side::White));
+    let sgf = "(;GM[2]KB[C4/1];B[c4](;W[e3]LB[a1:b2]SQ[aa:bc]AR[a1:a2]N[a1])(;W[c3]))";
+    let written = Format::Sgf.write(&image("f5", only_record(sgf)));
+    let moved = ";B[f5](;W[d6]LB[h8:b2]SQ[gf:hh]AR[h8:h7]N[a1])(;W[f6]))";
+    assert!(written.ends_with(moved) && written.contains("KB[F5/1]"), "{written}");
+    let problem = image("rotate-180", only_record(format!("{}; D3:+2;", Position::START)));
+    assert_eq!(Format::Obf.write(&problem), format!("{}; E6:+2;", Position::START));
+}
+
+#[test]
+fn a_numbered_picture_has_each_disc_in_the_colour_of_its_mover() {
+    let mut record = Record::from(game(&format!("{BEFORE_PASS} pass e3")));
+    record.metadata.black = Some("<Ann> & \x1b".to_owned());
+    let svg = Picture::Numbered.svg(&record);
+    // White plays c1 and, after the pass, e3, which is the ninth disc.
+    let ninth = r##"<circle cx="4" cy="2" r="0.41" fill="#f8f7f2"/><text x="4" y="2.15" font-size="0.420" fill="#1a1d1f">9</text>"##;
+    assert!(svg.contains(ninth) && svg.matches("<circle").count() == 4 + 9, "{svg}");
+    assert!(svg.contains(r"<title>&lt;Ann&gt; &amp; \u{1b} (Black)"), "{svg}");
+    // Five discs, the last move, and three legal ones.
+    assert_eq!(Picture::Position.svg(&game("f5").into()).matches("<circle").count(), 9);
 }

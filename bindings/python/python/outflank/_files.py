@@ -94,7 +94,7 @@ def read(
 ) -> Reader:
     """The games or positions of a path or an open binary file, read as they are asked for.
 
-    `side` is for boards that state none, and `encoding` for text that is not Unicode. With
+    `side` is for boards that state none, and `encoding` for text that is not UTF-8. With
     `errors="warn"` a bad record is a `ReadWarning`, and not a `ValueError`.
     """
     source = existing(path) if isinstance(path, str | os.PathLike) else path

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from outflank import _checks, _native, _svg
+from outflank import _checks, _native
 
 SQUARES: tuple[str, ...] = tuple(_native.squares())
 """The names of the squares in the order of boards and bits: a1, b1, and so on to h8."""
@@ -135,7 +135,7 @@ class Game:
         return game
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_game": self.to("ggf" if self._game.fields() else "transcript")}
+        return {**vars(self), "_game": self._game.pickled()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _game=_parsed(state["_game"]))
@@ -151,11 +151,7 @@ class Game:
 
     def _repr_svg_(self) -> str:
         """A notebook draws this."""
-        placed = [move for move in self.moves if move in SQUARES]
-        state = "game over" if self.is_over() else f"{_svg.COLOURS[self.side]} to move"
-        caption = f"Black {self.disc_count('X')}, White {self.disc_count('O')}; {state}"
-        discs = dict(zip(SQUARES, self.board, strict=True))
-        return _svg.board(discs, self.legal_moves(), placed[-1] if placed else None, caption)
+        return self._game.svg()
 
 
 def _parsed(text: str, side: str | None = None) -> _native.Game:

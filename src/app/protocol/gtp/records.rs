@@ -47,7 +47,7 @@ pub(super) fn save(path: &Path, record: &Record) -> Result<(), Refusal> {
     if !is_replaceable(path) {
         return Err(refusal(&"it exists, and holds something other than one game"));
     }
-    let text = format.write(record) + "\n";
+    let text = record.unless_damaged(format.write(record) + "\n").map_err(|it| refusal(&it))?;
     write_atomically(path, text.as_bytes()).map_err(|error| refusal(&error))
 }
 

@@ -2,7 +2,8 @@
 
 use super::table::{self, Cells, NAME_COLUMN, elo};
 use crate::app::arena::{Rating, Row, Standings};
-use crate::app::cli::page::{PageKind, html_text};
+use crate::app::cli::page::PageKind;
+use crate::util::text::html_text;
 
 pub(super) const KIND: PageKind = PageKind {
     name: "tournament",

@@ -1,14 +1,10 @@
 //! Diagrams: a board drawn as eight rows, with the side to move near it.
 
-mod parts;
-
 use std::io::{self, BufRead};
-
-use parts::Row;
-pub(super) use parts::{Part, is_rule, part};
 
 use super::board::{Discs, board_string};
 use super::characters::disc;
+use super::diagram_line::{Part, Row};
 use super::error::{Cause, Place, ReadError};
 use super::lines::Lines;
 use super::names::colour;
@@ -38,7 +34,7 @@ struct Drawing {
     /// A row that could not be read is `None`.
     rows: Vec<Option<Row>>,
     side: Option<Side>,
-    /// Whether `side` may only be the diagram before repeating itself.
+    /// Whether `side` may only be a second statement of the previous diagram's side.
     side_may_be_repeat: bool,
     says_over: bool,
     fault: Option<ReadError>,
@@ -82,7 +78,8 @@ impl Drawing {
             && discs(&rows).is_ok_and(|discs| discs.with_side(Side::Black).is_over())
     }
 
-    /// Whether a line is of this diagram, even if rows are missing, rather than of the next.
+    /// Whether a line belongs to this diagram rather than to the next. This one may end with rows
+    /// missing.
     fn belongs(&self, part: &Part) -> bool {
         match part {
             Part::Header => self.rows.is_empty() || self.rows.len() == 8,

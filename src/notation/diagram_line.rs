@@ -1,25 +1,25 @@
-//! The lines that a diagram is drawn with.
+//! The lines that a diagram is drawn with, and those that Edax's console prints between diagrams.
 
 use arrayvec::ArrayVec;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while};
-use nom::character::complete::{one_of, satisfy, space0};
-use nom::combinator::{eof, not, peek, recognize, value};
+use nom::bytes::complete::{is_a, tag, tag_no_case, take_while};
+use nom::character::complete::{char, digit1, one_of, satisfy, space0, space1};
+use nom::combinator::{eof, not, opt, peek, recognize, value};
 use nom::sequence::{delimited, preceded, terminated};
 
+use super::board::holds_minus_one;
+use super::characters::{Parsed, disc, is_empty_square, is_gap, is_square, whole};
+use super::error::Cause;
+use super::names::{colour_word, parse_move, parse_side, side_statement};
 use crate::board::Side;
-use crate::notation::board::holds_minus_one;
-use crate::notation::characters::{Parsed, disc, is_empty_square, is_gap, is_square, whole};
-use crate::notation::error::Cause;
-use crate::notation::names::{colour_word, parse_side, side_statement};
 
 /// A line of only dashes is a rule if it is too long for a row and too short for a board.
 const RULE_DASHES: std::ops::RangeInclusive<usize> = 12..=56;
 /// A line is taken for a faulty row if this many of its first eight characters are squares.
 const SQUARES_OF_FAULTY_ROW: usize = 6;
 
-pub(in crate::notation) enum Part {
+pub(super) enum Part {
     /// The column letters.
     Header,
     /// `+---+` and the like.
@@ -34,18 +34,18 @@ pub(in crate::notation) enum Part {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::notation) struct Row {
+pub(super) struct Row {
     pub squares: [char; 8],
     /// The row numbers on each side, counted from 0.
     pub left: Option<usize>,
     pub right: Option<usize>,
     /// A statement of the side to move, right of the row.
     pub side: Option<Side>,
-    /// Or one that the game is over, as in Edax.
+    /// Whether the text right of the row says that the game is over, as in Edax.
     pub says_over: bool,
 }
 
-pub(in crate::notation) fn part(line: &str) -> Option<Part> {
+pub(super) fn part(line: &str) -> Option<Part> {
     let packed: String = line.chars().filter(|&character| !is_divider(character)).collect();
     let begins_with = |columns| tag_no_case::<_, _, ()>(columns).parse(packed.as_str()).is_ok();
     if begins_with("abcdefgh") {
@@ -71,13 +71,14 @@ pub(in crate::notation) fn part(line: &str) -> Option<Part> {
     }
 }
 
-pub(in crate::notation) fn is_rule(line: &str) -> bool {
+pub(super) fn is_rule(line: &str) -> bool {
     let is_joint = |c| matches!(c, '+' | '=') || is_box_drawing(c) && !is_bar(c);
     line.chars().all(|c| matches!(c, '-' | '_' | ':') || is_divider(c) || is_joint(c))
         && (line.contains(is_joint) || RULE_DASHES.contains(&line.matches(['-', '_']).count()))
 }
 
-/// The words alone, or with a final score as GTP's `showboard` adds one.
+/// Whether a line says `Game over` or `Terminal State`, alone or with the final score that GTP's
+/// `showboard` adds.
 fn is_game_over(line: &str) -> bool {
     let words = alt((tag_no_case("game over"), tag_no_case("terminal state")));
     let score =
@@ -212,11 +213,38 @@ fn surplus(mut rest: &str, spacing: &str, left: Option<usize>, in_digits: bool) 
     while let Ok((after, (before, square))) = listed_square(rest)
         && before == spacing
         && (!square.is_ascii_digit() || in_digits && (square == '0' || left > Some(0)))
-        // As in `X 12` or `Bob`.
+        // A square's letter may also begin a remark, as in `X 12` or `Bob`.
         && (spacing.is_empty() || is_empty_square(square) || !begins_remark(after))
     {
         count += 1;
         rest = after;
     }
     count
+}
+
+/// Whether a line is a prompt with what was typed at it, an announced move, or the table of a
+/// search.
+pub(super) fn is_chatter(line: &str) -> bool {
+    ["depth|score|", "------+-----+", ">"].iter().any(|start| line.starts_with(start))
+        || is_announcement(line)
+        || search_row(line).is_ok()
+}
+
+/// Whether a line is chatter that nothing else looks like, as at the start of a capture.
+pub(super) fn may_come_first(line: &str) -> bool {
+    let is_command = |typed: &str| typed.bytes().take_while(u8::is_ascii_lowercase).count() > 1;
+    is_announcement(line) || line.strip_prefix('>').is_some_and(is_command)
+}
+
+fn is_announcement(line: &str) -> bool {
+    whole((alt((tag("Edax plays "), tag("You play "))), parse_move), line).is_some()
+}
+
+/// The start of `21@73  +07  0:00.120  6412  f4 e3`, where the rest may have been taken for a
+/// comment.
+fn search_row(input: &str) -> Parsed<'_, ()> {
+    let score_and_time =
+        (space1, opt(one_of("<>?")), one_of("+-"), digit1, space1, digit1, char(':'));
+    let selective = (char('@'), is_a("0123456789")).map(drop);
+    (digit1, alt((score_and_time.map(drop), selective))).map(drop).parse(input)
 }

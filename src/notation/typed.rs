@@ -1,11 +1,17 @@
-//! A game or a position that is typed where a file's name is expected.
+//! Records that come as a string: a game for `parse`, or one that is typed where the name of a file
+//! is expected.
+
+use std::fmt;
+use std::str::FromStr;
 
 use super::characters::{is_gap, is_square};
-use super::error::ReadError;
+use super::error::{Cause, ReadError};
 use super::plain::{Kind, content, kind};
 use super::reader::{Hints, Reader};
 use super::record::Record;
+use super::transcript::transcript;
 use crate::board::{Move, Side};
+use crate::game::Game;
 
 /// No option has this many square characters at its start.
 const BOARD_START: usize = 8;
@@ -37,4 +43,28 @@ pub(crate) fn begins_like_a_board(text: &str) -> bool {
 /// Whether a word is one move or a side, which a shell has split off the record before it.
 pub(crate) fn is_sequel(word: &str) -> bool {
     word.parse::<Move>().is_ok() || word.parse::<Side>().is_ok()
+}
+
+/// Reads exactly one game or board, in any notation.
+impl FromStr for Game {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Game, ReadError> {
+        only_record(text).map(|record| record.game)
+    }
+}
+
+pub(crate) fn only_record(text: &str) -> Result<Record, ReadError> {
+    let mut records = Reader::of_text(text);
+    match (records.next().transpose()?, records.next().transpose()?) {
+        (Some(record), None) => Ok(record),
+        _ => Err(Cause::expected("one game or board", text).in_file()),
+    }
+}
+
+/// Writes the game as [`Format::Transcript`](super::Format::Transcript) does.
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&transcript(self))
+    }
 }

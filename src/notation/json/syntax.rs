@@ -1,6 +1,9 @@
-//! Finding where a JSON object ends, within the limits of size and nesting.
+//! JSON as other tools write it: where an object ends, within the limits of size and nesting, and
+//! what its values are worth as text or as numbers.
 
 use std::io::{self, BufRead};
+
+use serde_json::{Map, Value};
 
 use crate::notation::characters::fold;
 use crate::notation::error::Cause;
@@ -54,7 +57,8 @@ impl Scanner {
         None
     }
 
-    /// Whether a line is rather the next of a file of JSON lines, after one that was cut off.
+    /// Whether a line begins the next object in a file of JSON lines, which means that this object
+    /// was cut off.
     fn is_new_object(&self, line: &str) -> bool {
         line.starts_with("{\"")
             && !self.text.trim_end().ends_with(['[', ':'])
@@ -100,4 +104,26 @@ pub(super) fn take_object(
         }
     }
     Ok(scanner.finish())
+}
+
+pub(super) type Object = Map<String, Value>;
+
+/// Above this, a floating-point number may have lost its last digits.
+const MAX_EXACT_FLOAT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// A string that is not empty, or a number as it is written.
+pub(super) fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()).filter(|text| !text.is_empty()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+/// A whole number of up to 64 bits, even if it is written `12.0` or `"12"`.
+pub(super) fn whole(value: &Value) -> Option<i128> {
+    let written = text(value)?;
+    let float =
+        || written.parse().ok().filter(|it: &f64| it.fract() == 0.0 && it.abs() < MAX_EXACT_FLOAT);
+    written.trim().parse().ok().or_else(|| float().map(|float| float as i128))
 }
