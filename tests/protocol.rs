@@ -150,3 +150,29 @@ fn a_closed_output_ends_an_endless_search() {
         assert_ends_quietly(engine);
     }
 }
+
+#[test]
+fn saving_keeps_comments_or_says_what_is_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    let annotated = "(;GM[2];B[f5]C[Usual.](;W[d6])(;W[f6]C[Diagonal.]))";
+    std::fs::write(folder.path().join("game.sgf"), annotated).unwrap();
+    let mut engine = start("gtp", &folder);
+    let commands = "loadsgf game.sgf 1\noutflank-save game.sgf\noutflank-load game.sgf\nplay b c3\n\
+                    outflank-save game.sgf\noutflank-save game.ggf";
+    writeln!(engine.stdin.take().unwrap(), "{commands}").unwrap();
+    let output = engine.wait_with_output().unwrap();
+    let [replies, warnings] =
+        [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let refusals: Vec<&str> = replies.lines().filter(|line| line.starts_with('?')).collect();
+    assert!(
+        matches!(refusals[..], [only] if only.contains("would lose its annotated")),
+        "{replies}"
+    );
+    assert!(read("game.sgf").contains("C[Usual.](;W[d6];B[c3])(;W[f6]C[Diagonal.])"));
+    assert_eq!(
+        warnings,
+        "warning: left out, since ggf cannot hold them: variations and comments\n"
+    );
+    assert!(read("game.ggf").contains("B[C3]"));
+}

@@ -7,6 +7,7 @@ pub mod cli;
 mod cores;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod game_file;
 mod learn;
 mod own_program;
 mod protocol;

@@ -127,8 +127,6 @@ pub(crate) enum Branching {
     Fork,
     /// Goes back to where the last line was opened.
     Close,
-    /// Stands for a move, but spells none.
-    Unreadable,
 }
 
 impl Tree {
@@ -261,13 +259,6 @@ impl Tree {
         self.onward(ROOT).all(|node| is_plain(&self[node]))
     }
 
-    /// The whole tree as a series, with every pass.
-    pub(crate) fn series(&self) -> Vec<Branching> {
-        let mut series = Vec::new();
-        self.walk(ROOT, &mut |step, _| series.push(step));
-        series
-    }
-
     /// Passes each step of the series below a node to `visit`, with the node that it concerns.
     pub(crate) fn walk(&self, node: NodeId, visit: &mut impl FnMut(Branching, NodeId)) {
         let forks = self[node].children.len() > 1;
@@ -277,27 +268,6 @@ impl Tree {
             self.walk(child, visit);
             forks.then(|| visit(Branching::Close, child));
         }
-    }
-
-    /// Merges the lines of a series into the tree, until there are more than `limit` nodes. Returns
-    /// how many lines end early, at something that is no legal move.
-    pub(crate) fn graft(&mut self, series: &[Branching], limit: usize) -> usize {
-        let (mut place, mut opened_at, mut broken) = (Some(ROOT), Vec::new(), 0);
-        for &step in series {
-            let next = match step {
-                _ if self.0.len() > limit => break,
-                Branching::Fork => {
-                    opened_at.push(place);
-                    place
-                }
-                Branching::Close => opened_at.pop().flatten(),
-                Branching::Move(turn) => place.and_then(|node| self.play(node, turn).ok()),
-                Branching::Unreadable => None,
-            };
-            broken += usize::from(step != Branching::Close && place.is_some() && next.is_none());
-            place = next;
-        }
-        broken
     }
 }
 

@@ -83,6 +83,19 @@ impl Format {
         matches!(self, Format::Board | Format::Diagram | Format::Obf)
     }
 
+    /// What follows each record in a file. Records of several lines get a blank line between them.
+    pub(crate) fn separator(self) -> &'static str {
+        if matches!(self, Format::Diagram | Format::Pgn) { "\n\n" } else { "\n" }
+    }
+
+    /// What would be gone for good if this notation's text replaced the one that the record was
+    /// read from.
+    pub(crate) fn loss_in_rewriting(self, record: &Record) -> Option<String> {
+        let left_out = self.left_out(record);
+        let cut = (record.cut_variations > 0).then(|| "the variations that are not legal".into());
+        cut.or_else(|| (!left_out.is_empty()).then(|| format!("its {left_out}")))
+    }
+
     /// What [`Format::write`] leaves out of this record, for lack of room in the notation.
     ///
     /// ```
@@ -178,9 +191,14 @@ impl LeftOut {
         self.0 == 0
     }
 
-    /// Whether more is left out than what heads a game: its names, result and tags.
-    pub(crate) fn goes_beyond_tags(self) -> bool {
-        self.0 & ((1 << Part::Names as u16) - 1) != 0
+    /// The warning for a user who asked for `format`, unless the loss goes without saying: a
+    /// transcript has no names, result or tags, and a notation for a position has no game.
+    pub fn warning(self, format: Format) -> Option<String> {
+        let goes_beyond_tags = self.0 & ((1 << Part::Names as u16) - 1) != 0;
+        let is_news =
+            if format == Format::Transcript { goes_beyond_tags } else { !self.is_empty() };
+        (is_news && !format.is_for_a_position())
+            .then(|| format!("left out, since {format} cannot hold them: {self}"))
     }
 
     fn add(&mut self, part: Part, is_left_out: bool) {

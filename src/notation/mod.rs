@@ -78,4 +78,6 @@ pub(crate) use names::{capitals, colour};
 pub(crate) use reader::Hints;
 pub(crate) use record::{Ending, MoveNote, TimeControl};
 pub(crate) use transcript::{spaced, transcript};
+#[cfg(test)]
 pub(crate) use typed::only_record;
+pub(crate) use typed::only_record_with_warnings;

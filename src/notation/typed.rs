@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::characters::{is_gap, is_square};
-use super::error::{Cause, ReadError};
+use super::error::{Cause, ReadError, Warning};
 use super::plain::{Kind, content, kind};
 use super::reader::{Hints, Reader};
 use super::record::Record;
@@ -55,9 +55,13 @@ impl FromStr for Game {
 }
 
 pub(crate) fn only_record(text: &str) -> Result<Record, ReadError> {
+    only_record_with_warnings(text).map(|(record, _)| record)
+}
+
+pub(crate) fn only_record_with_warnings(text: &str) -> Result<(Record, Vec<Warning>), ReadError> {
     let mut records = Reader::of_text(text);
     match (records.next().transpose()?, records.next().transpose()?) {
-        (Some(record), None) => Ok(record),
+        (Some(record), None) => Ok((record, records.take_warnings())),
         _ => Err(Cause::expected("one game or board", text).in_file()),
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::wording::verdict;
 use super::{Grade, Loss, Review, ReviewedMove, Standing, TurningPoint};
 use crate::board::{Move, Side};
 use crate::eval::Score;
@@ -16,6 +17,7 @@ struct ReviewObject<'a> {
     nodes: u64,
     totals: BothSides<'a>,
     turning_point: Option<TurningPointObject>,
+    verdict: String,
     moves: &'a [ReviewedMove],
 }
 
@@ -123,6 +125,7 @@ impl Serialize for Review {
             nodes: self.nodes,
             totals: BothSides { black: totals(Side::Black), white: totals(Side::White) },
             turning_point: self.turning_point().map(TurningPointObject::from),
+            verdict: verdict(self),
             moves: &self.moves,
         };
         object.serialize(serializer)

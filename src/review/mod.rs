@@ -22,8 +22,8 @@
 //! The scores tell one story: each played move is worth what the position after it is worth, so the
 //! losses of both sides add up to the difference between the first score and the last.
 
+pub(crate) mod annotate;
 pub(crate) mod check;
-mod heading;
 mod json;
 pub(crate) mod judge;
 #[cfg(test)]
@@ -31,16 +31,16 @@ mod tests;
 mod verdict;
 pub(crate) mod wording;
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use crate::board::{Move, Position, Side};
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::search::{Line, Stop};
-pub(crate) use heading::Heading;
 use judge::Judge;
 pub use judge::Settings;
 pub use verdict::{Grade, Loss, ReviewedMove, Standing, TurningPoint};
+pub(crate) use wording::Heading;
 
 /// How many of a side's mistakes count as its worst.
 const WORST_MOVES: usize = 3;
@@ -127,6 +127,19 @@ impl Review {
         self.moves.iter().filter(move |turn| turn.side() == side)
     }
 
+    /// The index of the next mistake of `side` after the move at `index`, or with `is_backward` the
+    /// one before it. The search goes round the game's ends, and may come back to `index`.
+    pub(crate) fn next_mistake(
+        &self,
+        index: usize,
+        side: Side,
+        is_backward: bool,
+    ) -> Option<usize> {
+        let is_wanted = |turn: &ReviewedMove| turn.side() == side && turn.is_mistake();
+        let mistakes = (0..self.moves.len()).filter(|&other| is_wanted(&self.moves[other]));
+        next_round_the_game(mistakes, |&other| other.cmp(&index), is_backward)
+    }
+
     /// The name that the record gives for a side.
     pub(crate) fn name(&self, side: Side) -> Option<&str> {
         self.names[side as usize].as_deref().filter(|name| !name.is_empty())
@@ -136,6 +149,21 @@ impl Review {
     pub(crate) fn result(&self) -> Option<i32> {
         self.end.final_margin(Side::Black)
     }
+}
+
+/// Of some places in a game, in its order, the nearest one after the present place, or with
+/// `is_backward` before it. Past the game's end it begins again at the other end.
+pub(crate) fn next_round_the_game<T: Copy>(
+    places: impl Iterator<Item = T>,
+    beside_the_present: impl Fn(&T) -> Ordering,
+    is_backward: bool,
+) -> Option<T> {
+    let mut places: Vec<T> = places.collect();
+    if is_backward {
+        places.reverse();
+    }
+    let beyond = if is_backward { Ordering::Less } else { Ordering::Greater };
+    places.iter().find(|place| beside_the_present(place) == beyond).or(places.first()).copied()
 }
 
 impl Engine {

@@ -3,14 +3,13 @@
 use serde::Deserialize;
 
 use super::question::Finding;
-use super::state::{Mode, Study};
-use super::text::Text;
+use super::state::{Mode, Study, Text};
 use crate::board::{Move, Position, Side};
 use crate::game::tree::{NodeId, ROOT};
 use crate::game::{BALANCED_OPENINGS, Game};
 use crate::notation::{Record, colour};
 use crate::player::Level;
-use crate::review::Loss;
+use crate::review::{Loss, next_round_the_game};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -216,13 +215,10 @@ fn destination(study: &Study, step: Step) -> NodeId {
         Step::NextLine => neighbour(1),
         Step::NextMistake => {
             let here = if let Mode::Retrying { mistake } = study.mode { mistake } else { current };
-            let mistakes = || {
-                study
-                    .main_line()
-                    .filter(|&node| study.judged(node).is_some_and(|it| it.is_mistake()))
-            };
+            let is_mistake = |&node: &NodeId| study.judged(node).is_some_and(|it| it.is_mistake());
             let empties = |node: NodeId| tree[node].position.empties();
-            mistakes().find(|&node| empties(node) < empties(here)).or_else(|| mistakes().next())
+            let beside_here = |&node: &NodeId| empties(here).cmp(&empties(node));
+            next_round_the_game(study.main_line().filter(is_mistake), beside_here, false)
         }
     };
     destination.unwrap_or(current)
@@ -241,7 +237,7 @@ fn challenge(
             let openings: Vec<&str> = BALANCED_OPENINGS.lines().collect();
             openings[seed as usize % openings.len()].parse().expect("the openings are games")
         }
-        Beginning::Here => study.tree.game(study.current),
+        Beginning::Here => study.game(),
     };
     if game.position().is_over() {
         return Err("The game is over in this position.".to_owned());
@@ -259,12 +255,11 @@ fn challenge(
 pub(super) fn own_last_move(study: &Study) -> Option<NodeId> {
     let Mode::Playing { person: Text(person), .. } = study.mode else { return None };
     let given = &study.source.game;
-    let is_own = |(position, turn): (Position, Move)| {
-        let is_given =
-            given.positions().iter().zip(given.moves()).any(|it| it == (&position, &turn));
-        position.side_to_move() == person && turn != Move::Pass && !is_given
+    let is_given = |(position, turn): (Position, Move)| {
+        given.positions().iter().zip(given.moves()).any(|it| it == (&position, &turn))
     };
-    study.tree.backward(study.tree.end(ROOT)).find(|&node| study.step(node).is_some_and(is_own))
+    let mut discs = study.discs_of(person, study.tree.end(ROOT));
+    discs.find(|&node| !study.step(node).is_some_and(is_given))
 }
 
 /// A finding may come late, and then changes nothing that the user has done since.

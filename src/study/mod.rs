@@ -23,33 +23,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod agenda;
 mod command;
-mod judgement;
-mod move_list;
-pub(crate) mod opening;
 mod question;
 mod saved;
 mod state;
 #[cfg(test)]
 mod tests;
-mod text;
 mod view;
+
+use std::io::BufRead;
 
 use serde::{Deserialize, Serialize};
 
 use crate::board::Side;
 use crate::engine::Engine;
-use crate::notation::{Encoding, Format, Hints, Reader};
+use crate::notation::{Encoding, Format, Hints, Reader, Record};
 use crate::search::Stop;
 use crate::util::edited::quotation;
 use command::Command;
-use opening::Opened;
 use question::Report;
-use state::Study;
-use text::Text;
-pub(crate) use text::json;
-use view::View;
+use state::{MAX_MOVES, Text};
+pub(crate) use state::{Study, json};
+use view::{View, title};
 
 /// The longest request, with its attachment.
 pub(crate) const MAX_REQUEST_BYTES: usize = 16 << 20;
@@ -79,7 +74,7 @@ enum Request {
 pub(crate) enum Reply {
     View(Box<View>),
     Opened(Opened),
-    Text { text: String },
+    Text { text: String, warning: Option<String> },
     Error { message: String },
 }
 
@@ -119,7 +114,77 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
             Reply::Opened(Opened::read(Reader::new(attachment).with_hints(hints))?)
         }
         Request::Export { saved, format: Text(format) } => {
-            Reply::Text { text: saved::load(&saved)?.write(format) }
+            let record = saved::load(&saved)?.to_write_as(format);
+            let warning = format.left_out(&record).warning(format).map(|it| format!("Note: {it}."));
+            Reply::Text { text: format.write(&record), warning }
         }
     })
+}
+
+/// Several times a year of the WTHOR archive. A page can still list so many.
+const MAX_GAMES: usize = 20_000;
+/// Of the faults and warnings of a file, so many are spelled out.
+const MAX_NOTICES: usize = 5;
+
+/// The games of a file or a pasted text, each as the page will keep it.
+#[derive(Default, Serialize)]
+pub(crate) struct Opened {
+    games: Vec<Entry>,
+    /// What could not be read, or only by a guess.
+    notices: Vec<String>,
+    #[serde(skip)]
+    further_notices: usize,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    title: String,
+    saved: String,
+}
+
+impl Opened {
+    /// All the games that can be read. It is an error if there is none.
+    pub fn read(mut reader: Reader<impl BufRead>) -> Result<Opened, String> {
+        let mut opened = Opened::default();
+        while let Some(record) = reader.next() {
+            match record {
+                Ok(record) => opened.add(record)?,
+                Err(error) => opened.note(error.to_string()),
+            }
+            reader.take_warnings().iter().for_each(|warning| opened.note(warning.to_string()));
+            if opened.further_notices > MAX_GAMES {
+                return Err(opened.notices.join("; "));
+            }
+        }
+        if opened.further_notices > 0 {
+            opened.notices.push(format!("and {} more", opened.further_notices));
+        }
+        match (opened.games.is_empty(), opened.notices.is_empty()) {
+            (true, true) => Err("there is no game or position in it".to_owned()),
+            (true, false) => Err(opened.notices.join("; ")),
+            (false, _) => Ok(opened),
+        }
+    }
+
+    fn add(&mut self, record: Record) -> Result<(), String> {
+        if self.games.len() == MAX_GAMES {
+            return Err(format!("it has more than the limit of {MAX_GAMES} games"));
+        }
+        let place = record.place.map(|place| format!("{place}: ")).unwrap_or_default();
+        let study = Study::of(record);
+        if study.tree.contains(MAX_MOVES + 1) {
+            self.note(format!("{place}its lines have more than the limit of {MAX_MOVES} moves"));
+            return Ok(());
+        }
+        self.games.push(Entry { title: title(&study.source), saved: saved::save(&study) });
+        Ok(())
+    }
+
+    fn note(&mut self, notice: String) {
+        if self.notices.len() < MAX_NOTICES {
+            self.notices.push(notice);
+        } else {
+            self.further_notices += 1;
+        }
+    }
 }

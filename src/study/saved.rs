@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::judgement::Judgement;
-use super::state::{MAX_MOVES, Mode, Study};
-use super::text::{Text, json};
-use crate::board::{Position, Side};
+use super::state::{Judgement, MAX_MOVES, Mode, Study, Text, json};
+use crate::board::{Move, Position, Side};
 use crate::game::Game;
-use crate::game::tree::{Branching, NodeId, ROOT, Tree};
-use crate::notation::{Ending, Metadata, MoveNote, Outcome, PerfectPlay, Record, TimeControl};
+use crate::game::tree::{Annotation, Branching, Mark, NodeId, ROOT, Tree};
+use crate::notation::{Ending, Metadata, Outcome, PerfectPlay, Record, TimeControl};
 use crate::util::edited::quotation;
 
-const VERSION: u32 = 1;
+/// Version 1 had no `annotations`, but an evaluation and a time for each move of `source`.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -26,6 +25,8 @@ struct Saved {
     lines: String,
     /// Nodes are numbered in the order of `lines`, from 1.
     current: NodeId,
+    #[serde(default)]
+    annotations: Vec<SavedAnnotation>,
     mode: Mode,
     judgements: Vec<Judgement>,
 }
@@ -33,6 +34,41 @@ struct Saved {
 #[derive(Deserialize)]
 struct Versioned {
     version: u32,
+}
+
+/// What is said about one node. Whatever is empty is left out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct SavedAnnotation {
+    node: NodeId,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    comment: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    introduction: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evaluation: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<Duration>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    properties: Vec<(String, String)>,
+}
+
+impl SavedAnnotation {
+    fn of(node: NodeId, annotation: Annotation) -> SavedAnnotation {
+        let Annotation { comment, introduction, marks, evaluation, time, properties } = annotation;
+        let marks = marks.into_iter().map(|mark| mark.0).collect();
+        SavedAnnotation { node, comment, introduction, marks, evaluation, time, properties }
+    }
+
+    fn restore(self, tree: &mut Tree) {
+        let SavedAnnotation { node, comment, introduction, marks, evaluation, time, properties } =
+            self;
+        let marks = marks.into_iter().map(Mark).collect();
+        *tree.annotation_mut(node) =
+            Annotation { comment, introduction, marks, evaluation, time, properties };
+    }
 }
 
 /// All of [`Metadata`], since no notation has room for it all.
@@ -46,6 +82,8 @@ struct Tags {
     ending: Option<Ending>,
     perfect_play: Option<(u32, i32)>,
     clocks: [Option<(TimeControl, Option<Duration>)>; 2],
+    /// Only version 1 has these.
+    #[serde(default, skip_serializing)]
     notes: Vec<(Option<f64>, Option<Duration>)>,
     others: Vec<(String, String)>,
 }
@@ -53,14 +91,19 @@ struct Tags {
 pub(super) fn save(study: &Study) -> String {
     let order = study.tree.in_order();
     let renumbered = |node| order.iter().position(|&it| it == node).unwrap_or(ROOT);
+    let annotations = order.iter().map(|&node| &study.tree[node].annotation).enumerate();
     let mut unsaved = study.judgements.clone();
     json(&Saved {
         version: VERSION,
         start: Text(study.source.game.start()),
         source: spelled(&Tree::of(&study.source.game)),
-        tags: Tags::of(&study.source),
+        tags: Tags::of(&study.source.metadata),
         lines: spelled(&study.tree),
         current: renumbered(study.current),
+        annotations: annotations
+            .filter(|(_, annotation)| !annotation.is_empty())
+            .map(|(number, annotation)| SavedAnnotation::of(number, annotation.clone()))
+            .collect(),
         mode: match study.mode {
             Mode::Retrying { mistake } => Mode::Retrying { mistake: renumbered(mistake) },
             other => other,
@@ -73,29 +116,48 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
     let damaged = |why: &str| format!("The saved game is damaged: {}", quotation(why));
     let unreadable = |error: serde_json::Error| damaged(&error.to_string());
     let Versioned { version } = serde_json::from_str(text).map_err(unreadable)?;
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(format!(
             "The game was saved in version {version}, which is unknown to this release."
         ));
     }
-    let Saved { start: Text(start), source, tags, lines, current, mode, judgements, .. } =
-        serde_json::from_str(text).map_err(unreadable)?;
-    let grown = |moves: &str| {
-        let mut tree = Tree::of(&Game::new(start));
-        let broken =
-            tree.graft(&moves.split_whitespace().map(step).collect::<Vec<_>>(), MAX_MOVES + 1);
-        if tree.contains(MAX_MOVES + 1) {
-            return Err(format!("A game may have up to {MAX_MOVES} moves in all its lines."));
+    let Saved {
+        start: Text(start),
+        source,
+        tags,
+        lines,
+        current,
+        annotations,
+        mode,
+        judgements,
+        ..
+    } = serde_json::from_str(text).map_err(unreadable)?;
+    let grown = |moves: &str| match unspelled(start, moves) {
+        Some(tree) if tree.contains(MAX_MOVES + 1) => {
+            Err(format!("A game may have up to {MAX_MOVES} moves in all its lines."))
         }
-        if broken == 0 { Ok(tree) } else { Err(damaged("a move is illegal")) }
+        tree => tree.ok_or_else(|| damaged("a move is illegal")),
     };
-    let (source, tree) = (grown(&source)?, grown(&lines)?);
+    let (source, mut tree) = (grown(&source)?, grown(&lines)?);
+    let source = source.game(source.end(ROOT));
     let mistake = if let Mode::Retrying { mistake } = mode { mistake } else { ROOT };
-    if !tree.contains(current.max(mistake)) {
+    if !annotations.iter().map(|it| it.node).chain([current, mistake]).all(|it| tree.contains(it)) {
         return Err(damaged("it points past its moves"));
     }
+    annotations.into_iter().for_each(|annotation| annotation.restore(&mut tree));
+    let mut node = ROOT;
+    for (&turn, &(evaluation, time)) in source.moves().iter().zip(&tags.notes) {
+        let Some((_, next)) = tree.continuations(node).find(|it| it.0 == turn) else { break };
+        let annotation = tree.annotation_mut(next);
+        (annotation.evaluation, annotation.time, node) = (evaluation, time, next);
+    }
+    let mut metadata = tags.into_metadata();
+    // Version 1 kept the comment on the whole game among the tags.
+    for (_, comment) in metadata.tags.extract_if(.., |(key, _)| version == 1 && key == "C") {
+        tree.annotation_mut(ROOT).add_comment(&comment);
+    }
     Ok(Study {
-        source: tags.into_record(source),
+        source: Record { metadata, ..source.into() },
         tree,
         current,
         mode,
@@ -103,25 +165,39 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
     })
 }
 
+/// The moves of a tree, with every pass, and with each line in parentheses where there are several.
 fn spelled(tree: &Tree) -> String {
-    let word = |step| match step {
-        Branching::Move(turn) => turn.to_string(),
-        Branching::Close => ")".to_owned(),
-        _ => "(".to_owned(),
-    };
-    tree.series().into_iter().map(word).collect::<Vec<_>>().join(" ")
+    let mut words = Vec::new();
+    tree.walk(ROOT, &mut |step, _| {
+        words.push(match step {
+            Branching::Move(turn) => turn.to_string(),
+            Branching::Fork => "(".to_owned(),
+            Branching::Close => ")".to_owned(),
+        });
+    });
+    words.join(" ")
 }
 
-fn step(word: &str) -> Branching {
-    match word {
-        "(" => Branching::Fork,
-        ")" => Branching::Close,
-        _ => word.parse().map_or(Branching::Unreadable, Branching::Move),
+/// The tree that [`spelled`] wrote, unless a word is no legal move. It stops past [`MAX_MOVES`].
+fn unspelled(start: Position, words: &str) -> Option<Tree> {
+    let (mut tree, mut node, mut forks) = (Tree::of(&Game::new(start)), ROOT, Vec::new());
+    for word in words.split_whitespace() {
+        match word {
+            _ if tree.contains(MAX_MOVES + 1) => break,
+            "(" => forks.push(node),
+            ")" => node = forks.pop()?,
+            _ => {
+                let mut step = Game::new(tree[node].position);
+                step.play(word.parse::<Move>().ok()?).ok()?;
+                node = tree.append(node, &step, 0);
+            }
+        }
     }
+    Some(tree)
 }
 
 impl Tags {
-    fn of(record: &Record) -> Tags {
+    fn of(metadata: &Metadata) -> Tags {
         let Metadata {
             black,
             white,
@@ -133,8 +209,7 @@ impl Tags {
             black_clock,
             white_clock,
             tags,
-        } = record.metadata.clone();
-        let notes = if record.tree.is_some() { record.notes() } else { Vec::new() };
+        } = metadata.clone();
         let (margin, winner) = match result {
             Some(Outcome::Margin(margin)) => (Some(margin), None),
             Some(Outcome::Win(side)) => (None, Some(Text(side))),
@@ -149,16 +224,16 @@ impl Tags {
             ending,
             perfect_play: perfect_play.map(|it| (it.empties, it.margin)),
             clocks: [black_clock, white_clock].map(|clock| clock.map(|it| (it, it.grace))),
-            notes: notes.into_iter().map(|note| (note.evaluation, note.time)).collect(),
+            notes: Vec::new(),
             others: tags,
         }
     }
 
-    fn into_record(self, moves: Tree) -> Record {
+    fn into_metadata(self) -> Metadata {
         let [black, white] = self.names;
         let [black_clock, white_clock] =
             self.clocks.map(|clock| clock.map(|(clock, grace)| TimeControl { grace, ..clock }));
-        let metadata = Metadata {
+        Metadata {
             black,
             white,
             event: self.event,
@@ -171,9 +246,6 @@ impl Tags {
             black_clock,
             white_clock,
             tags: self.others,
-        };
-        let note = |(evaluation, time)| MoveNote { evaluation, time };
-        let notes: Vec<_> = self.notes.into_iter().map(note).collect();
-        Record { metadata, ..moves.into() }.with_notes(&notes)
+        }
     }
 }

@@ -1,16 +1,20 @@
-//! One game on the analysis board.
+//! One game on the analysis board, with the engine's verdicts in a form that can be sent and saved.
 
 use std::collections::HashMap;
+use std::fmt::Display;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::judgement::Judgement;
-use super::text::Text;
 use crate::board::{Move, Position, Side};
+use crate::eval::Score;
 use crate::game::tree::{NodeId, ROOT, Tree};
+use crate::game::{Game, IllegalMove};
 use crate::notation::{Format, Record};
 use crate::player::Level;
 use crate::review::ReviewedMove;
+use crate::search::{Certainty, Line};
 
 /// The most moves in all the lines of a game.
 pub(super) const MAX_MOVES: usize = 5000;
@@ -34,15 +38,16 @@ pub(super) enum Mode {
     },
 }
 
-pub(super) struct Study {
+/// A game with its lines, and a place in it. The analysis board and the terminal game both keep one.
+pub(crate) struct Study {
     /// The game as it was opened. Its result holds for as long as it is the main line.
     pub source: Record,
     pub tree: Tree,
     /// The node on the board.
     pub current: NodeId,
-    pub mode: Mode,
+    pub(super) mode: Mode,
     /// By position and move, so that they hold however the lines are rearranged.
-    pub judgements: HashMap<(Position, Move), Judgement>,
+    pub(super) judgements: HashMap<(Position, Move), Judgement>,
 }
 
 impl Default for Study {
@@ -54,7 +59,7 @@ impl Default for Study {
 impl Study {
     /// A record's game, at its last position.
     pub fn of(source: Record) -> Study {
-        let tree = Tree::of(&source.game);
+        let tree = source.tree().into_owned();
         Study {
             current: tree.end(ROOT),
             tree,
@@ -68,7 +73,7 @@ impl Study {
         self.tree[self.current].position
     }
 
-    /// The main line, with the tags that are true of it.
+    /// The main line, with the tags that are true of it. [`Study::to_write_as`] adds the tree.
     pub fn record(&self) -> Record {
         self.source.with_game(&self.tree.game(self.main_end()))
     }
@@ -94,18 +99,60 @@ impl Study {
         }
     }
 
-    /// A notation for one position gets the one on the board.
-    pub fn write(&self, format: Format) -> String {
-        match format {
-            Format::Board | Format::Diagram | Format::Obf => format.write(&self.position().into()),
-            _ => {
-                let (mut record, mut tree) = (self.record(), self.tree.clone());
-                let notes = record.notes();
-                tree.end_main_line_at(self.main_end());
-                record.set_tree(tree);
-                format.write(&record.with_notes(&notes))
-            }
+    /// The whole tree, or for a notation that holds one position, the position on the board.
+    pub fn to_write_as(&self, format: Format) -> Record {
+        if format.is_for_a_position() {
+            return self.position().into();
         }
+        let (mut record, mut tree) = (self.record(), self.tree.clone());
+        tree.end_main_line_at(self.main_end());
+        record.set_tree(tree);
+        record
+    }
+
+    /// The moves that lead to the board.
+    pub fn game(&self) -> Game {
+        self.tree.game(self.current)
+    }
+
+    /// Plays a move of a game under way, which so becomes the main line.
+    pub fn play_as_main_line(&mut self, turn: Move) -> Result<(), IllegalMove> {
+        self.current = self.tree.play(self.current, turn)?;
+        self.tree.promote(self.current);
+        Ok(())
+    }
+
+    /// Puts the position after `count` moves of the main line on the board.
+    pub fn go_to_move(&mut self, count: usize) {
+        self.current = self.tree.onward(ROOT).nth(count).unwrap_or(self.current);
+    }
+
+    /// The nodes after the discs that a side has placed on the way to a node, the latest first.
+    pub fn discs_of(&self, side: Side, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let is_own = move |(before, turn): (Position, Move)| {
+            before.side_to_move() == side && turn != Move::Pass
+        };
+        self.tree.backward(node).filter(move |&node| self.step(node).is_some_and(is_own))
+    }
+
+    /// Goes back to before the last disc that a side placed, and says whether there was one.
+    /// Stopping at a pass would offer nothing.
+    pub fn back_to_last_disc_of(&mut self, side: Side) -> bool {
+        let last = self.discs_of(side, self.current).next();
+        self.current = last.map_or(self.current, |node| self.tree.parent(node));
+        last.is_some()
+    }
+
+    /// Goes forward to where a side next places a disc, or else to the end of the line, and says
+    /// whether that is a step at all.
+    pub fn on_to_next_disc_of(&mut self, side: Side) -> bool {
+        let places = |&node: &NodeId| {
+            let position = self.tree[node].position;
+            position.side_to_move() == side && position.can_place(side)
+        };
+        let next = self.tree.onward(self.current).skip(1).find(places);
+        let next = next.unwrap_or_else(|| self.tree.end(self.current));
+        std::mem::replace(&mut self.current, next) != next
     }
 
     /// The move that leads to a node, with the position before it.
@@ -125,7 +172,7 @@ impl Study {
     }
 
     /// The verdict on the move that leads to a node, as it is saved.
-    pub fn judgement(&self, node: NodeId) -> Option<&Judgement> {
+    pub(super) fn judgement(&self, node: NodeId) -> Option<&Judgement> {
         self.judgements.get(&self.step(node)?)
     }
 
@@ -167,4 +214,99 @@ impl Study {
         matches!(self.mode, Mode::Playing { person, .. } if person.0 != position.side_to_move())
             && !position.is_over()
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Judgement {
+    pub position: Text<Position>,
+    pub played: SavedLine,
+    pub best: SavedLine,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct SavedLine {
+    first: Text<Move>,
+    rest: Vec<Text<Move>>,
+    hundredths: i16,
+    #[serde(with = "SavedCertainty")]
+    certainty: Certainty,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Certainty", rename_all = "snake_case")]
+enum SavedCertainty {
+    Depth(u8),
+    Selective(u8),
+    WinLossDraw,
+    Exact,
+}
+
+impl Judgement {
+    /// The position and the move that it is about.
+    pub fn subject(&self) -> (Position, Move) {
+        (self.position.0, self.played.first.0)
+    }
+
+    /// Whether this verdict scores its move by `next`, the verdict on the move after it.
+    pub fn follows_from(&self, next: &Judgement) -> bool {
+        i32::from(self.played.hundredths) == -i32::from(next.best.hundredths)
+    }
+
+    pub fn reviewed(&self, ply: Option<u32>) -> ReviewedMove {
+        let best =
+            if self.best.hundredths >= self.played.hundredths { &self.best } else { &self.played };
+        ReviewedMove {
+            position: self.position.0,
+            ply,
+            played: self.played.line(),
+            best: best.line(),
+        }
+    }
+}
+
+impl SavedLine {
+    pub fn of(line: &Line) -> SavedLine {
+        SavedLine {
+            first: Text(line.first_move),
+            rest: line.moves.iter().skip(1).copied().map(Text).collect(),
+            hundredths: line.score.hundredths() as i16,
+            certainty: line.certainty,
+        }
+    }
+
+    /// The rest of the line as the opponent sees it, if the line begins with `turn` and goes on.
+    pub fn after(&self, turn: Move) -> Option<SavedLine> {
+        let (first, rest) = self.rest.split_first().filter(|_| self.first.0 == turn)?;
+        let hundredths = self.hundredths.saturating_neg();
+        Some(SavedLine { first: *first, rest: rest.to_vec(), hundredths, ..*self })
+    }
+
+    pub fn line(&self) -> Line {
+        Line {
+            first_move: self.first.0,
+            score: Score::from_hundredths(self.hundredths.into()),
+            certainty: self.certainty,
+            moves: [&self.first].into_iter().chain(&self.rest).map(|turn| turn.0).collect(),
+        }
+    }
+}
+
+/// A value that stands in a message as the text that people know it by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Text<T>(pub T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Text).map_err(Error::custom)
+    }
+}
+
+pub(crate) fn json(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("our messages have only strings for keys")
 }

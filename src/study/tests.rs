@@ -167,7 +167,7 @@ fn moves_after_a_resignation_are_a_variation_until_they_are_promoted() {
     for text in ["sgf", "pgn"].map(|format| page.export(format)) {
         let again = Page::open(&text);
         assert_eq!(again.0["heading"]["result"], "White won by resignation", "{text}");
-        assert_eq!(again.0["rows"][2]["variations"][0][1]["move"], "c4", "{text}");
+        assert_eq!(again.lines(), "f5 d6 ( c3 ) ( c3 d3 c4 )", "{text}");
     }
     assert_eq!((page.export("transcript").as_str(), &page.0["is_main"]), ("f5d6c3", &json!(false)));
     assert_eq!(page.act("promote").0["heading"]["result"], "unfinished");
@@ -300,6 +300,34 @@ fn a_game_saved_in_version_1_opens_whole() {
     );
     assert_eq!((page.lines().as_str(), &page.0["line"]), ("f5 ( d6 c3 ) ( f6 )", &json!("f5f6")));
     assert_eq!(page.0["rows"][0]["judged"]["score"], -0.5);
+    assert!(page.export("ggf").contains("B[F5/1.5"), "{}", page.export("ggf"));
+    let commented = include_str!("../../tests/fixtures/study1.json").replace("\"PC\"", "\"C\"");
+    assert!(Page(json!({"saved": commented})).export("sgf").contains("C[Lyon]"));
+}
+
+const ANNOTATED: &str = "(;GM[2]C[A \"quiet\" game\\].];B[f5]C[Usual.]TR[f5](;W[d6]TE[1];B[c3])\
+    (;W[f6]C[Diagonal.];B[e6])(;W[f6]BM[2]))";
+
+#[test]
+fn a_game_saved_in_version_2_opens_whole() {
+    let page = Page(json!({"saved": include_str!("../../tests/fixtures/study2.json")}));
+    assert_eq!(page.export("sgf"), Format::Sgf.write(&only_record(ANNOTATED).unwrap()));
+}
+
+#[test]
+fn comments_and_marks_stay_with_their_moves_and_an_export_names_what_it_leaves_out() {
+    let (mut page, record) = (Page::open(ANNOTATED), only_record(ANNOTATED).unwrap());
+    assert_eq!(page.export("pgn"), Format::Pgn.write(&record));
+    page.step("start").play("f5 f6").act("promote");
+    assert_eq!(page.0["tags"][1], json!(["On this move", "Diagonal."]));
+    page.step("back").play("d6").act("promote");
+    assert_eq!(page.export("sgf"), Format::Sgf.write(&record));
+    let warning = |format| {
+        ask(json!({"type": "export", "saved": page.0["saved"], "format": format}), "")["warning"]
+            .clone()
+    };
+    assert!(warning("ggf").as_str().unwrap().contains("variations, comments, marks"));
+    assert_eq!([warning("sgf"), warning("board")], [Value::Null, Value::Null]);
 }
 
 #[test]

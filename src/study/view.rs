@@ -2,11 +2,9 @@
 
 use serde::Serialize;
 
-use super::agenda::Agenda;
 use super::command::own_last_move;
-use super::move_list::{self, Listed, Row};
-use super::state::{Mode, Study};
-use super::text::Text;
+use super::question::Agenda;
+use super::state::{Mode, Study, Text};
 use crate::board::{Move, Position, Side};
 use crate::game::tree::{NodeId, ROOT};
 use crate::notation::{Format, Record, board_string, colour};
@@ -22,7 +20,7 @@ pub(crate) struct View {
     saved: String,
     title: String,
     heading: Heading,
-    /// The file's other tags, such as a comment.
+    /// The comments on the game and on the last move, and the file's other tags.
     tags: Vec<(String, String)>,
     position: Text<Position>,
     board: String,
@@ -102,16 +100,16 @@ impl View {
             judged: study.judged(last).filter(|_| is_open),
             main_moves: on_main.unwrap_or(0),
             is_main: main_line.contains(&study.current),
-            rows: move_list::rows(study),
+            rows: rows(study),
             review: verdicts
                 .filter(|it| is_open && !it.is_empty())
                 .map(|it| Review::new(&record, it, 0)),
             needs_review: !study.unreviewed().is_empty(),
             activity: Activity::of(study),
             agenda: Agenda::of(study),
-            line: tree.game(study.current).to_string(),
-            sgf: study.write(Format::Sgf),
-            tags: record.metadata.tags,
+            line: study.game().to_string(),
+            sgf: Format::Sgf.write(&study.to_write_as(Format::Sgf)),
+            tags: comments(study).filter(|_| is_open).chain(record.metadata.tags).collect(),
         }
     }
 }
@@ -149,6 +147,16 @@ impl Activity {
     }
 }
 
+/// The comment on the whole game and that on the last move, each with a label.
+fn comments(study: &Study) -> impl Iterator<Item = (String, String)> {
+    let last = Some(study.last_choice(study.current)).filter(|&node| node != ROOT);
+    let labelled = [("Comment", Some(ROOT)), ("On this move", last)];
+    labelled.into_iter().filter_map(|(label, node)| {
+        let comment = &study.tree[node?].annotation.comment;
+        (!comment.is_empty()).then(|| (label.to_owned(), comment.clone()))
+    })
+}
+
 fn status(study: &Study) -> String {
     let position = study.position();
     let (mover, other) =
@@ -183,4 +191,76 @@ pub(super) fn title(record: &Record) -> String {
         format!("{}, {result}", first.join(" "))
     };
     occasion.map_or_else(|| what.clone(), |occasion| format!("{what} ({occasion})"))
+}
+
+#[derive(Serialize)]
+struct Listed {
+    /// The node after the move.
+    pub node: NodeId,
+    ply: Option<u32>,
+    side: Side,
+    r#move: Move,
+}
+
+/// A move of the main line in the list of moves, with the lines that could replace it.
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    listed: Listed,
+    judged: Option<ReviewedMove>,
+    variations: Vec<Vec<Item>>,
+}
+
+/// A variation is a run of moves, with its own variations in brackets.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Item {
+    Move(Listed),
+    Bracket(char),
+}
+
+impl Listed {
+    /// The move that leads to a node.
+    pub fn of(study: &Study, node: NodeId) -> Option<Listed> {
+        let (position, turn) = study.step(node)?;
+        Some(Listed { node, ply: study.ply(node), side: position.side_to_move(), r#move: turn })
+    }
+}
+
+fn rows(study: &Study) -> Vec<Row> {
+    let end = study.main_end();
+    let row = |node: NodeId| {
+        let sequels = if node == end { &study.tree[end].children[..] } else { &[] };
+        // Either would give away the answer.
+        let is_hidden = matches!(study.mode, Mode::Retrying { .. });
+        let variation = |&first: &NodeId| {
+            let mut items = Vec::new();
+            add_variation(study, first, &mut items);
+            items
+        };
+        Some(Row {
+            listed: Listed::of(study, node)?,
+            judged: study.judged(node).filter(|_| !is_hidden),
+            variations: study
+                .tree
+                .alternatives(node)
+                .iter()
+                .chain(sequels)
+                .filter(|_| !is_hidden)
+                .map(variation)
+                .collect(),
+        })
+    };
+    study.main_line().filter_map(row).collect()
+}
+
+fn add_variation(study: &Study, first: NodeId, items: &mut Vec<Item>) {
+    for node in study.tree.onward(first) {
+        items.extend(Listed::of(study, node).map(Item::Move));
+        for &alternative in study.tree.alternatives(node) {
+            items.push(Item::Bracket('('));
+            add_variation(study, alternative, items);
+            items.push(Item::Bracket(')'));
+        }
+    }
 }

@@ -119,3 +119,54 @@ fn the_page_replaces_nothing_by_mistake() {
     }
     assert_eq!(fs::read_to_string(path).unwrap(), "f5d6\n");
 }
+
+/// White's sixth and eighth moves walk into a wipe-out, and the author has seen one of them.
+const AUTHORED: &str = "[Black \"Ann\"]\n\n1. e6 {Mine.} f4 (1... d6 {Also mine.}) 2. e3 f6 3. g5 d6 \
+    4. e7 f5 $6 {Hmm.} 5. c5\n";
+
+#[test]
+fn annotating_adds_notes_beside_the_authors_and_twice_adds_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["game.pgn", "game.sgf"] {
+        let path = folder.path().join(name);
+        let file = path.display();
+        let annotate = |arguments: &str, input: &str| {
+            let done = run(&format!("review {arguments} --annotate '{file}'"), input);
+            assert_eq!((done.status, &*done.stderr), (Some(0), ""));
+            fs::read_to_string(&path).unwrap()
+        };
+        let once = annotate("--depth 4", AUTHORED);
+        let pgn = run("convert --to pgn", &once).stdout.replace('\n', " ");
+        for kept in
+            ["Ann", "{Mine.}", "1... d6 {Also mine.}", "f5 $6 {Hmm. outflank: blunder. Loses"]
+        {
+            assert!(pgn.contains(kept), "{kept}: {pgn}");
+        }
+        assert!(pgn.contains("{outflank: better, "), "{pgn}");
+        assert_eq!(run("convert --to transcript", &once).stdout, "e6f4e3f6g5d6e7f5c5\n");
+
+        assert_eq!(annotate(&format!("--depth 4 '{file}'"), ""), once);
+        assert_ne!(annotate(&format!("--depth 8 '{file}'"), ""), once);
+        assert_eq!(annotate("--depth 4", AUTHORED), once);
+    }
+}
+
+#[test]
+fn annotating_replaces_no_file_that_holds_other_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.sgf");
+    let file = path.display();
+    for (contents, input, cause) in [
+        ("(;GM[2];B[f5]C[Another game.])", "f5d6", "would be lost"),
+        ("(;GM[2];B[f5];W[d6]C[A comment.])", "f5d6", "would be lost"),
+        ("(;GM[2];B[f5])(;GM[2];B[a1])", &format!("'{file}'"), "cannot be read"),
+        ("(;GM[2];B[f5](;W[d6])(;W[a1]))", &format!("'{file}'"), "variations that are not legal"),
+    ] {
+        fs::write(&path, contents).unwrap();
+        let refused = run(&format!("{QUICK} {input} --annotate '{file}'"), "");
+        assert!(refused.status == Some(1) && refused.stderr.contains(cause), "{}", refused.stderr);
+        assert_eq!(fs::read_to_string(&path).unwrap(), contents);
+    }
+    assert_eq!(run(&format!("{QUICK} f5d6 --annotate '{file}' --overwrite"), "").status, Some(0));
+    assert_eq!(run(&format!("{QUICK} f5d6 --annotate '{file}.ggf'"), "").status, Some(2));
+}

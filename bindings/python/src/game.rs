@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use outflank::notation::{Format, Metadata, Outcome, Picture, Reader, Record};
+use outflank::tree::{Annotation, NodeId, ROOT};
 use outflank::{Move, Position, Side};
 use pyo3::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::{parsed, value_error};
 #[pyclass(module = "outflank._native")]
 pub struct Game {
     pub game: outflank::Game,
-    /// As it was read, for the clocks, evaluations and move times that Python has no fields for.
+    /// As it was read, for the tree and the clocks, which Python has no fields for.
     origin: Arc<Record>,
 }
 
@@ -21,6 +22,11 @@ type Names = (Option<String>, Option<String>, Option<String>, Option<String>);
 type Verdicts = (Option<f64>, Option<String>, Option<f64>, Vec<(String, i32)>);
 /// The fields of the package's `Game`: its names, its verdicts and its other tags.
 type Fields = (Names, Verdicts, Vec<(String, String)>);
+
+/// The fields of the package's `Node`: its move, comment, introduction, marks, evaluation, seconds
+/// and properties.
+type NodeFields =
+    (Option<String>, String, String, Vec<u16>, Option<f64>, Option<f64>, Vec<(String, String)>);
 
 impl From<Record> for Game {
     fn from(record: Record) -> Game {
@@ -120,17 +126,13 @@ impl Game {
         self.game.position().empties()
     }
 
-    /// The game for a pickle, in the shortest notation that holds all of it. Scores are left to
-    /// Python, which has its own fields for them.
+    /// The game's moves, tags and clocks for a pickle. Scores are left to Python, which has its own
+    /// fields for them.
     fn pickled(&self) -> String {
         let mut record = self.origin.with_game(&self.game);
         (record.score, record.scores) = (None, Vec::new());
-        let is_enough = |format: &Format| format.left_out(&record).is_empty();
-        [Format::Transcript, Format::Ggf]
-            .into_iter()
-            .find(is_enough)
-            .unwrap_or(Format::Sgf)
-            .write(&record)
+        let is_bare = Format::Transcript.left_out(&record).is_empty();
+        if is_bare { Format::Transcript } else { Format::Ggf }.write(&record)
     }
 
     fn svg(&self) -> String {
@@ -141,7 +143,38 @@ impl Game {
         Game { game: self.game.clone(), origin: Arc::clone(&self.origin) }
     }
 
-    fn write(&self, format: &str, fields: Fields) -> PyResult<String> {
+    /// Every node of the tree, each after its parent, with its own number and the parent's.
+    fn nodes(&self) -> Vec<(NodeId, Option<NodeId>, NodeFields)> {
+        let record = self.origin.with_game(&self.game);
+        let tree = record.tree();
+        let node = |node: NodeId| {
+            let Annotation { comment, introduction, marks, evaluation, time, properties, .. } =
+                tree[node].annotation.clone();
+            let (parent, turn) = tree[node].origin.map(|(at, turn)| (at, turn.to_string())).unzip();
+            let marks = marks.iter().map(|mark| mark.0.into()).collect();
+            let seconds = time.map(|time| time.as_secs_f64());
+            (node, parent, (turn, comment, introduction, marks, evaluation, seconds, properties))
+        };
+        tree.in_order().into_iter().map(node).collect()
+    }
+
+    /// The same game with the tree of another that has the same moves.
+    fn with_tree_of(&self, other: &Game) -> Game {
+        let mut record = Record::clone(&self.origin);
+        record.set_tree(other.origin.tree().into_owned());
+        record.into()
+    }
+
+    /// The game as SGF for a pickle, if its tree has more than its moves.
+    fn pickled_tree(&self) -> Option<String> {
+        let tree = self.origin.tree();
+        let has_more = |node| tree[node].children.len() > 1 || !tree[node].annotation.is_empty();
+        let is_annotated = tree.onward(ROOT).any(has_more);
+        is_annotated.then(|| Format::Sgf.write(&self.origin.with_game(&self.game)))
+    }
+
+    /// The game in a notation, and a warning if that cannot hold all of it.
+    fn write(&self, format: &str, fields: Fields) -> PyResult<(String, Option<String>)> {
         let (names, (margin, winner, _, scores), tags) = fields;
         let mut record = self.origin.with_game(&self.game);
         let scored = |(turn, score): (String, i32)| Ok((parsed(&turn)?, score));
@@ -151,7 +184,9 @@ impl Game {
         let win = winner.as_deref().map(parsed).transpose()?.map(Outcome::Win);
         metadata.result = margin.filter(|margin| margin.is_finite()).map(Outcome::Margin).or(win);
         metadata.tags = tags;
-        record.unless_damaged(parsed::<Format>(format)?.write(&record)).map_err(value_error)
+        let format: Format = parsed(format)?;
+        let text = record.unless_damaged(format.write(&record)).map_err(value_error)?;
+        Ok((text, format.left_out(&record).warning(format)))
     }
 }
 

@@ -6,6 +6,7 @@ import signal
 import struct
 import sys
 import threading
+import warnings
 from xml.etree import ElementTree
 
 import pytest
@@ -169,3 +170,25 @@ def test_the_names_of_a_wthor_file_are_found_from_another_folder(tmp_path, monke
     games = outflank.read("games.wtb")
     monkeypatch.chdir(tmp_path.parent)
     assert [(it.black, it.white, it.event) for it in games] == [("Ann", "Bob", "Open")]
+
+
+ANNOTATED = "(;GM[2]C[A game.];B[f5]C[Usual.](;W[d6]TE[1];B[c3])(;W[f6]C[Diagonal.]))"
+
+
+def test_the_tree_survives_writing_copying_and_pickling():
+    game = outflank.Game(ANNOTATED)
+    (first,) = game.tree().children
+    assert (game.tree().comment, first.move, first.comment) == ("A game.", "f5", "Usual.")
+    assert [(node.move, node.marks) for node in first.children] == [("d6", [1]), ("f6", [])]
+    again = [outflank.Game(game.to(notation)) for notation in ("sgf", "pgn")]
+    for other in [*again, game.copy(), pickle.loads(pickle.dumps(game))]:
+        assert other.tree() == game.tree()
+
+
+def test_a_notation_warns_of_what_it_cannot_hold():
+    game = outflank.Game(ANNOTATED)
+    with pytest.warns(outflank.WriteWarning, match="variations, comments and marks"):
+        assert game.to("transcript") == "f5d6c3"
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert str(game) == "f5d6c3"

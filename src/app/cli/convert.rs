@@ -97,11 +97,10 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
     }
     output.flush()?;
-    // Whoever asks for a transcript knows that it has no names.
     if let Target::Text(format) = arguments.to
-        && (left_out.goes_beyond_tags() || format != Format::Transcript && !left_out.is_empty())
+        && let Some(warning) = left_out.warning(format)
     {
-        complain(&format!("warning: left out, since {format} cannot hold them: {left_out}"));
+        complain(&format!("warning: {warning}"));
     }
     Ok(status)
 }
@@ -116,9 +115,7 @@ impl Arguments {
             let positions = record.game.positions().iter();
             return positions.map(|&position| self.write(&position.into())).collect();
         }
-        if let Target::Text(format) = self.to
-            && !format.is_for_a_position()
-        {
+        if let Target::Text(format) = self.to {
             *left_out |= format.left_out(&record);
         }
         self.write(&record)
@@ -126,12 +123,10 @@ impl Arguments {
 
     fn write(&self, record: &Record) -> Result<String, ReadError> {
         let text = match self.to {
-            Target::Text(format) => format.write(record),
-            Target::Svg if self.numbered => Picture::Numbered.svg(record),
-            Target::Svg => Picture::Position.svg(record),
+            Target::Text(format) => format.write(record) + format.separator(),
+            Target::Svg if self.numbered => Picture::Numbered.svg(record) + "\n",
+            Target::Svg => Picture::Position.svg(record) + "\n",
         };
-        // Records of several lines are easier to tell apart with a blank line between them.
-        let has_lines = matches!(self.to, Target::Text(Format::Diagram | Format::Pgn));
-        Ok(record.unless_damaged(text)? + if has_lines { "\n\n" } else { "\n" })
+        record.unless_damaged(text)
     }
 }

@@ -82,10 +82,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let engine = Engine::new(arguments.engine.options(all_cores())?)?;
     let exit = tui::run(&mut state, engine);
 
-    if !matches!(exit, Exit::Quit | Exit::CtrlC)
-        && let Some(record) = state.unsaved_record()
-    {
-        complain(&match tui::rescue(&record) {
+    if !matches!(exit, Exit::Quit | Exit::CtrlC) && state.has_unsaved_moves() {
+        complain(&match state.rescue() {
             Ok(name) => format!("the game is saved in {name}"),
             Err(error) => format!("cannot save the game: {error}"),
         });

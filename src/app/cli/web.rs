@@ -13,8 +13,7 @@ use super::player::UnusedSeed;
 use crate::app::web::Server;
 use crate::engine::Engine;
 use crate::notation::{self, Hints, Reader};
-use crate::study::Reply;
-use crate::study::opening::Opened;
+use crate::study::{Opened, Reply};
 
 /// A browser keeps its games by port, so the same one is used whenever it is free.
 const DEFAULT_PORT: u16 = 8064;

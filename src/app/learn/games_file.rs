@@ -96,6 +96,9 @@ fn was_barely_begun(mut file: &File) -> io::Result<bool> {
         return Ok(true);
     }
     file.rewind()?;
-    Ok(file.metadata()?.len() <= MAX_UNWRITTEN_BYTES
+    // A device has no length, and its zeros may never end.
+    let metadata = file.metadata()?;
+    Ok(metadata.is_file()
+        && metadata.len() <= MAX_UNWRITTEN_BYTES
         && BufReader::new(file).bytes().all(|byte| byte.is_ok_and(|byte| byte == 0)))
 }

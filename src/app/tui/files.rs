@@ -1,91 +1,22 @@
-//! Games into files and out of them.
+//! The names of saved games: those that are offered, and those that are typed.
 
 use std::cmp::Reverse;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::notation::{self, Format, Hints, ReadError, Record, Warning};
-use crate::util::storage::{create_atomically, refuse_irregular, write_atomically};
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub(crate) struct FileError {
-    path: PathBuf,
-    pub(super) cause: Cause,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Cause {
-    #[error("the file exists")]
-    Exists,
-    #[error("the name must end in .ggf, .pgn, .sgf or .txt")]
-    Extension,
-    #[error("its folder does not exist")]
-    NoFolder,
-    #[error("no game or position")]
-    Empty,
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// What saving does about a file that is already there.
-#[derive(Clone, Copy)]
-pub(super) enum Existing {
-    Keep,
-    Replace,
-}
-
-/// The first record of a file.
-pub(super) struct Loaded {
-    pub record: Record,
-    pub has_more: bool,
-    pub warnings: Vec<Warning>,
-}
-
-/// Writes the record in the notation that the file's extension names.
-pub(super) fn save(path: &Path, record: &Record, existing: Existing) -> Result<(), FileError> {
-    let write = || {
-        let text = Format::of_game_file(path).ok_or(Cause::Extension)?.write(record) + "\n";
-        let text = record.unless_damaged(text)?;
-        refuse_irregular(path)?;
-        let written = match existing {
-            Existing::Keep => create_atomically(path, text.as_bytes()),
-            Existing::Replace => write_atomically(path, text.as_bytes()),
-        };
-        written.map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => Cause::Exists,
-            ErrorKind::NotFound => Cause::NoFolder,
-            // The full message would name the temporary file.
-            kind => io::Error::from(kind).into(),
-        })
-    };
-    write().map_err(|cause| FileError { path: path.to_owned(), cause })
-}
-
-pub(super) fn load(path: &Path, hints: Hints) -> Result<Loaded, FileError> {
-    let read = || {
-        refuse_irregular(path)?;
-        let mut records = notation::open(path)?.with_hints(hints);
-        let record = records.next().ok_or(Cause::Empty)??;
-        let warnings = records.take_warnings();
-        Ok(Loaded { record, has_more: records.next().is_some(), warnings })
-    };
-    read().map_err(|cause| FileError { path: path.to_owned(), cause })
-}
-
-/// Saves a game in the current folder when there is no asking for a name, and returns the name.
-pub(crate) fn rescue(record: &Record) -> Result<String, FileError> {
-    let name = unused_name();
-    save(Path::new(&name), record, Existing::Keep).map(|()| name)
-}
+use crate::notation::{Format, Record};
 
 /// The first of `outflank-1.ggf`, `outflank-2.ggf` and so on that the current folder lacks.
-pub(super) fn unused_name() -> String {
-    let mut names = (1_u64..).map(|number| format!("outflank-{number}.ggf"));
+pub(super) fn unused_name(record: &Record) -> String {
+    let format = usual_format(record);
+    let mut names = (1_u64..).map(|number| format!("outflank-{number}.{format}"));
     names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default()
+}
+
+/// GGF, unless the game has comments or variations that need SGF.
+pub(super) fn usual_format(record: &Record) -> Format {
+    let needs_sgf = record.tree.is_some() && !Format::Ggf.left_out(record).is_empty();
+    if needs_sgf { Format::Sgf } else { Format::Ggf }
 }
 
 /// The files of the current folder that are named like games, newest first.

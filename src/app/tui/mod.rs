@@ -19,7 +19,6 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use crate::engine::Engine;
-pub(crate) use files::rescue;
 use input::Targets;
 pub(crate) use state::{Beginning, Setup, State};
 pub(crate) use terminal::Exit;

@@ -12,7 +12,7 @@ is the final margin in discs for the side to move. `outflank.arrays` has batches
 from outflank import _native
 from outflank._engine import Engine
 from outflank._files import MissingFileError, Reader, parse, read
-from outflank._game import SQUARES, Game, ReadWarning
+from outflank._game import SQUARES, Game, Node, ReadWarning, WriteWarning
 from outflank._results import (
     Analysis,
     Line,
@@ -33,12 +33,14 @@ __all__ = [
     "Line",
     "MissingFileError",
     "Mistake",
+    "Node",
     "ReadWarning",
     "Reader",
     "Review",
     "ReviewedMove",
     "Totals",
     "TurningPoint",
+    "WriteWarning",
     "parse",
     "read",
 ]

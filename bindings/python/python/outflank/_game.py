@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from outflank import _checks, _native
@@ -13,6 +14,28 @@ SQUARES: tuple[str, ...] = tuple(_native.squares())
 
 class ReadWarning(UserWarning):
     """What had to be assumed in reading a text or a file, or a bad record that was passed over."""
+
+
+class WriteWarning(UserWarning):
+    """What a notation could not hold of a game, such as its comments."""
+
+
+@dataclass(slots=True)
+class Node:
+    """A place in a game's tree. The root has no move, and the first child is the main line."""
+
+    move: str | None
+    comment: str
+    introduction: str
+    """The text before the move."""
+    marks: list[int]
+    """PGN's annotation glyphs: 1 is `!`, 2 is `?`, 3 is `!!`, 4 is `??`, 5 is `!?`, 6 is `?!`."""
+    evaluation: float | None
+    """The margin that the record expects for the side that made the move."""
+    seconds: float | None
+    properties: list[tuple[str, str]]
+    """SGF properties that have no field here."""
+    children: list[Node] = field(default_factory=list)
 
 
 class Game:
@@ -123,8 +146,26 @@ class Game:
             game.play(move)
         yield self.copy()
 
+    def tree(self) -> Node:
+        """A copy of the game's tree, with the variations, comments and marks that were read."""
+        nodes: dict[int, Node] = {}
+        for number, parent, fields in self._game.nodes():
+            nodes[number] = Node(*fields)
+            if parent is not None:
+                nodes[parent].children.append(nodes[number])
+        return nodes[0]
+
     def to(self, notation: str) -> str:
-        """As `board`, `diagram`, `transcript`, `obf`, `ggf`, `pgn` or `sgf`."""
+        """As `board`, `diagram`, `transcript`, `obf`, `ggf`, `pgn` or `sgf`.
+
+        A `WriteWarning` names what the notation cannot hold. SGF and PGN hold the whole tree.
+        """
+        text, warning = self._written(notation)
+        if warning:
+            _checks.warn(warning, WriteWarning)
+        return text
+
+    def _written(self, notation: str) -> tuple[str, str | None]:
         names = (self.black, self.white, self.event, self.date)
         verdicts = (self.recorded_result, self.recorded_winner, self.score, list(self.scores))
         return self._game.write(notation, (names, verdicts, list(self.tags)))
@@ -135,16 +176,19 @@ class Game:
         return game
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_game": self._game.pickled()}
+        return {**vars(self), "_game": self._game.pickled(), "_tree": self._game.pickled_tree()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _game=_parsed(state["_game"]))
+        native, _ = _native.Game.parse(state["_game"], None)
+        if tree := state.pop("_tree", None):
+            native = native.with_tree_of(_native.Game.parse(tree, None)[0])
+        vars(self).update(state, _game=native)
 
     def __eq__(self, other: object) -> bool:
         return self._game.is_same(other._game) if isinstance(other, Game) else NotImplemented
 
     def __str__(self) -> str:
-        return self.to("transcript")
+        return self._written("transcript")[0]
 
     def __repr__(self) -> str:
         return f"Game({str(self)!r})"

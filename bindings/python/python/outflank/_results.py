@@ -94,6 +94,7 @@ class Review:
     totals: dict[str, Totals]
     turning_point: TurningPoint | None
     moves: list[ReviewedMove]
+    verdict: str
 
 
 def analysis_of(keys: Json) -> Analysis:

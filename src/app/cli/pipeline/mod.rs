@@ -131,7 +131,7 @@ pub(super) struct PipelineArguments {
     _no_book: bool,
 
     #[command(flatten)]
-    hints: HintArguments,
+    pub hints: HintArguments,
 
     #[command(flatten)]
     pub engine: EngineArguments,

@@ -1,5 +1,6 @@
 //! `outflank review`.
 
+mod annotated;
 mod page;
 mod render;
 
@@ -19,6 +20,7 @@ use super::player::UnusedSeed;
 use crate::notation::Record;
 use crate::review::{Heading, Settings};
 use crate::util::storage::write_atomically;
+use annotated::AnnotatedFile;
 
 #[derive(clap::Args)]
 #[command(after_help = format!(
@@ -26,6 +28,7 @@ use crate::util::storage::write_atomically;
 
 Examples:
   outflank review game.pgn --html game.html
+  outflank review game.sgf --annotate game.sgf
   outflank review games.wtb --solve-from 24 --format jsonl",
     Settings::DEFAULT_DEPTH
 ))]
@@ -37,6 +40,15 @@ pub(super) struct Arguments {
     /// Also write one self-contained page with the graph and the board of every game
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    /// Also write the games to a .sgf or .pgn file, with a grade, the scores and the better line at
+    /// each mistake, beside their own comments. It may be the file that is reviewed
+    #[arg(long, value_name = "FILE")]
+    annotate: Option<PathBuf>,
+
+    /// Let --annotate replace a file that holds other games or comments
+    #[arg(long, requires = "annotate")]
+    overwrite: bool,
 
     #[command(flatten)]
     pipeline: PipelineArguments,
@@ -58,6 +70,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         settings: Settings { limits, solve_from: arguments.solve_from },
         wants_all_cores: is_long && !is_repeatable,
         makes_page: arguments.html.is_some(),
+        annotates: arguments.annotate.is_some(),
     };
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
@@ -65,23 +78,27 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             .check_destination(path, &arguments.pipeline.files)
             .with_context(|| cannot_write(path))?;
     }
+    let annotated = (arguments.annotate.as_deref())
+        .map(|path| AnnotatedFile::new(path, &arguments.pipeline, arguments.overwrite))
+        .transpose()?;
     let outcome = pipeline::run(&arguments.pipeline, task)?;
 
     // A run that was cut short still keeps the games it has reviewed.
-    if let Some(path) = &arguments.html {
-        let PageData(games) = &outcome.totals;
-        anyhow::ensure!(!games.is_empty(), "{}: no game was reviewed", cannot_write(path));
-        write_atomically(path, page::render(games).as_bytes())
-            .with_context(|| cannot_write(path))?;
+    let Kept { pages, records } = &outcome.totals;
+    let write_page = |path: &PathBuf| {
+        anyhow::ensure!(!pages.is_empty(), "{}: no game was reviewed", cannot_write(path));
+        write_atomically(path, page::render(pages).as_bytes()).with_context(|| cannot_write(path))
+    };
+    let page_written = arguments.html.as_ref().map_or(Ok(()), write_page);
+    annotated.map_or(Ok(()), |file| file.write(records)).and(page_written)?;
+    for path in arguments.html.iter().chain(&arguments.annotate) {
         if outcome.ending != Ending::EndOfInput {
-            complain(&format!(
-                "{}: holds the games up to record {}",
-                path.display(),
-                outcome.records
-            ));
+            let (name, last) = (path.display(), outcome.records);
+            complain(&format!("{name}: holds the games up to record {last}"));
         }
         if outcome.ending == Ending::OutputClosed {
-            return Err(output_closed("the page"));
+            let is_page = Some(path) == arguments.html.as_ref();
+            return Err(output_closed(if is_page { "the page" } else { "the annotated file" }));
         }
     }
     Ok(outcome.exit_code())
@@ -91,20 +108,25 @@ struct ReviewGames {
     settings: Settings,
     wants_all_cores: bool,
     makes_page: bool,
+    annotates: bool,
 }
 
-/// The games, kept only for `--html`.
+/// The games that are kept to the end of the run, for `--html` and for `--annotate`.
 #[derive(Default)]
-struct PageData(Vec<page::Game>);
+struct Kept {
+    pages: Vec<page::Game>,
+    records: Vec<Record>,
+}
 
-impl AddAssign for PageData {
-    fn add_assign(&mut self, other: PageData) {
-        self.0.extend(other.0);
+impl AddAssign for Kept {
+    fn add_assign(&mut self, other: Kept) {
+        self.pages.extend(other.pages);
+        self.records.extend(other.records);
     }
 }
 
 impl Task for ReviewGames {
-    type Totals = PageData;
+    type Totals = Kept;
 
     const COLUMNS: &[&str] = render::COLUMNS;
 
@@ -112,7 +134,7 @@ impl Task for ReviewGames {
         self.wants_all_cores
     }
 
-    fn answer(&self, request: Request<'_>) -> Result<Answer<PageData>, String> {
+    fn answer(&self, request: Request<'_>) -> Result<Answer<Kept>, String> {
         let Request { number, record, format, engine, stop, watch } = request;
         let move_count = record.game.moves().len();
         if move_count == 0 {
@@ -136,6 +158,8 @@ impl Task for ReviewGames {
         let heading = Heading::of(record);
         let json = || json_line(number, &review, None);
         let for_page = || page::Game { json: json(), heading: heading.clone() };
+        // Half a review would take the place of the notes of a whole one.
+        let annotate = || if review.is_complete { review.annotate(record) } else { record.clone() };
         let text = match format {
             OutputFormat::Text => render::text(number, &heading, &review),
             OutputFormat::Tsv => render::tsv(number, &review),
@@ -144,7 +168,10 @@ impl Task for ReviewGames {
         Ok(Answer {
             text,
             failure,
-            totals: PageData(self.makes_page.then(for_page).into_iter().collect()),
+            totals: Kept {
+                pages: Vec::from_iter(self.makes_page.then(for_page)),
+                records: Vec::from_iter(self.annotates.then(annotate)),
+            },
         })
     }
 }

@@ -36,9 +36,6 @@ pub(super) fn text(number: u64, heading: &Heading, review: &Review) -> String {
     lines.push(String::new());
     lines.extend([Side::Black, Side::White].map(|side| losses(review, side)));
     lines.push(verdict(review));
-    if !review.is_complete {
-        lines.push("The review was interrupted, and covers only the last moves.".into());
-    }
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
 }
 

@@ -54,6 +54,12 @@ impl GtpGame {
         Ok(())
     }
 
+    /// Takes back moves until at most `count` discs are placed.
+    pub fn keep_discs(&mut self, count: usize) {
+        let placed = |game: &Game| (game.start().empties() - game.position().empties()) as usize;
+        while placed(&self.game) > count && self.undo().is_ok() {}
+    }
+
     /// Takes back the last accepted move.
     pub fn undo(&mut self) -> Result<(), Refusal> {
         let length = self.lengths.pop().ok_or(Refusal::CannotUndo)?;

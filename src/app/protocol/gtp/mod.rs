@@ -4,19 +4,21 @@ mod clock;
 mod command;
 mod game;
 mod gogui;
-mod records;
 mod reply;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Instant;
 
 use super::conversation::{Handler, Line, send};
+use crate::app::game_file::{self, Existing, Loaded, Saving};
 use crate::board::{Move, Position, Side};
-use crate::notation::{Record, spaced};
+use crate::notation::{Hints, Record, only_record_with_warnings, spaced};
 use crate::player::Session;
 use crate::search::{Analysis, Goal, Stop};
+use crate::util::text::escaped;
 use clock::Clocks;
 use command::{Action, Command, Query, Refusal, Request};
 use game::GtpGame;
@@ -28,7 +30,7 @@ pub(super) struct Gtp {
     session: Session,
     game: GtpGame,
     clocks: Clocks,
-    /// The game as it was set or loaded, with its names and tags.
+    /// The game as it was set or loaded, with its tags, comments and variations.
     origin: Record,
     /// Whether the client has asked for the analyze commands, as only GoGui's window does.
     has_gogui: bool,
@@ -103,11 +105,22 @@ impl Gtp {
             Action::SetLimits(limits) => self.session.limits = limits,
             Action::SetLevel(level) => self.session.player.set_level(level),
             Action::SetSeed(seed) => self.session.player.reseed(seed),
-            Action::SetPosition(text) => self.start(records::from_text(&text)?),
-            Action::Load(path, number) => self.start(records::load(&path, number)?),
-            Action::LoadSgf(path, until) => self.start(records::load_until(&path, until)?),
+            Action::SetPosition(text) => {
+                let (record, warnings) = only_record_with_warnings(&text)
+                    .map_err(|error| Refusal::Position(error.to_string()))?;
+                warnings.iter().for_each(warn);
+                self.start(record);
+            }
+            Action::Load(path, number) => self.load(&path, number)?,
+            Action::LoadSgf(path, until) => {
+                self.load(&path, NonZeroUsize::MIN)?;
+                until.inspect(|number| self.game.keep_discs(number.get() - 1));
+            }
             Action::Save(path) => {
-                records::save(&path, &self.origin.with_game(self.game.as_game()))?
+                let record = &self.origin.with_game(self.game.as_game());
+                let saving = Saving { record, loaded: &self.origin, hints: Hints::default() };
+                let saved = saving.to(&path, Existing::ReplaceOneGame);
+                saved.map_err(|error| Refusal::Save(error.to_string()))?.iter().for_each(warn);
             }
         }
         Ok(())
@@ -143,6 +156,14 @@ impl Gtp {
                 reply::analysis(&self.analyze(goal, moves, Picture::Line, stop)?)
             }
         })
+    }
+
+    fn load(&mut self, path: &Path, number: NonZeroUsize) -> Result<(), Refusal> {
+        let Loaded { record, warnings, .. } = game_file::load(path, number, Hints::default())
+            .map_err(|error| Refusal::Load(error.to_string()))?;
+        warnings.iter().for_each(warn);
+        self.start(record);
+        Ok(())
     }
 
     fn start(&mut self, record: Record) {
@@ -205,6 +226,11 @@ impl Gtp {
     fn live(&self, picture: Picture) -> LiveGraphics {
         LiveGraphics::new(self.has_gogui.then_some(picture))
     }
+}
+
+/// GTP has no reply for a command that works with a warning, so that goes to stderr.
+fn warn(warning: &impl ToString) {
+    let _ = writeln!(io::stderr(), "warning: {}", escaped(&warning.to_string()));
 }
 
 fn is_othello(name: &str) -> bool {

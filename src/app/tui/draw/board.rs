@@ -119,7 +119,8 @@ fn last_move(state: &State) -> Option<LastMove> {
 
 /// The progress of the animation, if it is for the move whose marks are on the board.
 fn turning(state: &State) -> Option<f32> {
-    let moves = state.game().moves();
+    let game = state.game();
+    let moves = game.moves();
     let is_latest = state.moves_shown() == moves.len() && moves.last() != Some(&Move::Pass);
     state.flip_progress().filter(|_| is_latest)
 }

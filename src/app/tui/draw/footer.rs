@@ -12,8 +12,8 @@ use crate::app::tui::input::{Action, BINDINGS, Command, Direction};
 use crate::app::tui::state::{Notice, Reviewing, State};
 use crate::board::{Move, Side};
 use crate::notation::colour;
-use crate::review::wording::{final_score, numbered, verdict};
-use crate::review::{Loss, ReviewedMove};
+use crate::review::wording::{comparison, final_score, numbered, verdict};
+use crate::review::{Grade, ReviewedMove};
 use crate::util::text::{counted, printable};
 
 const SPINNER: [char; 4] = ['|', '/', '-', '\\'];
@@ -89,15 +89,8 @@ fn remark(state: &State) -> String {
         Some(Reviewing::Ready { review, step }) => match review.moves.get(*step) {
             None => verdict(review),
             Some(turn) if turn.played.first_move == Move::Pass => String::new(),
-            Some(turn) if turn.loss() == Loss::NONE => {
-                format!("No move was better ({}).", turn.certainty())
-            }
-            Some(turn) => {
-                let (best, loss) = (&turn.best, counted(turn.loss(), "disc"));
-                let (square, score, certainty) = (best.first_move, best.score, turn.certainty());
-                let grade = turn.grade();
-                format!("{square} scores {score}, so the move lost {loss} ({grade}, {certainty}).")
-            }
+            Some(turn) if turn.grade() <= Grade::Good => comparison(turn),
+            Some(turn) => format!("{}: {}", turn.grade(), comparison(turn)),
         },
         None => last_move(state).unwrap_or_default(),
     }

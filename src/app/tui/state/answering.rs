@@ -4,7 +4,8 @@ use std::path::{Path, is_separator};
 
 use super::State;
 use super::dialog::{Beginning, Dialog, Intent, Menu, Prompt};
-use crate::app::tui::files::{self, Cause, Existing};
+use crate::app::game_file::{Cause, Existing};
+use crate::app::tui::files;
 use crate::app::tui::input::{Action, Direction};
 use crate::board::Side;
 
@@ -15,13 +16,13 @@ impl State {
     }
 
     pub(super) fn save_prompt(&self, then: Option<Intent>) -> Dialog {
-        let name = self.file_name.clone().unwrap_or_else(files::unused_name);
+        let name = self.file_name.clone().unwrap_or_else(|| files::unused_name(&self.record()));
         Dialog::Save { prompt: Prompt::suggesting(name), then }
     }
 
     /// A finished game is left without a question, because its moves are printed at the end.
     pub(super) fn ask_before(&mut self, intent: Intent) -> Option<Dialog> {
-        if self.history.has_unsaved_moves(self.person) && !self.position().is_over() {
+        if self.has_unsaved_moves() && !self.position().is_over() {
             Some(Dialog::SaveFirst(intent))
         } else {
             self.proceed(intent)
@@ -52,7 +53,7 @@ impl State {
             (Dialog::SaveFirst(intent), Action::No) => return self.proceed(*intent),
             (Dialog::Save { prompt, then }, _) => {
                 if let Some(name) = prompt.apply(action) {
-                    return self.try_saving(with_extension(name), Existing::Keep, *then);
+                    return self.try_saving(self.with_extension(name), Existing::Keep, *then);
                 }
             }
             (Dialog::Replace { name, then }, Action::Yes) => {
@@ -73,6 +74,11 @@ impl State {
             _ => {}
         }
         Some(dialog)
+    }
+
+    fn with_extension(&self, name: String) -> String {
+        let is_bare = Path::new(&name).extension().is_none() && !name.ends_with(is_separator);
+        if is_bare { format!("{name}.{}", files::usual_format(&self.record())) } else { name }
     }
 
     fn try_saving(
@@ -123,10 +129,4 @@ fn choose_file(prompt: &mut Prompt, files: &mut Menu<String>, action: Action) ->
         }
         _ => prompt.apply(action),
     }
-}
-
-/// A bare name is saved as GGF.
-fn with_extension(name: String) -> String {
-    let is_bare = Path::new(&name).extension().is_none();
-    if is_bare && !name.ends_with(is_separator) { name + ".ggf" } else { name }
 }

@@ -1,16 +1,19 @@
 //! Beginning, loading, saving and leaving games.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 
-use super::{Beginning, History, State};
-use crate::app::tui::files::{self, Existing, FileError, Loaded};
+use super::{Beginning, State};
+use crate::app::game_file::{self, Existing, FileError, Loaded, Saving};
+use crate::app::tui::files;
 use crate::app::tui::thinker::Opponent;
 use crate::board::Side;
 use crate::game::Game;
 use crate::notation::{Format, Metadata, Record, colour};
+use crate::study::Study;
 
 /// The person's name in a saved game, by which loading finds their colour again.
 const PERSON_NAME: &str = "Human";
@@ -30,7 +33,8 @@ impl State {
 
     /// Takes up the first game of a file.
     pub fn load(&mut self, path: &Path) -> Result<(), FileError> {
-        let Loaded { record, has_more, warnings } = files::load(path, self.setup.reading)?;
+        let Loaded { record, has_more, warnings } =
+            game_file::load(path, NonZeroUsize::MIN, self.setup.reading)?;
         self.take_up(record);
         // A file of many games must not be offered as the place to save one.
         let is_offered = !has_more && Format::of_game_file(path).is_some();
@@ -63,11 +67,21 @@ impl State {
     }
 
     pub(super) fn save(&mut self, name: &str, existing: Existing) -> Result<(), FileError> {
-        files::save(&files::typed_path(name), &self.record(), existing)?;
-        self.history.mark_saved();
+        let (loaded, hints) = (&self.study.source, self.setup.reading);
+        let saving = Saving { record: &self.record(), loaded, hints };
+        let warning = saving.to(&files::typed_path(name), existing)?;
+        let warning = warning.map(|it| format!(" Warning: {it}.")).unwrap_or_default();
+        self.kept = self.game();
         self.file_name = Some(name.to_owned());
-        self.announce(format!("Saved {name}."));
+        self.announce(format!("Saved {name}.{warning}"));
         Ok(())
+    }
+
+    /// Saves the game in the current folder when nobody can be asked for a name, and returns the
+    /// name.
+    pub fn rescue(&mut self) -> Result<String, FileError> {
+        let name = files::unused_name(&self.record());
+        self.save(&name, Existing::Keep).map(|()| name)
     }
 
     pub fn take_side(&mut self, person: Side) {
@@ -82,9 +96,16 @@ impl State {
         self.turn.is_hurried = false;
     }
 
-    /// The game on the board, unless it is saved or nobody has chosen a move in it.
-    pub fn unsaved_record(&self) -> Option<Record> {
-        self.history.has_unsaved_moves(self.person).then(|| self.record())
+    /// Whether leaving now would lose a move that somebody chose. The opponent's answer to a saved
+    /// or new game does not count, because it comes again.
+    pub fn has_unsaved_moves(&self) -> bool {
+        let game = self.game();
+        let pairs = game.moves().iter().zip(self.kept.moves());
+        let shared = pairs.take_while(|(played, kept)| played == kept).count();
+        match &game.positions()[shared..] {
+            [before, _] => before.side_to_move() == self.person && !before.must_pass(),
+            since => since.len() > 2,
+        }
     }
 
     /// The games of the session, other than those that were saved and left unfinished.
@@ -94,13 +115,13 @@ impl State {
     }
 
     pub(super) fn remember_game(&mut self) {
-        if !self.earlier_games.contains(self.game()) {
-            self.earlier_games.push(self.game().clone());
+        if !self.earlier_games.contains(&self.game()) {
+            self.earlier_games.push(self.game());
         }
     }
 
     fn leave_game(&mut self) {
-        if self.history.has_unsaved_moves(self.person) {
+        if self.has_unsaved_moves() {
             self.remember_game();
         }
     }
@@ -108,15 +129,17 @@ impl State {
     fn replace_game(&mut self, record: Record, person: Side) {
         self.leave_game();
         self.games_begun += 1;
-        self.history = History::new(record.game.clone());
-        self.origin = record;
+        self.kept = record.game.clone();
+        self.study = Study::of(record);
         self.file_name = None;
         self.person = person;
         self.begin_turn();
     }
 
-    fn record(&self) -> Record {
-        let mut record = self.origin.with_game(self.game());
+    /// The game to save: with the variations that it was loaded with, but not with the person's own
+    /// moves that were taken back.
+    pub(super) fn record(&self) -> Record {
+        let mut record = self.study.source.with_game(&self.game());
         if names_other_players(&record.metadata) {
             return record;
         }

@@ -3,7 +3,6 @@
 mod answering;
 mod dialog;
 mod games;
-mod history;
 mod playing;
 mod reviewing;
 #[cfg(test)]
@@ -16,14 +15,14 @@ use super::input::{Action, Command, Focus};
 use super::thinker::{Job, Opponent, Report};
 use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
-use crate::notation::{Hints, Record};
+use crate::notation::Hints;
 use crate::review::{Review, ReviewedMove};
 use crate::search::Analysis;
+use crate::study::Study;
 use crate::util::random::{Random, stream};
 pub(crate) use dialog::Beginning;
 use dialog::Intent;
 pub(super) use dialog::{Dialog, Menu, Prompt};
-use history::History;
 
 /// How long the discs of a move take to turn over.
 const FLIP_TIME: Duration = Duration::from_millis(360);
@@ -94,9 +93,10 @@ pub(crate) struct State {
     games_begun: u64,
     /// Games of this session that were finished or abandoned.
     earlier_games: Vec<Game>,
-    history: History,
-    /// The game as it was begun or loaded, with its names and tags.
-    origin: Record,
+    /// The game as it was begun or loaded, and every line that has been on the board since.
+    study: Study,
+    /// The game as it began or was last saved, which is no loss to leave.
+    kept: Game,
     /// Where this game was loaded from or saved to.
     file_name: Option<String>,
     person: Side,
@@ -117,8 +117,8 @@ impl State {
             setup,
             games_begun: 0,
             earlier_games: Vec::new(),
-            history: History::new(Game::default()),
-            origin: Record::default(),
+            study: Study::default(),
+            kept: Game::default(),
             file_name: None,
             person: Side::Black,
             turn: Turn::default(),
@@ -148,9 +148,9 @@ impl State {
         self.turn.typed_column = None;
         match command {
             Command::Hints => self.setup.shows_hints ^= true,
-            Command::Undo if self.history.undo(self.person) => self.begin_turn(),
+            Command::Undo if self.study.back_to_last_disc_of(self.person) => self.begin_turn(),
             Command::Undo => self.refuse("You have no move to take back."),
-            Command::Redo if self.history.redo(self.person) => self.begin_turn(),
+            Command::Redo if self.study.on_to_next_disc_of(self.person) => self.begin_turn(),
             Command::Redo => self.refuse("There is no move to play again."),
             Command::Pass => self.play_for_person(Move::Pass),
             Command::MoveNow => self.turn.is_hurried = self.is_opponents_turn(),
@@ -170,7 +170,7 @@ impl State {
     pub(super) fn job(&self) -> Option<Job> {
         let position = self.position();
         match &self.turn.review {
-            Some(Reviewing::Running { .. }) => Some(Job::Review(self.game().clone())),
+            Some(Reviewing::Running { .. }) => Some(Job::Review(self.game())),
             Some(Reviewing::Ready { .. }) => None,
             None if self.is_opponents_turn() => self.turn.reply.is_none().then(|| Job::Reply {
                 position,
@@ -230,12 +230,12 @@ impl State {
 
 /// What the screen and the main loop read.
 impl State {
-    pub(super) fn game(&self) -> &Game {
-        self.history.game()
+    pub(super) fn game(&self) -> Game {
+        self.study.game()
     }
 
     pub(super) fn position(&self) -> Position {
-        self.game().position()
+        self.study.position()
     }
 
     /// How many moves lie before the position on the screen: all, except in a review.

@@ -57,7 +57,7 @@ impl State {
     }
 
     pub(super) fn play(&mut self, turn: Move) {
-        match self.history.play(turn) {
+        match self.study.play_as_main_line(turn) {
             Ok(()) => {
                 self.notice = None;
                 self.begin_turn();

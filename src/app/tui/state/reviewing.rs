@@ -18,9 +18,6 @@ impl State {
         }
         let Some(Reviewing::Ready { review, step }) = &mut self.turn.review else { return };
         let (current, end) = (*step, review.moves.len());
-        let mistakes = (0..end).filter(|&index| {
-            review.moves[index].side() == self.person && review.moves[index].is_mistake()
-        });
         match action {
             Action::Step(Direction::Left | Direction::Up) => *step = current.saturating_sub(1),
             Action::Step(Direction::Right | Direction::Down) => *step = end.min(current + 1),
@@ -28,18 +25,13 @@ impl State {
             Action::Last => *step = end,
             Action::Pick(index) => *step = end.min(index),
             Action::Next | Action::Previous => {
-                let mut mistakes: Vec<usize> = mistakes.collect();
-                let split = mistakes.partition_point(|&index| index < current);
-                mistakes.rotate_left(split);
-                let mut others = mistakes.iter().filter(|&&index| index != current);
-                let found = if action == Action::Next { others.next() } else { others.next_back() };
-                match found.or(mistakes.first()) {
-                    Some(&index) => *step = index,
+                match review.next_mistake(current, self.person, action == Action::Previous) {
+                    Some(index) => *step = index,
                     None => self.announce("You made no mistake."),
                 }
             }
             Action::Confirm if current < end => {
-                self.history.rewind(current);
+                self.study.go_to_move(current);
                 self.begin_turn();
             }
             _ => {}

@@ -6,7 +6,7 @@ use crate::app::tui::testing::{game_until, new_state, state_after};
 use crate::notation::transcript;
 
 fn moves(state: &State) -> String {
-    transcript(state.game())
+    transcript(&state.game())
 }
 
 fn refusal(state: &State) -> &str {
@@ -112,7 +112,7 @@ fn undo_and_redo_stop_only_where_the_person_places_a_disc() {
     let mut state = state_after(&game_until(Position::must_pass));
     state.apply(Action::Confirm);
     state.finish_job();
-    let end = state.game().clone();
+    let end = state.game();
     let choices = end.positions()[..end.moves().len()]
         .iter()
         .filter(|position| position.side_to_move() == state.person() && !position.must_pass());
@@ -127,7 +127,7 @@ fn undo_and_redo_stop_only_where_the_person_places_a_disc() {
         assert_eq!(state.position(), position);
         state.order(Command::Redo);
     }
-    assert_eq!(*state.game(), end);
+    assert_eq!(state.game(), end);
 }
 
 #[test]
@@ -157,10 +157,10 @@ fn a_finished_game_is_reviewed_and_can_be_taken_up_at_a_mistake() {
     while !state.position().is_over() {
         if state.is_opponents_turn() { state.finish_job() } else { state.play_any() }
     }
-    let finished = state.game().clone();
+    let finished = state.game();
     state.finish_job();
     state.apply(Action::Confirm);
-    assert_eq!((state.game(), state.moves_shown()), (&finished, finished.moves().len()));
+    assert_eq!((state.game(), state.moves_shown()), (finished.clone(), finished.moves().len()));
 
     state.apply(Action::Next);
     let first = state.moves_shown();
@@ -216,12 +216,36 @@ fn a_loaded_game_keeps_its_names_and_its_result_while_that_holds() {
     let mut state = new_state(false);
     state.load(&path).unwrap();
     for result in ["1-0", "*"] {
-        state.save(path.to_str().unwrap(), crate::app::tui::files::Existing::Replace).unwrap();
+        state.save(path.to_str().unwrap(), crate::app::game_file::Existing::Replace).unwrap();
         let saved = fs::read_to_string(&path).unwrap();
         let tags = ["[Event \"Cup\"]", "[White \"Bo\"]", &format!("[Result \"{result}\"]")];
         assert!(tags.iter().all(|tag| saved.contains(tag)), "{saved}");
         state.order(Command::Undo);
     }
+}
+
+#[test]
+fn comments_and_variations_are_saved_or_their_loss_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let annotated = "(;GM[2];B[f5]C[Usual.](;W[d6])(;W[f6]BM[1]))";
+    let mut state = new_state(false);
+    for name in ["game.sgf", "game.txt"] {
+        fs::write(path(name), annotated).unwrap();
+    }
+    state.load(path("game.txt").as_ref()).unwrap();
+    for (typed, is_named) in [("copy", false), ("copy.ggf", true)] {
+        state.order(Command::Save);
+        state.submit(&path(typed));
+        let notice = format!("{:?}", state.notice());
+        assert_eq!(notice.contains("variations, comments and marks"), is_named, "{notice}");
+    }
+    let copy = fs::read_to_string(path("copy.sgf")).unwrap();
+    assert!(copy.contains("C[Usual.]") && copy.contains("W[f6]BM[1]"), "{copy}");
+
+    let refusal = state.save(&path("game.txt"), crate::app::game_file::Existing::Replace);
+    assert!(refusal.unwrap_err().to_string().contains("would lose its variations, comments"));
+    assert_eq!(fs::read_to_string(path("game.txt")).unwrap(), annotated);
 }
 
 #[test]
@@ -262,7 +286,7 @@ fn a_bad_file_is_named_with_its_fault_and_the_game_stays() {
         state.order(command);
         state.submit(&path(name));
         assert_eq!(prompt_error(&state), format!("{}: {cause}", path(name)));
-        assert_eq!(*state.game(), game);
+        assert_eq!(state.game(), game);
     }
 }
 
@@ -272,15 +296,15 @@ fn quitting_offers_to_save_only_what_would_be_lost() {
     fresh.order(Command::SwapSides);
     fresh.finish_job();
     fresh.order(Command::Quit);
-    assert!(fresh.has_quit() && fresh.unsaved_record().is_none());
+    assert!(fresh.has_quit() && !fresh.has_unsaved_moves());
 
     let folder = tempfile::tempdir().unwrap();
     let mut state = after_rounds(2);
     state.order(Command::Quit);
     state.apply(Action::Yes);
     state.submit(folder.path().join("missing/game").to_str().unwrap());
-    assert!(!state.has_quit() && state.unsaved_record().is_some());
+    assert!(!state.has_quit() && state.has_unsaved_moves());
     state.apply(Action::EraseAll);
     state.submit(folder.path().join("game").to_str().unwrap());
-    assert!(state.has_quit() && state.unsaved_record().is_none());
+    assert!(state.has_quit() && !state.has_unsaved_moves());
 }

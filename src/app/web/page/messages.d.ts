@@ -39,7 +39,7 @@ export type Request =
 export interface Replies {
   edit: View;
   open: Opened;
-  export: { type: "text"; text: string };
+  export: { type: "text"; text: string; warning: string | null };
 }
 export interface Failure {
   type: "error";
@@ -176,6 +176,7 @@ export interface Review {
   nodes: number;
   totals: Record<Side, { name: string | null; loss: number; exact_loss: number; worst: BriefMove[] }>;
   turning_point: (BriefMove & { from: Side | "even"; to: Side | "even" }) | null;
+  verdict: string;
   moves: ReviewedMove[];
 }
 

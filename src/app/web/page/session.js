@@ -132,7 +132,7 @@ export class Session {
   async write(format) {
     // A game can so be saved even after the engine has gone.
     if (format === "sgf" || !this.view) return this.view?.sgf ?? "";
-    return (await ask({ type: "export", saved: this.view.saved, format })).text;
+    return ask({ type: "export", saved: this.view.saved, format });
   }
 
   /** @type {(work: () => Promise<void>) => Promise<void>} */

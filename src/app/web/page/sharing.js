@@ -28,9 +28,11 @@ export function connectSharing(session) {
   const format = () => /** @type {Format} */ (picker.value);
   const showText = async () => {
     const wanted = format();
-    text.value = byId("copied").textContent = "";
+    text.value = byId("copied").textContent = byId("left-out").textContent = "";
     const written = await session.write(wanted);
-    if (wanted === format()) text.value = written;
+    if (wanted !== format()) return;
+    text.value = written.text;
+    byId("left-out").textContent = written.warning;
   };
 
   onOpening("share-dialog", () => {

@@ -43,17 +43,11 @@ export function describeMove(move, verb, isCostliest) {
  * @param {Review} review
  * @param {JumpButton} jumpButton
  */
-function verdict({ turning_point: point, complete }, jumpButton) {
-  const warning = complete ? "" : " The review was interrupted, and covers only the last moves.";
-  if (!point) return ["No single move changed the result.", warning];
-  const [ahead, even, basis] = point.exact ? ["a win", "a draw", "proven"] : ["a lead", "an even game", "estimate"];
-  /** @type {(side: Side | "even") => string} */
-  const standing = (side) => (side === "even" ? even : `${ahead} for ${COLOURS[side]}`);
-  return [
-    jumpButton(point.ply, `${COLOURS[point.side]}'s ${numbered(point)}`),
-    ` turned ${standing(point.from)} into ${standing(point.to)} (${basis}).`,
-    warning,
-  ];
+function verdict({ turning_point: point, verdict: sentence }, jumpButton) {
+  if (!point) return [sentence];
+  // The sentence begins with the turning move, which becomes a button.
+  const end = sentence.indexOf(numbered(point)) + numbered(point).length;
+  return [jumpButton(point.ply, sentence.slice(0, end)), sentence.slice(end)];
 }
 
 /**

@@ -1,0 +1,126 @@
+//! One game out of a file and back into one, as GTP and the terminal game load and save it.
+
+use std::io::{self, ErrorKind};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use crate::notation::{self, Format, Hints, ReadError, Record, Warning};
+use crate::util::storage::{create_atomically, refuse_irregular, write_atomically};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub(crate) struct FileError {
+    path: PathBuf,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error("the file exists")]
+    Exists,
+    #[error("it exists, and holds something other than one game")]
+    NotOneGame,
+    #[error("it would lose {0}; save under another name")]
+    WouldLose(String),
+    #[error("the name must end in .ggf, .pgn, .sgf or .txt")]
+    Extension,
+    #[error("its folder does not exist")]
+    NoFolder,
+    #[error("no game or position")]
+    Empty,
+    #[error("there is no game {0}")]
+    NoSuchGame(NonZeroUsize),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// What saving does about a file that is already there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Existing {
+    Keep,
+    /// Where nobody can be asked, saving may cost an earlier save, but no collection of games and
+    /// no other text.
+    ReplaceOneGame,
+    Replace,
+}
+
+/// One record of a file.
+pub(crate) struct Loaded {
+    pub record: Record,
+    pub has_more: bool,
+    pub warnings: Vec<Warning>,
+}
+
+/// The game with this number in a file of any notation.
+pub(crate) fn load(path: &Path, number: NonZeroUsize, hints: Hints) -> Result<Loaded, FileError> {
+    let read = || {
+        refuse_irregular(path)?;
+        let mut records = notation::open(path)?.with_hints(hints);
+        let missing = if number.get() == 1 { Cause::Empty } else { Cause::NoSuchGame(number) };
+        let record = records.nth(number.get() - 1).ok_or(missing)??;
+        let warnings = records.take_warnings();
+        Ok(Loaded { record, has_more: records.next().is_some(), warnings })
+    };
+    read().map_err(|cause| FileError { path: path.to_owned(), cause })
+}
+
+/// A game to save, beside the record that it was loaded as and how that was read.
+#[derive(Clone, Copy)]
+pub(crate) struct Saving<'a> {
+    pub record: &'a Record,
+    pub loaded: &'a Record,
+    pub hints: Hints,
+}
+
+impl Saving<'_> {
+    /// Writes the game in the notation that the file's extension names, and returns a warning if
+    /// something was left out. The file that it was loaded from is replaced only without a loss.
+    pub fn to(self, path: &Path, existing: Existing) -> Result<Option<String>, FileError> {
+        self.write(path, existing).map_err(|cause| FileError { path: path.to_owned(), cause })
+    }
+
+    fn write(self, path: &Path, existing: Existing) -> Result<Option<String>, Cause> {
+        let Saving { record, loaded, hints } = self;
+        let format = Format::of_game_file(path).ok_or(Cause::Extension)?;
+        refuse_irregular(path)?;
+        let mut warning = format.left_out(record).warning(format);
+        if existing != Existing::Keep && path.exists() {
+            let old = load(path, NonZeroUsize::MIN, hints).map_err(|error| error.cause);
+            let is_one_game = matches!(old, Ok(Loaded { has_more: false, .. }) | Err(Cause::Empty));
+            if existing == Existing::ReplaceOneGame && !is_one_game {
+                return Err(Cause::NotOneGame);
+            }
+            if old.is_ok_and(|old| old.record == *loaded) {
+                // Moves that were taken back stay as a variation, unless no move is left to vary.
+                let loses_tree = record.game.moves().is_empty() && record.tree() != loaded.tree();
+                let loss = if !is_one_game {
+                    Some("its other games".to_owned())
+                } else if loses_tree && loaded.tree.is_some() {
+                    Some("its annotated moves".to_owned())
+                } else {
+                    format.loss_in_rewriting(loaded)
+                };
+                if let Some(loss) = loss {
+                    return Err(Cause::WouldLose(loss));
+                }
+                if loaded.metadata.result.is_some() && record.metadata.result.is_none() {
+                    warning.get_or_insert("the result is left out, since the moves changed".into());
+                }
+            }
+        }
+        let text = record.unless_damaged(format.write(record) + "\n")?;
+        let written = match existing {
+            Existing::Keep => create_atomically(path, text.as_bytes()),
+            Existing::ReplaceOneGame | Existing::Replace => write_atomically(path, text.as_bytes()),
+        };
+        written.map(|()| warning).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => Cause::Exists,
+            ErrorKind::NotFound => Cause::NoFolder,
+            // The full message would name the temporary file.
+            ErrorKind::PermissionDenied => io::Error::from(error.kind()).into(),
+            _ => error.into(),
+        })
+    }
+}
