@@ -23,7 +23,7 @@ use crate::util::update::update_atomically;
 /// A save takes time in proportion to the book. After one, searches get this many times as long, so
 /// that shallow searches into a large book do not spend their time saving.
 const WORK_PER_SAVE: u32 = 10;
-/// A round adds one position for every so many that the book has, up to [`MAX_ROUND`].
+/// A round adds the size of the book divided by this, and at most [`MAX_ROUND`] positions.
 const POSITIONS_PER_ADDITION: usize = 32;
 const MAX_ROUND: usize = 64;
 /// Shards all grow the same book until it has this many positions for each of them, so that each

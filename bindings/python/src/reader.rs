@@ -16,7 +16,7 @@ type Step = (Option<Result<Record, ReadError>>, Vec<String>);
 #[pyclass(frozen, module = "outflank._native")]
 pub struct Reader(Mutex<Box<dyn FnMut() -> Step + Send>>);
 
-/// A function from a count to at most so many bytes. Python waits in it, and so hears Ctrl-C.
+/// A Python function that reads up to a given number of bytes. Python hears Ctrl-C while it waits.
 struct Stream(Py<PyAny>);
 
 impl Read for Stream {

@@ -19,7 +19,7 @@ from outflank._results import Analysis, Review, analysis_of, review_of
 # Without a limit: those of `outflank analyze`, and of a move in the protocols.
 DEFAULT_DEPTH = 16
 DEFAULT_SECONDS = 1.0
-# For each job, a batch reads so many games ahead at first, and at most.
+# How many games a batch reads ahead for each job: at first, and at most.
 FIRST_AHEAD, MOST_AHEAD = 2, 256
 
 # Engines of the parent process, which could wait for their threads if they were freed.
@@ -102,7 +102,7 @@ class Engine:
     ) -> Analysis:
         """The best move, as `outflank analyze` gives it. With no limit the depth is 16.
 
-        `multipv`, a number or `"all"`, also scores so many moves.
+        `multipv`, a number or `"all"`, also scores that many of the best moves.
         """
         return self._search(game, self._analysis_limits(depth, time, nodes, multipv))
 
