@@ -113,12 +113,12 @@ impl<K: SearchKernel> Worker<'_, K> {
             let previous_best = root.moves[0].square;
             let on_proof = |worker: &mut Self, root: &Root| {
                 if let Some(finished) = &finished {
-                    report(&worker.salvage(request, root, finished));
+                    report(&worker.partial_result(request, root, finished));
                 }
             };
             if self.iterate(request, &mut root, draft, on_proof).is_err() {
                 let finished = finished.expect("nothing stops the first iteration");
-                return self.salvage(request, &root, &finished);
+                return self.partial_result(request, &root, &finished);
             }
             self.poll();
             let analysis = self.analysis(request, &root, draft);
@@ -168,9 +168,14 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     /// The result in the middle of an iteration: the last finished iteration's result, updated with
     /// what has been found or proven since.
-    fn salvage(&mut self, request: &Request, root: &Root, last: &(Draft, Analysis)) -> Analysis {
+    fn partial_result(
+        &mut self,
+        request: &Request,
+        root: &Root,
+        last: &(Draft, Analysis),
+    ) -> Analysis {
         let (draft, Analysis { lines, .. }) = last;
-        let mut root = root.broken_off(lines);
+        let mut root = root.interrupted(lines);
         // If the search is stopped before a line is found, its move is not called exact.
         let _ = self.find_exact_lines(&mut root, true);
         self.analysis(request, &root, *draft)

@@ -1,7 +1,7 @@
 //! The horizon of the midgame search: static evaluations and the ply just above them.
 
 use super::SearchKernel;
-use super::evaluation_cache::Static;
+use super::evaluation_cache::StaticEval;
 use super::node::{INFINITY, Window};
 use super::worker::{Part, Worker};
 use crate::board::{Bitboard, Board};
@@ -25,7 +25,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, board: Board) -> Static {
+    fn evaluate(&mut self, board: Board) -> StaticEval {
         if let Some(value) = self.caches.evaluations.get(board) {
             return value;
         }
@@ -40,11 +40,11 @@ impl<K: SearchKernel> Worker<'_, K> {
                     (turn, moves, sign) = (board.passed(), kernel.moves(board.passed()), -1);
                 }
                 if moves == 0 {
-                    return Static { score: board.final_margin() * DISC, is_final: true };
+                    return StaticEval { score: board.final_margin() * DISC, is_final: true };
                 }
                 let score = weights.evaluate(kernel, turn, moves)
                     - i32::from(bias[board.empties() as usize]);
-                Static { score: sign * short_of_a_wipe_out(score), is_final: false }
+                StaticEval { score: sign * clamp_estimate(score), is_final: false }
             },
         );
         self.caches.evaluations.put(board, value);
@@ -57,7 +57,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         let (own, bias) = (self.estimate(board), self.last_ply_bias(board.empties()));
         let mut best = -INFINITY;
         while moves != 0 {
-            let square = self.history.favourite(board, moves);
+            let square = self.history.best_move(board, moves);
             moves ^= square.bit();
             self.count_nodes(Part::Evaluated, 1);
             best =
@@ -74,9 +74,9 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// root's own evaluation, which would only shrink the differences between the root's moves.
     pub fn score_horizon(&mut self, board: Board) -> i32 {
         self.count_nodes(Part::Evaluated, 1);
-        let Static { score, is_final } = self.evaluate(board);
+        let StaticEval { score, is_final } = self.evaluate(board);
         let bias = self.last_ply_bias(board.empties() + 1);
-        if is_final { score } else { short_of_a_wipe_out(score + bias) }
+        if is_final { score } else { clamp_estimate(score + bias) }
     }
 
     #[inline(always)]
@@ -87,17 +87,17 @@ impl<K: SearchKernel> Worker<'_, K> {
 
 /// The score of a move on the last ply. The result of a finished game stands as it is.
 #[inline(always)]
-fn last_ply_score(own: i32, child: Static, bias: i32) -> i32 {
+fn last_ply_score(own: i32, child: StaticEval, bias: i32) -> i32 {
     if child.is_final {
         return -child.score;
     }
     let blend = (own * OWN_PERCENT - child.score * (100 - OWN_PERCENT)).div_euclid(100);
-    short_of_a_wipe_out(blend - bias)
+    clamp_estimate(blend - bias)
 }
 
 /// Clamps an estimate to just inside ±64 discs, because those two scores count as proofs.
 #[inline(always)]
-pub(super) fn short_of_a_wipe_out(estimate: i32) -> i32 {
+pub(super) fn clamp_estimate(estimate: i32) -> i32 {
     estimate.clamp(1 - MAX_SCORE, MAX_SCORE - 1)
 }
 
@@ -108,7 +108,7 @@ mod tests {
     /// A cut at the first good enough move is sound only if a better move never blends to less.
     #[test]
     fn the_last_ply_keeps_the_order_of_moves_and_invents_no_wipe_out() {
-        let after = |score: i32, is_final| Static { score: -score, is_final };
+        let after = |score: i32, is_final| StaticEval { score: -score, is_final };
         for (own, bias) in [(1 - MAX_SCORE, 80), (-1, 0), (250, 30), (MAX_SCORE - 1, -80)] {
             let scores: Vec<i32> = (1 - MAX_SCORE..MAX_SCORE)
                 .map(|score| last_ply_score(own, after(score, false), bias))

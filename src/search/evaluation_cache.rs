@@ -10,7 +10,7 @@ const CACHE_ENTRIES: usize = 1 << 16;
 
 /// What a position is worth without a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Static {
+pub(super) struct StaticEval {
     pub score: i32,
     /// Whether the game is over, so that the score is its result.
     pub is_final: bool,
@@ -33,14 +33,14 @@ impl EvaluationCache {
     }
 
     #[inline(always)]
-    pub fn get(&self, board: Board) -> Option<Static> {
+    pub fn get(&self, board: Board) -> Option<StaticEval> {
         let entry = self.entries[index(board)];
-        let value = Static { score: (entry as i16 >> 1).into(), is_final: entry & 1 == 1 };
+        let value = StaticEval { score: (entry as i16 >> 1).into(), is_final: entry & 1 == 1 };
         (entry & !0xffff == tag(board)).then_some(value)
     }
 
     #[inline(always)]
-    pub fn put(&mut self, board: Board, Static { score, is_final }: Static) {
+    pub fn put(&mut self, board: Board, StaticEval { score, is_final }: StaticEval) {
         self.entries[index(board)] =
             tag(board) | u64::from((score << 1) as u16) | u64::from(is_final);
     }
@@ -71,7 +71,7 @@ mod tests {
         assert_eq!(board.key(), with_h8_and_h4.key());
         let mut cache = EvaluationCache::new().unwrap();
         for (score, is_final) in [(-251, false), (-MAX_SCORE, true), (MAX_SCORE, true)] {
-            let value = Static { score, is_final };
+            let value = StaticEval { score, is_final };
             cache.put(board, value);
             assert_eq!((cache.get(board), cache.get(with_h8_and_h4)), (Some(value), None));
         }

@@ -18,7 +18,7 @@ impl History {
 
     /// The most promising of some moves.
     #[inline(always)]
-    pub fn favourite(&self, board: Board, moves: Bitboard) -> Square {
+    pub fn best_move(&self, board: Board, moves: Bitboard) -> Square {
         let values = &self.0[side(board)];
         // With the square in the low bits, finding the best needs no branch.
         let mut best = 0;
@@ -30,7 +30,7 @@ impl History {
 
     /// `worth`, scaled by the share of recent moves on this square that have cut.
     #[inline(always)]
-    pub fn promise(&self, board: Board, square: Square, worth: i32) -> i32 {
+    pub fn bonus(&self, board: Board, square: Square, worth: i32) -> i32 {
         self.0[side(board)][square.index()] * worth / ALWAYS_CUTS
     }
 

@@ -13,7 +13,6 @@ mod endgame;
 mod estimate;
 mod evaluation_cache;
 mod forecast;
-mod gauge;
 mod history;
 mod limits;
 mod node;
@@ -29,6 +28,7 @@ mod table;
 mod team;
 #[cfg(test)]
 mod tests;
+mod training;
 mod wipe_out;
 mod worker;
 
@@ -40,8 +40,8 @@ pub(crate) use endgame::ranker::{
     Candidate, Choice, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
 pub(crate) use estimate::OWN_PERCENT;
-pub(crate) use gauge::Teacher;
-pub(crate) use gauge::{Gauge, Proof};
 pub use limits::{Clock, Goal, Limits};
 pub(crate) use searcher::Searcher;
 pub use stop::Stop;
+pub(crate) use training::Teacher;
+pub(crate) use training::{ProofCost, TrainingSearch};

@@ -14,7 +14,7 @@ pub(super) struct Node {
     pub draft: Draft,
     pub window: Window,
     /// Whether ProbCut may cut this node. False where a deep probe starts, so that it tries moves.
-    pub may_be_predicted: bool,
+    pub allows_probcut: bool,
     /// Whether some move is likely to cut. Only the order of an endgame's moves depends on it.
     pub expects_cut: bool,
 }
@@ -22,7 +22,7 @@ pub(super) struct Node {
 impl Node {
     #[inline(always)]
     pub fn new(board: Board, draft: Draft, window: Window) -> Node {
-        Node { board, draft, window, may_be_predicted: true, expects_cut: false }
+        Node { board, draft, window, allows_probcut: true, expects_cut: false }
     }
 
     #[inline(always)]

@@ -87,7 +87,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     fn rank_lazily(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
         for child in children.iter_mut() {
             child.cost = weighted_count(self.kernel.moves(child.board)) * MIDGAME_REPLY_COST
-                - self.history.promise(node.board, child.square, HISTORY_WORTH);
+                - self.history.bonus(node.board, child.square, HISTORY_WORTH);
         }
         sort(children);
         if node.depth() < MIN_PREVIEW_DEPTH {
@@ -97,7 +97,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         for child in children.iter_mut() {
             let score = self.preview(node, child.board, 0)?;
             // The evaluation takes the place of the history's guess.
-            child.cost += self.history.promise(node.board, child.square, HISTORY_WORTH) - score;
+            child.cost += self.history.bonus(node.board, child.square, HISTORY_WORTH) - score;
             previewed += 1;
             if score >= node.window.beta + SAFE_LEAD {
                 break;

@@ -14,10 +14,10 @@ use crate::eval::fitted::{Margins, Table};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
 /// The cut thresholds of the midgame: how far outside the window a probe must end, in hundredths of
-/// a standard deviation of its error. Larger values prune less. `BRISK_SIGMAS` wins the most games
+/// a standard deviation of its error. Larger values prune less. `AGGRESSIVE_SIGMAS` wins the most games
 /// in a given time. `CAREFUL_SIGMAS` serves multi-PV and searches to a given depth, which must
 /// agree with each other. `Request::is_careful` chooses.
-pub(super) const BRISK_SIGMAS: i32 = 106;
+pub(super) const AGGRESSIVE_SIGMAS: i32 = 106;
 pub(super) const CAREFUL_SIGMAS: i32 = 165;
 /// The cut threshold grows by `SIGMAS_PER_PLY` for each ply of depth up to `MAX_CAUTIOUS_PLIES`,
 /// since a wrong cut near the root costs the most.
@@ -61,7 +61,7 @@ const HOPELESS_PERCENT: i32 = 60;
 
 #[inline(always)]
 pub(super) fn applies(node: &Node) -> bool {
-    node.draft != Draft::Exact && node.is_null_window() && node.may_be_predicted
+    node.draft != Draft::Exact && node.is_null_window() && node.allows_probcut
 }
 
 /// The depth of the search that predicts a node's; 0 is the static score.
@@ -150,7 +150,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             } else {
                 Window::above(target, draft)
             },
-            may_be_predicted: probe < MIN_EXPANDED_PROBE,
+            allows_probcut: probe < MIN_EXPANDED_PROBE,
             ..node
         })?;
         Ok(if score.abs() == MAX_SCORE {

@@ -2,7 +2,7 @@
 
 use super::clock::Focus;
 use super::draft::Draft;
-use super::estimate::short_of_a_wipe_out;
+use super::estimate::clamp_estimate;
 use super::node::{INFINITY, Window, nearest_score, step};
 use super::proof::Proof;
 use super::worker::{Aborted, Worker};
@@ -42,7 +42,7 @@ impl RootMove {
     /// The score nearest to `estimate` that the move can still have.
     fn within_bounds(&self, estimate: i32) -> i32 {
         let (lower, upper) = self.bounds();
-        short_of_a_wipe_out(estimate).clamp(lower, upper)
+        clamp_estimate(estimate).clamp(lower, upper)
     }
 }
 
@@ -114,7 +114,7 @@ impl Root {
     ///
     /// A list of several moves keeps those scores, so that they are comparable, except where a
     /// newer proof contradicts them. A list of one move has the best move so far.
-    pub fn broken_off(&self, finished: &[Line]) -> Root {
+    pub fn interrupted(&self, finished: &[Line]) -> Root {
         let (mut root, (secured, _)) = (self.clone(), self.bounds());
         if self.wanted > 1 {
             for root_move in &mut root.moves {
@@ -149,7 +149,7 @@ impl Root {
 
     /// Leaves a move off the list. Its bound says little about the order, so the move keeps its
     /// place, except that it goes ahead of the moves that lose every disc.
-    fn pass_over(&mut self, index: usize, bound: i32) {
+    fn leave_unlisted(&mut self, index: usize, bound: i32) {
         let place = self.moves[..index].partition_point(|earlier| earlier.score > -MAX_SCORE);
         self.moves[index].score = bound.min(self.moves[place.max(1) - 1].score);
         self.moves[place..=index].rotate_right(1);
@@ -192,13 +192,13 @@ impl<K: SearchKernel> Worker<'_, K> {
                 let last_listed = root.moves[root.wanted - 1].score;
                 let to_beat = last_listed.max(range.alpha);
                 if to_beat >= range.beta.min(MAX_SCORE) {
-                    root.pass_over(index, last_listed);
+                    root.leave_unlisted(index, last_listed);
                     continue;
                 }
                 let window = root.challenge(to_beat, draft);
                 guess = self.search_move(&mut root.moves[index], draft, window)?;
                 if guess <= last_listed && guess > -MAX_SCORE {
-                    root.pass_over(index, guess);
+                    root.leave_unlisted(index, guess);
                     continue;
                 }
                 index = root.update(index, guess);

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::clock::Budget;
 use super::deepening::{self, Request};
-use super::probcut::{BRISK_SIGMAS, CAREFUL_SIGMAS};
+use super::probcut::{AGGRESSIVE_SIGMAS, CAREFUL_SIGMAS};
 use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
@@ -83,7 +83,7 @@ impl Searcher {
             table: &self.table,
             weights,
             fitted: weights.fitted(),
-            midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { BRISK_SIGMAS },
+            midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { AGGRESSIVE_SIGMAS },
             team: Team::new(self.caches.len()),
             stop_condition: StopCondition::new(stop, deadline, limits.nodes),
         };
@@ -95,7 +95,7 @@ impl Searcher {
                     move || Worker::new(kernel, shared, caches, thread).help_until_dismissed()
                 });
                 helpers.run_beside(tasks, || {
-                    let _dismissal = Dismissal(shared);
+                    let _dismissal = HelperGuard(shared);
                     worker.deepen(&request, progress)
                 })
             }
@@ -112,9 +112,9 @@ impl Searcher {
 
 /// Sends the helper threads back to sleep, even in the middle of their work if the caller's thread
 /// panics.
-struct Dismissal<'a>(&'a Shared<'a>);
+struct HelperGuard<'a>(&'a Shared<'a>);
 
-impl Drop for Dismissal<'_> {
+impl Drop for HelperGuard<'_> {
     fn drop(&mut self) {
         self.0.stop_condition.abort();
         self.0.team.dismiss();

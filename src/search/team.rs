@@ -9,7 +9,7 @@ use crate::util::threads::lock;
 
 /// To a helper, each move started at a split point is worth this many more plies of depth.
 const APPEAL_PER_MOVE: i32 = 2;
-/// At most this many started moves count toward a split point's appeal.
+/// At most this many started moves count toward a split point's priority.
 const MAX_APPEALING_MOVES: i32 = 4;
 
 /// The rest of a node's moves, open to any thread.
@@ -78,7 +78,7 @@ impl SplitPoint {
 
     /// How much a helper would gain by joining. Large nodes keep it busy for long, and the more
     /// moves have failed to cut, the likelier it is that all the others must be searched too.
-    fn appeal(&self) -> i32 {
+    fn priority(&self) -> i32 {
         let started = self.moves_before + self.children.len() - self.moves_left.load(Relaxed);
         self.node.depth() + APPEAL_PER_MOVE * (started as i32).min(MAX_APPEALING_MOVES)
     }
@@ -134,8 +134,8 @@ impl Team {
         };
         let best_of = |offers: &Offers| {
             let offers = offers.0.try_lock().ok()?;
-            offers.iter().filter(is_open).max_by_key(|split| split.appeal()).cloned()
+            offers.iter().filter(is_open).max_by_key(|split| split.priority()).cloned()
         };
-        self.offers.iter().filter_map(best_of).max_by_key(|split| split.appeal())
+        self.offers.iter().filter_map(best_of).max_by_key(|split| split.priority())
     }
 }

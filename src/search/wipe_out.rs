@@ -71,7 +71,7 @@ pub(super) fn winning_attack(kernel: impl Kernel, board: Board, reach: Reach) ->
     if !reach.endangers(board.opponent) {
         None
     } else if reach.plies <= 2 {
-        final_blow(kernel, board)
+        wipe_out_in_one(kernel, board)
     } else {
         long_attack(kernel, board, reach)
     }
@@ -86,7 +86,7 @@ fn is_defenceless(kernel: impl Kernel, board: Board, reach: Reach) -> bool {
 
 /// A move that flips all of the opponent's discs.
 #[inline(always)]
-fn final_blow(kernel: impl Kernel, board: Board) -> Option<Square> {
+fn wipe_out_in_one(kernel: impl Kernel, board: Board) -> Option<Square> {
     // Such a move is in line with every opposing disc, which is seldom true of any square.
     let mut candidates = board.empty_squares();
     for disc in squares(board.opponent) {

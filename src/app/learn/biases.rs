@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use super::samples::Sample;
 use crate::eval::fitted::{Biases, Table};
-use crate::search::{Gauge, OWN_PERCENT, SearchKernel};
+use crate::search::{OWN_PERCENT, SearchKernel, TrainingSearch};
 
 /// Shallower searches have an extra bias of their own, which fades in the plies after.
 const DEPTHS: RangeInclusive<usize> = 3..=10;
@@ -57,13 +57,13 @@ impl Measurement {
 }
 
 pub(super) fn measure<K: SearchKernel>(
-    gauge: &mut Gauge<K>,
+    search: &mut TrainingSearch<K>,
     Sample { board, .. }: Sample,
 ) -> Measurement {
     Measurement {
         empties: board.empties() as usize,
-        scores: gauge.scores_by_depth(board, *DEPTHS.end() as u8),
-        exact: (board.empties() <= MAX_SOLVED_EMPTIES).then(|| gauge.exact_score(board)),
+        scores: search.scores_by_depth(board, *DEPTHS.end() as u8),
+        exact: (board.empties() <= MAX_SOLVED_EMPTIES).then(|| search.exact_score(board)),
     }
 }
 

@@ -8,7 +8,7 @@ use super::{biases, margins, ordering};
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Weights;
 use crate::eval::fitted::{Calibration, StoredOrdering};
-use crate::search::{Gauge, SearchKernel};
+use crate::search::{SearchKernel, TrainingSearch};
 use crate::util::parallel;
 use crate::util::random::stream;
 
@@ -43,24 +43,25 @@ impl Subject {
     ) -> io::Result<()> {
         let random = |index: usize| stream(SEED, index as u64);
         with_kernel!(Cpu::detect(), |kernel| {
-            let gauges =
-                (0..jobs.get()).map(|_| Gauge::new(kernel, weights)).collect::<io::Result<_>>()?;
-            let mut bench = Bench { gauges, samples, on_position: &on_position };
+            let searches = (0..jobs.get())
+                .map(|_| TrainingSearch::new(kernel, weights))
+                .collect::<io::Result<_>>()?;
+            let mut bench = Bench { searches, samples, on_position: &on_position };
             match self {
                 Subject::Biases => {
                     let measured =
-                        bench.measure(|gauge, sample, _| [biases::measure(gauge, sample)])?;
+                        bench.measure(|search, sample, _| [biases::measure(search, sample)])?;
                     calibration.biases = Some(biases::fit(&measured, &weights.fitted().biases));
                 }
                 Subject::Margins => {
-                    let observed = bench.measure(|gauge, sample, index| {
-                        margins::measure(gauge, sample, index, &mut random(index))
+                    let observed = bench.measure(|search, sample, index| {
+                        margins::measure(search, sample, index, &mut random(index))
                     })?;
                     calibration.margins = Some(margins::fit(&observed));
                 }
                 Subject::Ordering => {
-                    let mut examples = bench.measure(|gauge, root, index| {
-                        ordering::examples(gauge, root, &mut random(index))
+                    let mut examples = bench.measure(|search, root, index| {
+                        ordering::examples(search, root, &mut random(index))
                     })?;
                     let tables = ordering::fit(kernel, &mut examples, &mut random(samples.len()));
                     calibration.ordering = Some(StoredOrdering::Current(tables));
@@ -71,9 +72,9 @@ impl Subject {
     }
 }
 
-/// The samples, and a gauge for each job.
+/// The samples, and a search for each job.
 struct Bench<'a, K> {
-    gauges: Vec<Gauge<'a, K>>,
+    searches: Vec<TrainingSearch<'a, K>>,
     samples: &'a [Sample],
     on_position: &'a (dyn Fn() + Sync),
 }
@@ -82,12 +83,12 @@ impl<K: SearchKernel> Bench<'_, K> {
     /// The findings of all samples, in their order.
     fn measure<Findings: IntoIterator + Send>(
         &mut self,
-        measure: impl Fn(&mut Gauge<K>, Sample, usize) -> Findings + Sync,
+        measure: impl Fn(&mut TrainingSearch<K>, Sample, usize) -> Findings + Sync,
     ) -> io::Result<Vec<Findings::Item>> {
-        let Bench { gauges, samples, on_position } = self;
-        let findings = parallel::map_with(samples.len(), gauges, |gauge, index| {
+        let Bench { searches, samples, on_position } = self;
+        let findings = parallel::map_with(samples.len(), searches, |search, index| {
             on_position();
-            measure(gauge, samples[index], index)
+            measure(search, samples[index], index)
         })?;
         Ok(findings.into_iter().flatten().collect())
     }

@@ -12,7 +12,7 @@ use super::samples::Sample;
 use crate::board::{Board, Position, Side, count};
 use crate::eval::DISC;
 use crate::eval::fitted::Margins;
-use crate::search::{Gauge, SearchKernel};
+use crate::search::{SearchKernel, TrainingSearch};
 use crate::util::random::Random;
 
 /// Most positions are measured to the first depth, and a fixed share of them to the second.
@@ -52,15 +52,15 @@ pub(crate) fn is_suitable(sample: Sample) -> bool {
 
 /// Measures a position near the sample with this index.
 pub(super) fn measure<K: SearchKernel>(
-    gauge: &mut Gauge<K>,
+    search: &mut TrainingSearch<K>,
     sample: Sample,
     index: usize,
     random: &mut Random,
 ) -> Vec<Observation> {
     let is_deep = index % GREATEST_DEPTH_INTERVAL == GREATEST_DEPTH_INTERVAL - 1;
     let board = stray_from(sample.board, random);
-    let board = if gauge.kernel.moves(board) == 0 { sample.board } else { board };
-    observe(gauge, board, if is_deep { GREATEST_DEPTH } else { USUAL_DEPTH })
+    let board = if search.kernel.moves(board) == 0 { sample.board } else { board };
+    observe(search, board, if is_deep { GREATEST_DEPTH } else { USUAL_DEPTH })
 }
 
 pub(super) fn fit(observations: &[Observation]) -> Margins {
@@ -98,15 +98,20 @@ pub(super) struct Observation {
     distance: f64,
 }
 
-fn observe<K: SearchKernel>(gauge: &mut Gauge<K>, board: Board, max_depth: u8) -> Vec<Observation> {
+fn observe<K: SearchKernel>(
+    search: &mut TrainingSearch<K>,
+    board: Board,
+    max_depth: u8,
+) -> Vec<Observation> {
     let mut observations = Vec::new();
     let empties = board.empties() as usize;
     let mut scores: Vec<(usize, i32)> =
-        gauge.scores_by_depth(board, max_depth).into_iter().enumerate().collect();
+        search.scores_by_depth(board, max_depth).into_iter().enumerate().collect();
     if board.empties() <= MAX_SOLVED_EMPTIES {
-        scores.push((empties, gauge.exact_score(board)));
+        scores.push((empties, search.exact_score(board)));
     }
-    let [moves, replies] = [board, board.passed()].map(|it| count(gauge.kernel.moves(it)) as usize);
+    let [moves, replies] =
+        [board, board.passed()].map(|it| count(search.kernel.moves(it)) as usize);
     let lead = (scores[0].1.abs() / DISC) as usize;
     for &(deep, score) in &scores {
         // No probe is more than half as deep as the search that it predicts.

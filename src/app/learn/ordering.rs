@@ -15,7 +15,7 @@ use crate::board::{Board, Symmetry, count};
 use crate::eval::DISC;
 use crate::eval::fitted::Ordering;
 use crate::search::{
-    Candidate, Choice, Gauge, Proof, SearchKernel, TABLE_SIZE, Tier, UNITS_PER_DISC,
+    Candidate, Choice, ProofCost, SearchKernel, TABLE_SIZE, Tier, TrainingSearch, UNITS_PER_DISC,
     UNITS_PER_REPLY, margin_feature,
 };
 use crate::util::random::Random;
@@ -50,7 +50,7 @@ pub(crate) struct Example {
     board: Board,
     threshold: i32,
     /// Each move, with the cost of the whole node if it is tried first.
-    moves: Vec<(Proof, f32)>,
+    moves: Vec<(ProofCost, f32)>,
 }
 
 /// A move's features in one tier.
@@ -62,12 +62,12 @@ struct View {
 
 /// Proves a bound next to a position's label, and measures some of the nodes on the way.
 pub(crate) fn examples<K: SearchKernel>(
-    gauge: &mut Gauge<K>,
+    search: &mut TrainingSearch<K>,
     root: Sample,
     random: &mut Random,
 ) -> Vec<Example> {
     let root_threshold = (root.discs().floor() as i32 | 1).clamp(-63, 63);
-    let mut nodes = gauge.cut_nodes(root.board, root_threshold);
+    let mut nodes = search.cut_nodes(root.board, root_threshold);
     nodes.shuffle(random);
     let mut examples = Vec::new();
     for (empties, wanted) in EXAMPLES_PER_PROOF {
@@ -75,19 +75,19 @@ pub(crate) fn examples<K: SearchKernel>(
         let threshold =
             if (ROOT_EMPTIES - empties) % 2 == 0 { root_threshold } else { -root_threshold };
         for &board in nodes.iter().filter(|board| board.empties() == empties).take(wanted) {
-            examples.extend(example(board, threshold, &gauge.proofs(board, threshold)));
+            examples.extend(example(board, threshold, &search.proofs(board, threshold)));
         }
     }
     examples
 }
 
-fn example(board: Board, threshold: i32, proofs: &[Proof]) -> Option<Example> {
-    let cost = |proof: &Proof| proof.nodes as f32 + MOVE_OVERHEAD;
+fn example(board: Board, threshold: i32, proofs: &[ProofCost]) -> Option<Example> {
+    let cost = |proof: &ProofCost| proof.nodes as f32 + MOVE_OVERHEAD;
     let successes = proofs.iter().filter(|proof| proof.is_above).map(cost);
     let cheapest = successes.clone().reduce(f32::min).filter(|_| proofs.len() > 1)?;
     // After a failure the search goes on, and is unlikely to hit on the very cheapest success.
     let next_try = (cheapest + successes.clone().sum::<f32>() / successes.count() as f32) / 2.0;
-    let total = |proof: &Proof| cost(proof) + if proof.is_above { 0.0 } else { next_try };
+    let total = |proof: &ProofCost| cost(proof) + if proof.is_above { 0.0 } else { next_try };
     // Dividing by the node's size would ignore that large nodes matter more; not dividing would
     // let a few of them drown out the rest.
     let size = proofs.iter().map(total).sum::<f32>() / proofs.len() as f32;
@@ -134,7 +134,7 @@ impl Example {
     /// The moves on a turned board.
     fn views(&self, kernel: impl Kernel, tier: Tier, symmetry: Symmetry) -> Few<View> {
         let choice = Choice::new(symmetry.board(self.board), self.threshold, tier);
-        let view = |&(Proof { candidate, margin, .. }, _): &(Proof, f32)| {
+        let view = |&(ProofCost { candidate, margin, .. }, _): &(ProofCost, f32)| {
             let turned = Candidate {
                 square: symmetry.square(candidate.square),
                 child: symmetry.board(candidate.child),

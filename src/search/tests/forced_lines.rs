@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::super::Gauge;
+use super::super::TrainingSearch;
 use super::super::wipe_out::{self, Reach};
 use super::{check_lines, engine};
 use crate::board::kernel::{Cpu, Portable, with_kernel};
@@ -121,9 +121,9 @@ fn a_forced_wipe_out_is_exact_at_any_limit_and_ends_the_search() {
 #[test]
 fn the_nodes_of_the_tree_see_wipe_outs_without_the_scan_at_the_root() {
     let evaluator = Evaluator::network();
-    let mut gauge = Gauge::new(Portable, evaluator.weights()).unwrap();
+    let mut search = TrainingSearch::new(Portable, evaluator.weights()).unwrap();
     for (position, plies, score) in forced_cases() {
-        let scores = gauge.scores_by_depth(position.board(), plies as u8 + 2);
+        let scores = search.scores_by_depth(position.board(), plies as u8 + 2);
         assert_eq!(scores.last(), Some(&(score * MAX_SCORE / 64)), "{position}");
     }
 }

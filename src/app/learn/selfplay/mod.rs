@@ -12,7 +12,7 @@ use super::games_file::GamesWriter;
 use crate::board::kernel::{Cpu, Kernel, Portable, with_kernel};
 use crate::eval::{DISC, Evaluator};
 use crate::notation::selfplay::{Ply, ScoredGame, Settings};
-use crate::search::{Gauge, SearchKernel, Teacher, empties_solved_at};
+use crate::search::{SearchKernel, Teacher, TrainingSearch, empties_solved_at};
 use crate::util::parallel;
 use crate::util::random::stream;
 use openings::{Opening, random_square, with_a_move};
@@ -43,11 +43,11 @@ pub(crate) fn fill(
         Err(error) => ControlFlow::Break(error),
     };
     let failure = with_kernel!(Cpu::detect(), |kernel| {
-        let gauges = (0..jobs.get()).map(|_| Gauge::new(kernel, evaluator.weights()));
-        let play = |gauge: &mut Gauge<_>, &mut index: &mut u64| {
-            gauge.with_teacher(|mut teacher| play_game(&mut teacher, settings, index))
+        let searches = (0..jobs.get()).map(|_| TrainingSearch::new(kernel, evaluator.weights()));
+        let play = |search: &mut TrainingSearch<_>, &mut index: &mut u64| {
+            search.with_teacher(|mut teacher| play_game(&mut teacher, settings, index))
         };
-        parallel::stream(missing, &mut gauges.collect::<io::Result<Vec<_>>>()?, play, append)?
+        parallel::stream(missing, &mut searches.collect::<io::Result<Vec<_>>>()?, play, append)?
     });
     failure.map_or(Ok(()), Err)
 }
@@ -68,7 +68,8 @@ fn play_game<K: SearchKernel>(
 
     let mut expected = None;
     while let Some((turn, moves)) = with_a_move(board) {
-        let guess = expected.filter(|_| turn == board).unwrap_or_else(|| teacher.glance(turn));
+        let guess =
+            expected.filter(|_| turn == board).unwrap_or_else(|| teacher.static_score(turn));
         let is_exact = turn.empties() as u32 <= solve_from;
         let (best, score) = if is_exact {
             teacher.solve(turn, guess)
@@ -96,9 +97,9 @@ mod tests {
         let settings =
             Settings { seed: 1, shard: 0, shards: 1, depth: 1, solve_from: 12, weights: 0 };
         let evaluator = Evaluator::network();
-        let mut gauge = Gauge::new(Portable, evaluator.weights()).unwrap();
+        let mut search = TrainingSearch::new(Portable, evaluator.weights()).unwrap();
         let play =
-            |index| gauge.with_teacher(|mut teacher| play_game(&mut teacher, settings, index));
+            |index| search.with_teacher(|mut teacher| play_game(&mut teacher, settings, index));
         (0..150).map(play).collect()
     }
 

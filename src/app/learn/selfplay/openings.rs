@@ -95,7 +95,7 @@ impl Opening {
             opening.game = ScoredGame { start: opening.board, plies: Vec::new() };
         } else if *kind == Kind::Close {
             for _ in 0..CLOSE_TRIES {
-                if teacher.glance(opening.board).abs() <= CLOSE_LEAD {
+                if teacher.static_score(opening.board).abs() <= CLOSE_LEAD {
                     break;
                 }
                 opening = Opening::played(habits, plies, random);

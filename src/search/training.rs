@@ -6,7 +6,7 @@ use std::io;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
 use super::node::{INFINITY, Node, NodeState, Window, nearest_score};
-use super::probcut::BRISK_SIGMAS;
+use super::probcut::AGGRESSIVE_SIGMAS;
 use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
@@ -22,7 +22,7 @@ const TABLE_BYTES: usize = 2 << 20;
 
 /// What it took to find out whether one move is above a threshold.
 #[derive(Clone, Copy)]
-pub(crate) struct Proof {
+pub(crate) struct ProofCost {
     pub candidate: Candidate,
     /// The evaluator's score for the move, less the threshold.
     pub margin: i32,
@@ -31,20 +31,20 @@ pub(crate) struct Proof {
 }
 
 /// A single-threaded search that starts afresh for every question.
-pub(crate) struct Gauge<'a, K> {
+pub(crate) struct TrainingSearch<'a, K> {
     pub kernel: K,
     pub weights: Weights<'a>,
     table: Table,
     caches: Caches,
 }
 
-impl<'a, K: SearchKernel> Gauge<'a, K> {
+impl<'a, K: SearchKernel> TrainingSearch<'a, K> {
     pub fn new(kernel: K, weights: Weights<'a>) -> io::Result<Self> {
         let tables = Table::new(TABLE_BYTES).and_then(|table| Ok((table, Caches::new()?)));
         let (table, caches) = tables.map_err(|error| {
             io::Error::new(error.kind(), format!("cannot allocate the tables: {error}"))
         })?;
-        Ok(Gauge { kernel, weights, table, caches })
+        Ok(TrainingSearch { kernel, weights, table, caches })
     }
 
     /// Proves whether the mover of `board` scores above `threshold`, an odd number of discs.
@@ -59,7 +59,7 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
     }
 
     /// Proves each move to be above or below `threshold`.
-    pub fn proofs(&mut self, board: Board, threshold: i32) -> Vec<Proof> {
+    pub fn proofs(&mut self, board: Board, threshold: i32) -> Vec<ProofCost> {
         let kernel = self.kernel;
         let prove = |square| {
             let child = kernel.play(board, square);
@@ -67,7 +67,7 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
                 let margin = -worker.estimate(child) - threshold * DISC;
                 let candidate = Candidate { square, child, replies: kernel.moves(child) };
                 let reply = worker.search(child, Draft::Exact, around(-threshold));
-                Proof {
+                ProofCost {
                     candidate,
                     margin,
                     is_above: reply.is_ok_and(|reply| -reply > threshold * DISC),
@@ -98,7 +98,7 @@ impl<'a, K: SearchKernel> Gauge<'a, K> {
 
     /// Runs `play` with a [`Teacher`] whose tables start empty and last for one game.
     pub fn with_teacher<R>(&mut self, play: impl FnOnce(Teacher<K>) -> R) -> R {
-        self.with_caution(BRISK_SIGMAS, |worker| play(Teacher(worker)))
+        self.with_caution(AGGRESSIVE_SIGMAS, |worker| play(Teacher(worker)))
     }
 
     fn with_worker<R>(&mut self, ask: impl FnOnce(&mut Worker<K>) -> R) -> R {
@@ -138,7 +138,7 @@ pub(crate) struct Teacher<'w, 'a, K>(pub(super) &'w mut Worker<'a, K>);
 
 impl<K: SearchKernel> Teacher<'_, '_, K> {
     /// The mover's score without a search.
-    pub fn glance(&mut self, board: Board) -> i32 {
+    pub fn static_score(&mut self, board: Board) -> i32 {
         self.0.estimate(board)
     }
 
@@ -193,18 +193,18 @@ mod tests {
     use crate::board::kernel::{Kernel, Portable};
     use crate::board::{Move, Position, Side};
     use crate::eval::{DISC, Evaluator, MAX_SCORE};
-    use crate::search::Gauge;
+    use crate::search::TrainingSearch;
     use crate::testing::{minimax, random_board, seeded};
 
     #[test]
     fn a_solved_move_and_its_score_are_right_whatever_the_guess() {
         let (evaluator, mut random) = (Evaluator::network(), seeded(31));
-        let mut gauge = Gauge::new(Portable, evaluator.weights()).unwrap();
+        let mut search = TrainingSearch::new(Portable, evaluator.weights()).unwrap();
         let boards: Vec<_> =
             (0..300).map(|round| random_board(&mut random, 1 + round % 8)).collect();
         for board in boards.into_iter().filter(|&board| Portable.moves(board) != 0) {
             let guess = random.random_range(-MAX_SCORE..=MAX_SCORE);
-            let (square, score) = gauge.with_teacher(|mut teacher| teacher.solve(board, guess));
+            let (square, score) = search.with_teacher(|mut teacher| teacher.solve(board, guess));
             let position = Position::from_board(board, Side::Black);
             assert_eq!(score, minimax(position) * DISC, "{board:x?}");
             assert_eq!(score, -minimax(position.play(Move::Place(square)).unwrap()) * DISC);
