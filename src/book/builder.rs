@@ -32,8 +32,8 @@ const COMMON_POSITIONS_PER_SHARD: usize = 64;
 /// A game is followed to here, where every search is a proof.
 const LAST_LEARNED_EMPTIES: u32 = ALWAYS_SOLVED_EMPTIES;
 /// A book that names no evaluator has this many of its positions searched again. Another evaluator
-/// hardly ever gives the same score to a hundredth of a disc, while threads or another size of table
-/// change only some scores. Half of them must agree.
+/// hardly ever gives the same score to a hundredth of a disc, while threads or another size of
+/// table change only some scores. Half of them must agree.
 const SAMPLE_SIZE: usize = 16;
 
 /// Why a book could not be changed. Its file is then as it was last saved.
@@ -240,8 +240,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds the positions of each game, up to the one after `plies` moves. `progress` gets the number
-    /// of games that are done.
+    /// Adds the positions of each game, up to the one after `plies` moves. `progress` gets the
+    /// number of games that are done.
     pub fn add(
         &mut self,
         games: &[Game],

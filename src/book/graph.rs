@@ -298,7 +298,8 @@ impl Graph {
         here.into_iter().chain(leaves).chain(children).filter(|_| !entry.is_solved)
     }
 
-    /// Works out a node's value and costs from those of its children, and says whether they changed.
+    /// Works out a node's value and costs from those of its children, and says whether they
+    /// changed.
     fn refresh(&mut self, id: NodeId) -> bool {
         let node = self.node(id);
         let before = (node.value, node.costs);
@@ -359,8 +360,9 @@ impl Graph {
         }
     }
 
-    /// The nodes that have a move to the board. In some image of the board, such a node has the same
-    /// squares taken but one, and nodes with the same squares taken are neighbours in `sorted`.
+    /// The nodes that have a move to the board. In some image of the board, such a node has the
+    /// same squares taken but one, and nodes with the same squares taken are neighbours in
+    /// `sorted`.
     fn parents_of(&self, board: Board) -> Vec<NodeId> {
         let mut parents = Vec::from_iter(
             self.id(board.passed().canonical())

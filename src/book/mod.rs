@@ -132,8 +132,8 @@ impl Book {
     }
 
     /// The moves that the book knows, best first, each with its best line. No score counts as
-    /// proven, since negamax mixes the results of many searches. The certainty is the depth to which
-    /// this position was searched.
+    /// proven, since negamax mixes the results of many searches. The certainty is the depth to
+    /// which this position was searched.
     pub fn lines(&self, position: &Position) -> Vec<Line> {
         self.lines_with(position, Contempt::default())
     }

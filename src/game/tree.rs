@@ -98,7 +98,8 @@ pub struct Node {
     pub position: Position,
     /// The node before, and the move that leads here from it. The root has none.
     pub origin: Option<(NodeId, Move)>,
-    /// The main continuation comes first. Two of them may have the same move, as they may in a file.
+    /// The main continuation comes first. Two of them may have the same move, as they may in a
+    /// file.
     pub children: Vec<NodeId>,
     /// What is said about the move.
     pub annotation: Annotation,

@@ -1,5 +1,6 @@
-//! From bytes to text. `encoding_rs` decodes, and nothing is guessed: the encoding is that of a byte
-//! order mark, or else the one that the user gives, or else that of an SGF game's `CA`, or else UTF-8.
+//! From bytes to text. `encoding_rs` decodes, and nothing is guessed: the encoding is that of a
+//! byte order mark, or else the one that the user gives, or else that of an SGF game's `CA`, or
+//! else UTF-8.
 
 use std::borrow::Cow;
 use std::fmt;

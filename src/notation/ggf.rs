@@ -1,8 +1,8 @@
 //! GGF, the notation of the GGS archives, NBoard and NTest: `(;GM[Othello]BO[8 ...]B[F5];)`.
 //!
 //! NBoard stops reading at any tag that it does not know, but ignores what a comment says. So every
-//! other tag is written inside the comment, as in `CO[outflank:EV=Spring Open|RO=3]`, where a `|` in
-//! a value is doubled.
+//! other tag is written inside the comment, as in `CO[outflank:EV=Spring Open|RO=3]`, where a `|`
+//! in a value is doubled.
 
 use std::time::Duration;
 

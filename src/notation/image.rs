@@ -11,8 +11,8 @@ use crate::game::tree::{NodeId, ROOT, Tree};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Image {
     By(Symmetry),
-    /// The one whose first disc is placed on f5, as in WTHOR and in lists of openings. A record that
-    /// has no such image stays as it is.
+    /// The one whose first disc is placed on f5, as in WTHOR and in lists of openings. A record
+    /// that has no such image stays as it is.
     BeginningWithF5,
 }
 

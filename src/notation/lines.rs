@@ -243,8 +243,8 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// Looks for `CA` in the first line of a game, and in the lines after it up to the first move or
-    /// the end of the game. It has to be known before any of them is decoded.
+    /// Looks for `CA` in the first line of a game, and in the lines after it up to the first move
+    /// or the end of the game. It has to be known before any of them is decoded.
     fn find_label(&mut self, first_line: &[u8], mut end: End) -> io::Result<Option<Encoding>> {
         let mut length = 0;
         loop {

@@ -1,8 +1,8 @@
 //! Named openings: a transcript and a name on one line, either first, as in `Tiger: f5d6c3d3c4`.
 //!
-//! A colon, `=`, a tab or several blanks part the two, and after joined moves one blank is enough. A
-//! mistyped move must not pass for a name, so a name neither begins like a move nor holds a run of
-//! them.
+//! A colon, `=`, a tab or several blanks part the two, and after joined moves one blank is enough.
+//! A mistyped move must not pass for a name, so a name neither begins like a move nor holds a run
+//! of them.
 
 use super::board;
 use super::characters::{folded, is_gap, whole};

@@ -61,8 +61,8 @@ struct Scanner {
 }
 
 impl Scanner {
-    /// Takes characters up to the end of the game. If that is in this line, it returns how many bytes
-    /// it has taken.
+    /// Takes characters up to the end of the game. If that is in this line, it returns how many
+    /// bytes it has taken.
     fn scan(&mut self, line: &str) -> Option<usize> {
         for (index, typed) in line.char_indices() {
             let character = if self.context == Context::Value { typed } else { fold(typed) };

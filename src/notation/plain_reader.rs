@@ -257,8 +257,8 @@ fn is_markdown_fence(line: &str) -> bool {
     line.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic))
 }
 
-/// The discs, if a line could be the first of a three-line problem, as in the FFO's `.pos` files: 64
-/// squares, `Black` or `White`, and a title.
+/// The discs, if a line could be the first of a three-line problem, as in the FFO's `.pos` files:
+/// 64 squares, `Black` or `White`, and a title.
 fn problem_discs(line: &str) -> Option<board::Discs> {
     (line.chars().count() == 64).then(|| board::bare(line)).flatten()
 }

@@ -79,8 +79,8 @@ impl Record {
     }
 
     /// The record once its game has become another, by moves played or taken back. Names, tags and
-    /// the [tree](Record::tree) stay. The result and the scores go, since they were true only of the
-    /// old moves.
+    /// the [tree](Record::tree) stay. The result and the scores go, since they were true only of
+    /// the old moves.
     pub fn with_game(&self, game: &Game) -> Record {
         if *game == self.game {
             return self.clone();

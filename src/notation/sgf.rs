@@ -358,7 +358,8 @@ fn rectangle(text: &str, rows: Rows) -> Result<Bitboard, Cause> {
     Ok(Square::all().filter(is_inside).map(Square::bit).sum())
 }
 
-/// Moves the squares that a property such as `CR[f5]` or `LB[fe:a]` marks. Any other stays as it is.
+/// Moves the squares that a property such as `CR[f5]` or `LB[fe:a]` marks. Any other stays as it
+/// is.
 pub(super) fn move_points(key: &str, value: &mut String, symmetry: Symmetry) {
     let (first, second) = value.split_once(':').map_or((&**value, None), |it| (it.0, Some(it.1)));
     let moved = |text| whole(point(Rows::FromFirst), text).map(|square| symmetry.square(square));

@@ -151,7 +151,8 @@ impl<R: BufRead> TextReader<R> {
     fn take_line(&mut self) -> Step {
         let may_be_heading = self.queue.len() < MAX_TITLE_LINES && !self.table.is_open();
         let line = self.lines.peek()?.map_or("", |line| line.text);
-        // Telling prose is slow. Below the top, only a line with a label or a link can be a heading.
+        // Telling prose is slow. Below the top, only a line with a label or a link can be a
+        // heading.
         let has_words =
             self.is_at_top || memchr::memchr(b':', line.as_bytes()).is_some() || !line.is_ascii();
         let prose = (may_be_heading && has_words && plain::is_prose(line)).then(|| line.to_owned());

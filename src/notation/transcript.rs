@@ -66,7 +66,8 @@ fn item(input: &str) -> Parsed<'_, Item<'_>> {
     alt((parse_move.map(Item::Move), recognize(move_number).map(Item::Number), dash)).parse(input)
 }
 
-/// Whether a line of moves goes on in something that only PGN has: a comment, a mark or a side line.
+/// Whether a line of moves goes on in something that only PGN has: a comment, a mark or a side
+/// line.
 pub(super) fn is_annotated(line: &str) -> bool {
     // Most lines are plain, and looking for these characters is quicker than parsing.
     let is_telling = |byte| matches!(byte, b'{' | b'$' | b'!' | b'?' | b'(' | b';');

@@ -14,9 +14,9 @@ use crate::eval::fitted::{Margins, Table};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
 /// The cut thresholds of the midgame: how far outside the window a probe must end, in hundredths of
-/// a standard deviation of its error. Larger values prune less. `AGGRESSIVE_SIGMAS` wins the most games
-/// in a given time. `CAREFUL_SIGMAS` serves multi-PV and searches to a given depth, which must
-/// agree with each other. `Request::is_careful` chooses.
+/// a standard deviation of its error. Larger values prune less. `AGGRESSIVE_SIGMAS` wins the most
+/// games in a given time. `CAREFUL_SIGMAS` serves multi-PV and searches to a given depth, which
+/// must agree with each other. `Request::is_careful` chooses.
 pub(super) const AGGRESSIVE_SIGMAS: i32 = 106;
 pub(super) const CAREFUL_SIGMAS: i32 = 165;
 /// The cut threshold grows by `SIGMAS_PER_PLY` for each ply of depth up to `MAX_CAUTIOUS_PLIES`,

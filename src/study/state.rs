@@ -38,7 +38,8 @@ pub(super) enum Mode {
     },
 }
 
-/// A game with its lines, and a place in it. The analysis board and the terminal game both keep one.
+/// A game with its lines, and a place in it. The analysis board and the terminal game both keep
+/// one.
 pub(crate) struct Study {
     /// The game as it was opened. Its result holds for as long as it is the main line.
     pub source: Record,

@@ -3,11 +3,12 @@
 //! Each job takes an item, works on it, and delivers whatever results are then next in order. So no
 //! item passes from thread to thread, and nothing depends on the number of jobs.
 //!
-//! Rayon cannot do this. Its `par_bridge` is its only way to read an iterator of unknown length, and
-//! it loses the order; its `collect` keeps the order but delivers nothing until the input has ended.
-//! A pipe must answer each line before the next one arrives, and self-play must append each game as
-//! its turn comes, both in bounded memory. Rayon's `map_init` also builds its state for each split
-//! of the work, whereas a job here keeps one engine, with its table, for all of its items.
+//! Rayon cannot do this. Its `par_bridge` is its only way to read an iterator of unknown length,
+//! and it loses the order; its `collect` keeps the order but delivers nothing until the input has
+//! ended. A pipe must answer each line before the next one arrives, and self-play must append each
+//! game as its turn comes, both in bounded memory. Rayon's `map_init` also builds its state for
+//! each split of the work, whereas a job here keeps one engine, with its table, for all of its
+//! items.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;

@@ -142,7 +142,8 @@ fn a_refused_run_leaves_no_file() {
     }
 }
 
-/// Makes `bin/agent`, which runs our engine, and `net`, which ends with its own CRC-32 as weights do.
+/// Makes `bin/agent`, which runs our engine, and `net`, which ends with its own CRC-32 as weights
+/// do.
 fn build(folder: &Folder, program: &str, weights: &str) {
     fs::create_dir_all(folder.path("bin")).unwrap();
     // A file that this process had open for writing could be busy in a child of another test.

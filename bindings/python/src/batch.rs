@@ -18,7 +18,8 @@ use pyo3::prelude::*;
 use crate::game::Game;
 use crate::setup::{analysis, new_engine};
 
-/// Python naps this long for a result. Waking it for each one would cost more than a shallow search.
+/// Python naps this long for a result. Waking it for each one would cost more than a shallow
+/// search.
 const NAP: Duration = Duration::from_millis(1);
 /// A job ends after this long without a position. Starting another takes about a millisecond.
 const MAX_IDLE: Duration = Duration::from_millis(500);

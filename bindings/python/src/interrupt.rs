@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use outflank::Stop;
 use pyo3::prelude::*;
 
-/// How often the interpreter gets to run its signal handlers. Each time may mean a wait for the GIL.
+/// How often the interpreter gets to run its signal handlers. Each time may mean a wait for the
+/// GIL.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(25);
 
 /// One call's link to the outside.

@@ -1,7 +1,7 @@
 //! `outflank._native`: the library's types as Python sees them.
 //!
-//! Only the package in `python/` calls this. It checks the ranges of numbers, and gives everything its
-//! documentation. Results cross as the JSON that the command prints, so the two cannot differ.
+//! Only the package in `python/` calls this. It checks the ranges of numbers, and gives everything
+//! its documentation. Results cross as the JSON that the command prints, so the two cannot differ.
 
 mod batch;
 mod engine;

@@ -13,8 +13,8 @@ use crate::game::Game;
 use crate::notation::MoveNote;
 use crate::util::random::stream;
 
-/// An engine without a clock may think for any time. It has stalled only if it shows no sign of life
-/// between two checks that are this far apart.
+/// An engine without a clock may think for any time. It has stalled only if it shows no sign of
+/// life between two checks that are this far apart.
 const IDLE_PERIOD: Duration = Duration::from_secs(120);
 
 /// Why a game has no result.
@@ -107,7 +107,8 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// The seed of a level's choices. It depends on the game and the pairing, not on the order of play.
+    /// The seed of a level's choices. It depends on the game and the pairing, not on the order of
+    /// play.
     fn seed_for(&self, contestant: Contestant) -> u64 {
         let names = [contestant, contestant.other()].map(|it| &*self.settings.engine(it).name);
         let pairing = u64::from(crc32fast::hash(names.join("\n").as_bytes()));
@@ -162,7 +163,8 @@ impl Referee<'_> {
         Ok(MoveNote { evaluation, time: Some(used) })
     }
 
-    /// Decides how a failure ends the game. `time_left` is `None` if the engine's clock was not running.
+    /// Decides how a failure ends the game. `time_left` is `None` if the engine's clock was not
+    /// running.
     fn judge(
         &self,
         loser: Contestant,

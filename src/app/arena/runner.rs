@@ -184,7 +184,8 @@ struct Running {
 }
 
 impl EnginePair {
-    /// Starts those of `engines` that are not running, ends all others, and keeps them in this order.
+    /// Starts those of `engines` that are not running, ends all others, and keeps them in this
+    /// order.
     pub fn prepare(
         &mut self,
         engines: &[&EngineSettings],

@@ -95,9 +95,10 @@ impl Field {
         Some(Field { engines, is_gauntlet })
     }
 
-    /// The matches of the tournament, and how many of them are scheduled. `between` gives the settings
-    /// for two engines, and a match that is in the archive goes on from its games there. After the
-    /// scheduled matches come any stored ones between engines that a gauntlet does not pair.
+    /// The matches of the tournament, and how many of them are scheduled. `between` gives the
+    /// settings for two engines, and a match that is in the archive goes on from its games there.
+    /// After the scheduled matches come any stored ones between engines that a gauntlet does not
+    /// pair.
     pub fn matches(
         &self,
         between: impl Fn(EngineSettings, EngineSettings) -> Settings,

@@ -56,8 +56,8 @@ pub(crate) struct Tally {
     pub losses: u32,
     /// The pairs of which both games are in. A pair that is played several times counts once.
     pub pairs: Pairs,
-    /// Takes pairs in the order of the schedule: quick games must not count before slow ones, and the
-    /// verdict must not depend on jobs, shards or interruptions.
+    /// Takes pairs in the order of the schedule: quick games must not count before slow ones, and
+    /// the verdict must not depend on jobs, shards or interruptions.
     pub sprt: Option<SprtState>,
     pub resignations: u32,
     /// Games that repeat another one move for move, whoever had which colour.

@@ -71,7 +71,8 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     let mut output = BufWriter::new(io::stdout().lock());
     let mut status = ExitCode::SUCCESS;
-    // The writer of a pipe may wait for each answer. Files are faster if they are written in blocks.
+    // The writer of a pipe may wait for each answer. Files are faster if they are written in
+    // blocks.
     let answers_at_once = input::may_wait(&arguments.files);
     let is_terminal = io::stdout().is_terminal();
     let mut left_out = LeftOut::default();

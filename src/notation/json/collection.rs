@@ -1,4 +1,5 @@
-//! An object that holds many records: as its one list of objects, or as the columns of a data frame.
+//! An object that holds many records: as its one list of objects, or as the columns of a data
+//! frame.
 
 use std::collections::{HashMap, VecDeque};
 use std::fmt;

@@ -1,7 +1,7 @@
 //! JSON: one object a line, or a whole file of one object, or a list of objects or of strings.
 //!
-//! Objects are cut out of the input one at a time, so a long list or a pipe needs little memory. The
-//! keys of an object then tell which program wrote it.
+//! Objects are cut out of the input one at a time, so a long list or a pipe needs little memory.
+//! The keys of an object then tell which program wrote it.
 
 mod collection;
 mod egaroucid;

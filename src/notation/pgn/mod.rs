@@ -226,8 +226,8 @@ pub(super) fn opens_annotation(line: &str) -> bool {
     }
 }
 
-/// Takes a `{...}` comment between games. Returns its text, unless the next game begins before it is
-/// closed. Its opening brace may have been consumed.
+/// Takes a `{...}` comment between games. Returns its text, unless the next game begins before it
+/// is closed. Its opening brace may have been consumed.
 pub(super) fn take_comment(lines: &mut Lines<impl BufRead>) -> io::Result<Option<String>> {
     let mut text = String::new();
     while let Some(line) = lines.peek()?.filter(|line| !opens_game(line.text)) {

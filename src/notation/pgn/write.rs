@@ -75,8 +75,8 @@ fn write_line(tree: &Tree, mut next: Option<NodeId>, mut before: usize, text: &m
     }
 }
 
-/// Writes what follows a move, with a blank before each part. The commands have braces of their own,
-/// so that the comment reads back exactly.
+/// Writes what follows a move, with a blank before each part. The commands have braces of their
+/// own, so that the comment reads back exactly.
 fn write_annotation(tree: &Tree, node: NodeId, text: &mut String) {
     let annotation = &tree[node].annotation;
     if annotation.is_empty() {

@@ -103,7 +103,8 @@ impl Header {
     }
 }
 
-/// The cells of a row, as the parser of the `csv` crate cuts them. It is fed a line at a time, since a quoted cell may hold line breaks.
+/// The cells of a row, as the parser of the `csv` crate cuts them. It is fed a line at a time,
+/// since a quoted cell may hold line breaks.
 pub(super) struct Cells {
     pub separator: char,
     parser: Reader,

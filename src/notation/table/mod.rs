@@ -43,8 +43,8 @@ struct Ranks {
 }
 
 impl Ranks {
-    /// Takes the rows after a record's first, for as long as they are exact. A list with a gap could
-    /// pass a worse move off as the next best.
+    /// Takes the rows after a record's first, for as long as they are exact. A list with a gap
+    /// could pass a worse move off as the next best.
     fn take(
         &mut self,
         lines: &mut Lines<impl BufRead>,

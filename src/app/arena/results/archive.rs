@@ -56,9 +56,9 @@ impl Archive {
         unbegun.into_iter().map(games_of).fold(games, u64::saturating_add)
     }
 
-    /// The matches to resume, which were read from `path`. All their games must be of this shard, and
-    /// each match must have the settings that `expected` now gives for it. An error of `expected`
-    /// says why the match has no place in this run.
+    /// The matches to resume, which were read from `path`. All their games must be of this shard,
+    /// and each match must have the settings that `expected` now gives for it. An error of
+    /// `expected` says why the match has no place in this run.
     pub fn resume(
         self,
         path: &Path,
@@ -159,8 +159,8 @@ impl Archive {
 #[derive(Clone, Copy)]
 pub(super) enum Tail {
     Whole,
-    /// A full disk or a power cut has damaged the end. Before the next game is appended, the file must
-    /// be cut to `good_bytes`, and its last whole game may need a line break.
+    /// A full disk or a power cut has damaged the end. Before the next game is appended, the file
+    /// must be cut to `good_bytes`, and its last whole game may need a line break.
     Damaged {
         good_bytes: u64,
         lacks_break: bool,

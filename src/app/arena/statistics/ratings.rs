@@ -174,7 +174,8 @@ fn closure(mut table: Vec<Vec<bool>>) -> Vec<Vec<bool>> {
 const MAX_STEP: f64 = 2.0;
 /// The fit ends with a step this small, which is a thousandth of an Elo point.
 const PRECISION: f64 = 5e-6;
-/// A fit usually takes a dozen steps. A long chain of lopsided results takes a few more for each link.
+/// A fit usually takes a dozen steps. A long chain of lopsided results takes a few more for each
+/// link.
 const MAX_STEPS: usize = 2000;
 
 /// The peak of the likelihood, found by Newton's method. Its ratings are logits.
@@ -291,7 +292,8 @@ impl Spread {
     fn of(encounter: &Encounter, fit: &Fit) -> Spread {
         let ([first, second], [share, rest]) = (encounter.engines, fit.shares(encounter));
         let lead_by = |engine| fit.influence[(first, engine)] - fit.influence[(second, engine)];
-        // The fit bends toward each game by this share of its residual, so the residual is too small.
+        // The fit bends toward each game by this share of its residual, so the residual is too
+        // small.
         let leverage = share * rest * (lead_by(first) - lead_by(second));
         let mut spread = Spread { observed: 0.0, expected: 0.0 };
         for (count, games, points) in encounter.samples() {
@@ -309,11 +311,11 @@ impl Spread {
 /// Half the width of each engine's 95% interval, in logits. This is Huber and White's sandwich
 /// estimate, with a pair of games as the sample.
 ///
-/// The fit's own curvature would take games for independent coin tosses. Draws and lopsided openings
-/// make a pair vary less than two tosses, by a factor that is called the dispersion. It is measured
-/// for each encounter from how far its pairs stray from the fit. With few games, an encounter's
-/// dispersion is drawn toward the whole field's, and the field's toward 1, so that pairs which all
-/// end alike claim no certainty.
+/// The fit's own curvature would take games for independent coin tosses. Draws and lopsided
+/// openings make a pair vary less than two tosses, by a factor that is called the dispersion. It is
+/// measured for each encounter from how far its pairs stray from the fit. With few games, an
+/// encounter's dispersion is drawn toward the whole field's, and the field's toward 1, so that
+/// pairs which all end alike claim no certainty.
 fn half_widths(encounters: &[Encounter], fit: &Fit) -> Vec<f64> {
     let spreads: Vec<Spread> = encounters.iter().map(|it| Spread::of(it, fit)).collect();
     let field = Spread {

@@ -1,5 +1,5 @@
-//! Adam (Kingma and Ba, 2015): each weight moves by its recent mean gradient, divided by that gradient's
-//! usual size. It trains every weight that is not in a row.
+//! Adam (Kingma and Ba, 2015): each weight moves by its recent mean gradient, divided by that
+//! gradient's usual size. It trains every weight that is not in a row.
 
 use crate::eval::network::layout::{BLOCK, Block};
 

@@ -83,9 +83,9 @@ impl HeadLayout {
         pass
     }
 
-    /// Adds `error` times the output's gradient in every weight but the channels' biases to `gradients`,
-    /// and returns the output's gradient in every channel. `transposed` is [`HeadLayout::transpose`] of
-    /// the weights.
+    /// Adds `error` times the output's gradient in every weight but the channels' biases to
+    /// `gradients`, and returns the output's gradient in every channel. `transposed` is
+    /// [`HeadLayout::transpose`] of the weights.
     #[inline(always)]
     pub fn backward(
         self,

@@ -23,7 +23,8 @@ use crate::eval::network::{Architecture, MAX_SLICES};
 const MAX_ERROR: f32 = 8.0 / OUTPUT_DISCS as f32;
 /// The decay of the running mean of a channel's squared gradient, for each batch.
 const GRADIENT_MEMORY: f32 = 0.9;
-/// No channel counts as having less than this share of the mean squared gradient, which limits its gain.
+/// No channel counts as having less than this share of the mean squared gradient, which limits its
+/// gain.
 const GRADIENT_FLOOR: f32 = 0.05;
 /// The share of a position's error that one rare row takes off, at a learning rate of 1.
 const ROW_RATE: f32 = 0.25;
@@ -141,8 +142,8 @@ impl HeadBatch {
     }
 
     /// What turns the gradient of a position's error in a channel into that channel's step. As in
-    /// RMSprop, a channel with small gradients gets a large gain. Together the gains are such that a
-    /// row at the full rate takes the same share off the error, however large the head's weights.
+    /// RMSprop, a channel with small gradients gets a large gain. Together the gains are such that
+    /// a row at the full rate takes the same share off the error, however large the head's weights.
     fn gains(&self, rate: f32) -> [Block<f32>; MAX_SLICES] {
         let Some(squares) = self.squared_gradients else { return Zeroable::zeroed() };
         let floor = GRADIENT_FLOOR * squares.into_iter().map(total).sum::<f32>()

@@ -1,9 +1,9 @@
 //! Training the network, by stochastic gradient descent on all cores.
 //!
-//! A batch takes two steps. First each head works through its own positions (`head_batch`), and then
-//! each shape's `rows` take the steps that the heads have asked for. Within a step no two tasks
-//! write to the same weight, and every sum has a fixed order, so the result depends on the seed
-//! alone, and neither on the number of threads nor on the CPU.
+//! A batch takes two steps. First each head works through its own positions (`head_batch`), and
+//! then each shape's `rows` take the steps that the heads have asked for. Within a step no two
+//! tasks write to the same weight, and every sum has a fixed order, so the result depends on the
+//! seed alone, and neither on the number of threads nor on the CPU.
 
 mod adam;
 mod errors;

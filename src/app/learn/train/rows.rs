@@ -34,8 +34,9 @@ pub(super) const STEP_ONE: f32 = ONE * (2 << STEP_SHIFT) as f32;
 pub(super) enum Quantisation {
     /// Only as much as the 16-bit sum needs.
     Off,
-    /// As a weights file will hold them, so that the rest of the network learns to make up for their
-    /// rounding. This is the straight-through estimator (Hinton; Bengio, Léonard and Courville).
+    /// As a weights file will hold them, so that the rest of the network learns to make up for
+    /// their rounding. This is the straight-through estimator (Hinton; Bengio, Léonard and
+    /// Courville).
     AsStored,
 }
 
@@ -50,8 +51,8 @@ impl Quantisation {
     }
 }
 
-/// One slice of a row, of a sum of rows or of a step. It is stored transposed, with the eight groups
-/// of one channel side by side, so that a symmetry is one shuffle.
+/// One slice of a row, of a sum of rows or of a step. It is stored transposed, with the eight
+/// groups of one channel side by side, so that a symmetry is one shuffle.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Fractions([[i16; 32]; 2]);

@@ -22,8 +22,8 @@ fn architecture() -> Architecture {
     Architecture::parse(EVERY_FEATURE).unwrap()
 }
 
-/// Whether a gradient is that of `output` near 0. Where a unit or a channel is about to be clipped, the
-/// two sides differ, and the gradient lies between them.
+/// Whether a gradient is that of `output` near 0. Where a unit or a channel is about to be clipped,
+/// the two sides differ, and the gradient lies between them.
 fn is_gradient(gradient: f32, output: impl Fn(f32) -> f32) -> bool {
     const STEP: f32 = 0.004;
     const TOLERANCE: f32 = 0.002;
