@@ -226,6 +226,8 @@ pub(super) enum Concern {
     CutVariations(usize),
     #[error("the result after the moves is not that of the board; it is kept as it is written")]
     ResultDiffers,
+    #[error("a {{comment}} that stands outside every PGN game is left out")]
+    StrayComment,
     #[error("left out, since it arrived after its game had been answered")]
     Late,
     #[error(

@@ -215,7 +215,8 @@ impl PlainReader {
         place: Place,
     ) -> Step {
         self.last = Last::Pgn;
-        Record::at(place, pgn::take_movetext(lines, &record.game, sequel, &self.preface)?)
+        let preface = std::mem::take(&mut self.preface);
+        Record::at(place, pgn::take_movetext(lines, &record.game, sequel, &preface)?)
     }
 
     /// Takes a board as GGF's `BO` spells it, whose first line is `text`.

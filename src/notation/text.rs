@@ -62,7 +62,10 @@ impl<R: BufRead> TextReader<R> {
                 self.add(item);
                 continue;
             }
-            let Some(line) = self.lines.peek()? else { break };
+            let Some(line) = self.lines.peek()? else {
+                self.drop_preface();
+                break;
+            };
             if self.is_at_top && self.unexplained.is_none() && !line.is_blank() {
                 self.unexplained =
                     Some((Place::Line(line.number), Excerpt::of(&folded(line.text))));
@@ -89,9 +92,17 @@ impl<R: BufRead> TextReader<R> {
             self.lines.warnings.add(place, Concern::CutVariations(count));
         }
         (self.is_at_top, self.holds_prose) = (false, false);
-        self.plain.preface.clear();
+        self.drop_preface();
         self.last_prose.clear();
         self.queue.push_back(item);
+    }
+
+    /// Warns about comments in braces that no PGN game has followed.
+    fn drop_preface(&mut self) {
+        if !self.plain.preface.is_empty() {
+            self.plain.preface.clear();
+            self.lines.warnings.add(None, Concern::StrayComment);
+        }
     }
 
     /// Takes what begins at the cursor. The order of the tests matters: the most distinct come
@@ -112,7 +123,7 @@ impl<R: BufRead> TextReader<R> {
                 parentheses::take_game(&mut self.lines)?.and_then(|tree| self.read_tree(&tree));
             self.count_game(game, Last::Other)
         } else if pgn::opens_game(line.text) {
-            let game = pgn::take_game(&mut self.lines, &self.plain.preface)?;
+            let game = pgn::take_game(&mut self.lines, &std::mem::take(&mut self.plain.preface))?;
             self.count_game(game, Last::Pgn)
         } else if json::is_lone_brace(line.text) {
             self.lines.advance();

@@ -177,6 +177,19 @@ fn a_bad_variation_is_cut_short_with_a_warning_for_each_game() {
 }
 
 #[test]
+fn a_comment_between_games_goes_to_the_next_or_is_named_in_a_warning() {
+    let (items, warnings) =
+        read_with("{one}\n1. f5 $1 *\n{two}\n[Event \"\"]\nc4 *", Hints::default());
+    let comments = items.iter().flatten().map(|it| it.tree()[ROOT].annotation.comment.clone());
+    assert_eq!(
+        (comments.collect::<Vec<_>>(), warnings),
+        (vec!["one".into(), "two".into()], vec![])
+    );
+    let (_, warnings) = read_with("1. f5 $1 *\n{too late}", Hints::default());
+    assert_eq!(warnings, ["a {comment} that stands outside every PGN game is left out"]);
+}
+
+#[test]
 fn a_changed_game_keeps_the_annotated_moves_as_a_variation() {
     let record = only_record("1. f5 {one} d6 {two} 2. c3 {three} *");
     let written =
