@@ -16,13 +16,18 @@ use crate::game::Game;
 /// No option has this many square characters at its start.
 const BOARD_START: usize = 8;
 
-/// The records of a text that names no file, or `None` if it looks more like the name of one.
-pub(crate) fn read(text: &str, hints: Hints) -> Option<Result<Vec<Record>, ReadError>> {
+/// The records of a text that names no file, with the reader's warnings, or `None` if it looks more
+/// like the name of a file.
+pub(crate) fn read(
+    text: &str,
+    hints: Hints,
+) -> Option<(Result<Vec<Record>, ReadError>, Vec<Warning>)> {
     // The rest of a name such as `e6%20game.pgn` would pass for a comment.
     if text.contains(['#', '%']) && !text.starts_with(['(', '[', '{']) {
         return None;
     }
-    let records: Result<Vec<_>, _> = Reader::of_text(text).with_hints(hints).collect();
+    let mut reader = Reader::of_text(text).with_hints(hints);
+    let records: Result<Vec<_>, _> = reader.by_ref().collect();
     let is_meant = match &records {
         Ok(records) => !records.is_empty(),
         Err(_) => {
@@ -32,7 +37,7 @@ pub(crate) fn read(text: &str, hints: Hints) -> Option<Result<Vec<Record>, ReadE
                 || !matches!(kind(&content(text)), Kind::Other | Kind::Diagram(_))
         }
     };
-    is_meant.then_some(records)
+    is_meant.then(|| (records, reader.take_warnings()))
 }
 
 pub(crate) fn begins_like_a_board(text: &str) -> bool {

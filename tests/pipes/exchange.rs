@@ -141,3 +141,11 @@ fn work_that_a_closed_output_leaves_undone_is_a_failure() {
         assert_eq!(command.output().unwrap().status.code(), Some(1), "{arguments}");
     }
 }
+
+#[test]
+fn a_game_that_is_typed_as_an_argument_gets_the_warnings_of_a_file() {
+    let game = "(;GM[2];B[f5](;W[d6])(;W[a1]))";
+    for done in [run(&format!("convert --to sgf '{game}'"), ""), run("convert --to sgf", game)] {
+        assert_eq!(done.stderr.matches("variation cut short").count(), 1, "{}", done.stderr);
+    }
+}

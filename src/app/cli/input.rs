@@ -89,9 +89,13 @@ pub(super) fn guard_board(argument: OsString) -> OsString {
     board.map(|board| format!(" {board}").into()).unwrap_or(argument)
 }
 
-/// The records that an argument spells, unless it names a file or seems meant to.
+/// The records that an argument spells, unless it names a file or seems meant to. The reader's
+/// warnings go to stderr.
 pub(super) fn typed_records(path: &Path, hints: Hints) -> Option<Result<Vec<Record>, Fault>> {
-    Some(typed::read(text_of(path)?, hints)?.map_err(Fault::Typed))
+    let text = text_of(path)?;
+    let (records, warnings) = typed::read(text, hints)?;
+    warnings.iter().for_each(|warning| warn(text, warning));
+    Some(records.map_err(Fault::Typed))
 }
 
 /// The argument as text, if there is no such file.
@@ -104,11 +108,13 @@ fn text_of(path: &Path) -> Option<&str> {
 
 /// The arguments, with each game or board that was typed without quotes as one again.
 fn rejoined(files: &[PathBuf]) -> Vec<PathBuf> {
+    let is_typed =
+        |path: &Path| text_of(path).and_then(|it| typed::read(it, Hints::default())).is_some();
     let mut joined = Vec::<PathBuf>::new();
     for path in files {
         let sequel = text_of(path).filter(|word| typed::is_sequel(word));
         match (joined.last_mut(), sequel) {
-            (Some(last), Some(word)) if typed_records(last, Hints::default()).is_some() => {
+            (Some(last), Some(word)) if is_typed(last) => {
                 last.as_mut_os_string().push(format!(" {word}"));
             }
             _ => joined.push(path.clone()),
