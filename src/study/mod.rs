@@ -116,7 +116,10 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
         Request::Export { saved, format: Text(format) } => {
             let record = saved::load(&saved)?.to_write_as(format);
             let warning = format.left_out(&record).warning(format).map(|it| format!("Note: {it}."));
-            Reply::Text { text: format.write(&record), warning }
+            let text = record.unless_damaged(format.write(&record)).map_err(|_| {
+                "Invalid bytes have damaged its text. Open the file again with its encoding."
+            })?;
+            Reply::Text { text, warning }
         }
     })
 }

@@ -27,6 +27,9 @@ struct Saved {
     current: NodeId,
     #[serde(default)]
     annotations: Vec<SavedAnnotation>,
+    /// Whether the file had invalid bytes, so that a text with U+FFFD must not be written again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    may_be_damaged: bool,
     mode: Mode,
     judgements: Vec<Judgement>,
 }
@@ -104,6 +107,7 @@ pub(super) fn save(study: &Study) -> String {
             .filter(|(_, annotation)| !annotation.is_empty())
             .map(|(number, annotation)| SavedAnnotation::of(number, annotation.clone()))
             .collect(),
+        may_be_damaged: study.source.may_be_damaged,
         mode: match study.mode {
             Mode::Retrying { mistake } => Mode::Retrying { mistake: renumbered(mistake) },
             other => other,
@@ -128,6 +132,7 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
         lines,
         current,
         annotations,
+        may_be_damaged,
         mode,
         judgements,
         ..
@@ -157,7 +162,7 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
         tree.annotation_mut(ROOT).add_comment(&comment);
     }
     Ok(Study {
-        source: Record { metadata, ..source.into() },
+        source: Record { metadata, may_be_damaged, ..source.into() },
         tree,
         current,
         mode,

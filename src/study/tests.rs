@@ -331,6 +331,17 @@ fn comments_and_marks_stay_with_their_moves_and_an_export_names_what_it_leaves_o
 }
 
 #[test]
+fn a_game_with_invalid_bytes_opens_and_is_exported_only_without_its_damaged_text() {
+    let request = json!({"type": "open", "pasted": false}).to_string();
+    let file = [request.as_bytes(), b"\n(;GM[2]PB[Ren\xe9];B[f5])"].concat();
+    let opened: Value = serde_json::from_str(&answer(&file)).unwrap();
+    let page = Page(opened["games"][0].clone());
+    assert_eq!(page.export("transcript"), "f5");
+    let refusal = ask(json!({"type": "export", "saved": page.0["saved"], "format": "sgf"}), "");
+    assert!(refusal["message"].as_str().unwrap().contains("encoding"), "{refusal}");
+}
+
+#[test]
 fn a_damaged_request_gets_an_error_or_a_view_and_never_a_panic() {
     let (saved, mut random) = (include_str!("../../tests/fixtures/study1.json"), seeded(42));
     let mut errors = 0;
