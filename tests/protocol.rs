@@ -158,8 +158,8 @@ fn saving_keeps_comments_or_says_what_is_left_out() {
     let annotated = "(;GM[2];B[f5]C[Usual.](;W[d6])(;W[f6]C[Diagonal.]))";
     std::fs::write(folder.path().join("game.sgf"), annotated).unwrap();
     let mut engine = start("gtp", &folder);
-    let commands = "loadsgf game.sgf 1\noutflank-save game.sgf\noutflank-load game.sgf\nplay b c3\n\
-                    outflank-save game.sgf\noutflank-save game.ggf";
+    let commands = "outflank-load game.sgf\nplay b c3\noutflank-save game.sgf\noutflank-save game.ggf\n\
+                    undo\nundo\nundo\noutflank-save game.sgf";
     writeln!(engine.stdin.take().unwrap(), "{commands}").unwrap();
     let output = engine.wait_with_output().unwrap();
     let [replies, warnings] =
@@ -175,4 +175,32 @@ fn saving_keeps_comments_or_says_what_is_left_out() {
         "warning: left out, since ggf cannot hold them: variations and comments\n"
     );
     assert!(read("game.ggf").contains("B[C3]"));
+}
+
+#[test]
+fn saving_over_the_loaded_file_drops_nothing_without_a_word() {
+    let cases: [(&str, &[u8], &str, &str); 6] = [
+        ("g.txt", b"f5d6c3 // the tiger\n", "", "would lose the remark"),
+        ("g.txt", b"My best game\nf5d6c3\n", "", "would lose the remark"),
+        ("g.pgn", b"% my note\n[Black \"Ann\"]\n\n1. f5 *\n", "", "would lose the remark"),
+        ("g.pgn", b"[Black \"Ann\"]\n\n1. f5 {Was\n# 1} d6 *\n", "", ""),
+        ("g.pgn", b"[Black \"M\xfcller\"]\n\n1. f5 d6 *\n", "", ""),
+        ("g.sgf", b"(;GM[2]RE[W+R];B[f5];W[d6])", "undo", "taken back, and the result"),
+    ];
+    for (name, contents, edit, complaint) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(name), contents).unwrap();
+        let mut engine = start("gtp --encoding windows-1252", &folder);
+        writeln!(
+            engine.stdin.take().unwrap(),
+            "outflank-load {name}\n{edit}\noutflank-save {name}"
+        )
+        .unwrap();
+        let output = engine.wait_with_output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains(complaint), "{said}");
+        assert_eq!(said.contains(char::is_alphabetic), !complaint.is_empty(), "{said}");
+        let is_unchanged = std::fs::read(folder.path().join(name)).unwrap() == contents;
+        assert_eq!(is_unchanged, said.contains('?'), "{said}");
+    }
 }

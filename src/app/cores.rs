@@ -67,7 +67,7 @@ pub(crate) enum Turn<'a> {
 }
 
 impl Cores {
-    /// So many jobs, each with an engine of these options.
+    /// This many jobs, each with an engine of these options.
     pub fn fixed(jobs: NonZeroUsize, options: Options) -> Cores {
         Cores { jobs, options, pooled_options: None, pooled_engine: RwLock::new(None) }
     }

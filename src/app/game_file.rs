@@ -1,11 +1,12 @@
 //! One game out of a file and back into one, as GTP and the terminal game load and save it.
 
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use crate::notation::{self, Format, Hints, ReadError, Record, Warning};
-use crate::util::storage::{create_atomically, refuse_irregular, write_atomically};
+use crate::util::storage::{create_atomically, is_same_file, refuse_irregular, write_atomically};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -66,11 +67,13 @@ pub(crate) fn load(path: &Path, number: NonZeroUsize, hints: Hints) -> Result<Lo
     read().map_err(|cause| FileError { path: path.to_owned(), cause })
 }
 
-/// A game to save, beside the record that it was loaded as and how that was read.
+/// A game to save, beside the record that it began as.
 #[derive(Clone, Copy)]
 pub(crate) struct Saving<'a> {
     pub record: &'a Record,
     pub loaded: &'a Record,
+    /// The file that it was loaded from, if any.
+    pub source: Option<&'a Path>,
     pub hints: Hints,
 }
 
@@ -81,8 +84,37 @@ impl Saving<'_> {
         self.write(path, existing).map_err(|cause| FileError { path: path.to_owned(), cause })
     }
 
+    /// Refuses to replace the file that the game came from if that would lose anything but what
+    /// the user has changed, and warns of what that change costs.
+    fn check_source(
+        self,
+        path: &Path,
+        format: Format,
+        old: Loaded,
+    ) -> Result<Option<String>, Cause> {
+        let left_out = format.left_out(self.record);
+        let loss = if old.has_more {
+            Some("its other games".to_owned())
+        } else if self.loaded.tree.is_some() && !left_out.is_empty() {
+            Some(format!("its {left_out}"))
+        } else {
+            format.loss_in_rewriting(&fs::read(path)?, std::slice::from_ref(&old.record))
+        };
+        loss.map_or(Ok(()), |loss| Err(Cause::WouldLose(loss)))?;
+        let (old, new) = (&old.record, self.record);
+        let drops_moves = new.tree.is_none() && !new.game.moves().starts_with(old.game.moves());
+        let drops_result = old.metadata.result.is_some() && new.metadata.result.is_none();
+        let dropped = match (drops_moves, drops_result) {
+            (true, true) => "the moves that were taken back, and the result",
+            (true, false) => "the moves that were taken back",
+            (false, true) => "the result",
+            (false, false) => return Ok(None),
+        };
+        Ok(Some(format!("left out, since the game has changed: {dropped}")))
+    }
+
     fn write(self, path: &Path, existing: Existing) -> Result<Option<String>, Cause> {
-        let Saving { record, loaded, hints } = self;
+        let Saving { record, source, hints, .. } = self;
         let format = Format::of_game_file(path).ok_or(Cause::Extension)?;
         refuse_irregular(path)?;
         let mut warning = format.left_out(record).warning(format);
@@ -92,22 +124,8 @@ impl Saving<'_> {
             if existing == Existing::ReplaceOneGame && !is_one_game {
                 return Err(Cause::NotOneGame);
             }
-            if old.is_ok_and(|old| old.record == *loaded) {
-                // Moves that were taken back stay as a variation, unless no move is left to vary.
-                let loses_tree = record.game.moves().is_empty() && record.tree() != loaded.tree();
-                let loss = if !is_one_game {
-                    Some("its other games".to_owned())
-                } else if loses_tree && loaded.tree.is_some() {
-                    Some("its annotated moves".to_owned())
-                } else {
-                    format.loss_in_rewriting(loaded)
-                };
-                if let Some(loss) = loss {
-                    return Err(Cause::WouldLose(loss));
-                }
-                if loaded.metadata.result.is_some() && record.metadata.result.is_none() {
-                    warning.get_or_insert("the result is left out, since the moves changed".into());
-                }
+            if let (Ok(old), true) = (old, source.is_some_and(|it| is_same_file(it, path))) {
+                warning = self.check_source(path, format, old)?.or(warning);
             }
         }
         let text = record.unless_damaged(format.write(record) + "\n")?;

@@ -11,8 +11,6 @@ use super::characters::{fold, folded, trimmed};
 use super::lines::Lines;
 use super::record::{Outcome, Record};
 use super::transcript;
-use crate::board::Side;
-use crate::game::Game;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Key {
@@ -77,17 +75,9 @@ pub(super) fn take_entries(
         // Sensei has no result for an unfinished game, and then writes that Black has no discs.
         let is_unset = black == 0 && (game.result().is_none() || white == Some(0));
         let white = white.unwrap_or(64_u8.saturating_sub(black));
-        metadata.result = outcome(game, black, white).filter(|_| !is_unset);
+        metadata.result = Outcome::of_counts(game, black, white).filter(|_| !is_unset);
     }
     Ok(!seen.is_empty())
-}
-
-/// The result that two disc counts state. Those that merely count the discs of an unfinished game
-/// state none.
-fn outcome(game: &Game, black: u8, white: u8) -> Option<Outcome> {
-    let on_board = [Side::Black, Side::White].map(|side| game.position().disc_count(side));
-    let is_running_count = game.result().is_none() && on_board == [black, white].map(u32::from);
-    Outcome::of_discs(black, white).filter(|_| !is_running_count)
 }
 
 /// The kind of line that [`take_score`] has found.
@@ -106,10 +96,10 @@ pub(super) fn take_score(
     let score = if let Some(([black, white], (black_discs, white_discs))) = score_line(line.text) {
         let name = |name: &str| Some(name.to_owned()).filter(|name| !name.is_empty());
         (metadata.black, metadata.white) = (name(black), name(white));
-        metadata.result = outcome(game, black_discs, white_discs);
+        metadata.result = Outcome::of_counts(game, black_discs, white_discs);
         Score::WithNames
     } else if let Some(result) = transcript::lone_result(&folded(line.text)) {
-        metadata.result = metadata.result.or(Outcome::typed(result));
+        metadata.result = metadata.result.or(Outcome::typed_for(game, result));
         Score::Result
     } else {
         return Ok(None);

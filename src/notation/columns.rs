@@ -173,12 +173,13 @@ impl<'a> Row<'a> {
         };
         // A column named `black` or `white` may hold a disc count in place of a name.
         let name = |column| self.get(column).filter(|name| name.parse::<f64>().is_err());
+        let result = self.get(Column::Result).and_then(|it| Outcome::typed_for(&record.game, it));
         let metadata = Metadata {
             black: name(Column::Black).map(str::to_owned),
             white: name(Column::White).map(str::to_owned),
             event: self.get(Column::Event).map(str::to_owned),
             date: self.get(Column::Date).map(str::to_owned),
-            result: self.get(Column::Result).and_then(Outcome::typed).or(record.metadata.result),
+            result: result.or(record.metadata.result),
             ..record.metadata
         };
         let mut record = Record { metadata, ..record };
@@ -231,7 +232,7 @@ impl<'a> Row<'a> {
             let moves = moves.map(content).unwrap_or_default();
             transcript::play_line(&mut record, &moves, Sequel::Impossible).map(|_| record)
         };
-        // A column of numbers may well change from row to row, so the user's side comes last.
+        // A number does state a side, which may change from row to row, so the user's is no help.
         let missing = match game_in(board, stated.or(given.filter(|_| number.is_none()))) {
             Ok(Record { game, .. })
                 if game.moves().is_empty()
@@ -244,10 +245,9 @@ impl<'a> Row<'a> {
             read => return played(read?),
         };
         let read_for = |side| played(game_in(board, Some(side))?);
-        match (read_for(Side::Black), read_for(Side::White), given) {
-            (Ok(only), Err(_), _) | (Err(_), Ok(only), _) => Ok(only),
-            (_, _, Some(side)) => read_for(side),
-            (Err(black), Err(white), None) => Err(std::cmp::max_by_key(white, black, Cause::ply)),
+        match (read_for(Side::Black), read_for(Side::White)) {
+            (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(only),
+            (Err(black), Err(white)) => Err(std::cmp::max_by_key(white, black, Cause::ply)),
             _ => Err(number.map_or(missing, |it| Cause::SideNumber(folded(it).into_owned()))),
         }
     }

@@ -5,10 +5,10 @@ use std::ops::BitOrAssign;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::error::{Cause, ParseError};
+use super::error::{Cause, Excerpt, ParseError, Place};
 use super::record::{Metadata, Record};
 use super::tags::Dialect;
-use super::{diagram, ggf, obf, pgn, sgf, transcript};
+use super::{diagram, ggf, obf, pgn, plain, sgf, transcript};
 use crate::game::tree::ROOT;
 
 /// A notation to write a record in. It parses from, and displays as, its name in lower case.
@@ -88,12 +88,27 @@ impl Format {
         if matches!(self, Format::Diagram | Format::Pgn) { "\n\n" } else { "\n" }
     }
 
-    /// What would be gone for good if this notation's text replaced the one that the record was
-    /// read from.
-    pub(crate) fn loss_in_rewriting(self, record: &Record) -> Option<String> {
-        let left_out = self.left_out(record);
-        let cut = (record.cut_variations > 0).then(|| "the variations that are not legal".into());
-        cut.or_else(|| (!left_out.is_empty()).then(|| format!("its {left_out}")))
+    /// What would be gone for good if these records, in this notation, replaced the file that they
+    /// were read from. `contents` are that file's bytes.
+    pub(crate) fn loss_in_rewriting(self, contents: &[u8], records: &[Record]) -> Option<String> {
+        let (mut left_out, mut written) = (LeftOut::default(), String::new());
+        for record in records {
+            left_out |= self.left_out(record);
+            written += &self.write(record);
+        }
+        if records.iter().any(|record| record.cut_variations > 0) {
+            return Some("the variations that are not legal".to_owned());
+        } else if !left_out.is_empty() {
+            return Some(format!("its {left_out}"));
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(contents);
+        let is_plain = records.iter().all(|it| matches!(it.place, Some(Place::Line(_))));
+        let mut remarks = text.lines().filter_map(|line| plain::remark(line, is_plain));
+        // A line inside a comment only looks like a remark, and is written up to the comment's end.
+        let is_kept =
+            |remark: &str| remark.split(['}', ']']).take(1).all(|it| written.contains(it));
+        let lost = remarks.find(|remark| !is_kept(remark))?;
+        Some(format!("the remark {}", Excerpt::of(lost)))
     }
 
     /// What [`Format::write`] leaves out of this record, for lack of room in the notation.
@@ -126,7 +141,12 @@ impl Format {
         left_out.add(Part::Names, dialect.is_none() && has_names);
         left_out.add(Part::Results, dialect.is_none() && result.is_some());
         left_out.add(Part::Tags, tags.iter().any(is_lost));
-        let Some(tree) = record.tree.is_some().then(|| record.tree()) else { return left_out };
+        let Some(stored) = &record.tree else { return left_out };
+        let tree = record.tree();
+        // Moves that were taken back become a variation, but no notation has one without a move.
+        let has_lost_its_moves =
+            tree[ROOT].children.is_empty() && !stored[ROOT].children.is_empty();
+        left_out.add(Part::TakenBack, has_lost_its_moves);
         for node in tree.in_order() {
             let annotation = &tree[node].annotation;
             let is_lost = |(key, _): &(String, _)| !has_tree || !Dialect::Sgf.allows(key);
@@ -152,6 +172,7 @@ impl Format {
 #[derive(Clone, Copy)]
 enum Part {
     Moves,
+    TakenBack,
     Variations,
     Comments,
     Marks,
@@ -165,8 +186,9 @@ enum Part {
     Tags,
 }
 
-const PART_NAMES: [&str; 12] = [
+const PART_NAMES: [&str; 13] = [
     "moves",
+    "annotated moves that were taken back",
     "variations",
     "comments",
     "marks",

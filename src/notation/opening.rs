@@ -9,7 +9,7 @@ use super::characters::{folded, is_gap, whole};
 use super::diagram_line::Part;
 use super::error::Cause;
 use super::names::{parse_move, parse_square};
-use super::plain::{Kind, before_slashes, content, kind};
+use super::plain::{Kind, before_slashes, content, holds_square_name, kind};
 use super::record::Record;
 use super::transcript::{self, is_transcript};
 
@@ -34,14 +34,12 @@ pub(super) fn read(line: &str) -> Option<Result<Record, Cause>> {
     };
     let by_one_blank =
         || after_joined_moves(line).filter(|&(moves, name)| is_named_by(moves, name));
-    let (moves, name) = by_equals_sign(line)
-        .or_else(|| {
-            partings(line).find_map(|(left, right)| match is_transcript(left) {
-                true => is_named_by(left, right).then_some((left, right)),
-                false => (is_transcript(right) && is_name(left, right)).then_some((right, left)),
-            })
+    let (moves, name) = by_equals_sign(line).or_else(by_one_blank).or_else(|| {
+        partings(line).find_map(|(left, right)| match is_transcript(left) {
+            true => is_named_by(left, right).then_some((left, right)),
+            false => (is_transcript(right) && is_name(left, right)).then_some((right, left)),
         })
-        .or_else(by_one_blank)?;
+    })?;
     Some(transcript::read(&content(moves)).map(|(mut record, _)| {
         record.metadata.tags.push((TAG.to_owned(), name.to_owned()));
         record
@@ -68,13 +66,17 @@ fn after_joined_moves(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start();
     parse_square::<()>(line).and_then(|(rest, _)| parse_square::<()>(rest)).ok()?;
     let (moves, name) = line.split_once(' ').map(|(moves, name)| (moves, name.trim_start()))?;
-    // A short word such as `dd3` or `e` is rather a slip of the finger.
-    let first = name.split(' ').next()?;
-    let is_slip = first.len() <= 3
-        && first.starts_with(|it: char| it.is_ascii_lowercase())
-        && (first.len() == 1 || first.contains(|it: char| it.is_ascii_digit()));
+    // A short word such as `dd3`, `e` or `D 3` is rather a slip of the finger, in any alphabet.
+    let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
+    let is_slip = match first.chars().count() {
+        1 => first.is_ascii() && !rest.starts_with(char::is_alphabetic),
+        2 | 3 => first.contains(|it: char| it.is_ascii_digit()),
+        _ => false,
+    };
     // Invalid bytes may be more moves, in full-width characters.
-    (!is_slip && !first.starts_with(char::REPLACEMENT_CHARACTER)).then_some((moves, name))
+    let may_go_on = holds_square_name(name) || first.starts_with(char::REPLACEMENT_CHARACTER);
+    let are_joined = moves.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    (are_joined && !is_slip && !may_go_on).then_some((moves, name))
 }
 
 /// The text on either side of each colon, tab or pair of blanks.

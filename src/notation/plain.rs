@@ -98,6 +98,18 @@ pub(super) fn content(line: &str) -> Cow<'_, str> {
     }
 }
 
+/// The part of a line that reading passes over as a comment or a title. Among games with tags, only
+/// a whole line can be one.
+pub(super) fn remark(line: &str, is_among_plain_lines: bool) -> Option<&str> {
+    let (line, content) = (line.trim(), content(line));
+    let is_remark = if is_among_plain_lines {
+        line.contains(['%', '#']) || before_slashes(line) != line || is_title(&content)
+    } else {
+        content.is_empty()
+    };
+    (is_remark && line.contains(char::is_alphanumeric)).then_some(line)
+}
+
 /// The text before a comment that begins with `//`. The slashes of a web address begin none, and
 /// nor do those of `F5//3.5`, which is a move with its time.
 pub(super) fn before_slashes(text: &str) -> &str {
@@ -153,7 +165,7 @@ pub(super) fn is_title(line: &str) -> bool {
 
 /// Whether a line names a square. A single name counts only if it stands apart, unlike the `e1` of
 /// `Game1`. Two names in a row always count.
-fn holds_square_name(line: &str) -> bool {
+pub(super) fn holds_square_name(line: &str) -> bool {
     line.char_indices().any(|(index, _)| {
         parse_square::<()>(&line[index..]).is_ok_and(|(rest, _)| {
             let stands_apart = !line[..index].ends_with(char::is_alphabetic)

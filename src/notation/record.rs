@@ -11,6 +11,9 @@ use crate::game::Game;
 use crate::game::tree::{ROOT, Tree};
 use crate::util::clock::as_seconds;
 
+/// The tag that says how a game ended off the board.
+pub(super) const TERMINATION: &str = "Termination";
+
 /// One entry of a file. A lone position is a game without moves.
 ///
 /// To write one of your own, start from a [`Game`], a [`Position`] or a [`Tree`]:
@@ -87,7 +90,7 @@ impl Record {
         }
         let mut metadata =
             Metadata { result: None, ending: None, perfect_play: None, ..self.metadata.clone() };
-        metadata.tags.retain(|(key, _)| key != "Termination");
+        metadata.tags.retain(|(key, _)| key != TERMINATION);
         let (tree, may_be_damaged) = (self.tree.clone(), self.may_be_damaged);
         Record { metadata, tree, may_be_damaged, ..game.clone().into() }
     }
@@ -230,6 +233,25 @@ impl Outcome {
         let (black, white) = (i32::from(black), i32::from(white));
         let (lead, empties) = (black - white, 64 - black - white);
         (empties >= 0).then(|| Outcome::Margin((lead + lead.signum() * empties).into()))
+    }
+
+    /// The result that two disc counts state for a game. Counts that are just those on the board of
+    /// an unfinished game state none.
+    pub(super) fn of_counts(game: &Game, black: u8, white: u8) -> Option<Outcome> {
+        let on_board = [Side::Black, Side::White].map(|side| game.position().disc_count(side));
+        let is_running_count = game.result().is_none() && on_board == [black, white].map(u32::from);
+        Outcome::of_discs(black, white).filter(|_| !is_running_count)
+    }
+
+    /// The result that is typed beside a game's moves, unless it only counts the discs so far.
+    pub(super) fn typed_for(game: &Game, text: &str) -> Option<Outcome> {
+        let (black, white) = text.split_once(['-', ':'])?;
+        match (black.trim().parse(), white.trim().parse()) {
+            (Ok(black), Ok(white)) => {
+                Outcome::of_counts(game, black, white).and(Outcome::typed(text))
+            }
+            _ => Outcome::typed(text),
+        }
     }
 
     /// A result as players type it, with Black first: `34-30` in discs, or `1-0` in points.

@@ -15,18 +15,16 @@ use super::board::Discs;
 use super::characters::{Parsed, folded, whole};
 use super::error::{Cause, Excerpt};
 use super::names::{capitals, colour_word, initial, parse_move, parse_square};
-use super::parentheses::{self, GameText};
-use super::record::{Ending, Metadata, Outcome, Record};
+use super::parentheses::GameText;
+use super::pgn;
+use super::record::{Ending, Metadata, Outcome, Record, TERMINATION};
 use super::replay::Builder;
 use super::tags::{
-    Dialect, FOREIGN_TAG, check_size, decimal, decode, duration, encode, for_black,
-    with_backslashes, without_backslashes,
+    COMMENT_CODES, Dialect, FOREIGN_TAG, breaks_sgf, check_size, decimal, decode, duration, encode,
+    for_black, with_backslashes, without_backslashes,
 };
 use crate::board::{Bitboard, Move, Position, Side, Square, Symmetry, squares};
 use crate::game::tree::{Branching, Mark, NodeId, ROOT, Tree};
-
-/// The characters that a comment may spell as a code such as `%0D`.
-const TEXT_CODES: &str = "\n\r%";
 
 /// The marks that SGF has a property for. Any other is written as `NAG[number]`.
 const MARKS: [(Mark, &str, &str); 6] = [
@@ -240,7 +238,7 @@ impl Contents {
             has_move = true;
         }
         for (key, value) in annotations {
-            let mut text = decode(&without_backslashes(value), TEXT_CODES);
+            let mut text = decode(&without_backslashes(value), COMMENT_CODES);
             if self.rows == Rows::FromLast {
                 move_points(&key, &mut text, Symmetry::TOP_TO_BOTTOM);
             }
@@ -268,7 +266,12 @@ impl Contents {
             ("GM", "2") => self.is_othello = true,
             ("GM", game) => return Err(Cause::GameType(Excerpt::of(game))),
             ("SZ", size) => check_size(size)?,
-            ("RE", result) => (self.metadata.result, self.metadata.ending) = outcome(result),
+            ("RE", result) => {
+                (self.metadata.result, self.metadata.ending) = outcome(result);
+                if has_no_field(result) {
+                    Dialect::Sgf.keep(&mut self.metadata, TERMINATION, result)?;
+                }
+            }
             // GoGui writes the komi of Go into every game.
             ("KM", _) if self.rows == Rows::FromLast => {}
             (FOREIGN_TAG, _) if let Some((key, value)) = value.split_once(':') => {
@@ -393,6 +396,13 @@ fn turn(text: &str, rows: Rows) -> Option<Move> {
     }
 }
 
+/// Whether a value of `RE` is one of those in the standard that an outcome and an ending cannot
+/// hold: a void game, or a win by forfeit. It is then kept as the game's termination.
+fn has_no_field(result: &str) -> bool {
+    let known = ["Void", "B+F", "W+F", "B+Forfeit", "W+Forfeit"];
+    known.iter().any(|known| result.eq_ignore_ascii_case(known))
+}
+
 fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
     if text == "0" || text.eq_ignore_ascii_case("draw") {
         return (Some(Outcome::Margin(0.0)), None);
@@ -417,8 +427,19 @@ fn outcome(text: &str) -> (Option<Outcome>, Option<Ending>) {
 /// several.
 pub(super) fn write(record: &Record) -> String {
     let tree = record.tree();
-    let mut tags = Dialect::Sgf.tags_to_write(&record.metadata);
-    tags.extend(result_text(record).map(|result| ("RE", result)));
+    let metadata = &record.metadata;
+    let mut tags = Dialect::Sgf.tags_to_write(metadata);
+    let termination = metadata.tag(TERMINATION);
+    let as_read = termination.filter(|&it| has_no_field(it) && outcome(it).0 == metadata.result);
+    let result = as_read.map(str::to_owned).or_else(|| result_text(record));
+    // The tag goes where `RE` says the same.
+    let ending = result.as_deref().and_then(|result| outcome(result).1);
+    if let Some(said) = as_read.or(ending.map(pgn::termination)) {
+        tags.retain(|(key, value)| {
+            *key != FOREIGN_TAG || *value != format!("{TERMINATION}:{said}")
+        });
+    }
+    tags.extend(result.map(|result| ("RE", result)));
     let mut text = "(;GM[2]FF[4]CA[UTF-8]SZ[8]".to_owned();
     write_properties(tags, &mut text);
     text += &setup_text(record.game.start());
@@ -483,13 +504,8 @@ fn write_properties(mut properties: Vec<(&str, String)>, text: &mut String) {
     }
 }
 
-/// Line breaks stay as they are, unless the next line would pass for the start of another game.
 fn escape_text(text: &str) -> String {
-    let needs_code = |character, rest: &str| match character {
-        '\n' => parentheses::opens_game(rest.split('\n').next().unwrap_or_default()),
-        _ => character == '\r',
-    };
-    with_backslashes(encode(text, TEXT_CODES, needs_code), ']')
+    with_backslashes(encode(text, COMMENT_CODES, breaks_sgf), ']')
 }
 
 fn setup_text(start: Position) -> String {

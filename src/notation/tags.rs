@@ -4,13 +4,14 @@
 use std::time::Duration;
 
 use nom::Parser;
-use nom::bytes::complete::take;
+use nom::bytes::complete::{tag, take};
 use nom::character::complete::{char, digit1};
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::characters::{Parsed, folded};
 use super::error::{Cause, Excerpt};
+use super::parentheses;
 use super::record::Metadata;
 use crate::board::Side;
 
@@ -19,8 +20,16 @@ const MAX_TAGS: usize = 1000;
 /// Longer times are taken for garbage, which also keeps sums of them from overflowing.
 const MAX_SECONDS: f64 = 1e9;
 
-/// The characters that a tag's value may spell as a code such as `%0A`.
-const TAG_CODES: &str = "\t\n\r[]\\;?%";
+/// The characters that a text may spell as a code: the prefix, and two hexadecimal digits.
+#[derive(Clone, Copy)]
+pub(super) struct Codes {
+    prefix: &'static str,
+    characters: &'static str,
+}
+
+const TAG_CODES: Codes = Codes { prefix: "%", characters: "\t\n\r[]\\;?%" };
+/// Comments quote web addresses, which are full of codes such as `%5B` that must stay as they are.
+pub(super) const COMMENT_CODES: Codes = Codes { prefix: "%u00", characters: "\n\r[]}%" };
 /// The SGF property for a tag whose key SGF does not allow: `TAG[Annotator:Ann]`.
 pub(super) const FOREIGN_TAG: &str = "TAG";
 /// The SGF properties that the fields of an annotation are written as. `MT` and `NAG` are our own.
@@ -29,8 +38,11 @@ pub(super) const ANNOTATION_KEYS: [&str; 8] = ["C", "V", "MT", "TE", "BM", "IT",
 /// The keys of the tags that may name the rules of a game.
 const VARIANT_KEYS: [&str; 6] = ["Variant", "GameType", "Rules", "Ruleset", "RU", "VA"];
 /// How programs begin the names of the variant in which the fewest discs win.
-const ANTI_NAMES: [&str; 9] =
-    ["anti", "reverse", "inverse", "misere", "misère", "losing", "loser", "suicide", "giveaway"];
+const ANTI_NAMES: [&str; 7] =
+    ["anti", "misere", "misère", "losing", "loser", "suicide", "giveaway"];
+/// These also describe an opening or the colours, so they name that variant only
+/// alone or beside the game's name.
+const REVERSE_NAMES: [&str; 2] = ["reverse", "inverse"];
 
 /// The notations that have tags, in the order of the columns of [`Keys`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -134,6 +146,10 @@ impl Dialect {
             Some((keys[self as usize], value.as_ref().map(|text| self.escape(text)).or(unknown)?))
         });
         let others = metadata.tags.iter().filter_map(|(key, value)| match self.synonym(key) {
+            // SGF's comment on the game is the one tag that may have several lines.
+            key @ "GC" if self == Dialect::Sgf => {
+                Some((key, with_backslashes(encode(value, TAG_CODES, breaks_sgf), ']')))
+            }
             key if self.allows(key) => Some((key, self.escape(value))),
             key if self == Dialect::Sgf && self.holds(key) => {
                 Some((FOREIGN_TAG, format!("{key}:{}", self.escape(value))))
@@ -159,14 +175,23 @@ impl Dialect {
     }
 }
 
+/// Whether a character of an SGF text needs a code, given the text after it. Line breaks stay as
+/// they are, unless the next line would pass for the start of another game.
+pub(super) fn breaks_sgf(character: char, rest: &str) -> bool {
+    match character {
+        '\n' => parentheses::opens_game(rest.split('\n').next().unwrap_or_default()),
+        _ => character == '\r',
+    }
+}
+
 /// Writes a code such as `%0A` for each character that `needs_code`, given the text after it, and
 /// for each `%` that would be read as one of the `codes`.
-pub(super) fn encode(text: &str, codes: &str, needs_code: impl Fn(char, &str) -> bool) -> String {
+pub(super) fn encode(text: &str, codes: Codes, needs_code: impl Fn(char, &str) -> bool) -> String {
     let mut coded = String::new();
     for (index, character) in text.char_indices() {
         let rest = &text[index + character.len_utf8()..];
         if needs_code(character, rest) || percent_code(&text[index..], codes).is_ok() {
-            coded += &format!("%{:02X}", u32::from(character));
+            coded += &format!("{}{:02X}", codes.prefix, u32::from(character));
         } else {
             coded.push(character);
         }
@@ -175,16 +200,16 @@ pub(super) fn encode(text: &str, codes: &str, needs_code: impl Fn(char, &str) ->
 }
 
 /// Parses the code of a character in `codes`. Other codes, as in `100%20`, are plain text.
-fn percent_code<'a>(input: &'a str, codes: &str) -> Parsed<'a, char> {
+fn percent_code(input: &str, codes: Codes) -> Parsed<'_, char> {
     let character = |code: &str| {
         let character = char::from(u8::from_str_radix(code, 16).ok()?);
-        (codes.contains(character) && !code.starts_with('+')).then_some(character)
+        (codes.characters.contains(character) && !code.starts_with('+')).then_some(character)
     };
-    preceded(char('%'), take(2_usize).map_opt(character)).parse(input)
+    preceded(tag(codes.prefix), take(2_usize).map_opt(character)).parse(input)
 }
 
 /// Undoes [`encode`].
-pub(super) fn decode(mut value: &str, codes: &str) -> String {
+pub(super) fn decode(mut value: &str, codes: Codes) -> String {
     let mut text = String::new();
     while let Some(index) = value.find('%') {
         let (rest, character) =
@@ -260,8 +285,12 @@ pub(super) fn for_black(evaluation: f64, mover: Side) -> f64 {
 /// without a fault, but every score would have the wrong sign.
 pub(super) fn check_variant(name: &str) -> Result<(), Cause> {
     let name = folded(name).to_lowercase();
-    let mut words = name.split(|character: char| !character.is_alphabetic());
-    let is_anti = words.any(|word| ANTI_NAMES.iter().any(|start| word.starts_with(start)));
+    let words = || name.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_among = |names: &[&str], word: &str| names.iter().any(|start| word.starts_with(start));
+    let others: Vec<&str> =
+        words().filter(|&word| word != "othello" && word != "reversi").collect();
+    let is_anti = words().any(|word| is_among(&ANTI_NAMES, word))
+        || matches!(others[..], [only] if is_among(&REVERSE_NAMES, only));
     if is_anti { Err(Cause::AntiGame) } else { Ok(()) }
 }
 

@@ -164,7 +164,7 @@ pub(super) fn play_line(
     while !rest.is_empty() {
         let may_be_result = !rest.starts_with(|first: char| first.is_ascii_alphabetic());
         if may_be_result && let Some(result) = lone_result(rest) {
-            metadata.result = Outcome::typed(result);
+            metadata.result = Outcome::typed_for(game, result);
             return Ok(Sequel::Impossible);
         }
         let (after, item) = item(rest).map_err(|_| unreadable_word(game, rest))?;

@@ -16,12 +16,11 @@ use crate::game::Game;
 /// No option has this many square characters at its start.
 const BOARD_START: usize = 8;
 
+type Records = Result<Vec<Record>, ReadError>;
+
 /// The records of a text that names no file, with the reader's warnings, or `None` if it looks more
 /// like the name of a file.
-pub(crate) fn read(
-    text: &str,
-    hints: Hints,
-) -> Option<(Result<Vec<Record>, ReadError>, Vec<Warning>)> {
+pub(crate) fn read(text: &str, hints: Hints) -> Option<(Records, Vec<Warning>)> {
     // The rest of a name such as `e6%20game.pgn` would pass for a comment.
     if text.contains(['#', '%']) && !text.starts_with(['(', '[', '{']) {
         return None;

@@ -11,6 +11,7 @@ use crate::board::{Move, Position};
 use crate::book::Book;
 use crate::engine::Engine;
 use crate::eval::Score;
+use crate::notation::Hints;
 use crate::player::Player;
 use crate::search::{Analysis, Clock, Goal, Limits, Stop};
 
@@ -26,6 +27,8 @@ pub(crate) struct Session {
     pub limits: Limits,
     /// Where the player's book came from, if that is the user's own.
     pub book_file: Option<PathBuf>,
+    /// How to read the files of games that the user loads.
+    pub reading: Hints,
     /// Whether to think on the opponent's time.
     pub ponders: bool,
     /// The position after the move that was chosen last.
@@ -49,6 +52,7 @@ impl Session {
             has_claimed_memory: false,
             limits,
             book_file: None,
+            reading: Hints::default(),
             ponders: false,
             left_to_opponent: None,
             pondered: PonderedAnswers::default(),

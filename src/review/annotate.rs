@@ -3,8 +3,16 @@
 //! Each line of a comment that comes from a review begins with [`SIGNATURE`]. That is how a second
 //! review finds the first one's notes, and replaces them instead of adding to them.
 
+use nom::bytes::complete::{is_not, tag};
+use nom::character::complete::{alpha1, alphanumeric1, char};
+use nom::combinator::{opt, value, verify};
+use nom::number::complete::double;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
 use super::wording::comparison;
 use super::{Grade, Review, ReviewedMove};
+use crate::game::Game;
 use crate::game::tree::{Mark, NodeId, ROOT, Tree};
 use crate::notation::Record;
 
@@ -64,7 +72,7 @@ fn add_notes(tree: &mut Tree, node: NodeId, turn: &ReviewedMove) {
     if tree.continuations(before).any(is_there) {
         return;
     }
-    let mut line = crate::game::Game::new(turn.position);
+    let mut line = Game::new(turn.position);
     if turn.best.moves.iter().all(|&next| line.play(next).is_ok()) {
         tree.append(before, &line, 0);
         let first = *tree[before].children.last().expect("the line was added");
@@ -87,18 +95,36 @@ pub(crate) fn without_review(record: &Record) -> Record {
             }
         }
         let annotation = tree.annotation_mut(node);
-        let (own, authors): (Vec<&str>, Vec<&str>) =
-            annotation.comment.split('\n').partition(|line| line.starts_with(SIGNATURE));
-        for (grade, mark, spelled) in MARKS {
-            if own.iter().any(|line| line.starts_with(&format!("{SIGNATURE}{grade}{spelled}"))) {
-                annotation.marks.retain(|&other| other != mark);
-            }
+        let mut authors = Vec::new();
+        for line in annotation.comment.split('\n') {
+            let Ok((rest, mark)) = own_note(line) else {
+                authors.push(line);
+                continue;
+            };
+            annotation.marks.retain(|&other| Some(other) != mark);
+            authors.extend(Some(rest.trim_start()).filter(|rest| !rest.is_empty()));
         }
         annotation.comment = authors.join("\n");
     }
     let mut record = record.clone();
     record.set_tree(tree);
     record
+}
+
+/// Parses the sentences that [`add_notes`] has put at the start of a line, and gives the mark that
+/// came with them. Whatever follows is the author's.
+fn own_note(line: &str) -> IResult<&str, Option<Mark>> {
+    let graded = |(grade, mark, spelled): (Grade, Mark, &'static str)| {
+        preceded(
+            verify(alpha1, move |it: &str| it == grade.to_string()),
+            opt(value(mark, tag(spelled))),
+        )
+    };
+    let [mistake, blunder] = MARKS.map(graded);
+    let scores = (tag(". Loses "), double, tag(" disc"), opt(char('s')), tag(": "), double);
+    let best = (tag(", where "), alphanumeric1, tag(" gives "), double);
+    let certainty = (tag(" ("), is_not("()"), tag(")."));
+    delimited(tag(SIGNATURE), mistake.or(blunder), (scores, best, certainty)).parse(line)
 }
 
 /// Whether a better line holds nothing but its moves and the review's one comment.

@@ -15,7 +15,7 @@ type Listed = [(Move, Score)];
 
 /// What a record says of its position.
 pub(crate) struct Expected {
-    /// That of the best listed move, or else one that is given alone.
+    /// The score of the best listed move, or else a score that the record gives without a move.
     score: Option<Score>,
     listed: Vec<(Move, Score)>,
 }

@@ -1,4 +1,4 @@
-//! Scoring the moves of a game, from the last to the first, so that the scores tell one story.
+//! Scoring the moves of a game, from the last to the first, so that the scores add up.
 //!
 //! A played move is worth what the position after it is worth, and a position is worth the better
 //! of the played move and its best rival. Only the rivals are searched. Whatever a later search or
@@ -15,13 +15,13 @@ use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
 
-/// The searches that a position can get: the plies beyond the depth limit, and the quarters of a
-/// time or node limit. Each builds on the table of the one before.
+/// Each entry is one search of a position: its extra depth in plies, and its share of a time or
+/// node limit in quarters. Each search builds on the table of the one before.
 const LOOKS: [(u8, u8); 3] = [(0, 1), (2, 1), (4, 2)];
 /// An estimate that a deeper search changes by no more than this is trusted.
 const STEADY: i32 = DISC;
-/// A move may have changed the result unless it is estimated above a draw, or every move below one,
-/// by more than this multiple of the error of a loss.
+/// A game is close if its score lies within this many errors of a draw. A move near the end is
+/// solved unless it keeps a larger lead, or even the best move trails by more.
 const ERRORS_IN_A_CLOSE_GAME: i32 = 3;
 
 /// How hard a review looks. With the default, a game takes about a second.
@@ -71,11 +71,12 @@ struct Step {
     played: Option<Line>,
     /// The best of the other moves, once it has been searched.
     rival: Option<Line>,
-    /// How many of the [`LOOKS`] it has had.
+    /// How many times the position has been searched.
     looks: usize,
     /// Whether another look would be wasted.
     is_steady: bool,
-    /// Whether it has nothing left to prove, or its verdict is not this judge's to change.
+    /// Whether the position is searched no further, because it is proven or because an earlier
+    /// review has supplied its score.
     is_final: bool,
 }
 
@@ -86,8 +87,8 @@ impl Step {
         Step { position, played, rival: None, looks: 0, is_steady: is_final, is_final }
     }
 
-    /// The better of the played move and its rival, unless the game is over. It speaks for the
-    /// position, so it is proven only if both are, or if no move can do better.
+    /// The better of the played move and its rival, unless the game is over. Its score is the
+    /// position's, which is proven only if both moves are, or if the better one takes every disc.
     fn best(&self) -> Option<Line> {
         let (Some(played), Some(rival)) = (&self.played, &self.rival) else {
             return self.played.clone().or_else(|| self.rival.clone());
@@ -202,8 +203,8 @@ impl<'a> Judge<'a> {
             && step.scores().is_some_and(|(played, best)| played <= close && best >= -close)
     }
 
-    /// If a move seems to lose more than the error of its estimates: the step that gave the less
-    /// searched of the two, unless both are steady.
+    /// The step to search again if a move's loss exceeds the error. The loss rests on two
+    /// estimates, and this picks the one with fewer searches. It is `None` if both are steady.
     fn shaky_estimate_behind(&self, index: usize) -> Option<usize> {
         let step = &self.steps[index];
         let (played, best) = step.scores().filter(|(played, best)| played < best)?;
@@ -254,7 +255,7 @@ impl<'a> Judge<'a> {
             if *is_final {
                 continue;
             }
-            // A proven move spares the exact score of any rival that is no better.
+            // Once the played move is proven, a rival only has to be shown to be no better.
             let rival = if played.as_ref().is_some_and(Line::is_exact) {
                 self.search(*position, &Limits::solve(), |_| {})?
             } else {
@@ -323,7 +324,7 @@ impl Horizon {
         Horizon { limit, is_odd: (position.empties() + u32::from(limit.unwrap_or(0))) % 2 == 1 }
     }
 
-    /// The user's depth or one less; but 2 in place of 0.
+    /// The user's depth, or one ply less if that has the right parity. Depth 1 becomes 2 instead.
     fn depth_limit(&self) -> Option<u8> {
         self.limit.map(|limit| match limit {
             _ if self.admits(Certainty::Depth(limit)) => limit,

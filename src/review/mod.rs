@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The scores tell one story: each played move is worth what the position after it is worth, so the
+//! Each played move is worth what the position after it is worth, so the
 //! losses of both sides add up to the difference between the first score and the last.
 
 pub(crate) mod annotate;
@@ -99,8 +99,8 @@ impl Review {
 
     /// The last mistake that moved the game toward the standing in which it ended.
     ///
-    /// There is none if the same side was always ahead, or if the last lead that did not hold went
-    /// in losses that are each too small to be a mistake.
+    /// There is none if one side was always ahead, or if the lead changed hands through small
+    /// losses, none of which is a mistake.
     pub fn turning_point(&self) -> Option<TurningPoint<'_>> {
         let end = self.moves.last()?.change().to;
         let distance = |standing: Standing| (standing as i32 - end as i32).abs();
@@ -137,7 +137,7 @@ impl Review {
     ) -> Option<usize> {
         let is_wanted = |turn: &ReviewedMove| turn.side() == side && turn.is_mistake();
         let mistakes = (0..self.moves.len()).filter(|&other| is_wanted(&self.moves[other]));
-        next_round_the_game(mistakes, |&other| other.cmp(&index), is_backward)
+        next_wrapping(mistakes, |&other| other.cmp(&index), is_backward)
     }
 
     /// The name that the record gives for a side.
@@ -151,11 +151,11 @@ impl Review {
     }
 }
 
-/// Of some places in a game, in its order, the nearest one after the present place, or with
-/// `is_backward` before it. Past the game's end it begins again at the other end.
-pub(crate) fn next_round_the_game<T: Copy>(
+/// The next of some moves after the current one, or the previous one if `is_backward`. The moves
+/// come in the order of the game, and the search wraps around its ends.
+pub(crate) fn next_wrapping<T: Copy>(
     places: impl Iterator<Item = T>,
-    beside_the_present: impl Fn(&T) -> Ordering,
+    beside_current: impl Fn(&T) -> Ordering,
     is_backward: bool,
 ) -> Option<T> {
     let mut places: Vec<T> = places.collect();
@@ -163,7 +163,7 @@ pub(crate) fn next_round_the_game<T: Copy>(
         places.reverse();
     }
     let beyond = if is_backward { Ordering::Less } else { Ordering::Greater };
-    places.iter().find(|place| beside_the_present(place) == beyond).or(places.first()).copied()
+    places.iter().find(|place| beside_current(place) == beyond).or(places.first()).copied()
 }
 
 impl Engine {

@@ -121,7 +121,7 @@ pub enum Standing {
 }
 
 impl Standing {
-    /// The standing if any lead counted.
+    /// Whom a score favours if even the smallest lead counts.
     pub(super) fn by_sign(score_for_black: Score) -> Standing {
         Standing::of(score_for_black.hundredths().signum() * ESTIMATED_LEAD)
     }

@@ -9,7 +9,7 @@ use crate::game::tree::{NodeId, ROOT};
 use crate::game::{BALANCED_OPENINGS, Game};
 use crate::notation::{Record, colour};
 use crate::player::Level;
-use crate::review::{Loss, next_round_the_game};
+use crate::review::{Loss, next_wrapping};
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -218,7 +218,7 @@ fn destination(study: &Study, step: Step) -> NodeId {
             let is_mistake = |&node: &NodeId| study.judged(node).is_some_and(|it| it.is_mistake());
             let empties = |node: NodeId| tree[node].position.empties();
             let beside_here = |&node: &NodeId| empties(here).cmp(&empties(node));
-            next_round_the_game(study.main_line().filter(is_mistake), beside_here, false)
+            next_wrapping(study.main_line().filter(is_mistake), beside_here, false)
         }
     };
     destination.unwrap_or(current)

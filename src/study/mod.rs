@@ -42,7 +42,7 @@ use crate::search::Stop;
 use crate::util::edited::quotation;
 use command::Command;
 use question::Report;
-use state::{MAX_MOVES, Text};
+use state::{Export, MAX_MOVES, Text};
 pub(crate) use state::{Study, json};
 use view::{View, title};
 
@@ -74,7 +74,7 @@ enum Request {
 pub(crate) enum Reply {
     View(Box<View>),
     Opened(Opened),
-    Text { text: String, warning: Option<String> },
+    Text(Export),
     Error { message: String },
 }
 
@@ -114,19 +114,15 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
             Reply::Opened(Opened::read(Reader::new(attachment).with_hints(hints))?)
         }
         Request::Export { saved, format: Text(format) } => {
-            let record = saved::load(&saved)?.to_write_as(format);
-            let warning = format.left_out(&record).warning(format).map(|it| format!("Note: {it}."));
-            let text = record.unless_damaged(format.write(&record)).map_err(|_| {
-                "Invalid bytes have damaged its text. Open the file again with its encoding."
-            })?;
-            Reply::Text { text, warning }
+            Reply::Text(saved::load(&saved)?.export(format)?)
         }
     })
 }
 
-/// Several times a year of the WTHOR archive. A page can still list so many.
+/// The most games that one file may hold. A year of the WTHOR archive has far fewer, and the page
+/// can still list them all.
 const MAX_GAMES: usize = 20_000;
-/// Of the faults and warnings of a file, so many are spelled out.
+/// The most errors and warnings that are shown for one file. The rest are only counted.
 const MAX_NOTICES: usize = 5;
 
 /// The games of a file or a pasted text, each as the page will keep it.

@@ -137,7 +137,7 @@ const ANALYSIS_SECONDS: f32 = 30.0;
 
 #[derive(Serialize)]
 pub(super) struct Agenda {
-    /// While this stays the same, the work on an earlier agenda is still the work on this one.
+    /// Names the task. The page restarts the engine only when this changes.
     key: String,
     questions: Vec<Question>,
 }

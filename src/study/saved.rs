@@ -99,9 +99,9 @@ pub(super) fn save(study: &Study) -> String {
     json(&Saved {
         version: VERSION,
         start: Text(study.source.game.start()),
-        source: spelled(&Tree::of(&study.source.game)),
+        source: lines_text(&Tree::of(&study.source.game)),
         tags: Tags::of(&study.source.metadata),
-        lines: spelled(&study.tree),
+        lines: lines_text(&study.tree),
         current: renumbered(study.current),
         annotations: annotations
             .filter(|(_, annotation)| !annotation.is_empty())
@@ -137,13 +137,13 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
         judgements,
         ..
     } = serde_json::from_str(text).map_err(unreadable)?;
-    let grown = |moves: &str| match unspelled(start, moves) {
+    let parse = |moves: &str| match parse_lines(start, moves) {
         Some(tree) if tree.contains(MAX_MOVES + 1) => {
             Err(format!("A game may have up to {MAX_MOVES} moves in all its lines."))
         }
         tree => tree.ok_or_else(|| damaged("a move is illegal")),
     };
-    let (source, mut tree) = (grown(&source)?, grown(&lines)?);
+    let (source, mut tree) = (parse(&source)?, parse(&lines)?);
     let source = source.game(source.end(ROOT));
     let mistake = if let Mode::Retrying { mistake } = mode { mistake } else { ROOT };
     if !annotations.iter().map(|it| it.node).chain([current, mistake]).all(|it| tree.contains(it)) {
@@ -171,7 +171,7 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
 }
 
 /// The moves of a tree, with every pass, and with each line in parentheses where there are several.
-fn spelled(tree: &Tree) -> String {
+fn lines_text(tree: &Tree) -> String {
     let mut words = Vec::new();
     tree.walk(ROOT, &mut |step, _| {
         words.push(match step {
@@ -183,8 +183,8 @@ fn spelled(tree: &Tree) -> String {
     words.join(" ")
 }
 
-/// The tree that [`spelled`] wrote, unless a word is no legal move. It stops past [`MAX_MOVES`].
-fn unspelled(start: Position, words: &str) -> Option<Tree> {
+/// The tree that [`lines_text`] wrote, unless a word is no legal move. It stops past [`MAX_MOVES`].
+fn parse_lines(start: Position, words: &str) -> Option<Tree> {
     let (mut tree, mut node, mut forks) = (Tree::of(&Game::new(start)), ROOT, Vec::new());
     for word in words.split_whitespace() {
         match word {

@@ -51,6 +51,13 @@ pub(crate) struct Study {
     pub(super) judgements: HashMap<(Position, Move), Judgement>,
 }
 
+/// A game as the text of a notation, with a sentence on what that leaves out.
+#[derive(Serialize)]
+pub(crate) struct Export {
+    text: String,
+    warning: Option<String>,
+}
+
 impl Default for Study {
     fn default() -> Study {
         Study::of(Record::default())
@@ -74,7 +81,7 @@ impl Study {
         self.tree[self.current].position
     }
 
-    /// The main line, with the tags that are true of it. [`Study::to_write_as`] adds the tree.
+    /// The main line, with the tags that are true of it. [`Study::export`] adds the tree.
     pub fn record(&self) -> Record {
         self.source.with_game(&self.tree.game(self.main_end()))
     }
@@ -101,14 +108,16 @@ impl Study {
     }
 
     /// The whole tree, or for a notation that holds one position, the position on the board.
-    pub fn to_write_as(&self, format: Format) -> Record {
-        if format.is_for_a_position() {
-            return self.position().into();
-        }
+    pub fn export(&self, format: Format) -> Result<Export, String> {
         let (mut record, mut tree) = (self.record(), self.tree.clone());
         tree.end_main_line_at(self.main_end());
         record.set_tree(tree);
-        record
+        let record = if format.is_for_a_position() { self.position().into() } else { record };
+        let text = record.unless_damaged(format.write(&record)).map_err(
+            |_| "Invalid bytes have damaged its text. Open the file again with its encoding.",
+        )?;
+        let warning = format.left_out(&record).warning(format).map(|it| format!("Note: {it}."));
+        Ok(Export { text, warning })
     }
 
     /// The moves that lead to the board.
@@ -116,7 +125,7 @@ impl Study {
         self.tree.game(self.current)
     }
 
-    /// Plays a move of a game under way, which so becomes the main line.
+    /// Plays a move of a game under way, and makes its line the main one.
     pub fn play_as_main_line(&mut self, turn: Move) -> Result<(), IllegalMove> {
         self.current = self.tree.play(self.current, turn)?;
         self.tree.promote(self.current);
@@ -137,7 +146,7 @@ impl Study {
     }
 
     /// Goes back to before the last disc that a side placed, and says whether there was one.
-    /// Stopping at a pass would offer nothing.
+    /// A pass is skipped, since the side had no choice there.
     pub fn back_to_last_disc_of(&mut self, side: Side) -> bool {
         let last = self.discs_of(side, self.current).next();
         self.current = last.map_or(self.current, |node| self.tree.parent(node));
@@ -182,8 +191,9 @@ impl Study {
         Some(self.judgement(node)?.reviewed(self.ply(node)))
     }
 
-    /// The nodes of the main line that a review has yet to judge. Scores flow back from the end, so
-    /// these are all up to the last move that has no verdict, or one from another continuation.
+    /// The nodes of the main line that a review has yet to judge. A move's score depends on the
+    /// moves after it. So this finds the last move whose verdict is missing or was made for another
+    /// continuation, and gives that move and all earlier ones.
     pub fn unreviewed(&self) -> Vec<NodeId> {
         let (mut line, mut next) = (self.main_line().collect::<Vec<_>>(), None);
         while let Some(last) = line.last().and_then(|&node| self.judgement(node))

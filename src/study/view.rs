@@ -4,14 +4,14 @@ use serde::Serialize;
 
 use super::command::own_last_move;
 use super::question::Agenda;
-use super::state::{Mode, Study, Text};
+use super::state::{Export, Mode, Study, Text};
 use crate::board::{Move, Position, Side};
 use crate::game::tree::{NodeId, ROOT};
 use crate::notation::{Format, Record, board_string, colour};
 use crate::review::wording::final_score;
 use crate::review::{Grade, Heading, Loss, Review, ReviewedMove};
 
-/// So many moves tell a game without names from others in a list.
+/// A game without players' names is listed by this many of its first moves.
 const MOVES_IN_A_TITLE: usize = 6;
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ pub(crate) struct View {
     main_moves: usize,
     is_main: bool,
     rows: Vec<Row>,
-    /// Once every move of the main line has its verdict.
+    /// The review of the main line, once each of its moves has a verdict.
     review: Option<Review>,
     /// Whether a review would have anything to judge.
     needs_review: bool,
@@ -47,7 +47,7 @@ pub(crate) struct View {
     /// The moves up to the board, as a transcript.
     line: String,
     /// The whole game, so that it can be saved even without an engine.
-    sgf: String,
+    sgf: Option<Export>,
 }
 
 #[derive(Serialize)]
@@ -108,7 +108,7 @@ impl View {
             activity: Activity::of(study),
             agenda: Agenda::of(study),
             line: study.game().to_string(),
-            sgf: Format::Sgf.write(&study.to_write_as(Format::Sgf)),
+            sgf: study.export(Format::Sgf).ok(),
             tags: comments(study).filter(|_| is_open).chain(record.metadata.tags).collect(),
         }
     }
@@ -147,13 +147,17 @@ impl Activity {
     }
 }
 
-/// The comment on the whole game and that on the last move, each with a label.
+/// The comment on the whole game and those on the last move, each with a label.
 fn comments(study: &Study) -> impl Iterator<Item = (String, String)> {
     let last = Some(study.last_choice(study.current)).filter(|&node| node != ROOT);
-    let labelled = [("Comment", Some(ROOT)), ("On this move", last)];
-    labelled.into_iter().filter_map(|(label, node)| {
-        let comment = &study.tree[node?].annotation.comment;
-        (!comment.is_empty()).then(|| (label.to_owned(), comment.clone()))
+    let of = |node: NodeId| &study.tree[node].annotation;
+    let labelled = [
+        ("Comment", Some(&of(ROOT).comment)),
+        ("Before this move", last.map(|node| &of(node).introduction)),
+        ("On this move", last.map(|node| &of(node).comment)),
+    ];
+    labelled.into_iter().filter_map(|(label, text)| {
+        Some((label.to_owned(), text.filter(|text| !text.is_empty())?.clone()))
     })
 }
 
@@ -231,7 +235,7 @@ fn rows(study: &Study) -> Vec<Row> {
     let end = study.main_end();
     let row = |node: NodeId| {
         let sequels = if node == end { &study.tree[end].children[..] } else { &[] };
-        // Either would give away the answer.
+        // During a retry, a verdict or a variation would give away the answer.
         let is_hidden = matches!(study.mode, Mode::Retrying { .. });
         let variation = |&first: &NodeId| {
             let mut items = Vec::new();

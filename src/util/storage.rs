@@ -67,6 +67,12 @@ fn overwrite(path: &Path, contents: &[u8]) -> io::Result<()> {
     })
 }
 
+/// Whether two names mean one file, even if that does not exist yet.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolved(one).is_some_and(|one| Some(one) == resolved(other))
+}
+
 /// Creates the file at `path` in one step. Fails with `AlreadyExists` if the name is taken.
 pub(crate) fn create_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     match draft(folder_of(path), DRAFT_PREFIX, contents, None)?.persist_noclobber(path) {

@@ -148,6 +148,14 @@ fn annotating_adds_notes_beside_the_authors_and_twice_adds_nothing() {
         assert_eq!(annotate(&format!("--depth 4 '{file}'"), ""), once);
         assert_ne!(annotate(&format!("--depth 8 '{file}'"), ""), once);
         assert_eq!(annotate("--depth 4", AUTHORED), once);
+
+        let words = ["). I was short of time.", "outflank: level 5 played this"];
+        let (head, tail) = once.split_at(once.find("Loses").unwrap());
+        fs::write(&path, head.replace("Mine.", words[1]) + &tail.replacen(").", words[0], 1))
+            .unwrap();
+        let edited = annotate(&format!("--depth 4 '{file}'"), "");
+        assert!(edited.contains(&words[0][3..]) && edited.contains(words[1]), "{edited}");
+        assert_eq!(edited.matches("Loses").count(), once.matches("Loses").count());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lines for people. A user's text in them cannot steer a terminal, and nobody need be reading.
+//! Lines for people. A user's text in them is escaped, and a closed stream causes no panic.
 
 use std::io::{self, Write};
 use std::time::Duration;

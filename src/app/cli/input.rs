@@ -15,7 +15,7 @@ const STDIN_ARGUMENT: &str = "-";
 /// The name of standard input in messages.
 const STDIN_NAME: &str = "stdin";
 
-// For input that leaves something unsaid.
+// The side to move and the encoding, for input that does not state them.
 #[derive(clap::Args, Clone, Copy)]
 pub(super) struct HintArguments {
     /// The side to move on boards that state none; a number after such a board is then its score

@@ -191,9 +191,3 @@ pub(super) fn check_output(path: &Path, overwrite: bool) -> anyhow::Result<()> {
     ensure!(overwrite || !path.is_file(), "{name}: exists; remove it, or give --overwrite");
     check_destination(path).with_context(|| name.to_string())
 }
-
-/// Whether two names mean one file, even if that does not exist yet.
-pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    resolved(one).is_some_and(|one| Some(one) == resolved(other))
-}

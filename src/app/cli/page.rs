@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::options::{check_destination, is_same_file};
+use super::options::check_destination;
+use crate::util::storage::is_same_file;
 
-/// So much of a file tells whether it is one of our pages.
+/// How much of an existing file is searched for the generator tag that marks our pages.
 const HEAD_BYTES: u64 = 1024;
 
 pub(super) struct PageKind {

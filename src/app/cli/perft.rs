@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::board::{Position, perft};
 
-/// Already years of work, with a count that still fits 64 bits.
+/// The greatest depth. It would take years, and its count still fits 64 bits.
 const MAX_DEPTH: i64 = 20;
 
 #[derive(clap::Args)]

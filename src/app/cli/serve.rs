@@ -7,6 +7,7 @@ use std::thread;
 use anyhow::Context;
 
 use super::console::{complain, stdout_closes};
+use super::input::HintArguments;
 use super::options::{EngineArguments, LimitArguments, all_cores};
 use super::player::{BookArguments, PlayerArguments};
 use crate::app::protocol::{self, Interrupter, Protocol};
@@ -29,6 +30,9 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     book: BookArguments,
+
+    #[command(flatten)]
+    reading: HintArguments,
 
     /// Think on the opponent's time
     #[arg(long, help_heading = "Player")]
@@ -58,6 +62,7 @@ fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<Ex
     let engine = Engine::new(arguments.engine.options(all_cores())?)?;
     let mut session = Session::new(player, engine, arguments.limits.limits().unwrap_or_default());
     (session.book_file, session.ponders) = (arguments.book.book.clone(), arguments.ponder);
+    session.reading = arguments.reading.into();
     let interrupter = Interrupter::default();
     let watcher = interrupter.clone();
     // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.

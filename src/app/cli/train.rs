@@ -132,7 +132,7 @@ fn train(arguments: &Arguments) -> Result<ExitCode> {
     say(&format!("{training} positions, and {} held out; errors in discs", held_out.len()))
         .map_err(unfinished)?;
     let recipe_path = Recipe::path(out);
-    // What a run without a recipe began with stays unknown.
+    // A resumed run that has no settings file gets none, since its first settings are unknown.
     if !resumes || recipe_path.exists() {
         recipe.save(&recipe_path).with_context(|| recipe_path.display().to_string())?;
     }

@@ -86,7 +86,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Each weight under the end of its name.
+/// A row of the progress table, with each weight aligned under its feature's name.
 fn progress_row(round: u32, classic: Classic) -> String {
     let cells = Feature::ALL.iter().zip(classic.weights).map(|(feature, weight)| {
         format!(" {:1$.2}", f64::from(weight) / f64::from(DISC), feature.name().len() + 1)

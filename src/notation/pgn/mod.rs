@@ -15,12 +15,12 @@ use nom::multi::many0_count;
 use nom::sequence::{delimited, preceded, terminated};
 
 use moves::Movetext;
-pub(super) use write::write;
+pub(super) use write::{termination, write};
 
 use super::characters::{Parsed, fold, folded, without_leading_blanks};
 use super::error::Cause;
 use super::lines::{LINE_TOO_LONG, Line, Lines, MAX_RECORD, RECORD_TOO_LONG};
-use super::record::{Metadata, Outcome, Record};
+use super::record::{Metadata, Outcome, Record, TERMINATION};
 use super::tags::{Dialect, without_backslashes};
 use super::transcript::{self, Sequel};
 use super::{board, fen, parentheses};
@@ -64,6 +64,8 @@ struct GameText {
     movetext: Movetext,
     first_key: Option<String>,
     has_start: bool,
+    /// The value of the `Result` tag, which means nothing without the moves.
+    result: Option<String>,
     /// Without tags, only the moves show where the game ends.
     is_untagged: bool,
     after_blank_line: bool,
@@ -194,7 +196,7 @@ impl GameText {
                 self.movetext.builder.set_start(start);
             }
             ("result", text) => {
-                self.metadata.result = self.metadata.result.or(Outcome::typed(text))
+                self.result = self.result.take().or(Outcome::typed(text).map(|_| text.to_owned()))
             }
             _ => Dialect::Pgn.keep(&mut self.metadata, key, &without_backslashes(value))?,
         }
@@ -205,8 +207,10 @@ impl GameText {
         if let Some(fault) = self.fault.or(self.movetext.unclosed()) {
             return Err(fault);
         }
-        self.metadata.result = self.metadata.result.or(self.movetext.result);
-        self.metadata.ending = self.metadata.tag(write::TERMINATION).and_then(write::ending);
+        let game = self.movetext.builder.main_line();
+        let tagged = self.result.and_then(|text| Outcome::typed_for(game, &text));
+        self.metadata.result = tagged.or(self.movetext.result);
+        self.metadata.ending = self.metadata.tag(TERMINATION).and_then(write::ending);
         Ok(Record { metadata: self.metadata, ..self.movetext.builder.finish() })
     }
 }

@@ -15,11 +15,9 @@ use crate::notation::error::Cause;
 use crate::notation::names::parse_move;
 use crate::notation::record::Outcome;
 use crate::notation::replay::Builder;
-use crate::notation::tags::{Dialect, decimal, decode, duration, for_black};
+use crate::notation::tags::{COMMENT_CODES, Dialect, decimal, decode, duration, for_black};
 use crate::notation::transcript::{self, Sequel};
 
-/// The characters that a comment may spell as a code such as `%7D`.
-pub(super) const COMMENT_CODES: &str = "\n\r[]}%";
 /// The commands inside a comment that are read: an evaluation for Black, the time that a move took,
 /// and a property of SGF. Any other command stays in the text of its comment.
 pub(super) const COMMANDS: [&str; 3] = ["%eval ", "%emt ", "%sgf "];
@@ -279,7 +277,8 @@ impl Movetext {
                 self.builder.play(None, turn)?;
             }
             Token::Result(text) if is_main => {
-                (self.has_result, self.result) = (true, Outcome::typed(text));
+                (self.has_result, self.result) =
+                    (true, Outcome::typed_for(self.builder.main_line(), text));
             }
             Token::Unknown(word) if is_main || word.contains(char::is_alphanumeric) => {
                 self.builder.refuse_word(word)?

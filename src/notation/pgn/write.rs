@@ -1,12 +1,12 @@
 //! Writing PGN, and the words of its `Termination` tag.
 
-use super::moves::{COMMANDS, COMMENT_CODES};
+use super::moves::COMMANDS;
 use crate::board::{Position, Side};
 use crate::game::tree::{NodeId, ROOT, Tree};
 use crate::notation::characters::fold;
 use crate::notation::fen;
-use crate::notation::record::{Ending, Outcome, Record};
-use crate::notation::tags::{Dialect, duration_text, encode, for_black};
+use crate::notation::record::{Ending, Outcome, Record, TERMINATION};
+use crate::notation::tags::{COMMENT_CODES, Dialect, duration_text, encode, for_black};
 
 /// Pairs of moves on a written line, which keeps it within 80 columns.
 const PAIRS_PER_LINE: usize = 6;
@@ -131,10 +131,7 @@ fn result_text(outcome: Option<Outcome>) -> String {
     }
 }
 
-/// The tag that says how a game ended off the board.
-pub(super) const TERMINATION: &str = "Termination";
-
-fn termination(ending: Ending) -> &'static str {
+pub(in crate::notation) fn termination(ending: Ending) -> &'static str {
     match ending {
         Ending::Resignation => "resignation",
         Ending::Timeout => "time forfeit",

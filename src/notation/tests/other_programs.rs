@@ -198,6 +198,22 @@ fn lists_of_openings_have_comments_columns_and_equals_signs() {
     {
         assert_refused(slip, "line 1: ");
     }
+    for rest in ["D 3", "\u{441}4", "and then d3 c4", "-> d3 c4", "パス d3", "pas d3", "(d3) c4"]
+    {
+        assert_refused(format!("f5d6c3 {rest}"), "line 1: ");
+    }
+    for name in ["Italian: old", "a la Tamenori", "X-square Opening", "虎"] {
+        assert_eq!(only_record(format!("F5d6C3 {name}")).metadata.tag("Opening"), Some(name));
+    }
+}
+
+#[test]
+fn the_discs_on_the_board_of_an_unfinished_game_are_no_result() {
+    let forms = ["f5d6c3 @", "f5d6c3\n@", "moves,result\nf5d6c3,@", "[Result \"@\"]\nf5 d6 c3 @"];
+    for form in forms {
+        let result = |counts| only_record(form.replace('@', counts)).metadata.result;
+        assert_eq!([result("5-2"), result("40-24")], [None, Some(Outcome::Margin(16.0))], "{form}");
+    }
 }
 
 #[test]

@@ -167,12 +167,12 @@ fn a_number_never_decides_the_side() {
         "fen,side\npp6/7P/4PPp1/3pP3/3Ppp2/2pP4/1P6/p7,1",
         "line 2: the side is the number",
     );
-    // Other things may still tell: the board's own side, the same digits, or the user.
+    // Other things may still tell: the board's own side, or the same digits. The user cannot.
     let digits = respelled(LOPSIDED, ['0', '1', '-']);
     let table = format!("board,side\n{LOPSIDED} O,0\n{digits},1");
     assert_eq!(games(table), [position(Side::White), position(Side::White)]);
     let (items, _) = read_with(format!("board,side\n{LOPSIDED},1"), with_side(Side::Black));
-    assert_eq!(items[0].as_ref().unwrap().game.start(), lopsided(Side::Black));
+    assert!(items[0].as_ref().unwrap_err().to_string().contains("the side is the number 1"));
 }
 
 #[test]

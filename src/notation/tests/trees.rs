@@ -28,8 +28,9 @@ const COMMENT_PIECES: &[&str] = &[
     "[%sgf B f5]",
     "[%clk 0:05:00]",
     "%7D",
-    "%0D",
-    "%25",
+    "%u007D",
+    "%u000D",
+    "%u0025",
     "｛",
     "｝",
     "(1. d3)",
@@ -300,4 +301,16 @@ fn a_numbered_picture_has_each_disc_in_the_colour_of_its_mover() {
     assert!(svg.contains(r"<title>&lt;Ann&gt; &amp; \u{1b} (Black)"), "{svg}");
     // Five discs, the last move, and three legal ones.
     assert_eq!(Picture::Position.svg(&game("f5").into()).matches("<circle").count(), 9);
+}
+
+#[test]
+fn what_other_programs_wrote_comes_back_letter_for_letter() {
+    let link = "http://x.org/?a%5B0%5D=100%25%0A";
+    for kept in [&format!("C[{link}]"), "GC[Two\nlines]", "RE[Void]", "RE[B+F]", "RE[W+T]"] {
+        let sgf = Format::Sgf.write(&only_record(format!("(;GM[2]{kept};B[f5])")));
+        let pgn = Format::Pgn.write(&only_record(&sgf));
+        assert!(sgf.contains(kept) && !sgf.contains("TAG"), "{sgf}");
+        assert_eq!(pgn.contains(link), kept.starts_with('C'), "{pgn}");
+        assert_eq!(Format::Sgf.write(&only_record(&pgn)), sgf);
+    }
 }

@@ -18,12 +18,13 @@ use serde_json::{Value, json};
 use super::cells;
 use super::console::{complain, is_broken_pipe, say, unfinished};
 use super::interrupt::{self, Repeated, stop_on_ctrl_c};
-use super::options::{OutputFormat, is_same_file, usage_error};
+use super::options::{OutputFormat, usage_error};
 use crate::app::arena::{
     Archive, Builds, Ending, Event, Launcher, Log, Match, Played, ResultFile, Runner, Schedule,
     Settings, processor_time,
 };
 use crate::notation::transcript;
+use crate::util::storage::is_same_file;
 use crate::util::text::counted;
 pub(super) use arguments::{ContestArguments, engine};
 

@@ -2,16 +2,17 @@
 //! only if the new games hold all that a person has put into the old ones.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use crate::app::cli::console::complain;
-use crate::app::cli::options::{check_destination, is_same_file, usage_error};
+use crate::app::cli::options::{check_destination, usage_error};
 use crate::app::cli::pipeline::PipelineArguments;
 use crate::notation::{self, Format, Hints, LeftOut, Record};
 use crate::review::annotate::without_review;
-use crate::util::storage::{refuse_irregular, write_atomically};
+use crate::util::storage::{is_same_file, refuse_irregular, write_atomically};
 
 const REMEDY: &str = "choose another name, or give --overwrite";
 
@@ -39,7 +40,7 @@ impl<'a> AnnotatedFile<'a> {
         let check = || {
             check_destination(path)?;
             refuse_irregular(path)?;
-            file.games_at_stake().map(drop)
+            file.existing_games().map(drop)
         };
         check().with_context(|| file.failure())?;
         Ok(file)
@@ -51,16 +52,16 @@ impl<'a> AnnotatedFile<'a> {
 
     fn replace(&self, records: &[Record]) -> anyhow::Result<()> {
         ensure!(!records.is_empty(), "no game was reviewed");
-        let mut at_stake = self.games_at_stake()?;
+        let mut unmatched = self.existing_games()?;
         let (mut text, mut left_out) = (String::new(), LeftOut::default());
         for record in records {
-            if !at_stake.is_empty() {
-                at_stake.remove(&self.format.write(&without_review(record)));
+            if !unmatched.is_empty() {
+                unmatched.remove(&self.format.write(&without_review(record)));
             }
             left_out |= self.format.left_out(record);
             text += &record.unless_damaged(self.format.write(record) + self.format.separator())?;
         }
-        ensure!(at_stake.is_empty(), "it holds games or comments that would be lost; {REMEDY}");
+        ensure!(unmatched.is_empty(), "it holds games or comments that would be lost; {REMEDY}");
         write_atomically(self.path, text.as_bytes())?;
         if let Some(warning) = left_out.warning(self.format) {
             complain(&format!("warning: {}: {warning}", self.path.display()));
@@ -69,19 +70,18 @@ impl<'a> AnnotatedFile<'a> {
     }
 
     /// The games that the file has now, each as it would be written without a review's notes.
-    fn games_at_stake(&self) -> anyhow::Result<HashSet<String>> {
+    fn existing_games(&self) -> anyhow::Result<HashSet<String>> {
         if self.may_overwrite || !self.path.exists() {
             return Ok(HashSet::new());
         }
-        let game = |record: Result<Record, _>| {
-            let record: Record = record.map_err(|fault| {
-                anyhow::anyhow!("part of it cannot be read ({fault}); {REMEDY}")
-            })?;
-            let loss = self.format.loss_in_rewriting(&record);
-            ensure!(loss.is_none(), "it would lose {}; {REMEDY}", loss.unwrap_or_default());
-            Ok(self.format.write(&without_review(&record)))
-        };
-        notation::open(self.path)?.with_hints(self.hints).map(game).collect()
+        let records = notation::open(self.path)?.with_hints(self.hints);
+        let records: Vec<Record> = records
+            .collect::<Result<_, _>>()
+            .map_err(|fault| anyhow!("part of it cannot be read ({fault}); {REMEDY}"))?;
+        if let Some(loss) = self.format.loss_in_rewriting(&fs::read(self.path)?, &records) {
+            bail!("it would lose {loss}; {REMEDY}");
+        }
+        Ok(records.iter().map(|record| self.format.write(&without_review(record))).collect())
     }
 
     fn failure(&self) -> String {

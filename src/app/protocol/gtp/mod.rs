@@ -9,13 +9,13 @@ mod reply;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::conversation::{Handler, Line, send};
 use crate::app::game_file::{self, Existing, Loaded, Saving};
 use crate::board::{Move, Position, Side};
-use crate::notation::{Hints, Record, only_record_with_warnings, spaced};
+use crate::notation::{Record, only_record_with_warnings, spaced};
 use crate::player::Session;
 use crate::search::{Analysis, Goal, Stop};
 use crate::util::text::escaped;
@@ -32,6 +32,8 @@ pub(super) struct Gtp {
     clocks: Clocks,
     /// The game as it was set or loaded, with its tags, comments and variations.
     origin: Record,
+    /// The file that `origin` was loaded from.
+    source: Option<PathBuf>,
     /// Whether the client has asked for the analyze commands, as only GoGui's window does.
     has_gogui: bool,
 }
@@ -83,7 +85,7 @@ impl Handler for Gtp {
 impl Gtp {
     pub fn new(session: Session) -> Gtp {
         let (game, clocks, origin) = Default::default();
-        Gtp { session, game, clocks, origin, has_gogui: false }
+        Gtp { session, game, clocks, origin, source: None, has_gogui: false }
     }
 
     fn act(&mut self, action: Action) -> Result<(), Refusal> {
@@ -118,7 +120,8 @@ impl Gtp {
             }
             Action::Save(path) => {
                 let record = &self.origin.with_game(self.game.as_game());
-                let saving = Saving { record, loaded: &self.origin, hints: Hints::default() };
+                let (source, hints) = (self.source.as_deref(), self.session.reading);
+                let saving = Saving { record, loaded: &self.origin, source, hints };
                 let saved = saving.to(&path, Existing::ReplaceOneGame);
                 saved.map_err(|error| Refusal::Save(error.to_string()))?.iter().for_each(warn);
             }
@@ -159,16 +162,17 @@ impl Gtp {
     }
 
     fn load(&mut self, path: &Path, number: NonZeroUsize) -> Result<(), Refusal> {
-        let Loaded { record, warnings, .. } = game_file::load(path, number, Hints::default())
+        let Loaded { record, warnings, .. } = game_file::load(path, number, self.session.reading)
             .map_err(|error| Refusal::Load(error.to_string()))?;
         warnings.iter().for_each(warn);
         self.start(record);
+        self.source = Some(path.to_owned());
         Ok(())
     }
 
     fn start(&mut self, record: Record) {
         self.game = GtpGame::new(record.game.clone());
-        self.origin = record;
+        (self.origin, self.source) = (record, None);
         self.clocks.restart();
         self.session.start_game();
     }

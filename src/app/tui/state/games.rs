@@ -31,11 +31,12 @@ impl State {
         }
     }
 
-    /// Takes up the first game of a file.
+    /// Loads the first game of a file.
     pub fn load(&mut self, path: &Path) -> Result<(), FileError> {
         let Loaded { record, has_more, warnings } =
             game_file::load(path, NonZeroUsize::MIN, self.setup.reading)?;
         self.take_up(record);
+        self.source = Some(path.to_owned());
         // A file of many games must not be offered as the place to save one.
         let is_offered = !has_more && Format::of_game_file(path).is_some();
         self.file_name = path.to_str().filter(|_| is_offered).map(str::to_owned);
@@ -68,10 +69,11 @@ impl State {
 
     pub(super) fn save(&mut self, name: &str, existing: Existing) -> Result<(), FileError> {
         let (loaded, hints) = (&self.study.source, self.setup.reading);
-        let saving = Saving { record: &self.record(), loaded, hints };
+        let saving =
+            Saving { record: &self.record(), loaded, source: self.source.as_deref(), hints };
         let warning = saving.to(&files::typed_path(name), existing)?;
         let warning = warning.map(|it| format!(" Warning: {it}.")).unwrap_or_default();
-        self.kept = self.game();
+        self.saved_game = self.game();
         self.file_name = Some(name.to_owned());
         self.announce(format!("Saved {name}.{warning}"));
         Ok(())
@@ -97,10 +99,10 @@ impl State {
     }
 
     /// Whether leaving now would lose a move that somebody chose. The opponent's answer to a saved
-    /// or new game does not count, because it comes again.
+    /// or new game does not count, because the engine would play it again.
     pub fn has_unsaved_moves(&self) -> bool {
         let game = self.game();
-        let pairs = game.moves().iter().zip(self.kept.moves());
+        let pairs = game.moves().iter().zip(self.saved_game.moves());
         let shared = pairs.take_while(|(played, kept)| played == kept).count();
         match &game.positions()[shared..] {
             [before, _] => before.side_to_move() == self.person && !before.must_pass(),
@@ -129,9 +131,9 @@ impl State {
     fn replace_game(&mut self, record: Record, person: Side) {
         self.leave_game();
         self.games_begun += 1;
-        self.kept = record.game.clone();
+        self.saved_game = record.game.clone();
         self.study = Study::of(record);
-        self.file_name = None;
+        (self.file_name, self.source) = (None, None);
         self.person = person;
         self.begin_turn();
     }

@@ -8,6 +8,7 @@ mod reviewing;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -95,8 +96,10 @@ pub(crate) struct State {
     earlier_games: Vec<Game>,
     /// The game as it was begun or loaded, and every line that has been on the board since.
     study: Study,
-    /// The game as it began or was last saved, which is no loss to leave.
-    kept: Game,
+    /// The file that the game was loaded from.
+    source: Option<PathBuf>,
+    /// The game as it was when begun, loaded or last saved. Moves beyond it are unsaved.
+    saved_game: Game,
     /// Where this game was loaded from or saved to.
     file_name: Option<String>,
     person: Side,
@@ -118,7 +121,8 @@ impl State {
             games_begun: 0,
             earlier_games: Vec::new(),
             study: Study::default(),
-            kept: Game::default(),
+            source: None,
+            saved_game: Game::default(),
             file_name: None,
             person: Side::Black,
             turn: Turn::default(),

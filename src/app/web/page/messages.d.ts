@@ -39,7 +39,11 @@ export type Request =
 export interface Replies {
   edit: View;
   open: Opened;
-  export: { type: "text"; text: string; warning: string | null };
+  export: { type: "text" } & Export;
+}
+export interface Export {
+  text: string;
+  warning: string | null;
 }
 export interface Failure {
   type: "error";
@@ -78,7 +82,7 @@ export interface View {
   activity: Activity;
   agenda: { key: string; questions: Question[] };
   line: string;
-  sgf: string;
+  sgf: Export | null;
 }
 
 export interface Heading {

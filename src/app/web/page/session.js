@@ -59,7 +59,7 @@ export class Session {
       const before = this.game.saved;
       const view = await ask({ type: "edit", saved: before, command });
       if (command.type === "delete" && before) this.#beforeDeletions.push(before);
-      else if (view.sgf !== this.view?.sgf) this.#beforeDeletions = [];
+      else if (view.sgf?.text !== this.view?.sgf?.text) this.#beforeDeletions = [];
       await this.#show(view);
     });
   }
@@ -130,8 +130,9 @@ export class Session {
 
   /** @param {Format} format */
   async write(format) {
-    // A game can so be saved even after the engine has gone.
-    if (format === "sgf" || !this.view) return this.view?.sgf ?? "";
+    if (!this.view) return { text: "", warning: null };
+    // The view has the SGF, so that a game can be saved even after the engine has gone.
+    if (format === "sgf" && this.view.sgf) return this.view.sgf;
     return ask({ type: "export", saved: this.view.saved, format });
   }
 

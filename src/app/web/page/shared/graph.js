@@ -7,7 +7,7 @@ import { discs, numbered, signed } from "./words.js";
 
 const GRAPH_MARGINS = { left: 34, right: 10, top: 8, bottom: 20 };
 const GRAPH_RANGES = [8, 16, 24, 32, 48, 64];
-/** A note needs so many pixels. */
+/** The width that a note needs, in pixels. */
 const NOTE_WIDTH = 84;
 
 /** @type {(move: ReviewedMove, score: number) => number} */
