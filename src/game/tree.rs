@@ -21,6 +21,8 @@
 
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::{Game, IllegalMove};
 use crate::board::{Move, Position};
 
@@ -70,7 +72,15 @@ pub struct Annotation {
 impl Annotation {
     /// Whether it says nothing.
     pub fn is_empty(&self) -> bool {
-        *self == Annotation::default()
+        // Comparing with an empty annotation would be several times slower, since `memcmp` on
+        // AVX-512 stalls on the dangling pointer of an empty string.
+        let Annotation { comment, introduction, marks, evaluation, time, properties } = self;
+        comment.is_empty()
+            && introduction.is_empty()
+            && marks.is_empty()
+            && evaluation.is_none()
+            && time.is_none()
+            && properties.is_empty()
     }
 
     /// Adds text to the comment, on a line of its own.
@@ -100,14 +110,14 @@ pub struct Node {
     pub origin: Option<(NodeId, Move)>,
     /// The main continuation comes first. Two of them may have the same move, as they may in a
     /// file.
-    pub children: Vec<NodeId>,
+    pub children: SmallVec<[NodeId; 2]>,
     /// What is said about the move.
     pub annotation: Annotation,
 }
 
 impl Node {
     fn new(position: Position, origin: Option<(NodeId, Move)>) -> Node {
-        Node { position, origin, children: Vec::new(), annotation: Annotation::default() }
+        Node { position, origin, children: SmallVec::new(), annotation: Annotation::default() }
     }
 }
 
@@ -197,7 +207,7 @@ impl Tree {
     /// Cuts off a node and all that follows it.
     pub fn remove(&mut self, node: NodeId) {
         let parent = self.parent(node);
-        self.0[parent].children.retain(|&child| child != node);
+        self.0[parent].children.retain(|child| *child != node);
     }
 
     /// Whether the tree has given out this number, even to a node that was removed since.

@@ -116,7 +116,9 @@ impl Arguments {
             let positions = record.game.positions().iter();
             return positions.map(|&position| self.write(&position.into())).collect();
         }
-        if let Target::Text(format) = self.to {
+        if let Target::Text(format) = self.to
+            && !format.is_for_a_position()
+        {
             *left_out |= format.left_out(&record);
         }
         self.write(&record)
