@@ -10,7 +10,7 @@
 //! move that may have changed the result is solved.
 
 use super::verdict::error_of_a_loss;
-use crate::board::{Move, Position};
+use crate::board::{Bitboard, Move, Position};
 use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
@@ -69,6 +69,9 @@ struct Step {
     position: Position,
     /// The played move, scored by the step after it. There is none where the line ends.
     played: Option<Line>,
+    /// The squares of the played move and of its mirror images. These are the same move, so no
+    /// estimate may put one above another.
+    equals: Bitboard,
     /// The best of the other moves, once it has been searched.
     rival: Option<Line>,
     /// How many times the position has been searched.
@@ -82,9 +85,14 @@ struct Step {
 
 impl Step {
     fn new(position: Position, played: Option<Line>) -> Step {
-        let has_no_rival = position.legal_moves().count() == usize::from(played.is_some());
-        let is_final = has_no_rival || played.as_ref().is_some_and(is_a_wipe_out);
-        Step { position, played, rival: None, looks: 0, is_steady: is_final, is_final }
+        let image = |turn| Some(position.play(turn)?.board().canonical());
+        let own = played.as_ref().and_then(|played| image(played.first_move));
+        let (equals, rivals): (Vec<Move>, Vec<Move>) =
+            position.legal_moves().partition(|&turn| image(turn) == own);
+        let bit = |turn| if let Move::Place(square) = turn { square.bit() } else { 0 };
+        let equals = equals.into_iter().map(bit).sum();
+        let is_final = rivals.is_empty() || played.as_ref().is_some_and(is_a_wipe_out);
+        Step { position, played, equals, rival: None, looks: 0, is_steady: is_final, is_final }
     }
 
     /// The better of the played move and its rival, unless the game is over. Its score is the
@@ -282,12 +290,8 @@ impl<'a> Judge<'a> {
         limits: Limits,
         progress: impl FnMut(&Analysis),
     ) -> Option<Line> {
-        let Step { position, played, .. } = &self.steps[index];
-        let excluded = match played.as_ref().map(|played| played.first_move) {
-            Some(Move::Place(square)) => Some(square),
-            Some(Move::Pass) | None => None,
-        };
-        self.search(*position, &Limits { excluded, multipv: None, ..limits }, progress)
+        let Step { position, equals: excluded, .. } = self.steps[index];
+        self.search(position, &Limits { excluded, multipv: None, ..limits }, progress)
     }
 
     /// The best line of a position in which the game is not over.

@@ -142,6 +142,14 @@ fn a_loss_in_doubt_is_searched_deeper_but_never_beyond_a_node_limit() {
 }
 
 #[test]
+fn a_move_loses_nothing_to_its_mirror_image() {
+    for game in ["d3c5e6e3", "c4c3c2", "f5f4", "e6f6f5d6"] {
+        let review = review_with(&game.parse().unwrap(), Limits::depth(3), 0);
+        assert_eq!(review.moves[0].grade(), Grade::Best, "{game}");
+    }
+}
+
+#[test]
 fn the_same_side_is_to_move_at_every_horizon() {
     let game = random_game(&mut seeded(4), 48);
     let by_nodes = Limits { nodes: Some(5_000), ..Limits::default() };
@@ -150,8 +158,10 @@ fn the_same_side_is_to_move_at_every_horizon() {
             Certainty::Depth(plies) => (turn.position.empties() - u32::from(plies)) % 2,
             other => panic!("{other:?} has no horizon"),
         };
-        let horizons: Vec<_> = review_with(&game, limits, 0).moves.iter().map(horizon).collect();
-        assert_eq!(horizons, [horizons[0]; 12], "{limits:?}");
+        // The first move has no rival to search.
+        let horizons: Vec<_> =
+            review_with(&game, limits, 0).moves[1..].iter().map(horizon).collect();
+        assert_eq!(horizons, [horizons[0]; 11], "{limits:?}");
     }
 }
 

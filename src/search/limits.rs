@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use crate::board::Square;
+use crate::board::Bitboard;
 
 /// The request for one search. The first limit reached ends it; with none, it runs until the
 /// position is solved or a [`Stop`](super::Stop) is raised. A proven result, such as a forced
@@ -37,9 +37,9 @@ pub struct Limits {
     pub goal: Goal,
     /// How many of the best moves get a score of their own. `None` means only the best.
     pub multipv: Option<NonZeroUsize>,
-    /// A move that the search treats as illegal, so that the result is that of its best rival. It
-    /// must not be the only move.
-    pub(crate) excluded: Option<Square>,
+    /// Moves that the search treats as illegal, so that the result is that of the best other move.
+    /// They must not be all of the moves.
+    pub(crate) excluded: Bitboard,
 }
 
 impl Limits {

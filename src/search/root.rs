@@ -8,7 +8,7 @@ use super::proof::Proof;
 use super::worker::{Aborted, Worker};
 use super::{Line, SearchKernel};
 use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Board, Move, Square, count, squares};
+use crate::board::{Bitboard, Board, Move, Square, count, squares};
 use crate::eval::{DISC, MAX_SCORE};
 
 /// Shallower searches are too small to gain from an aspiration window.
@@ -63,13 +63,13 @@ pub(super) struct Root {
 
 impl Root {
     /// The root of a board on which the mover has a move other than `excluded`.
-    pub fn new(board: Board, excluded: Option<Square>, wanted: usize) -> Root {
+    pub fn new(board: Board, excluded: Bitboard, wanted: usize) -> Root {
         let root_move = |square| RootMove {
             square,
             reply: Proof::empty(Portable.play(board, square)),
             score: 0,
         };
-        let allowed = squares(Portable.moves(board)).filter(|&square| Some(square) != excluded);
+        let allowed = squares(Portable.moves(board) & !excluded);
         let mut moves: Vec<RootMove> = allowed.map(root_move).collect();
         moves.sort_by_cached_key(|root_move| count(Portable.moves(root_move.reply.board())));
         Root {
