@@ -43,8 +43,7 @@ outflank match "outflank --level 5 --seed 1" "outflank --level 4 --seed 2" \
 outflank convert --to transcript games.ggf > games.txt
 head -n 1 games.txt | outflank convert --to pgn > game.pgn
 outflank convert --to board --every-position games.ggf | awk 'gsub("-", "-") == 14' |
-  outflank solve --multipv all --format jsonl |
-  jq -r '"\(.board) \(.side);" + ([.moves[] | " \(.move):\(.score);"] | add)' > problems.obf
+  outflank solve --multipv all --format jsonl | outflank convert --to obf > problems.obf
 """
 
 
