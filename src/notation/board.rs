@@ -242,11 +242,11 @@ pub(super) fn is_board(line: &str) -> bool {
 /// The 64 squares from a1 to h8, as `X`, `O` and `-`.
 pub(crate) fn board_string(position: &Position) -> String {
     let Discs { black, white } = Discs::of(*position);
-    let spellings = [None, Some(Side::Black), Some(Side::White)].map(square_character);
+    let spellings =
+        [None, Some(Side::Black), Some(Side::White)].map(|side| square_character(side) as u8);
     let spell = |index| spellings[((black >> index & 1) + 2 * (white >> index & 1)) as usize];
-    let mut text = String::with_capacity(SQUARES);
-    text.extend((0..SQUARES).map(spell));
-    text
+    let bytes: [u8; SQUARES] = std::array::from_fn(spell);
+    String::from_utf8(bytes.into()).expect("the characters are ASCII")
 }
 
 /// Reads a one-line board in any of its spellings.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take};
 use nom::character::complete::{anychar, char, one_of, satisfy, space1};
-use nom::combinator::{opt, value};
+use nom::combinator::{opt, peek, value};
 use nom::error::ParseError as NomError;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
@@ -31,7 +31,9 @@ pub(super) fn parse_square<'a, E: NomError<&'a str>>(
 
 /// A square name, or a pass: `pass`, `pa`, `ps` or `--`, in any case.
 pub(super) fn parse_move<'a, E: NomError<&'a str>>(input: &'a str) -> IResult<&'a str, Move, E> {
-    let pass = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps"), tag("--")));
+    // Most texts that are tried here are boards, and one letter rules them out far sooner.
+    let words = alt((tag_no_case("pass"), tag_no_case("pa"), tag_no_case("ps")));
+    let pass = alt((preceded(peek(one_of("pP")), words), tag("--")));
     alt((parse_square.map(Move::Place), value(Move::Pass, pass))).parse(input)
 }
 
