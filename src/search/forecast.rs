@@ -3,7 +3,7 @@
 //! Any move above the threshold will do, but their proofs differ greatly in size. The ranker
 //! guesses that size from the move alone. Where a proof is long, it pays to sketch it first, by
 //! playing every reply and the answers that the solver itself would try. Costs are in the ranker's
-//! units, and grow with the logarithm of the size.
+//! units, and grow with the logarithm of the size. Random probes of a proof give no smaller tree.
 //!
 //! To order moves by the size of their proofs is an idea of Michele Borassi's Othello Sensei.
 

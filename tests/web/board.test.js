@@ -145,6 +145,17 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     assert.equal(await shownBoard(friend), board);
   });
 
+  it("keeps a game's comments over a reload, and says what a notation leaves out", async (test) => {
+    const annotated = "(;GM[2];B[f5](;W[d6]C[<b>Usual</b>.])(;W[f6]BM[1]C[Diagonal.]))";
+    const page = await open(test, annotated);
+    await seesBoard(page, "f5d6");
+    await page.reload();
+    await sees(page, "#tags dd", "<b>Usual</b>.");
+    assert.equal(await exported(page, "sgf"), outflank(["convert", "--to", "sgf"], annotated).trim());
+    assert.equal(await exported(page, "transcript"), "f5d6");
+    await sees(page, "#left-out", /variations, comments and marks/);
+  });
+
   it("reviews a game, jumps to a mistake, and judges another try", async (test) => {
     const page = await open(test, WIPE_OUT);
     await page.click("#review");

@@ -1,7 +1,8 @@
 //! The leaf cache: a small transposition table for the solver's ranked tier.
 //!
 //! Each thread has its own, so it needs no locks, and a new entry always replaces the old.
-//! Okuhara's Edax-AVX, Egaroucid and Neural Reversi all keep one.
+//! Okuhara's Edax-AVX, Egaroucid and Neural Reversi all keep one. A larger cache, or keys that
+//! match recoloured boards, save only about what they cost.
 
 use std::hint::select_unpredictable;
 use std::io;

@@ -1,7 +1,8 @@
 //! The solver for 3 to 5 empties. Ranking would cost more than it saves, so parity orders moves.
 //!
 //! Parity ordering tries first the moves in a region with an odd number of empties, where the mover
-//! can expect the last move too. The regions are the four quadrants.
+//! can expect the last move too. The regions are the four quadrants. At 4 empties and fewer, a cut
+//! by stable discs saves only about what it costs.
 
 use std::hint::select_unpredictable;
 
