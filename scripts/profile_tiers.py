@@ -72,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         samples, outflank = Path(folder) / "samples", BUILD / "release" / "outflank"
         record: list[str | Path] = ["perf", "record", "-e", "cpu-clock", "-o", samples, outflank]
-        log = run([*record, *arguments], log="outflank::search::tally=info").stderr
+        log = run([*record, *arguments], log="outflank::search::worker=info").stderr
         seconds = seconds_by_tier(samples)
     nodes: collections.Counter[str | None] = collections.Counter()
     for part, count in re.findall(r"(\w+): (\d+) nodes$", log, re.MULTILINE):
