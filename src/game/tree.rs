@@ -48,6 +48,21 @@ impl Mark {
     pub const INTERESTING: Mark = Mark(5);
     /// `?!`
     pub const DOUBTFUL: Mark = Mark(6);
+
+    /// The marks that people write as signs. The longer spellings come first, for a parser's sake.
+    pub(crate) const SIGNS: [(&str, Mark); 6] = [
+        ("!!", Mark::VERY_GOOD),
+        ("??", Mark::VERY_POOR),
+        ("!?", Mark::INTERESTING),
+        ("?!", Mark::DOUBTFUL),
+        ("!", Mark::GOOD),
+        ("?", Mark::POOR),
+    ];
+
+    /// How people write it, if it is a verdict on a move.
+    pub(crate) fn sign(self) -> Option<&'static str> {
+        Mark::SIGNS.iter().find(|&&(_, mark)| mark == self).map(|&(sign, _)| sign)
+    }
 }
 
 /// What is said about a move, or at the root about the start position.
@@ -181,6 +196,19 @@ impl Tree {
         node
     }
 
+    /// Adds one move as a new line, even if the tree has it already. It implies no pass.
+    pub(crate) fn add(&mut self, node: NodeId, turn: Move) -> Result<NodeId, IllegalMove> {
+        let mut step = Game::new(self[node].position);
+        step.play(turn)?;
+        Ok(self.append(node, &step, 0))
+    }
+
+    /// Puts a node's children in another order. Those that are not named are cut off.
+    pub(crate) fn set_children(&mut self, node: NodeId, children: SmallVec<[NodeId; 2]>) {
+        debug_assert!(children.iter().all(|child| self[node].children.contains(child)));
+        self.0[node].children = children;
+    }
+
     /// Makes the line through a node the main one.
     pub fn promote(&mut self, node: NodeId) {
         for node in self.backward(node).collect::<Vec<_>>() {
@@ -213,6 +241,11 @@ impl Tree {
     /// Whether the tree has given out this number, even to a node that was removed since.
     pub fn contains(&self, node: NodeId) -> bool {
         node < self.0.len()
+    }
+
+    /// How many numbers the tree has given out.
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     /// The node before this one. The root is its own parent.
@@ -257,8 +290,13 @@ impl Tree {
 
     /// Every node, each before its children, and each line before its later alternatives.
     pub fn in_order(&self) -> Vec<NodeId> {
-        let mut nodes = vec![ROOT];
-        self.walk(ROOT, &mut |step, node| {
+        self.in_order_from(ROOT)
+    }
+
+    /// A node and all that follow it, in the same order.
+    pub(crate) fn in_order_from(&self, first: NodeId) -> Vec<NodeId> {
+        let mut nodes = vec![first];
+        self.walk(first, &mut |step, node| {
             nodes.extend(matches!(step, Branching::Move(_)).then_some(node))
         });
         nodes

@@ -73,9 +73,8 @@ fn copy(tree: &Tree, node: NodeId, image: &mut Tree, place: NodeId, symmetry: Sy
         .iter_mut()
         .for_each(|(key, value)| sgf::move_points(key, value, symmetry));
     for (turn, child) in tree.continuations(node) {
-        let mut step = Game::new(image[place].position);
-        step.play(moved(turn, symmetry)).expect("the rules are the same in every image");
-        let next = image.append(place, &step, 0);
+        let next = image.add(place, moved(turn, symmetry));
+        let next = next.expect("the rules are the same in every image");
         copy(tree, child, image, next, symmetry);
     }
 }

@@ -5,11 +5,14 @@ use serde::Deserialize;
 use super::question::Finding;
 use super::state::{Mode, Study, Text};
 use crate::board::{Move, Position, Side};
-use crate::game::tree::{NodeId, ROOT};
+use crate::game::tree::{Mark, NodeId, ROOT};
 use crate::game::{BALANCED_OPENINGS, Game};
 use crate::notation::{Record, colour};
 use crate::player::Level;
 use crate::review::{Loss, next_wrapping};
+
+/// The most characters in a comment that is typed. Every request carries the whole game.
+const MAX_COMMENT_LENGTH: usize = 20_000;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -33,6 +36,24 @@ pub(super) enum Command {
     Promote,
     /// Removes the last move on the board, and all that follows it.
     Delete,
+    /// Replaces the comment on a move, or at the root on the game. `is_sequel` says that the user
+    /// is still typing the same text, which is then undone as one.
+    Comment {
+        node: NodeId,
+        text: String,
+        is_sequel: bool,
+    },
+    /// Gives the last move on the board a mark such as `?` in place of any other, or takes it away
+    /// if the move has it already.
+    Mark {
+        mark: Sign,
+    },
+    /// Replaces the position of a game that has no moves.
+    SetUp {
+        position: Text<Position>,
+    },
+    Undo,
+    Redo,
     /// Has the engine judge the main line.
     Review,
     /// Asks for a better move than the last one on the board, or else than the next mistake.
@@ -50,6 +71,20 @@ pub(super) enum Command {
     Learn {
         finding: Finding,
     },
+}
+
+/// A mark as people write it, such as `?!`.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Sign(Mark);
+
+impl TryFrom<String> for Sign {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Sign, &'static str> {
+        let found = Mark::SIGNS.iter().find(|(sign, _)| *sign == text);
+        found.map(|&(_, mark)| Sign(mark)).ok_or("there is no such mark")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -78,8 +113,36 @@ pub(super) enum Beginning {
 impl Command {
     /// The error is a sentence for the user.
     pub fn apply(self, study: &mut Study) -> Result<(), String> {
+        let mut history = std::mem::take(&mut study.history);
+        let is_sequel =
+            matches!(self, Command::Learn { .. } | Command::Comment { is_sequel: true, .. });
         match self {
-            Command::Show => {}
+            Command::Challenge { person, level, from, seed } => {
+                *study = challenge(study, person, level, from, seed)?;
+                return Ok(());
+            }
+            Command::Undo | Command::Redo => {
+                leave_retry(study);
+                let is_undo = matches!(self, Command::Undo);
+                if is_undo { history.undo(study)? } else { history.redo(study)? }
+            }
+            _ => {
+                let before = study.clone();
+                self.change(study)?;
+                history.record(before, study, is_sequel);
+            }
+        }
+        study.history = history;
+        if study.mode == Mode::Reviewing && study.unreviewed().is_empty() {
+            study.mode = Mode::Analysing;
+        }
+        Ok(())
+    }
+
+    fn change(self, study: &mut Study) -> Result<(), String> {
+        match self {
+            // The last three are not recorded in the history, so `apply` has done them.
+            Command::Show | Command::Challenge { .. } | Command::Undo | Command::Redo => {}
             Command::Play { r#move: Text(turn) } => play_by_hand(study, turn)?,
             Command::PlayLine { moves } => {
                 leave_exercise(study);
@@ -87,7 +150,9 @@ impl Command {
                     play(study, turn)?;
                 }
             }
-            Command::Goto { node } if !study.tree.contains(node) => {
+            Command::Goto { node } | Command::Comment { node, .. }
+                if !study.tree.contains(node) =>
+            {
                 return Err("There is no such move.".to_owned());
             }
             Command::Goto { node } => go(study, node),
@@ -99,11 +164,12 @@ impl Command {
             Command::Step { to } => go(study, destination(study, to)),
             Command::Promote => study.promote(),
             Command::Delete => {
-                let node = study.last_choice(study.current);
-                study.tree.remove(node);
-                study.current = study.tree.parent(node);
+                study.remove(study.last_choice(study.current));
                 leave_retry(study);
             }
+            Command::Comment { node, text, .. } => comment(study, node, text)?,
+            Command::Mark { mark: Sign(mark) } => toggle_mark(study, mark)?,
+            Command::SetUp { position: Text(position) } => study.set_up(position)?,
             Command::Review => study.mode = Mode::Reviewing,
             Command::Retry => retry(study, move_to_retry(study))?,
             Command::Analyse => {
@@ -112,21 +178,32 @@ impl Command {
                 }
                 study.mode = Mode::Analysing;
             }
-            Command::Challenge { person, level, from, seed } => {
-                *study = challenge(study, person, level, from, seed)?
-            }
             Command::TakeBack => {
-                let node = own_last_move(study).ok_or("You have made no move to take back.")?;
-                study.tree.remove(node);
-                study.current = study.tree.parent(node);
+                study.remove(own_last_move(study).ok_or("You have made no move to take back.")?)
             }
             Command::Learn { finding } => learn(study, finding)?,
         }
-        if study.mode == Mode::Reviewing && study.unreviewed().is_empty() {
-            study.mode = Mode::Analysing;
-        }
         Ok(())
     }
+}
+
+fn comment(study: &mut Study, node: NodeId, text: String) -> Result<(), String> {
+    let comment = &mut study.tree.annotation_mut(node).comment;
+    // A longer comment from a file can still be shortened.
+    if text.chars().count() > MAX_COMMENT_LENGTH.max(comment.chars().count()) {
+        return Err(format!("A comment may have up to {MAX_COMMENT_LENGTH} characters."));
+    }
+    *comment = text;
+    Ok(())
+}
+
+fn toggle_mark(study: &mut Study, mark: Mark) -> Result<(), String> {
+    let node = Some(study.last_choice(study.current)).filter(|&node| node != ROOT);
+    let marks = &mut study.tree.annotation_mut(node.ok_or("There is no move to mark.")?).marks;
+    let had_it = marks.contains(&mark);
+    marks.retain(|other| other.sign().is_none());
+    marks.extend((!had_it).then_some(mark));
+    Ok(())
 }
 
 fn pass_if_forced(study: &mut Study) {

@@ -24,6 +24,7 @@
 //! ```
 
 mod command;
+mod history;
 mod question;
 mod saved;
 mod state;

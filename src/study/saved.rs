@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::state::{Judgement, MAX_MOVES, Mode, Study, Text, json};
-use crate::board::{Move, Position, Side};
-use crate::game::Game;
+use super::state::{History, Judgement, MAX_MOVES, Mode, Study, Text, json};
+use crate::board::{Position, Side};
 use crate::game::tree::{Annotation, Branching, Mark, NodeId, ROOT, Tree};
 use crate::notation::{Ending, Metadata, Outcome, PerfectPlay, Record, TimeControl};
 use crate::util::edited::quotation;
@@ -32,6 +31,56 @@ struct Saved {
     may_be_damaged: bool,
     mode: Mode,
     judgements: Vec<Judgement>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    goes_past_result: bool,
+    #[serde(default, skip_serializing_if = "History::is_empty")]
+    history: History,
+}
+
+/// All that follows a node, with the annotations and verdicts of that node too. The node has the
+/// number 0, and the others are numbered in the order of `moves`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Lines {
+    /// With every pass, and with each line in parentheses where there are several.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    moves: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    annotations: Vec<SavedAnnotation>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    judgements: Vec<Judgement>,
+}
+
+impl Lines {
+    pub fn of(study: &Study, first: NodeId) -> Lines {
+        let order = study.tree.in_order_from(first);
+        let annotations = order.iter().map(|&node| &study.tree[node].annotation).enumerate();
+        let mut unsaved = study.judgements.clone();
+        Lines {
+            moves: lines_text(&study.tree, first),
+            annotations: annotations
+                .filter(|(_, annotation)| !annotation.is_empty())
+                .map(|(number, annotation)| SavedAnnotation::of(number, annotation.clone()))
+                .collect(),
+            judgements: order.iter().filter_map(|&it| unsaved.remove(&study.step(it)?)).collect(),
+        }
+    }
+
+    /// Adds the lines after `first`, which must be the tree's newest node.
+    pub fn add_to(self, study: &mut Study, first: NodeId) -> Result<(), String> {
+        parse_lines(&mut study.tree, first, &self.moves)?;
+        for annotation in self.annotations {
+            let node = first.saturating_add(annotation.node);
+            if !study.tree.contains(node) {
+                return Err(damaged(POINTS_PAST));
+            }
+            *study.tree.annotation_mut(node) = annotation.into();
+        }
+        for judgement in self.judgements {
+            study.judgements.entry(judgement.subject()).or_insert(judgement);
+        }
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]
@@ -42,7 +91,7 @@ struct Versioned {
 /// What is said about one node. Whatever is empty is left out.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct SavedAnnotation {
+pub(super) struct SavedAnnotation {
     node: NodeId,
     #[serde(skip_serializing_if = "String::is_empty")]
     comment: String,
@@ -59,18 +108,19 @@ struct SavedAnnotation {
 }
 
 impl SavedAnnotation {
-    fn of(node: NodeId, annotation: Annotation) -> SavedAnnotation {
+    pub fn of(node: NodeId, annotation: Annotation) -> SavedAnnotation {
         let Annotation { comment, introduction, marks, evaluation, time, properties } = annotation;
         let marks = marks.into_iter().map(|mark| mark.0).collect();
         SavedAnnotation { node, comment, introduction, marks, evaluation, time, properties }
     }
+}
 
-    fn restore(self, tree: &mut Tree) {
-        let SavedAnnotation { node, comment, introduction, marks, evaluation, time, properties } =
-            self;
+impl From<SavedAnnotation> for Annotation {
+    fn from(saved: SavedAnnotation) -> Annotation {
+        let SavedAnnotation { comment, introduction, marks, evaluation, time, properties, .. } =
+            saved;
         let marks = marks.into_iter().map(Mark).collect();
-        *tree.annotation_mut(node) =
-            Annotation { comment, introduction, marks, evaluation, time, properties };
+        Annotation { comment, introduction, marks, evaluation, time, properties }
     }
 }
 
@@ -94,30 +144,33 @@ struct Tags {
 pub(super) fn save(study: &Study) -> String {
     let order = study.tree.in_order();
     let renumbered = |node| order.iter().position(|&it| it == node).unwrap_or(ROOT);
-    let annotations = order.iter().map(|&node| &study.tree[node].annotation).enumerate();
-    let mut unsaved = study.judgements.clone();
+    let Lines { moves: lines, annotations, judgements } = Lines::of(study, ROOT);
     json(&Saved {
         version: VERSION,
         start: Text(study.source.game.start()),
-        source: lines_text(&Tree::of(&study.source.game)),
+        source: lines_text(&Tree::of(&study.source.game), ROOT),
         tags: Tags::of(&study.source.metadata),
-        lines: lines_text(&study.tree),
+        lines,
         current: renumbered(study.current),
-        annotations: annotations
-            .filter(|(_, annotation)| !annotation.is_empty())
-            .map(|(number, annotation)| SavedAnnotation::of(number, annotation.clone()))
-            .collect(),
+        annotations,
         may_be_damaged: study.source.may_be_damaged,
         mode: match study.mode {
             Mode::Retrying { mistake } => Mode::Retrying { mistake: renumbered(mistake) },
             other => other,
         },
-        judgements: order.iter().filter_map(|&node| unsaved.remove(&study.step(node)?)).collect(),
+        judgements,
+        goes_past_result: study.goes_past_result,
+        history: study.history.clone(),
     })
 }
 
+const POINTS_PAST: &str = "it points past its moves";
+
+fn damaged(why: &str) -> String {
+    format!("The saved game is damaged: {}", quotation(why))
+}
+
 pub(super) fn load(text: &str) -> Result<Study, String> {
-    let damaged = |why: &str| format!("The saved game is damaged: {}", quotation(why));
     let unreadable = |error: serde_json::Error| damaged(&error.to_string());
     let Versioned { version } = serde_json::from_str(text).map_err(unreadable)?;
     if !(1..=VERSION).contains(&version) {
@@ -135,21 +188,20 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
         may_be_damaged,
         mode,
         judgements,
+        goes_past_result,
+        history,
         ..
     } = serde_json::from_str(text).map_err(unreadable)?;
-    let parse = |moves: &str| match parse_lines(start, moves) {
-        Some(tree) if tree.contains(MAX_MOVES + 1) => {
-            Err(format!("A game may have up to {MAX_MOVES} moves in all its lines."))
-        }
-        tree => tree.ok_or_else(|| damaged("a move is illegal")),
-    };
-    let (source, mut tree) = (parse(&source)?, parse(&lines)?);
-    let source = source.game(source.end(ROOT));
+    let mut study = Study { current, mode, goes_past_result, history, ..Study::of(start.into()) };
+    let mut opened = study.tree.clone();
+    parse_lines(&mut opened, ROOT, &source)?;
+    let source = opened.game(opened.end(ROOT));
+    Lines { moves: lines, annotations, judgements }.add_to(&mut study, ROOT)?;
+    let tree = &mut study.tree;
     let mistake = if let Mode::Retrying { mistake } = mode { mistake } else { ROOT };
-    if !annotations.iter().map(|it| it.node).chain([current, mistake]).all(|it| tree.contains(it)) {
-        return Err(damaged("it points past its moves"));
+    if !tree.contains(current.max(mistake)) {
+        return Err(damaged(POINTS_PAST));
     }
-    annotations.into_iter().for_each(|annotation| annotation.restore(&mut tree));
     let mut node = ROOT;
     for (&turn, &(evaluation, time)) in source.moves().iter().zip(&tags.notes) {
         let Some((_, next)) = tree.continuations(node).find(|it| it.0 == turn) else { break };
@@ -161,19 +213,13 @@ pub(super) fn load(text: &str) -> Result<Study, String> {
     for (_, comment) in metadata.tags.extract_if(.., |(key, _)| version == 1 && key == "C") {
         tree.annotation_mut(ROOT).add_comment(&comment);
     }
-    Ok(Study {
-        source: Record { metadata, may_be_damaged, ..source.into() },
-        tree,
-        current,
-        mode,
-        judgements: judgements.into_iter().map(|it| (it.subject(), it)).collect(),
-    })
+    Ok(Study { source: Record { metadata, may_be_damaged, ..source.into() }, ..study })
 }
 
-/// The moves of a tree, with every pass, and with each line in parentheses where there are several.
-fn lines_text(tree: &Tree) -> String {
+/// The moves after a node, as [`Lines`] has them.
+fn lines_text(tree: &Tree, first: NodeId) -> String {
     let mut words = Vec::new();
-    tree.walk(ROOT, &mut |step, _| {
+    tree.walk(first, &mut |step, _| {
         words.push(match step {
             Branching::Move(turn) => turn.to_string(),
             Branching::Fork => "(".to_owned(),
@@ -183,22 +229,24 @@ fn lines_text(tree: &Tree) -> String {
     words.join(" ")
 }
 
-/// The tree that [`lines_text`] wrote, unless a word is no legal move. It stops past [`MAX_MOVES`].
-fn parse_lines(start: Position, words: &str) -> Option<Tree> {
-    let (mut tree, mut node, mut forks) = (Tree::of(&Game::new(start)), ROOT, Vec::new());
+/// Adds the moves that [`lines_text`] wrote after `first`, which is the tree's newest node.
+fn parse_lines(tree: &mut Tree, first: NodeId, words: &str) -> Result<(), String> {
+    let (mut node, mut forks) = (first, Vec::new());
     for word in words.split_whitespace() {
-        match word {
-            _ if tree.contains(MAX_MOVES + 1) => break,
-            "(" => forks.push(node),
-            ")" => node = forks.pop()?,
-            _ => {
-                let mut step = Game::new(tree[node].position);
-                step.play(word.parse::<Move>().ok()?).ok()?;
-                node = tree.append(node, &step, 0);
+        let next = match word {
+            "(" => {
+                forks.push(node);
+                continue;
             }
+            ")" => forks.pop(),
+            _ => word.parse().ok().and_then(|turn| tree.add(node, turn).ok()),
+        };
+        node = next.ok_or_else(|| damaged("a move is illegal"))?;
+        if node - first > MAX_MOVES {
+            return Err(format!("A game may have up to {MAX_MOVES} moves in all its lines."));
         }
     }
-    Some(tree)
+    Ok(())
 }
 
 impl Tags {

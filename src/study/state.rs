@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::board::{Move, Position, Side};
 use crate::eval::Score;
@@ -13,7 +14,7 @@ use crate::game::tree::{NodeId, ROOT, Tree};
 use crate::game::{Game, IllegalMove};
 use crate::notation::{Format, Record};
 use crate::player::Level;
-use crate::review::ReviewedMove;
+use crate::review::{Heading, ReviewedMove};
 use crate::search::{Certainty, Line};
 
 /// The most moves in all the lines of a game.
@@ -40,6 +41,7 @@ pub(super) enum Mode {
 
 /// A game with its lines, and a place in it. The analysis board and the terminal game both keep
 /// one.
+#[derive(Clone)]
 pub(crate) struct Study {
     /// The game as it was opened. Its result holds for as long as it is the main line.
     pub source: Record,
@@ -49,6 +51,23 @@ pub(crate) struct Study {
     pub(super) mode: Mode,
     /// By position and move, so that they hold however the lines are rearranged.
     pub(super) judgements: HashMap<(Position, Move), Judgement>,
+    /// Whether the user has made the moves after a recorded result a part of the main line.
+    pub(super) goes_past_result: bool,
+    pub(super) history: History,
+}
+
+/// The edits that can be undone and redone, the next one last. They are parsed only when `history`
+/// applies them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    pub undo: Vec<Box<RawValue>>,
+    pub redo: Vec<Box<RawValue>>,
+}
+
+impl History {
+    pub fn is_empty(&self) -> bool {
+        self.undo.is_empty() && self.redo.is_empty()
+    }
 }
 
 /// A game as the text of a notation, with a sentence on what that leaves out.
@@ -74,6 +93,8 @@ impl Study {
             source,
             mode: Mode::Analysing,
             judgements: HashMap::new(),
+            goes_past_result: false,
+            history: History::default(),
         }
     }
 
@@ -96,20 +117,53 @@ impl Study {
     /// part of the game.
     pub fn main_end(&self) -> NodeId {
         let is_decided = |&end: &NodeId| end != ROOT && self.source.metadata.result.is_some();
-        self.source_end().filter(is_decided).unwrap_or_else(|| self.tree.end(ROOT))
+        let recorded_end = self.source_end().filter(|_| !self.goes_past_result);
+        recorded_end.filter(is_decided).unwrap_or_else(|| self.tree.end(ROOT))
     }
 
     /// Makes the line on the board the main one, even where it goes on after a recorded result.
     pub fn promote(&mut self) {
         self.tree.promote(self.current);
         if self.current != ROOT && self.main_line().all(|node| node != self.current) {
-            self.source = self.source.with_game(&self.tree.game(self.current));
+            self.goes_past_result = true;
         }
+    }
+
+    /// Removes a node and all that follows it, and goes to the one before.
+    pub(super) fn remove(&mut self, node: NodeId) {
+        self.tree.remove(node);
+        self.current = self.tree.parent(node);
+        self.goes_past_result &= self.source_end() != Some(self.tree.end(ROOT));
+    }
+
+    /// Gives a game without moves another start.
+    pub(super) fn set_up(&mut self, start: Position) -> Result<(), String> {
+        if !self.tree[ROOT].children.is_empty() || !self.source.game.moves().is_empty() {
+            return Err("Only a board without moves can be set up.".to_owned());
+        }
+        let annotation = std::mem::take(self.tree.annotation_mut(ROOT));
+        self.source.game = Game::new(start);
+        self.tree = Tree::of(&self.source.game);
+        *self.tree.annotation_mut(ROOT) = annotation;
+        Ok(())
+    }
+
+    /// A sentence with the recorded result, while that is not the result of the main line.
+    pub(super) fn displaced_result(&self) -> Option<String> {
+        self.source.metadata.result.filter(|_| self.source_end() != Some(self.main_end()))?;
+        let result = Heading::of(&self.source).result;
+        Some(format!("The game as it was played has the recorded result: {result}."))
     }
 
     /// The whole tree, or for a notation that holds one position, the position on the board.
     pub fn export(&self, format: Format) -> Result<Export, String> {
         let (mut record, mut tree) = (self.record(), self.tree.clone());
+        // No notation has a result for a variation, so it is a comment where that game ends.
+        if let Some(result) = self.displaced_result() {
+            let follow = |node, &turn| Some(tree.continuations(node).find(|it| it.0 == turn)?.1);
+            let end = self.source.game.moves().iter().try_fold(ROOT, follow);
+            tree.annotation_mut(end.unwrap_or(ROOT)).add_comment(&result);
+        }
         tree.end_main_line_at(self.main_end());
         record.set_tree(tree);
         let record = if format.is_for_a_position() { self.position().into() } else { record };

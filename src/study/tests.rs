@@ -175,6 +175,130 @@ fn moves_after_a_resignation_are_a_variation_until_they_are_promoted() {
 }
 
 #[test]
+fn a_recorded_result_is_shown_and_exported_whichever_line_is_the_main_one() {
+    let sentence = "The game as it was played has the recorded result: White won by resignation.";
+    for (steps_back, turn) in [(0, "d3"), (2, "f6")] {
+        let mut page = Page::open("(;GM[2]RE[W+R];B[f5];W[d6];B[c3])");
+        (0..steps_back).for_each(|_| _ = page.step("back"));
+        assert_eq!(page.play(turn).act("promote").0["heading"]["explanation"], sentence);
+        let sgf = page.export("sgf");
+        assert!(sgf.contains(&format!("B[c3]C[{sentence}]")) && !sgf.contains("RE["), "{sgf}");
+        assert_eq!(page.act("delete").0["heading"]["result"], "White won by resignation");
+        assert_eq!(page.step("end").play("d3").export("transcript"), "f5d6c3");
+    }
+}
+
+/// The saved game less the place in it and its history.
+fn contents(page: &Page) -> Value {
+    let mut saved: Value = serde_json::from_str(page.0["saved"].as_str().unwrap()).unwrap();
+    saved.as_object_mut().unwrap().retain(|key, _| key != "history" && key != "current");
+    saved
+}
+
+#[test]
+fn random_edits_are_undone_and_redone_one_by_one() {
+    let mut random = seeded(43);
+    let resigned = "(;GM[2]RE[W+R];B[f5](;W[d6]C[Usual.])(;W[f6]BM[1];B[e6])(;W[f6]))";
+    for start in [BEFORE_A_PASS, ENDING, resigned] {
+        let mut page = Page::open(start);
+        let (mut states, mut at) = (vec![contents(&page)], 0_usize);
+        for count in 0..400 {
+            let turn = page.0["legal"].as_array().unwrap().choose(&mut random).cloned();
+            let to = ["back", "back", "next_line", "end"].choose(&mut random).unwrap();
+            let mark = ["?", "!!"].choose(&mut random).unwrap();
+            let command = match (random.random_range(0..16), turn) {
+                (0..4, Some(turn)) => json!({"type": "play", "move": turn}),
+                (4, _) => json!({"type": "promote"}),
+                (5, _) => json!({"type": "delete"}),
+                (6, _) if !page.0["last"].is_null() => json!({"type": "mark", "mark": mark}),
+                (7, _) => {
+                    let (node, text) = (&page.0["current"], count.to_string());
+                    json!({"type": "comment", "node": node, "text": text, "is_sequel": false})
+                }
+                (8..11, _) => json!({"type": "undo"}),
+                (11..13, _) => json!({"type": "redo"}),
+                _ => json!({"type": "step", "to": to}),
+            };
+            let now = contents(page.send(command.clone()));
+            match command["type"].as_str().unwrap() {
+                "undo" => at = at.saturating_sub(1),
+                "redo" => at = (at + 1).min(states.len() - 1),
+                _ if now == states[at] => {}
+                _ => {
+                    at += 1;
+                    states.splice(at.., [now.clone()]);
+                }
+            }
+            assert_eq!(now, states[at], "{command}");
+            assert_eq!(page.0["can_undo"], at > 0);
+            assert_eq!(page.0["can_redo"], at + 1 < states.len());
+        }
+        assert!(at > 20, "{at}");
+        states[..at].iter().rev().for_each(|it| assert_eq!(&contents(page.act("undo")), it));
+        states[1..].iter().for_each(|it| assert_eq!(&contents(page.act("redo")), it));
+    }
+}
+
+#[test]
+fn undo_goes_to_the_edit_and_brings_back_the_review_of_deleted_moves() {
+    let mut page = Page::open(&badly_played_ending().to_string());
+    page.act("review").let_engine_work(&mut engine(), usize::MAX).step("start").step("forward");
+    let (review, line) = (page.0["review"].clone(), page.0["line"].clone());
+    assert_eq!(page.act("delete").0["rows"], json!([]));
+    assert_eq!((&page.act("undo").0["review"].clone(), &page.0["line"]), (&review, &line));
+    assert_eq!(page.step("end").act("redo").act("undo").0["line"], line);
+}
+
+#[test]
+fn a_typed_comment_and_a_move_with_its_reply_are_each_undone_as_one() {
+    let mut page = Page::open("f5");
+    for (text, is_sequel) in [("Old", false), ("N", false), ("Ne", true), ("New", true)] {
+        page.send(json!({"type": "comment", "node": 1, "text": text, "is_sequel": is_sequel}));
+    }
+    assert!(page.act("undo").export("sgf").contains("C[Old]"));
+    assert!(page.act("redo").export("sgf").contains("C[New]"));
+
+    page.send(json!({"type": "challenge", "person": "X", "level": "1", "from": "here", "seed": 1}));
+    let mut engine = engine();
+    assert_eq!(page.let_engine_work(&mut engine, 1).0["can_undo"], false);
+    let (before, turn) = (page.lines(), page.0["legal"][0].clone());
+    let after = page.play(turn.as_str().unwrap()).let_engine_work(&mut engine, 1).lines();
+    assert_eq!((page.act("undo").lines(), page.act("redo").lines()), (before, after));
+}
+
+#[test]
+fn a_board_that_is_set_up_is_undone_and_a_game_cannot_be_set_up() {
+    let mut page = Page(json!({}));
+    let start = page.act("show").0["position"].clone();
+    let set_up = json!({"type": "set_up", "position": ENDING});
+    assert_eq!(page.send(set_up.clone()).0["position"], ENDING);
+    assert_eq!(page.act("undo").0["position"], start);
+    assert_eq!(page.act("redo").0["position"], ENDING);
+    assert_eq!(Page::open("f5").reply(set_up)["type"], "error");
+}
+
+#[test]
+fn the_history_grows_by_a_few_bytes_an_edit_in_a_large_tree_and_has_an_end() {
+    let (mut random, mut study) = (seeded(44), Study::default());
+    while study.tree.len() < 1000 {
+        let from = random.random_range(0..study.tree.len());
+        let moves: Vec<_> = study.tree[from].position.legal_moves().collect();
+        _ = moves.choose(&mut random).map(|&turn| study.tree.play(from, turn));
+    }
+    let size = |study: &Study| json(&study.history).len();
+    let mut apply = |command: Value| {
+        let before = size(&study);
+        serde_json::from_value::<Command>(command).unwrap().apply(&mut study).unwrap();
+        (size(&study).saturating_sub(before), study.history.undo.len())
+    };
+    apply(json!({"type": "goto", "node": 999}));
+    assert!((1..600).contains(&apply(json!({"type": "promote"})).0));
+    let edits: Vec<_> = (0..510).map(|_| apply(json!({"type": "mark", "mark": "?"}))).collect();
+    assert!(edits.iter().all(|&(bytes, _)| bytes < 100));
+    assert_eq!(edits.last().unwrap().1, 500);
+}
+
+#[test]
 fn signs_in_a_side_line_are_no_fault_and_a_changed_board_is() {
     assert_eq!(opened("[Event \"?\"]\n\n1. f5 d6 (1... f6 +-) *")["notices"], json!([]));
     let notices = opened("(;GM[2];B[f5](;W[d6])(;AB[a1];W[f6]))")["notices"].to_string();

@@ -42,6 +42,8 @@ pub(crate) struct View {
     review: Option<Review>,
     /// Whether a review would have anything to judge.
     needs_review: bool,
+    can_undo: bool,
+    can_redo: bool,
     activity: Activity,
     agenda: Agenda,
     /// The moves up to the board, as a transcript.
@@ -85,10 +87,13 @@ impl View {
         let last = study.last_choice(study.current);
         let verdicts: Option<Vec<ReviewedMove>> =
             study.main_line().map(|node| study.judged(node)).collect();
+        let heading = Heading::of(&record);
+        let explanations = [heading.explanation.clone(), study.displaced_result()];
+        let explanation = explanations.into_iter().flatten().reduce(|one, two| one + " " + &two);
         View {
             saved,
             title: title(&record),
-            heading: Heading::of(&record),
+            heading: Heading { explanation, ..heading },
             position: Text(position),
             board: board_string(&position),
             side: position.side_to_move(),
@@ -105,6 +110,8 @@ impl View {
                 .filter(|it| is_open && !it.is_empty())
                 .map(|it| Review::new(&record, it, 0)),
             needs_review: !study.unreviewed().is_empty(),
+            can_undo: !study.history.undo.is_empty(),
+            can_redo: !study.history.redo.is_empty(),
             activity: Activity::of(study),
             agenda: Agenda::of(study),
             line: study.game().to_string(),

@@ -22,16 +22,6 @@ use crate::notation::transcript::{self, Sequel};
 /// and a property of SGF. Any other command stays in the text of its comment.
 pub(super) const COMMANDS: [&str; 3] = ["%eval ", "%emt ", "%sgf "];
 
-/// The longer spellings come first.
-const MARKS: [(&str, Mark); 6] = [
-    ("!!", Mark::VERY_GOOD),
-    ("??", Mark::VERY_POOR),
-    ("!?", Mark::INTERESTING),
-    ("?!", Mark::DOUBTFUL),
-    ("!", Mark::GOOD),
-    ("?", Mark::POOR),
-];
-
 #[derive(Clone, Copy)]
 enum Token<'a> {
     /// Blanks, commas, and the later dots of `4. ... e3`.
@@ -71,7 +61,8 @@ fn token(input: &str) -> Parsed<'_, Token<'_>> {
 }
 
 fn mark(input: &str) -> Parsed<'_, Mark> {
-    let found = MARKS.iter().find_map(|&(sign, mark)| Some((input.strip_prefix(sign)?, mark)));
+    let found =
+        Mark::SIGNS.iter().find_map(|&(sign, mark)| Some((input.strip_prefix(sign)?, mark)));
     found.ok_or(nom::Err::Error(()))
 }
 

@@ -5,7 +5,7 @@
 /** @import { Act } from "./view.js" */
 import { offers } from "./activity.js";
 import { onSubmit, openDialog } from "./dialogs.js";
-import { clearNotices, complain, notify } from "./notices.js";
+import { complain, notify } from "./notices.js";
 import { SQUARES } from "./shared/board.js";
 import { byId, html, isShortcut } from "./shared/dom.js";
 import { playIfLegal } from "./view.js";
@@ -34,10 +34,7 @@ export function connectControls(session, act) {
   const step = (to) => () => act({ type: "step", to });
   /** @type {(id: keyof ReturnType<typeof offers>, command: Command) => (view: View) => Command | undefined} */
   const ifOffered = (id, command) => (view) => (offers(view)[id] ? command : undefined);
-  const undo = () => {
-    clearNotices();
-    session.undoDeletion().catch(complain);
-  };
+  const undo = () => act({ type: "undo" });
 
   /** @type {Record<string, () => void>} */
   const buttons = {
@@ -70,6 +67,7 @@ export function connectControls(session, act) {
     delete: buttons.delete,
     backspace: buttons.delete,
     z: undo,
+    y: () => act({ type: "redo" }),
     r: buttons.review,
     m: buttons.mistake,
     t: buttons.retry,

@@ -16,10 +16,13 @@ export type Step = "start" | "back" | "forward" | "end" | "previous_line" | "nex
 export type Beginning = "start" | "opening" | "here";
 
 export type Command =
-  | { type: "show" | "promote" | "delete" | "review" | "retry" | "analyse" | "take_back" }
+  | { type: "show" | "promote" | "delete" | "review" | "retry" | "analyse" | "take_back" | "undo" | "redo" }
   | { type: "play"; move: Move }
   | { type: "play_line"; moves: Move[] }
   | { type: "goto"; node: NodeId }
+  | { type: "comment"; node: NodeId; text: string; is_sequel: boolean }
+  | { type: "mark"; mark: string }
+  | { type: "set_up"; position: string }
   | { type: "step"; to: Step }
   | { type: "challenge"; person: Side; level: string; from: Beginning; seed: number }
   | { type: "learn"; finding: Finding };
@@ -79,6 +82,8 @@ export interface View {
   rows: Row[];
   review: Review | null;
   needs_review: boolean;
+  can_undo: boolean;
+  can_redo: boolean;
   activity: Activity;
   agenda: { key: string; questions: Question[] };
   line: string;

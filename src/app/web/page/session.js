@@ -40,8 +40,6 @@ export class Session {
   file;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  /** @type {string[]} The game before each of the latest deletions. */
-  #beforeDeletions = [];
 
   /** @param {(view: View) => void} onView */
   constructor(onView) {
@@ -56,19 +54,7 @@ export class Session {
     return this.#inTurn(async () => {
       const command = typeof wish === "function" ? this.view && wish(this.view) : wish;
       if (!command) return;
-      const before = this.game.saved;
-      const view = await ask({ type: "edit", saved: before, command });
-      if (command.type === "delete" && before) this.#beforeDeletions.push(before);
-      else if (view.sgf?.text !== this.view?.sgf?.text) this.#beforeDeletions = [];
-      await this.#show(view);
-    });
-  }
-
-  /** It holds until the moves are changed in another way. */
-  undoDeletion() {
-    return this.#inTurn(async () => {
-      const saved = this.#beforeDeletions.pop();
-      if (saved) await this.#show(await ask({ type: "edit", saved, command: { type: "show" } }));
+      await this.#show(await ask({ type: "edit", saved: this.game.saved, command }));
     });
   }
 
@@ -176,7 +162,7 @@ export class Session {
     if (game.origin?.file !== this.file?.id) {
       this.file = game.origin ? await findFile(game.origin.file).catch(noteUnkept) : undefined;
     }
-    [this.game, this.#beforeDeletions] = [game, []];
+    this.game = game;
     history[entry === "push" ? "pushState" : "replaceState"]({ ...history.state, game: game.id }, "", location.pathname);
     clearNotices();
     await this.#show(view);
