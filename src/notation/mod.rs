@@ -81,3 +81,4 @@ pub(crate) use transcript::{spaced, transcript};
 #[cfg(test)]
 pub(crate) use typed::only_record;
 pub(crate) use typed::only_record_with_warnings;
+pub(crate) use wthor::Names as WthorNames;

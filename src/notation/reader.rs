@@ -32,6 +32,8 @@ use crate::board::Side;
 pub struct Reader<R> {
     state: State<R>,
     hints: Hints,
+    /// For WTHOR games that have no path, beside which their names could be found.
+    names: Names,
     /// The warnings about binary input. Those about text are kept with its lines.
     warnings: Warnings,
 }
@@ -75,7 +77,12 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn of(state: State<R>) -> Reader<R> {
-        Reader { state, hints: Hints::default(), warnings: Warnings::default() }
+        Reader {
+            state,
+            hints: Hints::default(),
+            names: Names::default(),
+            warnings: Warnings::default(),
+        }
     }
 
     /// Gives the side to move on boards that state none. A number after such a board is then its
@@ -103,6 +110,10 @@ impl<R: BufRead> Reader<R> {
 
     pub(crate) fn with_hints(self, Hints { side, encoding }: Hints) -> Reader<R> {
         Reader { hints: Hints { side, encoding: self.hints.encoding.or(encoding) }, ..self }
+    }
+
+    pub(crate) fn with_wthor_names(self, names: Names) -> Reader<R> {
+        Reader { names, ..self }
     }
 
     /// The warnings that have come up since the last call.
@@ -155,8 +166,8 @@ impl<R: BufRead> Reader<R> {
         } else if start == selfplay::MAGIC {
             State::SelfPlay(GamesReader::new(input)?)
         } else if wthor::is_header(&start) {
-            let names =
-                path.map(|path| Names::beside(path, self.hints.encoding)).unwrap_or_default();
+            let beside = path.map(|path| Names::beside(path, self.hints.encoding));
+            let names = beside.unwrap_or_else(|| std::mem::take(&mut self.names));
             names.concern().into_iter().for_each(|concern| self.warnings.add(None, concern));
             State::Wthor(WthorReader::new(input, names))
         } else if encoding.is_none() && foreign::has_wide_characters(&start) {

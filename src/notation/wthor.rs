@@ -17,6 +17,8 @@ pub(super) const HEADER_LENGTH: usize = 16;
 const GAME_LENGTH: usize = 68;
 const PLAYER_LENGTH: usize = 20;
 const TOURNAMENT_LENGTH: usize = 26;
+/// Games refer to names by 16 bits, so later names are not read.
+const MAX_NAMES: usize = 1 << u16::BITS;
 
 /// A file begins with the century it was written in, or 0 if undated. No text begins with such a
 /// byte.
@@ -64,29 +66,44 @@ fn number_at(bytes: &[u8], offset: usize) -> u16 {
 }
 
 /// The contents of the name files. Games load without them.
-#[derive(Default)]
-pub(super) struct Names {
+#[derive(Clone, Default)]
+pub(crate) struct Names {
     players: Vec<String>,
     tournaments: Vec<String>,
 }
 
 impl Names {
     /// The names that lie beside a file of games, in the encoding given or else the usual one.
-    pub fn beside(games: &Path, encoding: Option<Encoding>) -> Names {
+    pub(super) fn beside(games: &Path, encoding: Option<Encoding>) -> Names {
         let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let (folder, encoding) =
-            (folder.unwrap_or(Path::new(".")), encoding.unwrap_or(Encoding::WESTERN));
-        let read = |extension, length| {
-            let names = read_names(folder, extension, length, encoding);
-            names
-                .inspect_err(|error| log::debug!("no .{extension} names: {error}"))
-                .unwrap_or_default()
+        let mut names = Names::default();
+        for extension in [".jou", ".trn"] {
+            match read_names(folder.unwrap_or(Path::new(".")), extension) {
+                Ok(bytes) => _ = names.take_from(extension, &bytes, encoding),
+                Err(error) => log::debug!("no {extension} names: {error}"),
+            }
+        }
+        names
+    }
+
+    /// Takes the names from a file if its extension is that of a file of names, and says so.
+    pub fn take_from(&mut self, file: &str, bytes: &[u8], encoding: Option<Encoding>) -> bool {
+        let (names, length) = match file.to_ascii_lowercase().rsplit_once('.') {
+            Some((_, "jou")) => (&mut self.players, PLAYER_LENGTH),
+            Some((_, "trn")) => (&mut self.tournaments, TOURNAMENT_LENGTH),
+            _ => return false,
         };
-        Names { players: read("jou", PLAYER_LENGTH), tournaments: read("trn", TOURNAMENT_LENGTH) }
+        let name = |record: &[u8]| {
+            let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
+            encoding.unwrap_or(Encoding::WESTERN).decode(name).0.trim_end().to_owned()
+        };
+        let records = bytes.get(HEADER_LENGTH..).unwrap_or_default().chunks_exact(length);
+        *names = records.take(MAX_NAMES).map(name).collect();
+        true
     }
 
     /// Says where the names that are missing would come from.
-    pub fn concern(&self) -> Option<Concern> {
+    pub(super) fn concern(&self) -> Option<Concern> {
         match (self.players.is_empty(), self.tournaments.is_empty()) {
             (true, true) => Some(Concern::NoNames("players or events", "WTHOR.JOU and WTHOR.TRN")),
             (true, false) => Some(Concern::NoNames("players", "WTHOR.JOU")),
@@ -96,28 +113,18 @@ impl Names {
     }
 }
 
-fn read_names(
-    folder: &Path,
-    extension: &str,
-    length: usize,
-    encoding: Encoding,
-) -> io::Result<Vec<String>> {
+fn read_names(folder: &Path, extension: &str) -> io::Result<Vec<u8>> {
     let paths: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
     let path = ["wthor", "wth"].iter().find_map(|stem| {
-        let wanted = format!("{stem}.{extension}");
+        let wanted = format!("{stem}{extension}");
         let is_wanted =
             |path: &Path| path.file_name().is_some_and(|n| n.eq_ignore_ascii_case(&wanted));
         paths.iter().find(|path| is_wanted(path) && path.is_file())
     });
     let mut file = BufReader::new(File::open(path.ok_or(io::ErrorKind::NotFound)?)?);
     let mut bytes = Vec::new();
-    // Games refer to names by 16 bits, so later names are not read.
-    read_up_to(&mut file, HEADER_LENGTH + (length << u16::BITS), &mut bytes)?;
-    let name = |record: &[u8]| {
-        let name = record.split(|&byte| byte == 0).next().unwrap_or_default();
-        encoding.decode(name).0.trim_end().to_owned()
-    };
-    Ok(bytes.get(HEADER_LENGTH..).unwrap_or_default().chunks_exact(length).map(name).collect())
+    read_up_to(&mut file, HEADER_LENGTH + MAX_NAMES * TOURNAMENT_LENGTH, &mut bytes)?;
+    Ok(bytes)
 }
 
 pub(super) struct WthorReader<R> {

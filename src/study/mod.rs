@@ -25,6 +25,7 @@
 
 mod command;
 mod history;
+mod opening;
 mod question;
 mod saved;
 mod state;
@@ -32,20 +33,20 @@ mod state;
 mod tests;
 mod view;
 
-use std::io::BufRead;
-
 use serde::{Deserialize, Serialize};
 
 use crate::board::Side;
 use crate::engine::Engine;
-use crate::notation::{Encoding, Format, Hints, Reader, Record};
+use crate::notation::{Encoding, Format, Hints, Reader};
 use crate::search::Stop;
 use crate::util::edited::quotation;
 use command::Command;
+pub(crate) use opening::Opened;
+use opening::{Attached, for_the_page};
 use question::Report;
-use state::{Export, MAX_MOVES, Text};
+use state::{Export, Text};
 pub(crate) use state::{Study, json};
-use view::{View, title};
+use view::View;
 
 /// The longest request, with its attachment.
 pub(crate) const MAX_REQUEST_BYTES: usize = 16 << 20;
@@ -58,8 +59,10 @@ enum Request {
         saved: Option<String>,
         command: Command,
     },
-    /// Reads the attachment.
+    /// Reads the attachment, which is one text unless `files` divides it.
     Open {
+        #[serde(default)]
+        files: Vec<Attached>,
         pasted: bool,
         side: Option<Text<Side>>,
         encoding: Option<Text<Encoding>>,
@@ -109,82 +112,17 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
             let saved = saved::save(&study);
             Reply::View(Box::new(View::of(&saved::load(&saved)?, saved)))
         }
-        Request::Open { pasted, side, encoding } => {
+        Request::Open { files, pasted, side, encoding } => {
             let encoding = if pasted { Some(Encoding::UNICODE) } else { encoding.map(|it| it.0) };
             let hints = Hints { side: side.map(|it| it.0), encoding };
-            Reply::Opened(Opened::read(Reader::new(attachment).with_hints(hints))?)
+            let opened = match files.is_empty() {
+                true => Opened::read(Reader::new(attachment).with_hints(hints)),
+                false => Opened::read_files(&files, attachment, hints),
+            };
+            Reply::Opened(opened.map_err(for_the_page)?)
         }
         Request::Export { saved, format: Text(format) } => {
             Reply::Text(saved::load(&saved)?.export(format)?)
         }
     })
-}
-
-/// The most games that one file may hold. A year of the WTHOR archive has far fewer, and the page
-/// can still list them all.
-const MAX_GAMES: usize = 20_000;
-/// The most errors and warnings that are shown for one file. The rest are only counted.
-const MAX_NOTICES: usize = 5;
-
-/// The games of a file or a pasted text, each as the page will keep it.
-#[derive(Default, Serialize)]
-pub(crate) struct Opened {
-    games: Vec<Entry>,
-    /// What could not be read, or only by a guess.
-    notices: Vec<String>,
-    #[serde(skip)]
-    further_notices: usize,
-}
-
-#[derive(Serialize)]
-struct Entry {
-    title: String,
-    saved: String,
-}
-
-impl Opened {
-    /// All the games that can be read. It is an error if there is none.
-    pub fn read(mut reader: Reader<impl BufRead>) -> Result<Opened, String> {
-        let mut opened = Opened::default();
-        while let Some(record) = reader.next() {
-            match record {
-                Ok(record) => opened.add(record)?,
-                Err(error) => opened.note(error.to_string()),
-            }
-            reader.take_warnings().iter().for_each(|warning| opened.note(warning.to_string()));
-            if opened.further_notices > MAX_GAMES {
-                return Err(opened.notices.join("; "));
-            }
-        }
-        if opened.further_notices > 0 {
-            opened.notices.push(format!("and {} more", opened.further_notices));
-        }
-        match (opened.games.is_empty(), opened.notices.is_empty()) {
-            (true, true) => Err("there is no game or position in it".to_owned()),
-            (true, false) => Err(opened.notices.join("; ")),
-            (false, _) => Ok(opened),
-        }
-    }
-
-    fn add(&mut self, record: Record) -> Result<(), String> {
-        if self.games.len() == MAX_GAMES {
-            return Err(format!("it has more than the limit of {MAX_GAMES} games"));
-        }
-        let place = record.place.map(|place| format!("{place}: ")).unwrap_or_default();
-        let study = Study::of(record);
-        if study.tree.contains(MAX_MOVES + 1) {
-            self.note(format!("{place}its lines have more than the limit of {MAX_MOVES} moves"));
-            return Ok(());
-        }
-        self.games.push(Entry { title: title(&study.source), saved: saved::save(&study) });
-        Ok(())
-    }
-
-    fn note(&mut self, notice: String) {
-        if self.notices.len() < MAX_NOTICES {
-            self.notices.push(notice);
-        } else {
-            self.further_notices += 1;
-        }
-    }
 }

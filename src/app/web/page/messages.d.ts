@@ -35,7 +35,7 @@ export interface Hints {
 
 export type Request =
   | { type: "edit"; saved: string | null; command: Command }
-  | ({ type: "open"; pasted: boolean } & Hints)
+  | ({ type: "open"; pasted: boolean; files?: { name: string; bytes: number }[] } & Hints)
   | { type: "export"; saved: string; format: Format };
 
 /** The reply to each kind of request, unless that fails. */

@@ -9,6 +9,9 @@ import { complain } from "./notices.js";
 import { NO_HINTS } from "./session.js";
 import { byId, html } from "./shared/dom.js";
 
+/** A longer text is opened at once, since a text field takes seconds to lay it out. */
+const MAX_TYPED_LENGTH = 20_000;
+
 /** @type {(line: string) => string} */
 export const linkTo = (line) => new URL(`#${new URLSearchParams({ moves: line })}`, location.href).href;
 
@@ -20,6 +23,7 @@ function movesIn(address) {
 
 /** @returns {Hints} */
 function hints() {
+  if (!byId("open-dialog", HTMLDialogElement).open) return NO_HINTS;
   const side = /** @type {Side | ""} */ (byId("hint-side", HTMLSelectElement).value);
   return { side: side || null, encoding: byId("hint-encoding", HTMLInputElement).value.trim() || null };
 }
@@ -52,13 +56,16 @@ async function showLibrary(session) {
 
 /** @param {Session} session */
 export function connectOpening(session) {
-  /** @type {(source: File | string) => Promise<void>} */
+  const form = byId("open-form", HTMLFormElement);
+  /** @param {File[] | string} source */
   const open = (source) => session.open((typeof source === "string" && movesIn(source)) || source, hints());
   /** @type {(event: Event, data: DataTransfer | null) => void} */
   const receive = (event, data) => {
-    const source = data?.files[0] ?? data?.getData("text/plain");
-    const isTyping = event.target instanceof Element && event.target.matches("textarea, input:not([type])");
-    if (!source || (isTyping && typeof source === "string")) return;
+    const source = data?.files.length ? [...data.files] : data?.getData("text/plain");
+    if (!source) return;
+    const field = event.target instanceof Element && event.target.closest("textarea, input:not([type]), [type=search]");
+    const isForTheField = field && typeof source === "string" && (field.id !== "pasted" || source.length <= MAX_TYPED_LENGTH);
+    if (isForTheField) return;
     event.preventDefault();
     open(source).then(closeDialogs, complain);
   };
@@ -69,10 +76,14 @@ export function connectOpening(session) {
   const [chooser, pasted] = [byId("file", HTMLInputElement), byId("pasted", HTMLTextAreaElement)];
   byId("choose-file").addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", () => {
-    if (chooser.files?.[0]) open(chooser.files[0]).then(closeDialogs, complain);
+    if (chooser.files?.length) open([...chooser.files]).then(closeDialogs, complain);
     chooser.value = "";
   });
-  onSubmit(byId("open-form", HTMLFormElement), () => open(pasted.value));
+  onSubmit(form, () => open(pasted.value));
+  // The side and the encoding are true of one text or file, and would spoil the next.
+  byId("open-dialog").addEventListener("close", () => {
+    byId("hint-side", HTMLSelectElement).value = byId("hint-encoding", HTMLInputElement).value = "";
+  });
   onOpening("open-dialog", () => {
     pasted.select();
     return showLibrary(session);

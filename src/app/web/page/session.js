@@ -67,14 +67,16 @@ export class Session {
   }
 
   /**
-   * @param {File | string} source
+   * @param {File[] | string} source
    * @param {Hints} hints
    * @param {"push" | "replace"} [entry]
    */
   open(source, hints, entry = "push") {
     return this.#inTurn(async () => {
-      const name = typeof source === "string" ? "the text" : source.name;
-      const opened = await ask({ type: "open", pasted: typeof source === "string", ...hints }, source).catch((error) => {
+      const pasted = typeof source === "string";
+      const name = pasted ? "the text" : source.length > 1 ? `the ${source.length} files` : source[0].name;
+      const files = pasted ? [] : source.map((file) => ({ name: file.name, bytes: file.size }));
+      const opened = await ask({ type: "open", pasted, files, ...hints }, pasted ? source : new Blob(source)).catch((error) => {
         throw new Error(`Cannot open ${name}: ${messageOf(error)}`);
       });
       await this.#enterOpened(name, opened, entry);
