@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The analysis board: its scripts are linted and typed, and it works in Chromium with both engines.
+# The analysis board: its scripts are linted and typed, and it works in Chromium and WebKit with both engines.
 set -euo pipefail
 max_site_bytes=10000000
 tools=tests/web/node_modules/.bin

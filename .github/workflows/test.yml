@@ -54,6 +54,7 @@ jobs:
       - run: rustup default 1.95.0
       # Ubuntu's AppArmor otherwise denies Chromium the user namespace for its sandbox.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
       - run: cargo build --release --locked
       - run: bash .ci/steps/review_page.sh
       - run: bash .ci/steps/web.sh

@@ -29,6 +29,7 @@ mod opening;
 mod question;
 mod saved;
 mod state;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -47,6 +48,12 @@ use question::Report;
 use state::{Export, Text};
 pub(crate) use state::{Study, json};
 use view::View;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    saved::{load, save},
+    stored::{Fingerprint, Stored},
+    view::title,
+};
 
 /// The longest request, with its attachment.
 pub(crate) const MAX_REQUEST_BYTES: usize = 16 << 20;

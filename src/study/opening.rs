@@ -5,7 +5,8 @@ use std::io::BufRead;
 use serde::{Deserialize, Serialize};
 
 use super::saved;
-use super::state::{MAX_MOVES, Study};
+use super::state::{MAX_MOVES, Study, json};
+use super::stored::Fingerprint;
 use super::view::title;
 use crate::notation::{Hints, Reader, Record, WthorNames};
 
@@ -41,6 +42,8 @@ pub(super) struct Attached {
 #[derive(Default, Serialize)]
 pub(crate) struct Opened {
     games: Vec<Entry>,
+    /// The same whenever these games are opened.
+    id: Option<Fingerprint>,
     /// What could not be read, or only by a guess.
     notices: Vec<String>,
     #[serde(skip)]
@@ -139,6 +142,7 @@ impl Opened {
         if self.games.is_empty() {
             return Err(self.notices.join("; "));
         }
+        self.id = Some(Fingerprint::of(json(&self.games)));
         Ok(Opened { notices: self.notices.into_iter().map(for_the_page).collect(), ..self })
     }
 }

@@ -141,7 +141,7 @@ struct Tags {
     others: Vec<(String, String)>,
 }
 
-pub(super) fn save(study: &Study) -> String {
+pub(crate) fn save(study: &Study) -> String {
     let order = study.tree.in_order();
     let renumbered = |node| order.iter().position(|&it| it == node).unwrap_or(ROOT);
     let Lines { moves: lines, annotations, judgements } = Lines::of(study, ROOT);
@@ -170,7 +170,7 @@ fn damaged(why: &str) -> String {
     format!("The saved game is damaged: {}", quotation(why))
 }
 
-pub(super) fn load(text: &str) -> Result<Study, String> {
+pub(crate) fn load(text: &str) -> Result<Study, String> {
     let unreadable = |error: serde_json::Error| damaged(&error.to_string());
     let Versioned { version } = serde_json::from_str(text).map_err(unreadable)?;
     if !(1..=VERSION).contains(&version) {

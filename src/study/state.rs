@@ -73,7 +73,7 @@ impl History {
 /// A game as the text of a notation, with a sentence on what that leaves out.
 #[derive(Serialize)]
 pub(crate) struct Export {
-    text: String,
+    pub text: String,
     warning: Option<String>,
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::command::own_last_move;
 use super::question::Agenda;
 use super::state::{Export, Mode, Study, Text};
+use super::stored::Stored;
 use crate::board::{Move, Position, Side};
 use crate::game::tree::{NodeId, ROOT};
 use crate::notation::{Format, Record, board_string, colour};
@@ -50,6 +51,7 @@ pub(crate) struct View {
     line: String,
     /// The whole game, so that it can be saved even without an engine.
     sgf: Option<Export>,
+    stored: Stored,
 }
 
 #[derive(Serialize)]
@@ -116,6 +118,7 @@ impl View {
             agenda: Agenda::of(study),
             line: study.game().to_string(),
             sgf: study.export(Format::Sgf).ok(),
+            stored: Stored::of(study),
             tags: comments(study).filter(|_| is_open).chain(record.metadata.tags).collect(),
         }
     }
@@ -187,7 +190,7 @@ fn status(study: &Study) -> String {
 }
 
 /// What a game is called in a list.
-pub(super) fn title(record: &Record) -> String {
+pub(crate) fn title(record: &Record) -> String {
     let Heading { black, white, result, occasion, .. } = Heading::of(record);
     let (game, start) = (&record.game, record.game.start());
     let what = if record.metadata.black.is_some() || record.metadata.white.is_some() {

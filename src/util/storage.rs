@@ -88,6 +88,20 @@ pub(crate) fn create_atomically(path: &Path, contents: &[u8]) -> io::Result<()> 
     }
 }
 
+/// Waits until the name `path` would survive a power cut. Only Unix has a call for that, and some
+/// of its file systems refuse it.
+pub(crate) fn sync_folder_of(path: &Path) -> io::Result<()> {
+    if !cfg!(unix) {
+        return Ok(());
+    }
+    match File::open(folder_of(path))?.sync_all() {
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
 /// Fails if there is a file at `path` that its owner has protected.
 pub(crate) fn refuse_read_only(path: &Path) -> io::Result<()> {
     if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {

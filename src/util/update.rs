@@ -29,10 +29,14 @@ pub(crate) fn update_atomically<E: From<io::Error>>(
     }
     refuse_irregular(path)?;
     refuse_read_only(path)?;
-    let mut update = || Ok(write_atomically(path, &contents()?)?);
+    in_turn(path, || Ok(write_atomically(path, &contents()?)?))?
+}
+
+/// Does some work while no other program has its turn at the file, which must exist.
+pub(crate) fn in_turn<T>(path: &Path, work: impl FnOnce() -> T) -> io::Result<T> {
     match lock(path)? {
-        Some(_lock) => update(),
-        None => with_marker(path, MARKER_PATIENCE, update)?,
+        Some(_lock) => Ok(work()),
+        None => with_marker(path, MARKER_PATIENCE, work),
     }
 }
 

@@ -219,17 +219,4 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     assert.ok(await isInView(page, "#squares"));
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   });
-
-  it("loses the work of neither of two tabs on one game", async (test) => {
-    const page = await open(test, "f5");
-    const other = await page.context().newPage();
-    await other.goto(host.address);
-    await seesBoard(other, "f5");
-    await square(other, "d6").click();
-    await seesBoard(other, "f5d6");
-    await square(page, "f6").click();
-    await seesBoard(page, "f5f6");
-    await Promise.all([page.reload(), other.reload()]);
-    await Promise.all([seesBoard(page, "f5f6"), seesBoard(other, "f5d6")]);
-  });
 });

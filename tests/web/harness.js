@@ -4,8 +4,10 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -23,20 +25,40 @@ export const WIPE_OUT = "e6f4e3f6g5d6e7f5c5";
 export const outflank = (words, input) => execFileSync(OUTFLANK, words, { input, encoding: "utf8", maxBuffer: 1 << 26 });
 export const jsonLines = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
 
-/** `outflank web`, on a free port. */
+const scratch = mkdtempSync(join(tmpdir(), "outflank-web-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+/** An empty folder, which is removed when the tests end. */
+export const newFolder = () => mkdtempSync(join(scratch, "folder-"));
+
+/** The library of each server that was given none, by origin, with the last test that used it. */
+const ownLibraries = new Map();
+
+/** `outflank web`, on a free port and with a new library, unless `words` name others. */
 export async function nativeHost(...words) {
-  const child = spawn(OUTFLANK, ["web", "--no-open", "--port", "0", ...words], { stdio: ["ignore", "pipe", "ignore"] });
-  const [address] = await once(createInterface(child.stdout), "line");
-  return { address, pid: child.pid, close: () => child.kill() };
+  const given = (option) => (words.includes(option) ? words[words.indexOf(option) + 1] : undefined);
+  const library = given("--library") ?? newFolder();
+  const defaults = [["--port", "0"], ["--library", library]].filter(([option]) => !given(option)).flat();
+  const child = spawn(OUTFLANK, ["web", "--no-open", ...defaults, ...words], { stdio: ["ignore", "pipe", "ignore"] });
+  const ended = once(child, "exit");
+  const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended.then(() => assert.fail("the server has ended"))]);
+  ownLibraries.set(new URL(address).origin, given("--library") ? undefined : { library });
+  return { address, library, pid: child.pid, close: () => (child.kill("SIGKILL"), ended) };
 }
 
-/** A plain file host, with the site in a folder. `hold` may delay a file. */
-export async function staticHost(hold = () => {}) {
+/** Tests share a server, and each begins with no games, as it does in a fresh profile on the static site. */
+function emptyLibraryFor(test, address) {
+  const own = ownLibraries.get(new URL(address).origin);
+  if (own?.test && own.test !== test) rmSync(own.library, { recursive: true, force: true, maxRetries: 5 });
+  if (own) own.test = test;
+}
+
+/** A plain file host, with the site in a folder. `hold` may delay a file, and `alter` may change or remove it. */
+export async function staticHost(hold = () => {}, alter = (name, body) => body) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
   const server = createServer(async (request, response) => {
     const name = new URL(request.url, "http://127.0.0.1").pathname.replace("/othello/", "") || "index.html";
     await hold(name);
-    const body = await readFile(join(SITE, name)).catch(() => null);
+    const body = alter(name, await readFile(join(SITE, name)).catch(() => null));
     response.writeHead(body ? 200 : 404, { "Content-Type": types[extname(name)] ?? "application/octet-stream" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -61,6 +83,7 @@ export async function visit(test, browser, address, options = {}) {
     assert.deepEqual(faults, []);
   });
   const page = await context.newPage();
+  emptyLibraryFor(test, address);
   await page.goto(address);
   return page;
 }
@@ -121,4 +144,18 @@ export async function solveAll(positions) {
     results.push(last);
   }
   return results;
+}
+
+/** A page whose engine never answers, for tests of storage, which would only compete with it. */
+export async function visitIdle(test, browser, address, options) {
+  const page = await visit(test, browser, `${address}icon.svg`, options);
+  await page.context().route(/\/think$|\.packed$/, () => {});
+  return page;
+}
+
+/** Loads the board in a page, and waits for its first game. */
+export async function load(page, address) {
+  await page.goto(address);
+  await sees(page, "#status", /./);
+  return page;
 }

@@ -1,6 +1,11 @@
 // The engine of the static site: two workers, each with a module of WebAssembly.
 
 /** @import { Backend } from "./messages.d.ts" */
+import { pin } from "./notices.js";
+import { html } from "./shared/dom.js";
+import { library } from "./storage.js";
+
+const MILLISECONDS_BETWEEN_REVOCATIONS = 15;
 
 /** Calls to a worker, which takes them in order. Each has a channel of its own for the answers. */
 class Remote {
@@ -48,6 +53,7 @@ const engine = new Remote("engine-worker.js");
 export const backend = {
   isPublic: true,
   ready: engine.call(null).then(() => {}),
+  library,
   first: async () => null,
   answer: async (request) => JSON.parse(await board.call(request)),
 
@@ -56,10 +62,44 @@ export const backend = {
   async think(question, signal, onReport) {
     const leash = URL.createObjectURL(new Blob());
     const release = () => URL.revokeObjectURL(leash);
-    signal.addEventListener("abort", release);
-    await engine.call({ question: JSON.stringify(question), leash }, (json) => onReport(JSON.parse(json))).finally(release);
+    /** @type {number | undefined} */
+    let repeating;
+    const stop = () => {
+      release();
+      // WebKit loses a revocation that falls within one of the worker's requests.
+      repeating = setInterval(release, MILLISECONDS_BETWEEN_REVOCATIONS);
+    };
+    signal.addEventListener("abort", stop);
+    try {
+      await engine.call({ question: JSON.stringify(question), leash }, (json) => onReport(JSON.parse(json)));
+    } finally {
+      signal.removeEventListener("abort", stop);
+      clearInterval(repeating);
+      release();
+    }
   },
 };
 
+/** Installs the service worker, and tells the user when it has fetched a new release. */
+async function keepOffline() {
+  const workers = navigator.serviceWorker;
+  const registration = await workers.register("service-worker.js");
+  const reload = () => {
+    // Another tab may have let the new release take over already.
+    if (!registration.waiting) return location.reload();
+    workers.addEventListener("controllerchange", () => location.reload());
+    registration.waiting.postMessage("take over");
+  };
+  const offer = () => {
+    if (registration.waiting && workers.controller) pin("update", "A new release of outflank is ready.", html("button", { click: reload }, "Reload"));
+  };
+  const watch = () => registration.installing?.addEventListener("statechange", offer);
+  registration.addEventListener("updatefound", watch);
+  watch();
+  offer();
+  // The browser itself looks for a release only when a page loads. Being offline is no error.
+  document.addEventListener("visibilitychange", () => document.hidden || registration.update().catch(() => {}));
+}
+
 // Not sooner, or the weights would be fetched twice. Without HTTPS there is no service worker.
-backend.ready.then(() => navigator.serviceWorker?.register("service-worker.js")).catch(console.warn);
+backend.ready.then(() => navigator.serviceWorker && keepOffline()).catch(console.warn);

@@ -2,15 +2,24 @@
 //! requests to this machine, and any other user of the machine can send them too.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
-/// The most requests that are read and answered at once, which bounds their memory. Others wait.
-const MAX_REQUESTS: usize = 8;
+/// The longest request of any kind. The games of a file take more room than the file did.
+pub(super) const MAX_UPLOAD_BYTES: usize = 64 << 20;
+/// The most bytes that all unanswered requests may hold. A request counts with what it has sent so
+/// far, so one that stalls keeps no other waiting.
+const MAX_HELD_BYTES: usize = 4 * MAX_UPLOAD_BYTES;
+/// An upload that sends nothing for this long is dropped.
+const UPLOAD_PATIENCE: Duration = Duration::from_secs(30);
 
 /// Headers for every response. The page states its own policy for what it loads, but only a header
 /// can forbid framing.
@@ -35,7 +44,7 @@ impl Guard {
         Arc::new(Guard {
             hosts: ["127.0.0.1", "localhost"].map(|name| format!("{name}{port}")).into(),
             prefix: format!("/{token}/"),
-            room: Semaphore::new(MAX_REQUESTS),
+            room: Semaphore::new(MAX_HELD_BYTES),
         })
     }
 
@@ -46,6 +55,23 @@ impl Guard {
         let is_own_origin = value(header::ORIGIN)
             .is_none_or(|origin| origin.strip_prefix(b"http://") == Some(host));
         is_own_origin && begins_with(request.uri().path(), &self.prefix)
+    }
+
+    /// Reads the whole of a request, and then has it answered.
+    async fn pass_on(&self, request: Request, next: Next) -> Result<Response, StatusCode> {
+        let (head, body) = request.into_parts();
+        let (mut chunks, mut bytes, mut held) = (body.into_data_stream(), Vec::new(), Vec::new());
+        let stalled = |_| StatusCode::REQUEST_TIMEOUT;
+        while let Some(chunk) = timeout(UPLOAD_PATIENCE, chunks.next()).await.map_err(stalled)? {
+            let chunk = chunk.map_err(|_| StatusCode::BAD_REQUEST)?;
+            if bytes.len() + chunk.len() > MAX_UPLOAD_BYTES {
+                return Err(StatusCode::PAYLOAD_TOO_LARGE);
+            }
+            let room = self.room.try_acquire_many(chunk.len() as u32);
+            held.push(room.map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?);
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(next.run(Request::from_parts(head, Body::from(bytes))).await)
     }
 }
 
@@ -62,8 +88,7 @@ pub(super) async fn check(
     next: Next,
 ) -> Response {
     let mut response = if guard.admits(&request) {
-        let _turn = guard.room.acquire().await;
-        next.run(request).await
+        guard.pass_on(request, next).await.into_response()
     } else {
         (StatusCode::FORBIDDEN, "Open the address that `outflank web` has printed.\n")
             .into_response()

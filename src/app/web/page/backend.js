@@ -11,14 +11,29 @@ async function call(path, options) {
     throw options.signal?.aborted ? error : new Error("The engine does not answer. Is `outflank web` still running?");
   });
   if (response.status === 403) throw new Error("The engine has restarted. Open the address that it has printed.");
+  if (response.status === 422) throw new Error(await response.text());
   if (!response.ok) throw new Error(`The engine has answered with status ${response.status}.`);
   return response;
 }
+
+/** @type {(request: object) => Promise<any>} The requests are those of `src/app/web/library.rs`. */
+const consult = async (request) => (await call("library", { method: "POST", body: JSON.stringify(request) })).json();
 
 /** @type {Backend} */
 export const backend = {
   isPublic: false,
   ready: Promise.resolve(),
+  library: {
+    list: (shelf) => consult({ type: "list", shelf }),
+    find: (id) => consult({ type: "find", id }),
+    // The server writes the SGF itself.
+    keep: (game) => consult({ type: "keep", game }),
+    move: (id, to) => consult({ type: "move", id, to }),
+    emptyDeleted: () => consult({ type: "empty_deleted" }),
+    all: () => consult({ type: "all" }),
+    keepFile: (file) => consult({ type: "keep_file", file }),
+    findFile: (id) => consult({ type: "find_file", id }),
+  },
   first: async () => (await call("first", {})).json(),
   answer: async (request) => (await call("answer", { method: "POST", body: request })).json(),
 

@@ -3,11 +3,11 @@
 import { complain } from "./notices.js";
 import { byId } from "./shared/dom.js";
 
-/** @type {Map<string, () => unknown>} */
-const preparations = new Map();
+/** @type {{ id: string, prepare: () => unknown }[]} */
+const preparations = [];
 
 /** @type {(id: string, prepare: () => unknown) => void} */
-export const onOpening = (id, prepare) => void preparations.set(id, prepare);
+export const onOpening = (id, prepare) => void preparations.push({ id, prepare });
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -30,7 +30,7 @@ export async function openDialog(id) {
   const dialog = byId(id, HTMLDialogElement);
   dialog.querySelector(".error")?.replaceChildren();
   dialog.showModal();
-  await preparations.get(id)?.();
+  await Promise.all(preparations.filter((it) => it.id === id).map(({ prepare }) => prepare()));
 }
 
 export function connectDialogs() {

@@ -4,6 +4,9 @@
 /** @import { Act } from "./view.js" */
 import { connectControls } from "./controls.js";
 import { connectDialogs } from "./dialogs.js";
+import { remember, remembered } from "./history.js";
+import { connectLibrary } from "./library.js";
+import { moveEarlierGames } from "./migration.js";
 import { clearNotices, complain } from "./notices.js";
 import { connectOpening, followAddress } from "./opening.js";
 import { Session } from "./session.js";
@@ -47,16 +50,18 @@ const thinker = new Thinker({
 
 connectDialogs();
 connectControls(session, act);
+connectLibrary(session);
 connectOpening(session);
 connectSetup(session);
 connectSharing(session);
 const scoresSwitch = byId("show-scores", HTMLInputElement);
-scoresSwitch.checked = history.state?.hidesScores !== true;
+scoresSwitch.checked = remembered().hidesScores !== true;
 scoresSwitch.addEventListener("change", () => {
-  history.replaceState({ ...history.state, hidesScores: !scoresSwitch.checked }, "");
+  remember({ hidesScores: !scoresSwitch.checked });
   think();
 });
 byId("go-on").addEventListener("click", goOn);
 // One native engine serves all tabs, and the one in front should have it.
 addEventListener("focus", () => display.state === "interrupted" && goOn());
-followAddress(session).catch(complain);
+const moving = session.holdUntil(moveEarlierGames());
+followAddress(session).catch(complain).then(() => moving).then((report) => report());

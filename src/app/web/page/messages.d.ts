@@ -58,6 +58,8 @@ export type Reply = Replies[keyof Replies] | Failure;
 
 export interface Opened {
   type: "opened";
+  /** The same whenever these games are opened. */
+  id: string;
   games: { title: string; saved: string }[];
   notices: string[];
 }
@@ -88,6 +90,7 @@ export interface View {
   agenda: { key: string; questions: Question[] };
   line: string;
   sgf: Export | null;
+  stored: Stored;
 }
 
 export interface Heading {
@@ -189,12 +192,77 @@ export interface Review {
   moves: ReviewedMove[];
 }
 
+// The library of games
+
+/** What other programs can read of a game. The fingerprint is a hash of the SGF. */
+export interface Stored {
+  sgf: string;
+  fingerprint: string;
+}
+
+/** A game's place in a file of several games. */
+export interface Origin {
+  file: string;
+  index: number;
+}
+
+/** All the games of a file, as it was opened. */
+export type KeptFile = Pick<Opened, "id" | "games">;
+
+export interface Kept {
+  id: string;
+  saved: string;
+  origin: Origin | null;
+  /** It changes with `saved`. It is `null` for a game that is not yet kept under its id. */
+  revision: string | null;
+  fingerprint: string;
+}
+
+export type Shelf = "games" | "deleted";
+
+export interface ShelfEntry {
+  id: string;
+  title: string;
+  /** When it was last on the board, in milliseconds since 1970. */
+  touched: number;
+  /** The name of its file, if it has one. */
+  file: string | null;
+  /** Why that file cannot be read. Such an entry is no game. */
+  problem: string | null;
+}
+
+export interface Listing {
+  /** It is `null` for a library in the browser. */
+  folder: string | null;
+  entries: ShelfEntry[];
+}
+
+/** A change is on the disk when its promise is fulfilled. */
+export interface Library {
+  list(shelf: Shelf): Promise<Listing>;
+  /** The game with this id, or else one with this fingerprint. */
+  find(id: string): Promise<Kept | null>;
+  /**
+   * Keeps a game, unless `revision` is no longer the library's. Either way it gives what the library
+   * then holds under that id.
+   */
+  keep(game: Omit<Kept, "fingerprint"> & { touched: number }, summary: Stored & { title: string }): Promise<Kept | null>;
+  /** Deletes or restores a game, and gives its new id. */
+  move(id: string, to: Shelf): Promise<string>;
+  emptyDeleted(): Promise<void>;
+  /** All the games as one SGF file. */
+  all(): Promise<string>;
+  keepFile(file: KeptFile): Promise<void>;
+  findFile(id: string): Promise<KeptFile | null>;
+}
+
 /** What `backend.js` exports: the native one here, and that of `bindings/wasm`. */
 export interface Backend {
   /** Whether a link to this page works on other machines. */
   isPublic: boolean;
   /** Settles once the engine can think. */
   ready: Promise<void>;
+  library: Library;
   /** The name and the games of the file that the page should begin with. */
   first(): Promise<[string, Opened] | null>;
   answer(request: Blob): Promise<Reply>;

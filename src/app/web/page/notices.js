@@ -6,8 +6,23 @@ import { byId, html } from "./shared/dom.js";
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 export function clearNotices() {
-  byId("notices").replaceChildren();
+  for (const notice of byId("notices").querySelectorAll(":scope > :not([id])")) notice.remove();
 }
+
+/**
+ * A notice of a state of affairs, which stays until `unpin`.
+ * @param {string} id
+ * @param {string} text
+ * @param {...HTMLElement} others
+ */
+export function pin(id, text, ...others) {
+  const shown = document.getElementById(id)?.querySelector("p");
+  if (!shown) byId("notices").append(html("div", { id, class: "card" }, html("p", {}, text), ...others));
+  else if (shown.textContent !== text) shown.textContent = text;
+}
+
+/** @type {(id: string) => void} */
+export const unpin = (id) => document.getElementById(id)?.remove();
 
 /**
  * It stays until it is closed, or until the user does something else.

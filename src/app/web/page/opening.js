@@ -1,13 +1,11 @@
-// The ways in for a game: pasted, dropped, chosen as a file, as a link, or from those that are kept.
+// The ways in for a game: pasted, dropped, chosen as a file, or as a link.
 
 /** @import { Hints, Side } from "./messages.d.ts" */
-/** @import { Kept } from "./library.js" */
 /** @import { Session } from "./session.js" */
 import { closeDialogs, onOpening, onSubmit } from "./dialogs.js";
-import { allGames, forgetGame } from "./library.js";
 import { complain } from "./notices.js";
 import { NO_HINTS } from "./session.js";
-import { byId, html } from "./shared/dom.js";
+import { byId } from "./shared/dom.js";
 
 /** A longer text is opened at once, since a text field takes seconds to lay it out. */
 const MAX_TYPED_LENGTH = 20_000;
@@ -42,19 +40,6 @@ export async function followAddress(session) {
 }
 
 /** @param {Session} session */
-async function showLibrary(session) {
-  /** @param {Kept} game */
-  const entry = (game) => {
-    const reopen = () => session.reopen(game.id).then(closeDialogs, complain);
-    const forget = () => confirm(`Delete ${game.title}?`) && forgetGame(game).then(() => showLibrary(session)).catch(complain);
-    return html("li", {},
-      html("button", { click: reopen, title: new Date(game.touched).toLocaleString() }, game.title),
-      html("button", { click: forget, "aria-label": `Delete ${game.title}`, disabled: game.id === session.game.id }, "Delete"));
-  };
-  byId("library").replaceChildren(...(await allGames()).map(entry));
-}
-
-/** @param {Session} session */
 export function connectOpening(session) {
   const form = byId("open-form", HTMLFormElement);
   /** @param {File[] | string} source */
@@ -84,9 +69,6 @@ export function connectOpening(session) {
   byId("open-dialog").addEventListener("close", () => {
     byId("hint-side", HTMLSelectElement).value = byId("hint-encoding", HTMLInputElement).value = "";
   });
-  onOpening("open-dialog", () => {
-    pasted.select();
-    return showLibrary(session);
-  });
+  onOpening("open-dialog", () => pasted.select());
   addEventListener("popstate", () => followAddress(session).then(closeDialogs, complain));
 }

@@ -1,16 +1,25 @@
 // The game on the board. Every change goes through here, one at a time and in order, and is kept
 // before it is shown. Each game is an entry in the browser's history, so Back leads to the one before.
 
-/** @import { Command, Format, Hints, Opened, Replies, Request, View } from "./messages.d.ts" */
-/** @import { Kept, KeptFile } from "./library.js" */
+/** @import { Command, Format, Hints, KeptFile, NodeId, Opened, Origin, Replies, Request, View } from "./messages.d.ts" */
+/** @import { Entry } from "./history.js" */
+/** @import { Game, Outcome } from "./keeper.js" */
 import { backend } from "./backend.js";
-import { findFile, findGame, keepFile, keepGame, latestGame, newId } from "./library.js";
-import { clearNotices, messageOf, notify } from "./notices.js";
+import { remember, remembered } from "./history.js";
+import { Keeper, newId } from "./keeper.js";
+import { clearNotices, complain, messageOf, notify } from "./notices.js";
+import { html } from "./shared/dom.js";
 
 /** As in `src/study`. Checked here too, so that a huge file is not even read. */
 const MAX_REQUEST_BYTES = 16 << 20;
 /** @type {Hints} */
 export const NO_HINTS = { side: null, encoding: null };
+/** @type {Command} */
+const SHOW = { type: "show" };
+const CHANGED_ELSEWHERE = "Another tab or program has changed this game";
+
+/** The failure of a request that got no reply at all, as when the server has ended. */
+class Outage extends Error {}
 
 /**
  * @template {Request} R
@@ -21,16 +30,27 @@ export const NO_HINTS = { side: null, encoding: null };
 async function ask(request, attachment = "") {
   const body = new Blob([JSON.stringify(request), "\n", attachment]);
   if (body.size > MAX_REQUEST_BYTES) throw new Error(`it is longer than the limit of ${MAX_REQUEST_BYTES >> 20} MB`);
-  const reply = await backend.answer(body);
+  const reply = await backend.answer(body).catch((error) => {
+    throw new Outage(messageOf(error));
+  });
   if (reply.type === "error") throw new Error(reply.message);
   return /** @type {Replies[R["type"]]} */ (reply);
 }
 
-/** @type {(error: unknown) => undefined} The board works without storage, but says so. */
-const noteUnkept = (error) => void notify(`This browser cannot keep your games, so use Share to save them: ${messageOf(error)}`);
+/** @type {(saved: string | null, command?: Command) => Promise<View>} */
+export const edit = (saved, command = SHOW) => ask({ type: "edit", saved, command });
 
-/** @type {(saved: string | null) => Kept} */
-const newGame = (saved) => ({ id: newId(), title: "", saved, touched: 0, origin: null });
+/** @type {(saved: string | null) => Game} */
+const newGame = (saved) => ({ id: newId(), saved, origin: null, revision: null, fingerprint: null });
+
+/** @type {(label: string, action: () => Promise<unknown>) => HTMLElement} */
+const button = (label, action) => html("button", { click: () => void action().catch(complain) }, label);
+
+/** @type {(error: unknown) => null} The board works without its library, but says so. */
+function noteUnread(error) {
+  notify(`Cannot read your games: ${messageOf(error)}`);
+  return null;
+}
 
 export class Session {
   game = newGame(null);
@@ -38,8 +58,11 @@ export class Session {
   view;
   /** @type {KeptFile | undefined} The file that the game is from, if that has several. */
   file;
+  keeper = new Keeper();
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  /** How often the board has changed to what was done elsewhere. */
+  #surprises = 0;
 
   /** @param {(view: View) => void} onView */
   constructor(onView) {
@@ -47,15 +70,34 @@ export class Session {
   }
 
   /**
-   * A function makes its command from the view that the earlier commands leave.
+   * A function makes its command from the view that the earlier commands leave. The promise is
+   * fulfilled only if the command has been carried out, or if there is none.
    * @param {Command | ((view: View) => Command | undefined)} wish
    */
   send(wish) {
+    const surprises = this.#surprises;
     return this.#inTurn(async () => {
       const command = typeof wish === "function" ? this.view && wish(this.view) : wish;
       if (!command) return;
-      await this.#show(await ask({ type: "edit", saved: this.game.saved, command }));
+      // The user meant it for a board that is no longer there. A finding suits any board.
+      if (surprises !== this.#surprises && command.type !== "learn") throw new Error(`${CHANGED_ELSEWHERE}, so your last step was not made.`);
+      await this.#carryOut(this.game, command);
     });
+  }
+
+  /**
+   * Lets nothing happen on the board until some other work is done.
+   * @template T
+   * @param {Promise<T>} work
+   */
+  holdUntil(work) {
+    this.#inTurn(async () => void (await work));
+    return work;
+  }
+
+  /** Saves what is unsaved, and shows what another tab or program has done to the game. */
+  refresh() {
+    return this.#inTurn(async () => this.view && this.#carryOut(this.game, SHOW));
   }
 
   /**
@@ -69,7 +111,7 @@ export class Session {
   /**
    * @param {File[] | string} source
    * @param {Hints} hints
-   * @param {"push" | "replace"} [entry]
+   * @param {Entry} [entry] A link in the address bar replaces its entry.
    */
   open(source, hints, entry = "push") {
     return this.#inTurn(async () => {
@@ -79,15 +121,18 @@ export class Session {
       const opened = await ask({ type: "open", pasted, files, ...hints }, pasted ? source : new Blob(source)).catch((error) => {
         throw new Error(`Cannot open ${name}: ${messageOf(error)}`);
       });
-      await this.#enterOpened(name, opened, entry);
+      // A link promises its own position, and a board without moves is the beginning of a new game.
+      const isNew = (/** @type {View} */ view) => pasted && (entry === "replace" || view.rows.length === 0);
+      await this.#enterOpened(name, opened, entry, isNew);
     });
   }
 
   /** @param {string} id */
   reopen(id) {
     return this.#inTurn(async () => {
-      const game = await findGame(id);
-      if (game) await this.#enter(game, "push");
+      const game = await this.keeper.find(id);
+      if (!game) throw new Error("That game is no longer in the library.");
+      await this.#enter(game, "push");
     });
   }
 
@@ -95,30 +140,34 @@ export class Session {
   pick(choose) {
     return this.#inTurn(async () => {
       const index = choose(this.game.origin?.index ?? 0);
-      if (this.file?.games[index]) await this.#enter(await this.#gameOf(this.file, index), "push");
+      if (this.file?.games[index]) await this.#enterRecord(this.file.games[index].saved, { file: this.file.id, index }, "push");
     });
   }
 
   /** Shows the game of this history entry, or else the command line's, or else the latest. */
   restore() {
     return this.#inTurn(async () => {
-      const id = history.state?.game;
-      const known = id && (await findGame(id).catch(noteUnkept));
+      const id = remembered().game;
       const first = id ? null : await backend.first();
       if (first) return this.#enterOpened(...first, "replace");
-      const latest = known || (await latestGame().catch(noteUnkept));
-      await this.#enter(latest ?? newGame(null), "replace");
+      try {
+        const known = typeof id === "string" && (await this.keeper.find(id));
+        await this.#enter(known || (await this.#latest()) || newGame(null), "replace");
+      } catch (error) {
+        await this.#enter(newGame(null), "replace");
+        noteUnread(error);
+      }
     });
   }
 
   /** The view of the usual start, which leaves the game as it is. */
   start() {
-    return ask({ type: "edit", saved: null, command: { type: "show" } });
+    return edit(null);
   }
 
   /** @param {Format} format */
   async write(format) {
-    if (!this.view) return { text: "", warning: null };
+    if (!this.view) throw new Error("There is no game on the board yet.");
     // The view has the SGF, so that a game can be saved even after the engine has gone.
     if (format === "sgf" && this.view.sgf) return this.view.sgf;
     return ask({ type: "export", saved: this.view.saved, format });
@@ -127,55 +176,122 @@ export class Session {
   /** @type {(work: () => Promise<void>) => Promise<void>} */
   #inTurn(work) {
     const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
+    this.#queue = done.catch((error) => error instanceof Outage && this.keeper.noteTrouble(error));
     return done;
+  }
+
+  async #latest() {
+    const { entries } = await backend.library.list("games");
+    const [latest] = entries.filter(({ problem }) => !problem).sort((one, other) => other.touched - one.touched);
+    return latest && this.keeper.find(latest.id);
   }
 
   /**
    * @param {string} name
    * @param {Opened} opened
-   * @param {"push" | "replace"} entry
+   * @param {Entry} entry
+   * @param {(view: View) => boolean} [isNew]
    */
-  async #enterOpened(name, { games, notices }, entry) {
+  async #enterOpened(name, { id, games, notices }, entry, isNew) {
     if (games.length > 1) {
-      this.file = { id: newId(), games };
-      await keepFile(this.file).catch(noteUnkept);
-      await this.#enter(await this.#gameOf(this.file, 0), entry);
+      this.file = { id, games };
+      const failure = await backend.library.keepFile(this.file).catch(messageOf);
+      await this.#enterRecord(games[0].saved, { file: id, index: 0 }, entry);
+      if (failure) notify(`The list of the games in ${name} is not saved: ${failure}`);
     } else {
-      await this.#enter(newGame(games[0].saved), entry);
+      await this.#enterRecord(games[0].saved, null, entry, isNew);
     }
     if (notices.length > 0) notify(`In ${name}: ${notices.join("; ")}`);
   }
 
-  /** @type {(file: KeptFile, index: number) => Promise<Kept>} With any work that was done on it. */
-  async #gameOf(file, index) {
-    const id = `${file.id}/${index}`;
-    const kept = await findGame(id).catch(noteUnkept);
-    return kept ?? { ...newGame(file.games[index].saved), id, origin: { file: file.id, index } };
+  /**
+   * Shows a game that was opened, with any work that was done on it before. Such a game has the
+   * fingerprint of its record as its id.
+   * @param {string} saved
+   * @param {Origin | null} origin
+   * @param {Entry} entry
+   * @param {(view: View) => boolean} [isNew] Whether it is a new game, whatever the library has.
+   */
+  async #enterRecord(saved, origin, entry, isNew) {
+    const view = await edit(saved);
+    const { fingerprint } = view.stored;
+    const worked = await this.keeper.find(fingerprint).catch(noteUnread);
+    const record = { ...newGame(saved), origin, fingerprint };
+    if (isNew?.(view)) return this.#enter(worked || view.rows.length === 0 ? record : { ...record, id: fingerprint }, entry);
+    await this.#enter(worked ? { ...worked, origin: origin ?? worked.origin } : { ...record, id: fingerprint }, entry);
+    if (this.view?.stored.fingerprint === fingerprint) return;
+    const openOriginal = () => this.#inTurn(() => this.#enter(record, "push"));
+    notify("This is the game with the changes that you made before.", button("Open the original", openOriginal));
   }
 
   /**
-   * @param {Kept} game
-   * @param {"push" | "replace"} entry
+   * @param {Game} game
+   * @param {Entry} entry
    * @param {Command} [command]
    */
-  async #enter(game, entry, command = { type: "show" }) {
-    const view = await ask({ type: "edit", saved: game.saved, command });
-    if (game.origin?.file !== this.file?.id) {
-      this.file = game.origin ? await findFile(game.origin.file).catch(noteUnkept) : undefined;
-    }
-    this.game = game;
-    history[entry === "push" ? "pushState" : "replaceState"]({ ...history.state, game: game.id }, "", location.pathname);
+  async #enter(game, entry, command = SHOW) {
     clearNotices();
-    await this.#show(view);
+    await this.#carryOut(game, command, entry);
   }
 
-  /** @param {View} view */
-  async #show(view) {
-    const game = { ...this.game, title: view.title, saved: view.saved, touched: Date.now() };
-    game.id = (await keepGame(game, this.game.saved).catch(noteUnkept)) ?? game.id;
-    if (game.id !== this.game.id) history.replaceState({ ...history.state, game: game.id }, "");
-    [this.game, this.view] = [game, view];
+  /**
+   * Applies a command to a game, keeps the result and shows it.
+   * @param {Game} game
+   * @param {Command} command
+   * @param {Entry} [entry] It is given if the game is not the one on the board.
+   * @returns {Promise<void>}
+   */
+  async #carryOut(game, command, entry) {
+    const view = await edit(game.saved, command);
+    const outcome = await this.keeper.keep(game, view);
+    if (outcome.type === "overtaken") return this.#catchUp(game, outcome.game, command, entry);
+
+    const { id, origin } = outcome.game;
+    if (origin?.file !== this.file?.id) {
+      this.file = (origin && (await backend.library.findFile(origin.file).catch(noteUnread))) ?? undefined;
+    }
+    if (entry || id !== this.game.id) remember({ game: id }, entry);
+    [this.game, this.view] = [outcome.game, view];
     this.onView(view);
+    this.#explain(outcome, game);
+    if (outcome.type === "unsaved") return;
+    for (const other of [...this.keeper.unsaved.values()]) this.#explain(await this.keeper.keep(other.game, other.view), other.game);
+  }
+
+  /**
+   * Goes on from the version that another tab or program has made of a game.
+   * @param {Game} game
+   * @param {Game} latest
+   * @param {Command} command
+   * @param {Entry} [entry]
+   */
+  async #catchUp(game, latest, command, entry) {
+    if (entry) return this.#carryOut(latest, command, entry);
+    if (latest.fingerprint === game.fingerprint) {
+      // The other tab has only looked around or reviewed, so the command still means the same.
+      return this.#carryOut(await this.#at(latest, this.view?.current ?? 0), command);
+    }
+    this.#surprises++;
+    await this.#carryOut(latest, command.type === "learn" ? command : SHOW);
+    notify(`${CHANGED_ELSEWHERE}. The board shows it as it is now.`);
+  }
+
+  /** @type {(game: Game, node: NodeId) => Promise<Game>} The game with this node on the board. */
+  async #at(game, node) {
+    const isThere = (await edit(game.saved)).current === node;
+    return isThere ? game : { ...game, saved: (await edit(game.saved, { type: "goto", node })).saved };
+  }
+
+  /** @type {(outcome: Outcome, before: Game) => void} */
+  #explain({ type, game }, before) {
+    const removed = "This game has been removed from the library";
+    if (type === "copied") {
+      notify(`${CHANGED_ELSEWHERE}, so your change is kept in a copy of it.`, button("Open the other", () => this.reopen(before.id)));
+    } else if (type === "restored") {
+      notify(`${removed}. It is kept again, since you have changed it.`);
+    } else if (type === "removed") {
+      const keepAgain = () => this.#inTurn(() => this.#enter({ ...game, revision: null }, "replace"));
+      notify(`${removed}.`, button("Keep it again", keepAgain));
+    }
   }
 }
