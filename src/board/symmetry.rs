@@ -7,6 +7,10 @@ use super::{Bitboard, Board, Square};
 pub(crate) struct Symmetry(u8);
 
 impl Symmetry {
+    pub const NONE: Symmetry = Symmetry::new(false, 0);
+    pub const QUARTER_TURN: Symmetry = Symmetry::new(false, 1);
+    /// Exchanges column a with column h, and so on.
+    pub const LEFT_TO_RIGHT: Symmetry = Symmetry::new(true, 1);
     /// Exchanges row 1 with row 8, and so on.
     pub const TOP_TO_BOTTOM: Symmetry = Symmetry::new(true, 3);
 
@@ -24,6 +28,14 @@ impl Symmetry {
 
     pub const fn quarter_turns(self) -> usize {
         (self.0 & 3) as usize
+    }
+
+    /// The symmetry that does what this one and then `next` do.
+    pub const fn then(self, next: Symmetry) -> Symmetry {
+        // A mirror reverses the turns that were made before it.
+        let turns =
+            if next.is_mirrored() { 4 - self.quarter_turns() } else { self.quarter_turns() };
+        Symmetry::new(self.is_mirrored() != next.is_mirrored(), turns + next.quarter_turns())
     }
 
     pub const fn square(self, square: Square) -> Square {
@@ -66,6 +78,16 @@ const fn transpose(set: Bitboard) -> Bitboard {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn two_symmetries_in_a_row_are_one() {
+        let b1 = Square::new(1, 0).unwrap();
+        for (first, next) in
+            Symmetry::all().flat_map(|one| Symmetry::all().map(move |it| (one, it)))
+        {
+            assert_eq!(first.then(next).square(b1), next.square(first.square(b1)));
+        }
+    }
 
     #[test]
     fn symmetries_move_squares_as_their_coordinates_say() {

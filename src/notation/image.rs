@@ -20,10 +20,10 @@ impl Image {
     /// Turns are clockwise, and a mirror in a diagonal is named by the corners that stay.
     pub const NAMES: [(&str, Image); 8] = [
         ("f5", Image::BeginningWithF5),
-        ("rotate-90", Image::By(Symmetry::new(false, 1))),
+        ("rotate-90", Image::By(Symmetry::QUARTER_TURN)),
         ("rotate-180", Image::By(Symmetry::new(false, 2))),
         ("rotate-270", Image::By(Symmetry::new(false, 3))),
-        ("mirror-left-right", Image::By(Symmetry::new(true, 1))),
+        ("mirror-left-right", Image::By(Symmetry::LEFT_TO_RIGHT)),
         ("mirror-top-bottom", Image::By(Symmetry::TOP_TO_BOTTOM)),
         ("mirror-a1-h8", Image::By(Symmetry::new(true, 0))),
         ("mirror-a8-h1", Image::By(Symmetry::new(true, 2))),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::names::colour;
 use super::record::Record;
-use crate::board::{Move, Side, Square};
+use crate::board::{Move, Side, Square, Symmetry};
 use crate::game::Game;
 use crate::util::text::html_text;
 
@@ -44,6 +44,13 @@ pub enum Picture {
 impl Picture {
     /// An SVG document on one line.
     pub fn svg(self, record: &Record) -> String {
+        self.svg_as_seen(record, Symmetry::NONE)
+    }
+
+    /// The same picture of a board that is turned or mirrored. Each square keeps its name.
+    pub(crate) fn svg_as_seen(self, record: &Record, orientation: Symmetry) -> String {
+        let centre = |square| centre(orientation.square(square));
+        let circle = |square, radius, fill| circle(centre(square), radius, fill);
         let game = &record.game;
         let mut shapes =
             format!(r#"<rect x="-1" y="-1" width="9" height="9.7" rx=".2" fill="{FRAME}"/>"#);
@@ -56,8 +63,12 @@ impl Picture {
             );
             if square.column() == square.row() {
                 let name = square.to_string();
-                shapes += &text((x, -0.76), LABEL_SIZE, Side::White, &name[..1]);
-                shapes += &text((-0.74, y), LABEL_SIZE, Side::White, &name[1..]);
+                let (mut above, mut beside) = name.split_at(1);
+                if orientation.is_mirrored() != (orientation.quarter_turns() % 2 == 1) {
+                    (above, beside) = (beside, above);
+                }
+                shapes += &text((x, -0.76), LABEL_SIZE, Side::White, above);
+                shapes += &text((-0.74, y), LABEL_SIZE, Side::White, beside);
             }
         }
         let shown = if self == Picture::Position { game.position() } else { game.start() };
@@ -127,8 +138,7 @@ fn fill(side: Side) -> &'static str {
     if side == Side::Black { "#1a1d1f" } else { "#f8f7f2" }
 }
 
-fn circle(square: Square, radius: f64, fill: &str) -> String {
-    let (x, y) = centre(square);
+fn circle((x, y): (f64, f64), radius: f64, fill: &str) -> String {
     format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#)
 }
 

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::{Loss, Review, ReviewedMove, Standing, TurningPoint};
+use super::{Grade, Loss, Review, ReviewedMove, Standing, TurningPoint};
 use crate::board::Side;
 use crate::eval::Score;
-use crate::notation::{Ending, Outcome, Record, colour};
+use crate::notation::{Ending, Outcome, Record, colour, spaced};
 use crate::util::text::counted;
 
 /// What a review comes to, in a sentence or two. Every front end shows this text.
@@ -45,6 +45,51 @@ pub(crate) fn comparison(turn: &ReviewedMove) -> String {
             best.first_move,
             best.score
         ),
+    }
+}
+
+/// What a side's moves cost in all.
+pub(crate) fn losses(review: &Review, side: Side) -> String {
+    let (all, exact) = (counted(review.loss(side), "disc"), review.exact_loss(side));
+    format!("{} lost {all}, {exact} of them proven.", colour(side))
+}
+
+/// What a page says about a move. The headline does not tell which move was best.
+#[derive(Default, Serialize)]
+pub(crate) struct Description {
+    pub headline: String,
+    pub comparison: String,
+    pub line: String,
+}
+
+impl Description {
+    /// `verb` is `plays` or `played`, as the page shows the board before or after the move.
+    pub fn of(turn: &ReviewedMove, verb: &str) -> Description {
+        let (side, played) = (colour(turn.side()), &turn.played);
+        let grade = match turn.grade() {
+            Grade::Best => "the best move",
+            Grade::Good => "a good move",
+            Grade::Inaccuracy => "an inaccuracy",
+            Grade::Mistake => "a mistake",
+            Grade::Blunder => "a blunder",
+        };
+        let headline = match turn.ply {
+            Some(ply) => format!("{ply}. {side} {verb} {}, {grade}.", played.first_move),
+            None => format!("{side} must pass."),
+        };
+        let comparison = match turn.loss() {
+            Loss::NONE => format!("It scores {} ({}).", played.score, turn.certainty()),
+            _ => comparison(turn),
+        };
+        Description {
+            headline,
+            comparison: comparison.replace('-', "\u{2212}"),
+            line: format!("Best line: {}", spaced(&turn.best.moves)),
+        }
+    }
+
+    pub fn headline(headline: String) -> Description {
+        Description { headline, ..Description::default() }
     }
 }
 

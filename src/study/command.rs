@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
+use super::play::Challenge;
 use super::question::Finding;
 use super::state::{Mode, Study, Text};
-use crate::board::{Move, Position, Side};
+use crate::board::{Move, Position, Symmetry};
 use crate::game::tree::{Mark, NodeId, ROOT};
-use crate::game::{BALANCED_OPENINGS, Game};
-use crate::notation::{Record, colour};
-use crate::player::Level;
-use crate::review::{Loss, next_wrapping};
+use crate::game::{Game, IllegalMove};
+use crate::notation::colour;
+use crate::util::text::counted;
 
 /// The most characters in a comment that is typed. Every request carries the whole game.
 const MAX_COMMENT_LENGTH: usize = 20_000;
@@ -54,20 +54,27 @@ pub(super) enum Command {
     },
     Undo,
     Redo,
+    /// Turns the board on the screen by a quarter, clockwise.
+    Turn,
+    /// Exchanges left and right on the screen.
+    Mirror,
     /// Has the engine judge the main line.
     Review,
-    /// Asks for a better move than the last one on the board, or else than the next mistake.
+    /// Asks for a better move than the last one on the board.
     Retry,
+    /// Asks for a better move than each mistake in turn.
+    TryMistakes,
+    ShowAnswer,
     /// Ends a review, a retry or a game against the engine.
     Analyse,
     /// Begins a game against a level.
-    Challenge {
-        person: Text<Side>,
-        level: Text<Level>,
-        from: Beginning,
-        seed: u32,
-    },
+    Challenge(Challenge),
     TakeBack,
+    Hint,
+    /// Takes the time that the person has thought off the clock.
+    Spend {
+        milliseconds: u32,
+    },
     Learn {
         finding: Finding,
     },
@@ -100,26 +107,17 @@ pub(super) enum Step {
     NextMistake,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Beginning {
-    Start,
-    /// A balanced random opening.
-    Opening,
-    /// The board at hand.
-    Here,
-}
-
 impl Command {
-    /// The error is a sentence for the user.
-    pub fn apply(self, study: &mut Study) -> Result<(), String> {
-        let mut history = std::mem::take(&mut study.history);
+    /// The error is a sentence for the user. So is the result, if the board would not show what the
+    /// command has done.
+    pub fn apply(self, study: &mut Study) -> Result<Option<String>, String> {
+        let (mut history, mut remark) = (std::mem::take(&mut study.history), None);
         let is_sequel =
             matches!(self, Command::Learn { .. } | Command::Comment { is_sequel: true, .. });
         match self {
-            Command::Challenge { person, level, from, seed } => {
-                *study = challenge(study, person, level, from, seed)?;
-                return Ok(());
+            Command::Challenge(challenge) => {
+                *study = challenge.begin(study)?;
+                return Ok(None);
             }
             Command::Undo | Command::Redo => {
                 leave_retry(study);
@@ -127,6 +125,7 @@ impl Command {
                 if is_undo { history.undo(study)? } else { history.redo(study)? }
             }
             _ => {
+                remark = matches!(self, Command::Delete).then(|| deletion(study)).flatten();
                 let before = study.clone();
                 self.change(study)?;
                 history.record(before, study, is_sequel);
@@ -136,16 +135,19 @@ impl Command {
         if study.mode == Mode::Reviewing && study.unreviewed().is_empty() {
             study.mode = Mode::Analysing;
         }
-        Ok(())
+        Ok(remark)
     }
 
     fn change(self, study: &mut Study) -> Result<(), String> {
         match self {
             // The last three are not recorded in the history, so `apply` has done them.
-            Command::Show | Command::Challenge { .. } | Command::Undo | Command::Redo => {}
+            Command::Show | Command::Challenge(_) | Command::Undo | Command::Redo => {}
+            Command::Play { r#move: Text(turn) } if study.is_retrying() => attempt(study, turn)?,
             Command::Play { r#move: Text(turn) } => play_by_hand(study, turn)?,
             Command::PlayLine { moves } => {
-                leave_exercise(study);
+                if !study.is_free() {
+                    study.mode = Mode::Analysing;
+                }
                 for Text(turn) in moves.into_iter().filter(|turn| turn.0 != Move::Pass) {
                     play(study, turn)?;
                 }
@@ -155,36 +157,53 @@ impl Command {
             {
                 return Err("There is no such move.".to_owned());
             }
-            Command::Goto { node } => go(study, node),
-            Command::Step { to: Step::NextMistake }
-                if matches!(study.mode, Mode::Retrying { .. }) =>
-            {
-                retry(study, destination(study, Step::NextMistake))?
-            }
-            Command::Step { to } => go(study, destination(study, to)),
+            Command::Step { to: Step::NextMistake } if study.is_retrying() => study.retry_next(),
+            Command::Goto { .. } | Command::Step { .. } if study.is_retrying() => {}
+            Command::Goto { node } => study.current = node,
+            Command::Step { to } => study.current = destination(study, to),
             Command::Promote => study.promote(),
             Command::Delete => {
-                study.remove(study.last_choice(study.current));
                 leave_retry(study);
+                study.remove(study.last_choice(study.current));
             }
             Command::Comment { node, text, .. } => comment(study, node, text)?,
             Command::Mark { mark: Sign(mark) } => toggle_mark(study, mark)?,
             Command::SetUp { position: Text(position) } => study.set_up(position)?,
+            Command::Turn => study.orientation = study.orientation.then(Symmetry::QUARTER_TURN),
+            Command::Mirror => study.orientation = study.orientation.then(Symmetry::LEFT_TO_RIGHT),
             Command::Review => study.mode = Mode::Reviewing,
-            Command::Retry => retry(study, move_to_retry(study))?,
-            Command::Analyse => {
-                if let Mode::Retrying { mistake } = study.mode {
-                    study.current = mistake;
-                }
-                study.mode = Mode::Analysing;
+            Command::Retry => {
+                let mistake = study.move_to_retry();
+                study.retry(mistake.ok_or("No review has found a better move than this.")?, None);
             }
+            Command::TryMistakes => {
+                let first = study.mistakes().next();
+                study.retry(first.ok_or("No review has found a mistake in this game.")?, Some(0));
+            }
+            Command::ShowAnswer => {
+                study.update_tries(|tries| (tries.is_shown, tries.attempt) = (true, None));
+            }
+            Command::Analyse => study.mode = Mode::Analysing,
             Command::TakeBack => {
-                study.remove(own_last_move(study).ok_or("You have made no move to take back.")?)
+                study.remove(study.own_last_move().ok_or("You have made no move to take back.")?);
             }
+            Command::Hint if study.can_hint() => study.set_hint(None),
+            Command::Hint => return Err("A hint is for your own turn in a game.".to_owned()),
+            Command::Spend { milliseconds } => study.spend(milliseconds),
             Command::Learn { finding } => learn(study, finding)?,
         }
         Ok(())
     }
+}
+
+/// Says how much goes with the last move on the board, since most of that is out of sight.
+fn deletion(study: &Study) -> Option<String> {
+    let node = study.last_choice(study.current);
+    let (_, turn) = study.step(node)?;
+    Some(match study.tree.in_order_from(node).len() - 1 {
+        0 => format!("Deleted {turn}."),
+        later => format!("Deleted {turn} and {} after it.", counted(later, "move")),
+    })
 }
 
 fn comment(study: &mut Study, node: NodeId, text: String) -> Result<(), String> {
@@ -206,16 +225,15 @@ fn toggle_mark(study: &mut Study, mark: Mark) -> Result<(), String> {
     Ok(())
 }
 
-fn pass_if_forced(study: &mut Study) {
-    study.current = study.tree.play(study.current, Move::Pass).unwrap_or(study.current);
+fn cannot_play(turn: Move, why: IllegalMove) -> String {
+    format!("Cannot play {turn}: {why}.")
 }
 
 /// Plays a move, and any pass that it forces.
 fn play(study: &mut Study, turn: Move) -> Result<(), String> {
-    let played = study.tree.play(study.current, turn);
-    study.current = played.map_err(|why| format!("Cannot play {turn}: {why}."))?;
-    pass_if_forced(study);
-    if matches!(study.mode, Mode::Playing { .. }) {
+    study.current = study.tree.play(study.current, turn).map_err(|why| cannot_play(turn, why))?;
+    study.pass_if_forced();
+    if study.person().is_some() {
         study.tree.promote(study.current);
     }
     Ok(())
@@ -225,9 +243,6 @@ fn play_by_hand(study: &mut Study, turn: Move) -> Result<(), String> {
     if study.is_engines_turn() {
         return Err(format!("It is {}'s turn.", colour(study.position().side_to_move())));
     }
-    if study.attempt().is_some() {
-        leave_retry(study);
-    }
     play(study, turn)?;
     // A move that was made before has its reply already.
     while study.is_engines_turn()
@@ -235,40 +250,18 @@ fn play_by_hand(study: &mut Study, turn: Move) -> Result<(), String> {
     {
         study.current = reply;
     }
-    pass_if_forced(study);
+    study.pass_if_forced();
     Ok(())
 }
 
-fn move_to_retry(study: &Study) -> NodeId {
-    let last = study.last_choice(study.current);
-    match study.mode {
-        Mode::Retrying { mistake } => mistake,
-        _ if study.judged(last).is_some_and(|it| it.loss() > Loss::default()) => last,
-        _ => destination(study, Step::NextMistake),
-    }
-}
-
-fn retry(study: &mut Study, mistake: NodeId) -> Result<(), String> {
-    study.judged(mistake).ok_or("This move has not been reviewed.")?;
-    (study.mode, study.current) = (Mode::Retrying { mistake }, study.tree.parent(mistake));
+fn attempt(study: &mut Study, turn: Move) -> Result<(), String> {
+    Game::new(study.position()).play(turn).map_err(|why| cannot_play(turn, why))?;
+    study.update_tries(|tries| tries.attempt = Some(Text(turn)));
     Ok(())
-}
-
-fn go(study: &mut Study, node: NodeId) {
-    study.current = node;
-    if matches!(study.mode, Mode::Retrying { mistake } if node != study.tree.parent(mistake)) {
-        leave_retry(study);
-    }
 }
 
 fn leave_retry(study: &mut Study) {
-    if matches!(study.mode, Mode::Retrying { .. }) {
-        study.mode = Mode::Analysing;
-    }
-}
-
-fn leave_exercise(study: &mut Study) {
-    if study.mode != Mode::Reviewing {
+    if study.is_retrying() {
         study.mode = Mode::Analysing;
     }
 }
@@ -290,53 +283,9 @@ fn destination(study: &Study, step: Step) -> NodeId {
         Step::End => Some(tree.end(current)),
         Step::PreviousLine => neighbour(-1),
         Step::NextLine => neighbour(1),
-        Step::NextMistake => {
-            let here = if let Mode::Retrying { mistake } = study.mode { mistake } else { current };
-            let is_mistake = |&node: &NodeId| study.judged(node).is_some_and(|it| it.is_mistake());
-            let empties = |node: NodeId| tree[node].position.empties();
-            let beside_here = |&node: &NodeId| empties(here).cmp(&empties(node));
-            next_wrapping(study.main_line().filter(is_mistake), beside_here, false)
-        }
+        Step::NextMistake => study.next_mistake(),
     };
     destination.unwrap_or(current)
-}
-
-fn challenge(
-    study: &Study,
-    person: Text<Side>,
-    level: Text<Level>,
-    from: Beginning,
-    seed: u32,
-) -> Result<Study, String> {
-    let game = match from {
-        Beginning::Start => Game::default(),
-        Beginning::Opening => {
-            let openings: Vec<&str> = BALANCED_OPENINGS.lines().collect();
-            openings[seed as usize % openings.len()].parse().expect("the openings are games")
-        }
-        Beginning::Here => study.game(),
-    };
-    if game.position().is_over() {
-        return Err("The game is over in this position.".to_owned());
-    }
-    let mut record = Record::from(game);
-    let mut names = ["You".to_owned(), format!("outflank level {}", level.0)].map(Some);
-    names.rotate_left(person.0 as usize);
-    [record.metadata.black, record.metadata.white] = names;
-    let mut study = Study { mode: Mode::Playing { person, level, seed }, ..Study::of(record) };
-    pass_if_forced(&mut study);
-    Ok(study)
-}
-
-/// The node of the last move that the person has chosen in a game against the engine.
-pub(super) fn own_last_move(study: &Study) -> Option<NodeId> {
-    let Mode::Playing { person: Text(person), .. } = study.mode else { return None };
-    let given = &study.source.game;
-    let is_given = |(position, turn): (Position, Move)| {
-        given.positions().iter().zip(given.moves()).any(|it| it == (&position, &turn))
-    };
-    let mut discs = study.discs_of(person, study.tree.end(ROOT));
-    discs.find(|&node| !study.step(node).is_some_and(is_given))
 }
 
 /// A finding may come late, and then changes nothing that the user has done since.
@@ -344,12 +293,14 @@ fn learn(study: &mut Study, finding: Finding) -> Result<(), String> {
     match finding {
         Finding::Judged(judgement) => {
             study.judgements.insert(judgement.subject(), judgement);
+            study.update_tries(|_| {});
         }
-        Finding::Chosen { position, r#move: Text(turn) } => {
-            if position.0 == study.position() && study.is_engines_turn() {
-                play(study, turn)?;
-            }
+        Finding::Chosen { position, .. } if position.0 != study.position() => {}
+        Finding::Chosen { r#move: Text(turn), .. } if study.is_engines_turn() => play(study, turn)?,
+        Finding::Chosen { r#move: Text(turn), .. } if study.hint().is_some() => {
+            study.set_hint(Some(turn));
         }
+        Finding::Chosen { .. } => {}
     }
     Ok(())
 }

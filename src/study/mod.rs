@@ -23,10 +23,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod activity;
 mod command;
 mod history;
 mod opening;
+mod play;
 mod question;
+mod retry;
 mod saved;
 mod state;
 mod stored;
@@ -38,7 +41,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::Side;
 use crate::engine::Engine;
-use crate::notation::{Encoding, Format, Hints, Reader};
+use crate::notation::{Encoding, Format, Hints, Picture, Reader};
 use crate::search::Stop;
 use crate::util::edited::quotation;
 use command::Command;
@@ -76,8 +79,22 @@ enum Request {
     },
     Export {
         saved: String,
-        format: Text<Format>,
+        format: Wanted,
     },
+}
+
+/// What a game can be written as.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Wanted {
+    /// With the review as annotations.
+    ReviewedSgf,
+    ReviewedPgn,
+    /// The board as SVG.
+    Picture,
+    NumberedPicture,
+    #[serde(untagged)]
+    Notation(Text<Format>),
 }
 
 #[derive(Serialize)]
@@ -114,10 +131,10 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
     Ok(match serde_json::from_slice(line).map_err(|error| quotation(&error.to_string()))? {
         Request::Edit { saved, command } => {
             let mut study = saved.as_deref().map_or_else(|| Ok(Study::default()), saved::load)?;
-            command.apply(&mut study)?;
+            let remark = command.apply(&mut study)?;
             // Loading numbers the nodes as the next request will find them.
             let saved = saved::save(&study);
-            Reply::View(Box::new(View::of(&saved::load(&saved)?, saved)))
+            Reply::View(Box::new(View::of(&saved::load(&saved)?, saved, remark)))
         }
         Request::Open { files, pasted, side, encoding } => {
             let encoding = if pasted { Some(Encoding::UNICODE) } else { encoding.map(|it| it.0) };
@@ -128,8 +145,15 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
             };
             Reply::Opened(opened.map_err(for_the_page)?)
         }
-        Request::Export { saved, format: Text(format) } => {
-            Reply::Text(saved::load(&saved)?.export(format)?)
+        Request::Export { saved, format } => {
+            let study = saved::load(&saved)?;
+            Reply::Text(match format {
+                Wanted::ReviewedSgf => study.export_with_review(Format::Sgf)?,
+                Wanted::ReviewedPgn => study.export_with_review(Format::Pgn)?,
+                Wanted::Picture => study.draw(Picture::Position)?,
+                Wanted::NumberedPicture => study.draw(Picture::Numbered)?,
+                Wanted::Notation(Text(format)) => study.export(format)?,
+            })
         }
     })
 }

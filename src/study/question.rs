@@ -8,7 +8,6 @@ use super::state::{Judgement, Mode, SavedLine, Study, Text};
 use crate::board::{Move, Position};
 use crate::book::Book;
 use crate::engine::Engine;
-use crate::game::tree::NodeId;
 use crate::player::{Level, Player};
 use crate::review::Settings;
 use crate::review::judge::Judge;
@@ -134,6 +133,8 @@ fn judge(
 const GLANCE_SECONDS: f32 = 0.15;
 /// ...and otherwise this long, so that a forgotten page does not drain a battery.
 const ANALYSIS_SECONDS: f32 = 30.0;
+/// A hint is the move of the strongest level.
+const HINTING_LEVEL: u8 = 10;
 
 #[derive(Serialize)]
 pub(super) struct Agenda {
@@ -157,17 +158,17 @@ impl Agenda {
             ),
             Mode::Playing { level, seed, .. } => {
                 let is_due = study.is_engines_turn() && tree[study.current].children.is_empty();
+                let wants_hint = study.hint().is_some_and(|hint| hint.r#move.is_none());
+                let hinting = Level::new(HINTING_LEVEL).filter(|_| wants_hint).map(Text);
+                let level = is_due.then_some(level).or(hinting);
                 let seed = u64::from(seed) << u8::BITS | u64::from(position.empties());
-                (
-                    format!("play {is_due} {seed}"),
-                    vec![is_due.then_some(Question::Choose {
-                        position: Text(position),
-                        level,
-                        seed,
-                    })],
-                )
+                let choose = |level| Question::Choose { position: Text(position), level, seed };
+                (format!("play {} {seed}", level.is_some()), vec![level.map(choose)])
             }
-            Mode::Retrying { mistake } => ("retry".to_owned(), vec![retry(study, mistake)]),
+            Mode::Retrying { .. } => {
+                let attempt = study.attempt().filter(|_| study.judged_attempt().is_none());
+                (format!("retry {:?}", attempt.map(|it| it.1)), vec![about(attempt, None)])
+            }
         };
         Agenda {
             key: format!("{position} {task}"),
@@ -177,23 +178,18 @@ impl Agenda {
 }
 
 /// The question about a line of moves, unless it is empty. `reply` is the best play after it.
-fn about(study: &Study, line: &[NodeId], reply: Option<SavedLine>) -> Option<Question> {
+fn about(
+    line: impl IntoIterator<Item = (Position, Move)>,
+    reply: Option<SavedLine>,
+) -> Option<Question> {
     let unjudged = |(position, turn)| Unjudged { position: Text(position), r#move: Text(turn) };
-    let moves: Vec<_> =
-        line.iter().rev().filter_map(|&node| study.step(node)).map(unjudged).collect();
+    let mut moves: Vec<_> = line.into_iter().map(unjudged).collect();
+    moves.reverse();
     (!moves.is_empty()).then_some(Question::Judge { moves, reply })
 }
 
 fn review(study: &Study) -> Option<Question> {
     let line = study.unreviewed();
     let next = study.main_line().nth(line.len()).and_then(|next| study.judgement(next));
-    about(study, &line, next.map(|it| it.best.clone()))
-}
-
-/// The question about the move that the user has tried in place of a mistake.
-fn retry(study: &Study, mistake: NodeId) -> Option<Question> {
-    let attempt = study.attempt().filter(|&it| study.judgement(it).is_none())?;
-    // The move that the review found best keeps the score that it had there.
-    let reply = study.judgement(mistake).and_then(|it| it.best.after(study.step(attempt)?.1));
-    about(study, &[attempt], reply)
+    about(line.iter().filter_map(|&node| study.step(node)), next.map(|it| it.best.clone()))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::state::{History, Judgement, MAX_MOVES, Mode, Study, Text, json};
-use crate::board::{Position, Side};
+use crate::board::{Position, Side, Symmetry};
 use crate::game::tree::{Annotation, Branching, Mark, NodeId, ROOT, Tree};
 use crate::notation::{Ending, Metadata, Outcome, PerfectPlay, Record, TimeControl};
 use crate::util::edited::quotation;
@@ -35,6 +35,9 @@ struct Saved {
     goes_past_result: bool,
     #[serde(default, skip_serializing_if = "History::is_empty")]
     history: History,
+    /// Whether the board is mirrored in its a1-h8 diagonal, and by how many quarters it is then turned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    orientation: Option<(bool, usize)>,
 }
 
 /// All that follows a node, with the annotations and verdicts of that node too. The node has the
@@ -144,7 +147,8 @@ struct Tags {
 pub(crate) fn save(study: &Study) -> String {
     let order = study.tree.in_order();
     let renumbered = |node| order.iter().position(|&it| it == node).unwrap_or(ROOT);
-    let Lines { moves: lines, annotations, judgements } = Lines::of(study, ROOT);
+    let Lines { moves: lines, annotations, mut judgements } = Lines::of(study, ROOT);
+    judgements.extend(study.attempt().and_then(|it| study.judgements.get(&it)).cloned());
     json(&Saved {
         version: VERSION,
         start: Text(study.source.game.start()),
@@ -155,12 +159,17 @@ pub(crate) fn save(study: &Study) -> String {
         annotations,
         may_be_damaged: study.source.may_be_damaged,
         mode: match study.mode {
-            Mode::Retrying { mistake } => Mode::Retrying { mistake: renumbered(mistake) },
+            Mode::Retrying { mistake, tries } => {
+                Mode::Retrying { mistake: renumbered(mistake), tries }
+            }
             other => other,
         },
         judgements,
         goes_past_result: study.goes_past_result,
         history: study.history.clone(),
+        orientation: Some(study.orientation)
+            .filter(|&it| it != Symmetry::NONE)
+            .map(|it| (it.is_mirrored(), it.quarter_turns())),
     })
 }
 
@@ -190,6 +199,7 @@ pub(crate) fn load(text: &str) -> Result<Study, String> {
         judgements,
         goes_past_result,
         history,
+        orientation,
         ..
     } = serde_json::from_str(text).map_err(unreadable)?;
     let mut study = Study { current, mode, goes_past_result, history, ..Study::of(start.into()) };
@@ -198,10 +208,15 @@ pub(crate) fn load(text: &str) -> Result<Study, String> {
     let source = opened.game(opened.end(ROOT));
     Lines { moves: lines, annotations, judgements }.add_to(&mut study, ROOT)?;
     let tree = &mut study.tree;
-    let mistake = if let Mode::Retrying { mistake } = mode { mistake } else { ROOT };
+    let mistake = if let Mode::Retrying { mistake, .. } = mode { mistake } else { ROOT };
     if !tree.contains(current.max(mistake)) {
         return Err(damaged(POINTS_PAST));
     }
+    // In version 1 a move that was being tried stood on the board.
+    if matches!(mode, Mode::Retrying { .. }) {
+        study.current = tree.parent(mistake);
+    }
+    study.orientation = orientation.map_or(Symmetry::NONE, |it| Symmetry::new(it.0, it.1));
     let mut node = ROOT;
     for (&turn, &(evaluation, time)) in source.moves().iter().zip(&tags.notes) {
         let Some((_, next)) = tree.continuations(node).find(|it| it.0 == turn) else { break };

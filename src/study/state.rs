@@ -8,13 +8,13 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::board::{Move, Position, Side};
+use crate::board::{Move, Position, Side, Symmetry};
 use crate::eval::Score;
 use crate::game::tree::{NodeId, ROOT, Tree};
 use crate::game::{Game, IllegalMove};
-use crate::notation::{Format, Record};
+use crate::notation::{Format, Picture, Record};
 use crate::player::Level;
-use crate::review::{Heading, ReviewedMove};
+use crate::review::{Heading, Review, ReviewedMove};
 use crate::search::{Certainty, Line};
 
 /// The most moves in all the lines of a game.
@@ -32,11 +32,42 @@ pub(super) enum Mode {
         person: Text<Side>,
         level: Text<Level>,
         seed: u32,
+        /// The person's clock, if the game has one.
+        milliseconds_left: Option<u32>,
+        hint: Option<Hint>,
     },
     /// Looking for a better move than the one that led to a node.
     Retrying {
         mistake: NodeId,
+        #[serde(default)]
+        tries: Tries,
     },
+}
+
+/// A hint that the person has asked for. It has no move until the engine has found one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Hint {
+    pub position: Text<Position>,
+    pub r#move: Option<Text<Move>>,
+}
+
+/// How far the user has come with one mistake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Tries {
+    /// The last move that was tried.
+    pub attempt: Option<Text<Move>>,
+    /// Whether a good move was tried before the answer was shown.
+    pub is_found: bool,
+    pub is_shown: bool,
+    /// For a user who tries all the mistakes in turn: how many earlier ones were found.
+    pub found_before: Option<usize>,
+}
+
+impl Tries {
+    /// `found_before`, with this mistake.
+    pub fn found(self) -> Option<usize> {
+        self.found_before.map(|count| count.saturating_add(self.is_found.into()))
+    }
 }
 
 /// A game with its lines, and a place in it. The analysis board and the terminal game both keep
@@ -54,6 +85,8 @@ pub(crate) struct Study {
     /// Whether the user has made the moves after a recorded result a part of the main line.
     pub(super) goes_past_result: bool,
     pub(super) history: History,
+    /// How the board is turned on the screen. The game and the squares' names stay as they are.
+    pub(super) orientation: Symmetry,
 }
 
 /// The edits that can be undone and redone, the next one last. They are parsed only when `history`
@@ -77,6 +110,18 @@ pub(crate) struct Export {
     warning: Option<String>,
 }
 
+impl Export {
+    fn of(record: &Record, format: Format) -> Result<Export, String> {
+        let warning = format.left_out(record).warning(format).map(|it| format!("Note: {it}."));
+        Ok(Export { text: unless_damaged(record, format.write(record))?, warning })
+    }
+}
+
+fn unless_damaged(record: &Record, written: String) -> Result<String, String> {
+    let why = "Invalid bytes have damaged its text. Open the file again with its encoding.";
+    record.unless_damaged(written).map_err(|_| why.to_owned())
+}
+
 impl Default for Study {
     fn default() -> Study {
         Study::of(Record::default())
@@ -95,6 +140,7 @@ impl Study {
             judgements: HashMap::new(),
             goes_past_result: false,
             history: History::default(),
+            orientation: Symmetry::NONE,
         }
     }
 
@@ -157,6 +203,26 @@ impl Study {
 
     /// The whole tree, or for a notation that holds one position, the position on the board.
     pub fn export(&self, format: Format) -> Result<Export, String> {
+        let record = if format.is_for_a_position() { self.position().into() } else { self.whole() };
+        Export::of(&record, format)
+    }
+
+    /// The whole tree, with the notes of `review --annotate` at each mistake.
+    pub(super) fn export_with_review(&self, format: Format) -> Result<Export, String> {
+        let review =
+            self.review().ok_or("The game has no review yet. Choose Review game first.")?;
+        Export::of(&review.annotate(&self.whole()), format)
+    }
+
+    /// A picture of the moves that lead to the board, turned as the board is.
+    pub(super) fn draw(&self, picture: Picture) -> Result<Export, String> {
+        let record = self.source.with_game(&self.game());
+        let text = unless_damaged(&record, picture.svg_as_seen(&record, self.orientation))?;
+        Ok(Export { text, warning: None })
+    }
+
+    /// The record with its tree.
+    fn whole(&self) -> Record {
         let (mut record, mut tree) = (self.record(), self.tree.clone());
         // No notation has a result for a variation, so it is a comment where that game ends.
         if let Some(result) = self.displaced_result() {
@@ -166,12 +232,17 @@ impl Study {
         }
         tree.end_main_line_at(self.main_end());
         record.set_tree(tree);
-        let record = if format.is_for_a_position() { self.position().into() } else { record };
-        let text = record.unless_damaged(format.write(&record)).map_err(
-            |_| "Invalid bytes have damaged its text. Open the file again with its encoding.",
-        )?;
-        let warning = format.left_out(&record).warning(format).map(|it| format!("Note: {it}."));
-        Ok(Export { text, warning })
+        record
+    }
+
+    /// The review of the main line, once each of its moves has a verdict.
+    pub(super) fn review(&self) -> Option<Review> {
+        let verdicts: Vec<_> = self.main_line().map(|it| self.judged(it)).collect::<Option<_>>()?;
+        (!verdicts.is_empty()).then(|| Review::new(&self.record(), verdicts, 0))
+    }
+
+    pub(super) fn pass_if_forced(&mut self) {
+        self.current = self.tree.play(self.current, Move::Pass).unwrap_or(self.current);
     }
 
     /// The moves that lead to the board.
@@ -264,20 +335,19 @@ impl Study {
         self.tree.onward(ROOT).skip(1).take(self.tree.backward(self.main_end()).count() - 1)
     }
 
-    /// While the user is retrying: the node of the move that has been tried.
-    pub fn attempt(&self) -> Option<NodeId> {
-        let Mode::Retrying { mistake } = self.mode else { return None };
-        let before = self.tree.parent(mistake);
-        self.tree
-            .backward(self.current)
-            .find(|&node| node != ROOT && self.tree.parent(node) == before)
+    /// While the user is retrying: the move that is being tried, with the position before it.
+    pub(super) fn attempt(&self) -> Option<(Position, Move)> {
+        let Mode::Retrying { tries, .. } = self.mode else { return None };
+        Some((self.position(), tries.attempt?.0))
     }
 
-    /// While the user is playing: whether it is the engine's turn in the position on the board.
-    pub fn is_engines_turn(&self) -> bool {
-        let position = self.position();
-        matches!(self.mode, Mode::Playing { person, .. } if person.0 != position.side_to_move())
-            && !position.is_over()
+    pub(super) fn is_retrying(&self) -> bool {
+        matches!(self.mode, Mode::Retrying { .. })
+    }
+
+    /// Whether the user is neither playing nor retrying, and so may see scores and edit the game.
+    pub(super) fn is_free(&self) -> bool {
+        matches!(self.mode, Mode::Analysing | Mode::Reviewing)
     }
 }
 
@@ -337,13 +407,6 @@ impl SavedLine {
             hundredths: line.score.hundredths() as i16,
             certainty: line.certainty,
         }
-    }
-
-    /// The rest of the line as the opponent sees it, if the line begins with `turn` and goes on.
-    pub fn after(&self, turn: Move) -> Option<SavedLine> {
-        let (first, rest) = self.rest.split_first().filter(|_| self.first.0 == turn)?;
-        let hundredths = self.hundredths.saturating_neg();
-        Some(SavedLine { first: *first, rest: rest.to_vec(), hundredths, ..*self })
     }
 
     pub fn line(&self) -> Line {

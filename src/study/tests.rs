@@ -6,7 +6,7 @@ use super::*;
 use crate::notation::{Record, only_record};
 use crate::review::Settings;
 use crate::testing::seeded;
-use crate::{Game, Options};
+use crate::{Game, Limits, Options, Position};
 
 /// White's last move leaves Black without one.
 const BEFORE_A_PASS: &str = "d3c3b3b2f5a3a1";
@@ -245,6 +245,7 @@ fn undo_goes_to_the_edit_and_brings_back_the_review_of_deleted_moves() {
     page.act("review").let_engine_work(&mut engine(), usize::MAX).step("start").step("forward");
     let (review, line) = (page.0["review"].clone(), page.0["line"].clone());
     assert_eq!(page.act("delete").0["rows"], json!([]));
+    assert!(page.0["message"]["headline"].as_str().unwrap().ends_with("moves after it."));
     assert_eq!((&page.act("undo").0["review"].clone(), &page.0["line"]), (&review, &line));
     assert_eq!(page.step("end").act("redo").act("undo").0["line"], line);
 }
@@ -412,33 +413,158 @@ fn a_review_is_made_again_as_far_as_a_new_continuation_changes_it() {
     }
 }
 
-#[test]
-fn a_retry_hides_the_answer_and_judges_the_move_that_is_tried() {
-    let (mut page, mut engine) = (Page::open(&badly_played_ending().to_string()), engine());
-    page.act("review").let_engine_work(&mut engine, usize::MAX).step("start").step("next_mistake");
-    let mistake = page.0["judged"].clone();
-    page.act("retry");
-    let shown = Value::Object(
-        page.0.as_object().unwrap().clone().into_iter().filter(|it| it.0 != "saved").collect(),
-    );
-    assert!(!shown.to_string().contains("\"best") && page.0["agenda"]["questions"] == json!([]));
+fn reviewed_ending(engine: &mut Engine) -> Page {
+    let mut page = Page::open(&badly_played_ending().to_string());
+    page.act("review").let_engine_work(engine, usize::MAX);
+    page
+}
 
-    page.play(mistake["move"].as_str().unwrap());
+fn mistakes(page: &Page) -> Vec<Value> {
+    let moves = page.0["review"]["moves"].as_array().unwrap();
+    moves.iter().filter(|it| it["mistake"] == true).cloned().collect()
+}
+
+#[test]
+fn a_retry_hides_the_answer_whatever_is_done_until_it_is_asked_for() {
+    let mut engine = engine();
+    let mut page = reviewed_ending(&mut engine);
+    let (mistake, lines) = (page.step("next_mistake").0["judged"].clone(), page.lines());
+    let legal = page.act("retry").0["legal"].as_array().unwrap().clone();
+    let wrong = legal.iter().filter(|&turn| *turn != mistake["best"]);
+    let steps = ["start", "back", "forward", "end", "next_line"];
+    let commands = (wrong.map(|turn| json!({"type": "play", "move": turn})))
+        .chain(steps.map(|to| json!({"type": "step", "to": to})))
+        .chain([json!({"type": "goto", "node": 3})]);
+    for command in commands {
+        let mut shown = page.send(command).let_engine_work(&mut engine, 1).0.clone();
+        assert_eq!((&shown["board"], page.lines()), (&mistake["board"], lines.clone()));
+        assert_eq!(shown["agenda"]["questions"], json!([]));
+        let is_unseen = |key: &str| ["saved", "stored", "sgf", "legal", "layout"].contains(&key);
+        shown.as_object_mut().unwrap().retain(|key, _| !is_unseen(key));
+        assert!(!shown.to_string().contains(mistake["best"].as_str().unwrap()), "{shown}");
+    }
+    let verdict = page.play(mistake["move"].as_str().unwrap()).0["message"]["headline"].to_string();
+    assert!(verdict.contains(&format!("loses {} discs. There is", mistake["loss"])), "{verdict}");
     assert_eq!(
-        page.0["activity"]["attempt"]["verdict"],
-        json!({"loss": mistake["loss"], "is_good": false, "exact": true})
-    );
-    page.act("retry").play(mistake["best"].as_str().unwrap());
-    assert_eq!(page.0["activity"]["attempt"]["verdict"], Value::Null);
-    assert_eq!(
-        page.let_engine_work(&mut engine, 1).0["activity"]["attempt"]["verdict"]["is_good"],
+        page.play(mistake["best"].as_str().unwrap()).0["activity"]["attempt"]["is_good"],
         true
     );
+    assert_eq!(page.act("show_answer").0["activity"]["answer"], mistake);
+    assert_eq!(page.act("analyse").0["board"], mistake["board"]);
+}
 
-    assert_eq!(page.step("next_mistake").0["activity"]["type"], "retrying");
-    let next = page.0["activity"]["mistake"]["move"].clone();
-    assert_eq!(page.act("analyse").0["judged"]["move"], next);
-    assert_eq!(page.step("start").act("retry").0["activity"]["mistake"]["move"], mistake["move"]);
+#[test]
+fn trying_the_mistakes_counts_them_and_ends_with_the_last() {
+    let mut page = reviewed_ending(&mut engine());
+    let mistakes = mistakes(&page);
+    let total = mistakes.len();
+    assert!(total >= 2);
+    page.act("try_mistakes");
+    for (number, mistake) in (1..).zip(&mistakes) {
+        let task = page.0["message"]["headline"].as_str().unwrap();
+        assert!(task.starts_with(&format!("Mistake {number} of {total}: Find")), "{task}");
+        // A move that was shown first is not found.
+        if number == 1 {
+            page.act("show_answer");
+        }
+        page.play(mistake["best"].as_str().unwrap());
+        assert_eq!(page.0["can_go_to_mistake"], number < total);
+        page.step("next_mistake");
+    }
+    let end = format!("That was the last. You found {} of {total}.", total - 1);
+    assert_eq!(page.0["message"]["line"], end);
+}
+
+#[test]
+fn the_next_mistake_is_offered_only_if_there_is_another() {
+    let mut page = reviewed_ending(&mut engine());
+    page.step("next_mistake");
+    assert_eq!(page.0["can_go_to_mistake"], true);
+    assert_eq!(page.step("forward").act("delete").0["can_go_to_mistake"], false);
+    assert_eq!(page.act("retry").0["can_go_to_mistake"], false);
+    assert_eq!(page.act("analyse").0["can_go_to_mistake"], true);
+}
+
+#[test]
+fn a_review_is_exported_as_annotations_beside_the_users_own() {
+    let mut page = reviewed_ending(&mut engine());
+    page.send(json!({"type": "comment", "node": 1, "text": "Mine.", "is_sequel": false}));
+    for format in ["reviewed_sgf", "reviewed_pgn"] {
+        let text = page.export(format);
+        assert_eq!(text.matches("outflank: better").count(), mistakes(&page).len(), "{text}");
+        assert!(text.contains("Mine."));
+    }
+    assert!(!page.export("sgf").contains("outflank:"));
+    let request =
+        json!({"type": "export", "saved": Page::open("f5").0["saved"], "format": "reviewed_sgf"});
+    assert_eq!(ask(request, "")["type"], "error");
+}
+
+#[test]
+fn a_turned_board_moves_the_squares_and_the_picture_but_not_the_game() {
+    let mut page = Page::open("f5");
+    let corners = |page: &Page| [0, 7, 63].map(|index| page.0["layout"][index].clone());
+    assert_eq!(corners(page.act("turn")), ["a8", "a1", "h1"]);
+    let picture = page.export("picture");
+    // The dot on f5, and the label above the leftmost column.
+    assert!(picture.contains(r#"<circle cx="3" cy="5" r="0.09" fill="#) && picture.contains(">8<"));
+    let top_left = picture.split(r#"<text x="0" "#).nth(1).unwrap();
+    assert!(top_left.split_once("</text>").unwrap().0.ends_with('8'), "{picture}");
+    assert_eq!(corners(page.act("mirror")), ["a1", "a8", "h8"]);
+    assert_eq!((page.export("transcript").as_str(), &page.0["can_undo"]), ("f5", &json!(false)));
+}
+
+fn challenged(game: &str, person: &str) -> Page {
+    let mut page = Page::open(game);
+    page.send(json!({
+        "type": "challenge", "person": person, "level": "1", "from": "here", "seed": 1, "minutes": 1,
+    }));
+    page
+}
+
+#[test]
+fn taking_back_never_goes_forward() {
+    let (mut page, mut engine) = (challenged("f5", "O"), engine());
+    for _ in 0..3 {
+        let turn = page.0["legal"][0].clone();
+        page.play(turn.as_str().unwrap()).let_engine_work(&mut engine, 1);
+    }
+    assert_eq!(page.step("start").step("forward").0["can_take_back"], false);
+    assert_eq!(page.step("forward").step("forward").act("take_back").0["line"], "f5");
+}
+
+#[test]
+fn a_pass_is_told_until_the_person_moves_again() {
+    let mut page = challenged(BEFORE_A_PASS, "X");
+    let chosen = json!({"type": "chosen", "position": page.0["position"], "move": "c1"});
+    page.send(json!({"type": "learn", "finding": chosen})).let_engine_work(&mut engine(), 1);
+    assert_eq!(page.0["pass"], "Black passed");
+    assert_eq!(page.0["message"]["headline"], "You had no move, and passed.");
+    assert_eq!(page.0["recent"].as_array().unwrap().last().unwrap(), "c1");
+    assert_eq!(page.act("analyse").0["pass"], Value::Null);
+}
+
+#[test]
+fn a_hint_is_a_best_move_and_is_not_played() {
+    let (mut page, mut engine) = (challenged(ENDING, "X"), engine());
+    let hint = page.act("hint").let_engine_work(&mut engine, 1).0["activity"]["hint"].clone();
+    let start: Position = ENDING.parse().unwrap();
+    let after = start.play(hint.as_str().unwrap().parse().unwrap()).unwrap();
+    let mut solve = |position| engine.search(position, &Limits::solve()).score;
+    assert_eq!(solve(&start), -solve(&after));
+    assert_eq!((page.lines().as_str(), &page.0["agenda"]["questions"]), ("", &json!([])));
+    assert_eq!(page.play(hint.as_str().unwrap()).0["activity"]["hint"], Value::Null);
+}
+
+#[test]
+fn the_clock_runs_on_the_persons_turn_and_can_lose_the_game() {
+    let mut page = challenged("f5", "O");
+    let spend = json!({"type": "spend", "milliseconds": 40_000});
+    let clock = |is_running| json!({"milliseconds": 20_000, "is_running": is_running});
+    assert_eq!(page.send(spend.clone()).step("start").0["activity"]["clock"], clock(true));
+    assert_eq!(page.step("end").play("d6").0["activity"]["clock"], clock(false));
+    assert_eq!(page.send(spend).0["heading"]["result"], "Black won on time");
+    assert!(page.play("c3").export("sgf").contains("RE[B+T"), "{}", page.export("sgf"));
 }
 
 #[test]
@@ -465,7 +591,7 @@ fn a_game_against_a_level_is_played_to_its_end_with_moves_taken_back() {
         assert_eq!(&page.act("take_back").0["line"], line);
     }
     assert!(page.0["line"].as_str().unwrap().starts_with(opening.as_str().unwrap()));
-    assert_eq!(page.0["activity"]["can_take_back"], false);
+    assert_eq!(page.0["can_take_back"], false);
 }
 
 #[test]
@@ -496,7 +622,7 @@ fn comments_and_marks_stay_with_their_moves_and_an_export_names_what_it_leaves_o
     let (mut page, record) = (Page::open(ANNOTATED), only_record(ANNOTATED).unwrap());
     assert_eq!(page.export("pgn"), Format::Pgn.write(&record));
     page.step("start").play("f5 f6").act("promote");
-    assert_eq!(page.0["tags"][1], json!(["On this move", "Diagonal."]));
+    assert_eq!(page.0["note"]["comment"], "Diagonal.");
     page.step("back").play("d6").act("promote");
     assert_eq!(page.export("sgf"), Format::Sgf.write(&record));
     let warning = |format| {
@@ -520,13 +646,17 @@ fn a_game_with_invalid_bytes_opens_and_is_exported_only_without_its_damaged_text
 
 #[test]
 fn a_damaged_request_gets_an_error_or_a_view_and_never_a_panic() {
-    let (saved, mut random) = (include_str!("../../tests/fixtures/study1.json"), seeded(42));
-    let mut errors = 0;
-    for _ in 0..1500 {
+    let mut edited = Page::open(ANNOTATED);
+    edited.step("back").act("delete").play("f4").act("promote").act("undo").act("turn");
+    let texts =
+        [include_str!("../../tests/fixtures/study1.json"), edited.0["saved"].as_str().unwrap()];
+    let (mut errors, mut random) = (0, seeded(42));
+    for saved in texts.into_iter().cycle().take(1500) {
         let mut bytes = saved.as_bytes().to_vec();
         bytes[random.random_range(0..saved.len())] = *b"019()-afXO ".choose(&mut random).unwrap();
         let page = Page(json!({"saved": String::from_utf8(bytes).unwrap()}));
-        let kind = ["show", "retry", "delete", "review"].choose(&mut random).unwrap();
+        let kind =
+            ["show", "retry", "delete", "review", "undo", "redo"].choose(&mut random).unwrap();
         errors += usize::from(page.reply(json!({"type": kind}))["type"] == "error");
     }
     assert!((500..1500).contains(&errors), "{errors}");

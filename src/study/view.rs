@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
-use super::command::own_last_move;
+use super::activity::{Activity, Offers, message, passer, recent_moves, status};
 use super::question::Agenda;
-use super::state::{Export, Mode, Study, Text};
+use super::state::{Export, Study, Text};
 use super::stored::Stored;
-use crate::board::{Move, Position, Side};
-use crate::game::tree::{NodeId, ROOT};
+use crate::board::{Move, Position, Side, Square};
+use crate::game::tree::{Mark, NodeId, ROOT};
 use crate::notation::{Format, Record, board_string, colour};
-use crate::review::wording::final_score;
-use crate::review::{Grade, Heading, Loss, Review, ReviewedMove};
+use crate::review::wording::{Description, losses};
+use crate::review::{Heading, Review, ReviewedMove};
 
 /// A game without players' names is listed by this many of its first moves.
 const MOVES_IN_A_TITLE: usize = 6;
@@ -21,16 +21,24 @@ pub(crate) struct View {
     saved: String,
     title: String,
     heading: Heading,
-    /// The comments on the game and on the last move, and the file's other tags.
+    /// The comment and the marks that can be edited now.
+    note: Option<Note>,
+    /// The other comments that bear on the board, and the file's other tags.
     tags: Vec<(String, String)>,
     position: Text<Position>,
     board: String,
+    /// The squares as they lie on the screen, row by row from the top left.
+    layout: Vec<Move>,
     side: Side,
     /// The moves that the user may make.
     legal: Vec<Move>,
     is_over: bool,
     /// Whose turn it is, or who has won.
     status: String,
+    message: Option<Description>,
+    /// The discs that were placed last, and the words for a pass among or after them.
+    recent: Vec<Move>,
+    pass: Option<String>,
     current: NodeId,
     /// The last move that was a choice, and the verdict on it.
     last: Option<Listed>,
@@ -41,10 +49,12 @@ pub(crate) struct View {
     rows: Vec<Row>,
     /// The review of the main line, once each of its moves has a verdict.
     review: Option<Review>,
+    /// What each side has lost by that review.
+    losses: Option<[String; 2]>,
     /// Whether a review would have anything to judge.
     needs_review: bool,
-    can_undo: bool,
-    can_redo: bool,
+    #[serde(flatten)]
+    offers: Offers,
     activity: Activity,
     agenda: Agenda,
     /// The moves up to the board, as a transcript.
@@ -54,41 +64,32 @@ pub(crate) struct View {
     stored: Stored,
 }
 
+/// What the user has written about the last move on the board, or at the start about the game.
 #[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Activity {
-    Analysing,
-    Reviewing { done: usize, total: usize },
-    Playing { can_take_back: bool, is_finished: bool },
-    Retrying { mistake: Option<Listed>, attempt: Option<Attempt> },
-}
-
-/// The verdict on a move that was tried, which does not tell the best one.
-#[derive(Serialize)]
-struct Attempt {
-    r#move: Move,
-    /// Unknown until the engine has judged it.
-    verdict: Option<AttemptVerdict>,
-}
-
-#[derive(Serialize)]
-struct AttemptVerdict {
-    loss: Loss,
-    is_good: bool,
-    exact: bool,
+struct Note {
+    node: NodeId,
+    comment: String,
+    marks: Vec<String>,
 }
 
 impl View {
-    pub(super) fn of(study: &Study, saved: String) -> View {
+    pub(super) fn of(study: &Study, saved: String, remark: Option<String>) -> View {
         let (position, record, tree) = (study.position(), study.record(), &study.tree);
         let main_line: Vec<NodeId> = [ROOT].into_iter().chain(study.main_line()).collect();
         let on_main = tree
             .backward(study.current)
             .find_map(|node| main_line.iter().position(|&it| it == node));
-        let is_open = !matches!(study.mode, Mode::Retrying { .. });
+        let is_open = !study.is_retrying();
         let last = study.last_choice(study.current);
-        let verdicts: Option<Vec<ReviewedMove>> =
-            study.main_line().map(|node| study.judged(node)).collect();
+        let review = study.review().filter(|_| is_open);
+        let mut layout: Vec<Square> = Square::all().collect();
+        layout.sort_by_key(|&it| study.orientation.square(it).index());
+        let note = || Note {
+            node: last,
+            comment: tree[last].annotation.comment.clone(),
+            marks: marks(study, last),
+        };
+        let recent = recent_moves(study).into_iter().map(|(_, turn)| turn);
         let heading = Heading::of(&record);
         let explanations = [heading.explanation.clone(), study.displaced_result()];
         let explanation = explanations.into_iter().flatten().reduce(|one, two| one + " " + &two);
@@ -102,18 +103,23 @@ impl View {
             legal: position.legal_moves().filter(|_| !study.is_engines_turn()).collect(),
             is_over: position.is_over(),
             status: status(study),
+            message: remark.map(Description::headline).or_else(|| message(study)),
+            recent: recent.filter(|&turn| turn != Move::Pass).collect(),
+            pass: passer(study).map(|side| format!("{} passed", colour(side))),
+            layout: layout.into_iter().map(Move::Place).collect(),
+            note: study.is_free().then(note),
             current: study.current,
             last: Listed::of(study, last),
             judged: study.judged(last).filter(|_| is_open),
             main_moves: on_main.unwrap_or(0),
             is_main: main_line.contains(&study.current),
             rows: rows(study),
-            review: verdicts
-                .filter(|it| is_open && !it.is_empty())
-                .map(|it| Review::new(&record, it, 0)),
+            losses: review
+                .as_ref()
+                .map(|it| [Side::Black, Side::White].map(|side| losses(it, side))),
+            review,
             needs_review: !study.unreviewed().is_empty(),
-            can_undo: !study.history.undo.is_empty(),
-            can_redo: !study.history.redo.is_empty(),
+            offers: Offers::of(study),
             activity: Activity::of(study),
             agenda: Agenda::of(study),
             line: study.game().to_string(),
@@ -124,69 +130,24 @@ impl View {
     }
 }
 
-impl Activity {
-    fn of(study: &Study) -> Activity {
-        match study.mode {
-            Mode::Analysing => Activity::Analysing,
-            Mode::Reviewing => Activity::Reviewing {
-                done: study.main_line().count() - study.unreviewed().len(),
-                total: study.main_line().count(),
-            },
-            Mode::Playing { .. } => Activity::Playing {
-                can_take_back: own_last_move(study).is_some(),
-                is_finished: study.tree[study.tree.end(ROOT)].position.is_over(),
-            },
-            Mode::Retrying { mistake } => {
-                let verdict = |it: ReviewedMove| AttemptVerdict {
-                    loss: it.loss(),
-                    is_good: it.grade() <= Grade::Good,
-                    exact: it.is_exact(),
-                };
-                let attempt = |node| {
-                    Some(Attempt {
-                        r#move: study.step(node)?.1,
-                        verdict: study.judged(node).map(verdict),
-                    })
-                };
-                Activity::Retrying {
-                    mistake: Listed::of(study, mistake),
-                    attempt: study.attempt().and_then(attempt),
-                }
-            }
-        }
-    }
-}
-
-/// The comment on the whole game and those on the last move, each with a label.
+/// The comments that bear on the board besides its [`Note`], each with a label.
 fn comments(study: &Study) -> impl Iterator<Item = (String, String)> {
-    let last = Some(study.last_choice(study.current)).filter(|&node| node != ROOT);
+    let (current, last) = (study.current, study.last_choice(study.current));
     let of = |node: NodeId| &study.tree[node].annotation;
     let labelled = [
-        ("Comment", Some(&of(ROOT).comment)),
-        ("Before this move", last.map(|node| &of(node).introduction)),
-        ("On this move", last.map(|node| &of(node).comment)),
+        ("On the game", (last != ROOT).then(|| &of(ROOT).comment)),
+        ("Before this move", Some(&of(last).introduction)),
+        ("On the pass", (last != current).then(|| &of(current).comment)),
     ];
     labelled.into_iter().filter_map(|(label, text)| {
         Some((label.to_owned(), text.filter(|text| !text.is_empty())?.clone()))
     })
 }
 
-fn status(study: &Study) -> String {
-    let position = study.position();
-    let (mover, other) =
-        (colour(position.side_to_move()), colour(position.side_to_move().opponent()));
-    let has_passed = study.step(study.current).is_some_and(|(_, turn)| turn == Move::Pass);
-    match position.final_margin(Side::Black) {
-        Some(0) => "Game over: a draw".to_owned(),
-        Some(margin) => {
-            let winner = colour(if margin > 0 { Side::Black } else { Side::White });
-            let empties = if position.empties() > 0 { " with the empty squares" } else { "" };
-            format!("{winner} wins {}{empties}", final_score(margin.abs()))
-        }
-        None if position.must_pass() => format!("{mover} has no move, and must pass"),
-        None if has_passed => format!("{other} passed; {mover} moves again"),
-        None => format!("{mover} to move"),
-    }
+/// A node's marks as PGN spells them: `?!`, or `$14` for one that has no sign.
+fn marks(study: &Study, node: NodeId) -> Vec<String> {
+    let spelled = |mark: &Mark| mark.sign().map_or_else(|| format!("${}", mark.0), str::to_owned);
+    study.tree[node].annotation.marks.iter().map(spelled).collect()
 }
 
 /// What a game is called in a list.
@@ -214,6 +175,10 @@ struct Listed {
     ply: Option<u32>,
     side: Side,
     r#move: Move,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_comment: bool,
 }
 
 /// A move of the main line in the list of moves, with the lines that could replace it.
@@ -237,16 +202,26 @@ impl Listed {
     /// The move that leads to a node.
     pub fn of(study: &Study, node: NodeId) -> Option<Listed> {
         let (position, turn) = study.step(node)?;
-        Some(Listed { node, ply: study.ply(node), side: position.side_to_move(), r#move: turn })
+        let annotation = &study.tree[node].annotation;
+        Some(Listed {
+            node,
+            ply: study.ply(node),
+            side: position.side_to_move(),
+            r#move: turn,
+            marks: marks(study, node),
+            has_comment: !(annotation.comment.is_empty() && annotation.introduction.is_empty()),
+        })
     }
 }
 
 fn rows(study: &Study) -> Vec<Row> {
     let end = study.main_end();
+    // During a retry, a verdict, a variation or a later move could give away the answer.
+    let is_hidden = study.is_retrying();
+    let is_shown =
+        |&node: &NodeId| !is_hidden || study.tree.backward(study.current).any(|it| it == node);
     let row = |node: NodeId| {
         let sequels = if node == end { &study.tree[end].children[..] } else { &[] };
-        // During a retry, a verdict or a variation would give away the answer.
-        let is_hidden = matches!(study.mode, Mode::Retrying { .. });
         let variation = |&first: &NodeId| {
             let mut items = Vec::new();
             add_variation(study, first, &mut items);
@@ -265,7 +240,7 @@ fn rows(study: &Study) -> Vec<Row> {
                 .collect(),
         })
     };
-    study.main_line().filter_map(row).collect()
+    study.main_line().filter(is_shown).filter_map(row).collect()
 }
 
 fn add_variation(study: &Study, first: NodeId, items: &mut Vec<Item>) {

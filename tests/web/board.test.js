@@ -1,38 +1,18 @@
 // The analysis board as a player uses it, against both engines.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { after, before, describe, it } from "node:test";
+import { it } from "node:test";
 import {
-  BEFORE_A_PASS, HOSTS, PHONE, WIPE_OUT, barriers, fromRoot, isInView, jsonLines, launch, outflank, paste, sees, seesBoard, shownBoard,
-  square, visit,
+  BEFORE_A_PASS, PHONE, WIPE_OUT, barriers, fromRoot, isInView, jsonLines, outflank, paste, sees, seesBoard, shownBoard, square,
 } from "./harness.js";
+import { downloaded, drop, exported, withBothEngines } from "./player.js";
 
 const GAMES = fromRoot("tests/review_page.ggf");
 const weakGame = outflank(["convert", "--to", "transcript", GAMES]).split("\n")[0];
 const boards = outflank(["convert", "--to", "board", "--every-position"], weakGame).trim().split("\n");
 const ending = boards.find((board) => board.split("-").length === 13);
 
-async function exported(page, format) {
-  await page.getByRole("button", { name: "Share" }).click();
-  await page.selectOption("#format", format);
-  await page.waitForFunction(() => document.querySelector("#exported").value);
-  const text = await page.inputValue("#exported");
-  await page.keyboard.press("Escape");
-  return text.trim();
-}
-
-for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} engine`, () => {
-  let browser, host;
-  before(async () => ([browser, host] = await Promise.all([launch(), start()])));
-  after(() => Promise.all([browser.close(), host.close()]));
-
-  async function open(test, text, options) {
-    const page = await visit(test, browser, host.address + (text ? `#${new URLSearchParams({ moves: text })}` : ""), options);
-    await sees(page, "#status", /./);
-    return page;
-  }
-
+withBothEngines((open, visit) => {
   it("scores every move, says whose scores they are, and when they are proven", async (test) => {
     const page = await open(test);
     await square(page, "f5").click();
@@ -61,7 +41,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     await seesBoard(page, "f5d6");
     await page.locator(".variation button").last().click();
     await page.click("#promote");
-    await page.locator("#promote").waitFor({ state: "hidden" });
+    await page.locator("#promote:disabled").waitFor();
     await page.keyboard.press("s");
     await page.reload();
     await seesBoard(page, "f5f6e6");
@@ -72,7 +52,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     await page.keyboard.press("Delete");
     await seesBoard(page, "f5");
     assert.equal(await exported(page, "transcript"), "f5d6c3");
-    await page.getByRole("button", { name: "Undo" }).click();
+    await page.click("#undo");
     await seesBoard(page, "f5f6");
 
     await square(page, "d3").focus();
@@ -112,14 +92,9 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
 
   it("takes a dropped file, and names the fault in a bad one without losing the game", async (test) => {
     const page = await open(test);
-    const drop = (bytes) => page.evaluate((bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], "club.txt"));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    }, [...bytes]);
-    await drop(Buffer.from(`\ufeff${WIPE_OUT}\r\n`, "utf16le"));
+    await drop(page, { "club.txt": Buffer.from(`\ufeff${WIPE_OUT}\r\n`, "utf16le") });
     await sees(page, "#explanation", /13-0, and the winner gets the 51 empty squares/);
-    await drop(Buffer.from("f5a1"));
+    await drop(page, { "club.txt": "f5a1" });
     await sees(page, "#notices", /Cannot open club.txt: line 1: .*a1/);
     await seesBoard(page, WIPE_OUT);
   });
@@ -138,9 +113,9 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     assert.equal(board[0], "X");
 
     await page.getByRole("button", { name: "Share" }).click();
-    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
-    assert.equal(outflank(["convert", "--to", "board"], await readFile(await download.path())).trim(), `${board} X`);
-    const friend = await visit(test, browser, await page.inputValue("#link"));
+    const [, file] = await downloaded(page, "#download");
+    assert.equal(outflank(["convert", "--to", "board"], file).trim(), `${board} X`);
+    const friend = await visit(test, await page.inputValue("#link"));
     await sees(friend, "#status", "Black to move");
     assert.equal(await shownBoard(friend), board);
   });
@@ -150,34 +125,21 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     const page = await open(test, annotated);
     await seesBoard(page, "f5d6");
     await page.reload();
-    await sees(page, "#tags dd", "<b>Usual</b>.");
+    await seesBoard(page, "f5d6");
+    assert.equal(await page.inputValue("#comment"), "<b>Usual</b>.");
     assert.equal(await exported(page, "sgf"), outflank(["convert", "--to", "sgf"], annotated).trim());
     assert.equal(await exported(page, "transcript"), "f5d6");
     await sees(page, "#left-out", /variations, comments and marks/);
   });
 
-  it("reviews a game, jumps to a mistake, and judges another try", async (test) => {
+  it("reviews a game, and jumps to a mistake from its graph", async (test) => {
     const page = await open(test, WIPE_OUT);
     await page.click("#review");
     await page.locator("#graph .mistake").first().waitFor();
-    await sees(page, "#sides", /Lost .* discs.*Costliest/);
+    await sees(page, "#sides", /lost .* discs.*Costliest/);
     await page.locator("#graph .mistake").last().click({ force: true });
     await sees(page, "#comparison", /Loses .* where \w\d gives/);
-    const [, played, best] = (await page.textContent("#comparison")).match(/played (\w\d).* where (\w\d) gives/);
     assert.deepEqual(await barriers(page), []);
-
-    await page.click("#retry");
-    await sees(page, "#comparison", /Find a better move/);
-    assert.equal(await page.locator("#board .score, #board .best, #graph:visible, #lines:visible").count(), 0);
-    await square(page, played).click();
-    await sees(page, "#comparison", /There is a better move/);
-    await page.click("#retry");
-    await square(page, best).click();
-    await sees(page, "#comparison", /is the best move|is good/);
-    await page.click("#mistake");
-    await sees(page, "#comparison", /Find a better move/);
-    await page.click("#leave");
-    await sees(page, "#comparison", /Loses/);
   });
 
   it("plays a level from an opening with White, and takes back", async (test) => {
@@ -194,7 +156,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     await page.locator("#moves tr").nth(moves + 1).waitFor();
     assert.equal(await page.locator("#board .score").count(), 0);
     await page.click("#take-back");
-    await page.locator("#take-back").waitFor({ state: "hidden" });
+    await page.locator("#take-back:disabled").waitFor();
     assert.equal(await shownBoard(page), board);
   });
 
@@ -207,9 +169,9 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`with the ${name} en
     await page.tap("#play-form .primary");
     await sees(page, "#black", "You");
     for (;;) {
-      const next = page.locator("#squares [aria-disabled=false], #review:visible").first();
+      const next = page.locator("#squares [aria-disabled=false], #review:enabled").first();
       await next.waitFor();
-      const [isOver, board] = [await page.isVisible("#review"), await shownBoard(page)];
+      const [isOver, board] = [await page.isEnabled("#review"), await shownBoard(page)];
       await next.tap();
       if (isOver) break;
       while ((await shownBoard(page)) === board) await page.waitForTimeout(10);

@@ -34,8 +34,14 @@ it("every kind of message has the type that the page expects", async (test) => {
   await send({ type: "retry" });
   await send({ type: "play", move: view.legal[0] });
   await think();
-  await post("answer", { type: "export", saved: view.saved, format: "pgn" });
-  await send({ type: "challenge", person: "O", level: "2", from: "start", seed: 1 });
+  await send({ type: "show_answer" });
+  await send({ type: "analyse" });
+  await send({ type: "mark", mark: "?!" });
+  await send({ type: "comment", node: view.note.node, text: "Hasty.", is_sequel: false });
+  await post("answer", { type: "export", saved: view.saved, format: "reviewed_pgn" });
+  await send({ type: "challenge", person: "O", level: "2", from: "start", seed: 1, minutes: 5 });
+  await think();
+  await send({ type: "hint" });
   await think();
   await send({ type: "take_back" });
 

@@ -31,11 +31,11 @@ it("counts discs, explains the result, and names the occasion and the costliest 
   await sees(page, "#occasion", /Club night, 2024.05.01/);
   await page.keyboard.type("ppp");
   await page.locator("#moves tr", { hasText: "costliest" }).click();
-  await sees(page, "#headline", /costliest move/);
+  await sees(page, "#headline", /costliest/);
   assert.deepEqual(await barriers(page), []);
 });
 
-it("keeps its place over a reload and Back, and leaves the picker its keys", async (test) => {
+it("keeps its place over a reload and Back, and steps while the picker has the focus", async (test) => {
   const page = await visit(test, browser, address);
   const place = async () => [await page.locator("#games").evaluate((it) => it.selectedIndex), await shownBoard(page)];
   await page.selectOption("#games", { index: 3 });
@@ -46,6 +46,8 @@ it("keeps its place over a reload and Back, and leaves the picker its keys", asy
   assert.deepEqual(await place(), left);
   await page.reload();
   assert.deepEqual(await place(), left);
+  await page.locator("#games").press("ArrowLeft");
+  assert.deepEqual([(await place())[0], new URL(page.url()).hash], [3, "#game=4&step=0"]);
   await page.locator("#games").press("Home");
   assert.equal((await place())[0], 0);
 });
@@ -56,6 +58,25 @@ it("selects the row of a double click, and has the graph's cursor at the board",
   assert.equal(cursor, plot);
   await page.locator("#moves tr").nth(20).dblclick();
   assert.equal(new URL(page.url()).hash, "#game=1&step=20");
+});
+
+it("offers the next mistake only if there is another", async (test) => {
+  const page = await visit(test, browser, `${address}#game=1`);
+  assert.ok(await page.isEnabled("#mistake"));
+  await page.selectOption("#games", { index: 3 });
+  assert.ok(await page.isDisabled("#mistake"));
+});
+
+it("prints every move, the graph and diagrams of the mistakes, dark on white and without buttons", async (test) => {
+  const page = await visit(test, browser, `${address}#game=1`, { colorScheme: "dark" });
+  await page.emulateMedia({ media: "print" });
+  const scrolled = await page.locator("body, #story, #list").evaluateAll((all) => all.filter((it) => it.scrollHeight > it.clientHeight + 1).length);
+  assert.equal(scrolled, 0);
+  assert.equal(await page.locator("#strip button:visible, #mistake:visible, #games:visible").count(), 0);
+  assert.equal(await page.locator("#diagrams .best:visible").count(), await page.locator("#sides button").count());
+  assert.equal(await page.locator("body").evaluate((it) => getComputedStyle(it).backgroundColor), "rgb(255, 255, 255)");
+  const pages = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
+  assert.ok(pages <= 2, `${pages}`);
 });
 
 for (const [width, height] of [[360, 640], [390, 844], [844, 390], [1366, 625]]) {

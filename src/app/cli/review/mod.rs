@@ -157,7 +157,7 @@ impl Task for ReviewGames {
         }
         let heading = Heading::of(record);
         let json = || json_line(number, &review, None);
-        let for_page = || page::Game { json: json(), heading: heading.clone() };
+        let for_page = || page::Game::new(json(), heading.clone(), &review);
         // Half a review would take the place of the notes of a whole one.
         let annotate = || if review.is_complete { review.annotate(record) } else { record.clone() };
         let text = match format {

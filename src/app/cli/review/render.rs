@@ -4,10 +4,10 @@ use crate::app::cli::cells::number;
 use crate::app::cli::pipeline::tsv_row;
 use crate::board::Side;
 use crate::eval::{DISC, MAX_SCORE};
-use crate::notation::{board_string, colour, spaced};
-use crate::review::wording::{numbered, verdict};
+use crate::notation::{board_string, spaced};
+use crate::review::wording::{losses, numbered, verdict};
 use crate::review::{Heading, Loss, Review, ReviewedMove};
-use crate::util::text::{counted, printable};
+use crate::util::text::printable;
 
 /// This many moves of a line fit in 80 columns.
 const MOVES_OF_A_LINE: usize = 5;
@@ -34,7 +34,7 @@ pub(super) fn text(number: u64, heading: &Heading, review: &Review) -> String {
     lines.push(String::new());
     lines.extend(graph(&review.moves));
     lines.push(String::new());
-    lines.extend([Side::Black, Side::White].map(|side| losses(review, side)));
+    lines.extend([Side::Black, Side::White].map(|side| losses_and_worst(review, side)));
     lines.push(verdict(review));
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).chain(["\n"]).collect()
 }
@@ -64,9 +64,8 @@ fn move_row(turn: &ReviewedMove) -> String {
     ])
 }
 
-fn losses(review: &Review, side: Side) -> String {
-    let (all, exact) = (counted(review.loss(side), "disc"), review.exact_loss(side));
-    let mut text = format!("{} lost {all}, {exact} of them proven.", colour(side));
+fn losses_and_worst(review: &Review, side: Side) -> String {
+    let mut text = losses(review, side);
     let describe = |turn: &ReviewedMove| format!("{} ({})", numbered(turn), turn.loss());
     let worst: Vec<_> = review.worst_moves(side).into_iter().map(describe).collect();
     if !worst.is_empty() {

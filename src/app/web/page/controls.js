@@ -1,14 +1,38 @@
 // The buttons and the keys.
 
-/** @import { Beginning, Command, Side, Step, View } from "./messages.d.ts" */
+/** @import { Beginning, Command, Side } from "./messages.d.ts" */
 /** @import { Session } from "./session.js" */
 /** @import { Act } from "./view.js" */
 import { offers } from "./activity.js";
 import { onSubmit, openDialog } from "./dialogs.js";
-import { complain, notify } from "./notices.js";
+import { complain } from "./notices.js";
+import { connectPicture } from "./picture.js";
 import { SQUARES } from "./shared/board.js";
-import { byId, html, isShortcut } from "./shared/dom.js";
+import { byId, connectPicker, isShortcut, undoKey } from "./shared/dom.js";
 import { playIfLegal } from "./view.js";
+
+/** @type {Record<string, Command>} The command of each button, by its id. */
+const COMMANDS = {
+  first: { type: "step", to: "start" },
+  previous: { type: "step", to: "back" },
+  next: { type: "step", to: "forward" },
+  last: { type: "step", to: "end" },
+  pass: { type: "play", move: "pass" },
+  leave: { type: "analyse" },
+  review: { type: "review" },
+  mistake: { type: "step", to: "next_mistake" },
+  mistakes: { type: "try_mistakes" },
+  retry: { type: "retry" },
+  answer: { type: "show_answer" },
+  hint: { type: "hint" },
+  "take-back": { type: "take_back" },
+  turn: { type: "turn" },
+  mirror: { type: "mirror" },
+  promote: { type: "promote" },
+  delete: { type: "delete" },
+  undo: { type: "undo" },
+  redo: { type: "redo" },
+};
 
 /** @param {Session} session */
 function connectChallenge(session) {
@@ -21,6 +45,7 @@ function connectChallenge(session) {
       level: String(choices.get("level")),
       from: /** @type {Beginning} */ (choices.get("from")),
       seed: crypto.getRandomValues(new Uint32Array(1))[0],
+      minutes: Number(choices.get("minutes")) || undefined,
     });
   });
 }
@@ -30,57 +55,42 @@ function connectChallenge(session) {
  * @param {Act} act
  */
 export function connectControls(session, act) {
-  /** @type {(to: Step) => () => void} */
-  const step = (to) => () => act({ type: "step", to });
-  /** @type {(id: keyof ReturnType<typeof offers>, command: Command) => (view: View) => Command | undefined} */
-  const ifOffered = (id, command) => (view) => (offers(view)[id] ? command : undefined);
-  const undo = () => act({ type: "undo" });
-
-  /** @type {Record<string, () => void>} */
-  const buttons = {
-    first: step("start"),
-    previous: step("back"),
-    next: step("forward"),
-    last: step("end"),
-    pass: () => act(playIfLegal("pass")),
-    review: () => act(ifOffered("review", { type: "review" })),
-    mistake: () => act(ifOffered("mistake", { type: "step", to: "next_mistake" })),
-    retry: () => act(ifOffered("retry", { type: "retry" })),
-    "take-back": () => act(ifOffered("take-back", { type: "take_back" })),
-    leave: () => act({ type: "analyse" }),
-    promote: () => act(ifOffered("promote", { type: "promote" })),
-    delete: () => act((view) => {
-      if (!offers(view).delete) return undefined;
-      notify(`Deleted ${view.last?.move} and all after it.`, html("button", { click: undo }, "Undo"));
-      return { type: "delete" };
-    }),
-  };
-  /** @type {Record<string, (() => void) | undefined>} */
+  /** @type {(id: string) => () => void} */
+  const press = (id) => () => act((view) => (offers(view)[id] ? COMMANDS[id] : undefined));
+  /** @type {Record<string, (() => void) | undefined>} The letters a to h begin the name of a square. */
   const keys = {
-    home: buttons.first,
-    arrowleft: buttons.previous,
-    arrowright: buttons.next,
-    end: buttons.last,
-    arrowup: step("previous_line"),
-    arrowdown: step("next_line"),
-    u: buttons.promote,
-    delete: buttons.delete,
-    backspace: buttons.delete,
-    z: undo,
-    y: () => act({ type: "redo" }),
-    r: buttons.review,
-    m: buttons.mistake,
-    t: buttons.retry,
+    home: press("first"),
+    arrowleft: press("previous"),
+    backspace: press("previous"),
+    arrowright: press("next"),
+    end: press("last"),
+    arrowup: () => act({ type: "step", to: "previous_line" }),
+    arrowdown: () => act({ type: "step", to: "next_line" }),
+    u: press("promote"),
+    delete: press("delete"),
+    z: press("undo"),
+    y: press("redo"),
+    o: press("turn"),
+    v: press("mirror"),
+    r: press("review"),
+    m: press("mistake"),
+    t: press("retry"),
+    w: press("answer"),
+    i: press("hint"),
     s: () => byId("show-scores").click(),
     p: () => session.pick((index) => index - 1).catch(complain),
     n: () => session.pick((index) => index + 1).catch(complain),
     "?": () => openDialog("help-dialog"),
   };
 
-  for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
+  for (const id of Object.keys(COMMANDS)) byId(id).addEventListener("click", press(id));
   let lastKey = "";
   document.addEventListener("keydown", (event) => {
-    if (!isShortcut(event) || document.querySelector("dialog[open]")) return;
+    if (document.querySelector("dialog[open]")) return;
+    const undoing = undoKey(event);
+    if (undoing) press(undoing)();
+    // A held key must not delete move after move.
+    if (!isShortcut(event) || (event.repeat && event.key === "Delete")) return;
     const [key, square] = [event.key.toLowerCase(), lastKey + event.key];
     // Some keyboards need Shift for a digit.
     if (key !== "shift") lastKey = key;
@@ -89,10 +99,7 @@ export function connectControls(session, act) {
     event.preventDefault();
     action();
   });
-  const games = byId("games", HTMLSelectElement);
-  games.addEventListener("change", () => {
-    const picked = games.selectedIndex;
-    session.pick(() => picked).catch(complain);
-  });
+  connectPicker(byId("games", HTMLSelectElement), (picked) => session.pick(() => picked).catch(complain));
   connectChallenge(session);
+  connectPicture(session);
 }

@@ -11,12 +11,15 @@ export type NodeId = number;
 
 // What the page asks
 
-export type Format = "transcript" | "sgf" | "pgn" | "ggf" | "board" | "diagram" | "obf";
+export type Format =
+  | "transcript" | "sgf" | "pgn" | "ggf" | "board" | "diagram" | "obf"
+  | "reviewed_sgf" | "reviewed_pgn" | "picture" | "numbered_picture";
 export type Step = "start" | "back" | "forward" | "end" | "previous_line" | "next_line" | "next_mistake";
 export type Beginning = "start" | "opening" | "here";
 
 export type Command =
-  | { type: "show" | "promote" | "delete" | "review" | "retry" | "analyse" | "take_back" | "undo" | "redo" }
+  | { type: "show" | "promote" | "delete" | "undo" | "redo" | "turn" | "mirror" }
+  | { type: "review" | "retry" | "try_mistakes" | "show_answer" | "analyse" | "take_back" | "hint" }
   | { type: "play"; move: Move }
   | { type: "play_line"; moves: Move[] }
   | { type: "goto"; node: NodeId }
@@ -24,7 +27,8 @@ export type Command =
   | { type: "mark"; mark: string }
   | { type: "set_up"; position: string }
   | { type: "step"; to: Step }
-  | { type: "challenge"; person: Side; level: string; from: Beginning; seed: number }
+  | { type: "challenge"; person: Side; level: string; from: Beginning; seed: number; minutes?: number }
+  | { type: "spend"; milliseconds: number }
   | { type: "learn"; finding: Finding };
 
 /** What a text or a file may not say of itself. */
@@ -69,13 +73,18 @@ export interface View {
   saved: string;
   title: string;
   heading: Heading;
+  note: { node: NodeId; comment: string; marks: string[] } | null;
   tags: [string, string][];
   position: string;
   board: Board;
+  layout: Move[];
   side: Side;
   legal: Move[];
   is_over: boolean;
   status: string;
+  message: Description | null;
+  recent: Move[];
+  pass: string | null;
   current: NodeId;
   last: Listed | null;
   judged: ReviewedMove | null;
@@ -83,7 +92,18 @@ export interface View {
   is_main: boolean;
   rows: Row[];
   review: Review | null;
+  losses: [string, string] | null;
   needs_review: boolean;
+  can_step: boolean;
+  can_review: boolean;
+  can_go_to_mistake: boolean;
+  can_try_mistakes: boolean;
+  can_retry: boolean;
+  can_show_answer: boolean;
+  can_hint: boolean;
+  can_take_back: boolean;
+  can_promote: boolean;
+  can_delete: boolean;
   can_undo: boolean;
   can_redo: boolean;
   activity: Activity;
@@ -101,11 +121,19 @@ export interface Heading {
   occasion: string | null;
 }
 
+export interface Description {
+  headline: string;
+  comparison: string;
+  line: string;
+}
+
 export interface Listed {
   node: NodeId;
   ply: number | null;
   side: Side;
   move: Move;
+  marks?: string[];
+  has_comment?: boolean;
 }
 
 export interface Row extends Listed {
@@ -116,12 +144,17 @@ export interface Row extends Listed {
 export type Activity =
   | { type: "analysing" }
   | { type: "reviewing"; done: number; total: number }
-  | { type: "playing"; can_take_back: boolean; is_finished: boolean }
-  | { type: "retrying"; mistake: Listed | null; attempt: Attempt | null };
+  | { type: "playing"; hint: Move | null; clock: Clock | null }
+  | { type: "retrying"; mistake: Move | null; attempt: Attempt | null; answer: ReviewedMove | null };
+
+export interface Clock {
+  milliseconds: number;
+  is_running: boolean;
+}
 
 export interface Attempt {
   move: Move;
-  verdict: { loss: number; is_good: boolean; exact: boolean } | null;
+  is_good: boolean | null;
 }
 
 // What the engine is asked, and what it finds

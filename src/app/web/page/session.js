@@ -160,11 +160,6 @@ export class Session {
     });
   }
 
-  /** The view of the usual start, which leaves the game as it is. */
-  start() {
-    return edit(null);
-  }
-
   /** @param {Format} format */
   async write(format) {
     if (!this.view) throw new Error("There is no game on the board yet.");

@@ -9,7 +9,10 @@ import { linkTo } from "./opening.js";
 import { byId, html } from "./shared/dom.js";
 
 /** @type {Record<Format, string>} */
-const EXTENSIONS = { sgf: "sgf", pgn: "pgn", ggf: "ggf", obf: "obf", transcript: "txt", board: "txt", diagram: "txt" };
+const EXTENSIONS = {
+  sgf: "sgf", pgn: "pgn", ggf: "ggf", obf: "obf", transcript: "txt", board: "txt", diagram: "txt",
+  reviewed_sgf: "sgf", reviewed_pgn: "pgn", picture: "svg", numbered_picture: "svg",
+};
 /** How long the contents of a download stay available to the browser. */
 const DOWNLOAD_MILLISECONDS = 60_000;
 

@@ -10,17 +10,20 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const FIRST_IN_FOCUS = "d3";
 
 export class Squares {
+  /** The square of each cell. */
+  #layout = SQUARES;
+
   /**
    * @param {HTMLElement} grid
    * @param {(square: Move) => void} onPick
    */
   constructor(grid, onPick) {
-    this.cells = SQUARES.map((square) => html("div", {
+    this.cells = SQUARES.map((square, index) => html("div", {
       role: "gridcell",
       tabindex: square === FIRST_IN_FOCUS ? 0 : -1,
       "data-square": square,
       "aria-label": square,
-      click: () => onPick(square),
+      click: () => onPick(this.#layout[index]),
     }));
     for (let first = 0; first < SQUARES.length; first += 8) grid.append(html("div", { role: "row" }, ...this.cells.slice(first, first + 8)));
     // After a click the arrow keys should go on stepping through the game, so it gives no focus.
@@ -32,7 +35,7 @@ export class Squares {
       const index = this.cells.findIndex((cell) => cell === event.target);
       const arrow = event.altKey ? undefined : ARROWS[event.key];
       if (arrow) this.#moveFocus(index, arrow);
-      else if (event.key === "Enter" || event.key === " ") onPick(SQUARES[index]);
+      else if (event.key === "Enter" || event.key === " ") onPick(this.#layout[index]);
       else return;
       event.preventDefault();
     });
@@ -41,11 +44,14 @@ export class Squares {
   /**
    * @param {Board} board
    * @param {(square: Move) => string | undefined} offer What is said of a square that can be picked.
+   * @param {Move[]} [layout] The squares as they lie on the screen, row by row.
    */
-  label(board, offer) {
+  label(board, offer, layout = SQUARES) {
+    this.#layout = layout;
     this.cells.forEach((cell, index) => {
-      const [square, offered] = [SQUARES[index], offer(SQUARES[index])];
-      const disc = board[index] === "-" ? "empty" : COLOURS[/** @type {Side} */ (board[index])];
+      const square = (cell.dataset.square = layout[index]);
+      const [content, offered] = [board[SQUARES.indexOf(square)], offer(square)];
+      const disc = content === "-" ? "empty" : COLOURS[/** @type {Side} */ (content)];
       cell.setAttribute("aria-label", [square, disc, offered].filter(Boolean).join(", "));
       cell.setAttribute("aria-disabled", String(offered === undefined));
     });

@@ -4,8 +4,10 @@
 /** @import { Session } from "./session.js" */
 /** @import { ThinkerState } from "./thinker.js" */
 import { showActivity } from "./activity.js";
+import { GameClock } from "./clock.js";
+import { NoteEditor } from "./note.js";
 import { LinesPanel, scoreMarks, spokenScore } from "./scores.js";
-import { discCount, drawBoard, ring, showCounts } from "./shared/board.js";
+import { discCount, drawBoard, moveMarks, ring, showCounts } from "./shared/board.js";
 import { byId, html } from "./shared/dom.js";
 import { Graph } from "./shared/graph.js";
 import { MoveList } from "./shared/moves.js";
@@ -20,6 +22,20 @@ export const playIfLegal = (move) => (view) => (view.legal.includes(move) ? { ty
 
 /** @type {(count: number) => (view: View) => Command} */
 const goAfterMoves = (count) => (view) => ({ type: "goto", node: view.rows[count - 1]?.node ?? 0 });
+
+/**
+ * The hint in a game. In a retry, the move of the game and the one that is being tried, or the answer.
+ * @param {View} view
+ */
+function exerciseMarks({ activity, side }) {
+  if (activity.type === "playing") return activity.hint ? [ring("best", activity.hint)] : [];
+  if (activity.type !== "retrying") return [];
+  const { mistake, attempt, answer } = activity;
+  const played = answer ? moveMarks(answer) : mistake ? [ring("wrong was-played", mistake)] : [];
+  if (!attempt || attempt.move === answer?.best || attempt.move === answer?.move) return played;
+  const verdict = attempt.is_good === null ? [] : [ring(attempt.is_good ? "right" : "wrong", attempt.move)];
+  return [...played, ring(`played ${side}`, attempt.move), ...verdict];
+}
 
 export class Display {
   /** @type {View | undefined} */
@@ -37,6 +53,8 @@ export class Display {
     this.squares = new Squares(byId("squares"), (square) => act(playIfLegal(square)));
     this.lines = new LinesPanel((moves) => act(moves.length === 1 ? playIfLegal(moves[0]) : { type: "play_line", moves }));
     this.list = new MoveList((node) => act({ type: "goto", node }));
+    this.note = new NoteEditor(act);
+    this.clock = new GameClock(act);
     this.graph = new Graph(byId("graph"), "after", (point) => act(goAfterMoves(point)));
   }
 
@@ -56,6 +74,8 @@ export class Display {
     showHeading({ ...heading, result: heading.result === "unfinished" ? "\u2013" : heading.result });
     showCounts(view.board, view.is_over ? undefined : view.side);
     showActivity(view);
+    this.note.show(view, game.id);
+    this.clock.show(view, game.id);
     this.#showScores();
 
     const games = byId("games", HTMLSelectElement);
@@ -68,7 +88,7 @@ export class Display {
 
     byId("chart").hidden = byId("sides").hidden = !review;
     if (this.#isNew("review", review) && review) {
-      showSummary(review, (index) => this.act(goAfterMoves(index + 1)));
+      showSummary(review, view.losses ?? [], (index) => this.act(goAfterMoves(index + 1)));
       this.graph.show(review);
     }
     this.graph.mark(view.main_moves);
@@ -101,18 +121,20 @@ export class Display {
     const isAllowed = this.wantsScores && (view.activity.type === "analysing" || view.activity.type === "reviewing");
     const analysis = isAllowed ? this.#analysis : undefined;
     const lines = analysis?.moves ?? [];
-    const last = view.last ? [ring("last", view.last.move, 0.08)] : [];
-    drawBoard(byId("board"), view.board, [...last, ...scoreMarks(view, lines)]);
+    const recent = view.recent.map((move) => ring("last", move, 0.08));
+    const marks = exerciseMarks(view);
+    const unmarked = view.legal.filter((move) => !marks.some((mark) => mark.tagName === "text" && mark.getAttribute("data-square") === move));
+    drawBoard(byId("board"), view.board, [...recent, ...scoreMarks({ ...view, legal: unmarked }, lines), ...marks], view.layout);
     this.squares.label(view.board, (square) => {
       const line = lines.find(({ move }) => move === square);
       return view.legal.includes(square) ? `legal move${line ? `, ${spokenScore(line)}` : ""}` : undefined;
-    });
+    }, view.layout);
     this.lines.show(view, analysis, this.state, this.wantsScores);
   }
 
   /** @param {View} view */
-  #announce({ last, status, board }) {
-    const played = byId("comparison").textContent || (last ? `${COLOURS[last.side]} played ${last.move}.` : "");
+  #announce({ last, status, board, message }) {
+    const played = message ? `${message.headline} ${this.wantsScores ? message.comparison : ""}` : (last ? `${COLOURS[last.side]} played ${last.move}.` : "");
     const text = `${played} ${status}. Black has ${discCount(board, "X")}, White ${discCount(board, "O")}.`;
     if (this.#isNew("announcement", text)) byId("announcer").textContent = text;
   }

@@ -1,24 +1,39 @@
 //! The review as one HTML page that needs no other file.
 
+use serde::Serialize;
+
 use crate::app::cli::page::PageKind;
 use crate::app::web::files::{SHARED_SCRIPTS, SHARED_STYLE};
-use crate::review::Heading;
+use crate::board::Side;
+use crate::review::wording::{Description, losses};
+use crate::review::{Heading, Review};
 use crate::study::json;
 
 pub(super) const KIND: PageKind =
     PageKind { name: "review", generator: "outflank ", others: "one of the files to review" };
 
 /// What the page knows of a game.
+#[derive(Serialize)]
 pub(super) struct Game {
-    /// Its object of `--format jsonl`.
-    pub json: String,
-    pub heading: Heading,
+    /// Its object of `--format jsonl`. The other fields are the words that go with that.
+    #[serde(skip)]
+    json: String,
+    heading: Heading,
+    losses: [String; 2],
+    descriptions: Vec<Description>,
+}
+
+impl Game {
+    pub fn new(json: String, heading: Heading, review: &Review) -> Game {
+        let losses = [Side::Black, Side::White].map(|side| losses(review, side));
+        let descriptions = review.moves.iter().map(|it| Description::of(it, "plays")).collect();
+        Game { json, heading, losses, descriptions }
+    }
 }
 
 pub(super) fn render(games: &[Game]) -> String {
     let reviews: Vec<&str> = games.iter().map(|game| &*game.json).collect();
-    let headings: Vec<&Heading> = games.iter().map(|game| &game.heading).collect();
-    let data = [("data", format!("[{}]", reviews.join(","))), ("headings", json(&headings))];
+    let data = [("data", format!("[{}]", reviews.join(","))), ("words", json(&games))];
     // Within a script element only `<` can start markup. In JSON it occurs only within strings,
     // where this escape means the same.
     let elements = data.map(|(id, json)| {

@@ -2,7 +2,7 @@
 // text nodes, never as markup.
 
 const games = JSON.parse(byId("data").textContent);
-JSON.parse(byId("headings").textContent).forEach((heading, index) => (games[index].heading = heading));
+JSON.parse(byId("words").textContent).forEach((words, index) => Object.assign(games[index], words));
 
 // Step n shows the position before move n, counted from 0; the last step shows the final board.
 let gameIndex = 0;
@@ -15,7 +15,20 @@ const list = new MoveList(showStep);
 
 function describeEnd() {
   const count = (side) => discCount(game().board, side);
-  return [[game().result === null ? "End of the record" : "End of the game"], [`Black has ${count("X")} discs, White ${count("O")}.`], []];
+  const headline = game().result === null ? "End of the record" : "End of the game";
+  return { headline, comparison: `Black has ${count("X")} discs, White ${count("O")}.`, line: "" };
+}
+
+// Paper cannot step through the game, so it gets a diagram of each side's costliest mistakes.
+function showDiagrams() {
+  const { totals, moves, descriptions } = game();
+  const steps = SIDES.flatMap((side) => totals[side].worst.map(({ ply }) => stepOfPly(ply))).sort((one, other) => one - other);
+  byId("diagrams").replaceChildren(...steps.map((step) => {
+    const picture = svg("svg", { class: "board", viewBox: byId("board").getAttribute("viewBox") });
+    drawBoard(picture, moves[step].board, moveMarks(moves[step]));
+    const { headline, comparison } = descriptions[step];
+    return html("figure", {}, picture, html("figcaption", {}, html("strong", {}, headline), ` ${comparison}`));
+  }));
 }
 
 // Moving about
@@ -26,10 +39,8 @@ function showStep(wanted) {
   const move = moves[step];
   drawBoard(byId("board"), move?.board ?? game().board, moveMarks(move));
   showCounts(move?.board ?? game().board, move?.side);
-  const [headline, comparison, line] = move ? describeMove(move, "plays", move.ply === costliestPly(game())) : describeEnd();
-  byId("headline").replaceChildren(...headline);
-  byId("comparison").replaceChildren(...comparison);
-  byId("line").replaceChildren(...line);
+  showDescription(game().descriptions[step] ?? describeEnd(), Boolean(move) && move.ply === costliestPly(game()));
+  byId("mistake").disabled = nextMistake() === undefined;
   byId("board").setAttribute("aria-label", byId("headline").textContent);
   graph.mark(step);
   list.mark(step);
@@ -44,7 +55,8 @@ function showGame(wanted, wantedStep) {
   document.title = `${heading.black} \u2013 ${heading.white}: game review`;
   byId("games").selectedIndex = gameIndex;
   showHeading(heading);
-  showSummary(game(), showStep);
+  showSummary(game(), game().losses, showStep);
+  showDiagrams();
   list.show(moves.map((move, node) => ({ ...move, node, judged: move, variations: [] })), costliestPly(game()));
   graph.show(game());
   showStep(wantedStep ?? (turningPoint ? stepOfPly(turningPoint.ply) : 0));
@@ -55,9 +67,10 @@ function showPlace() {
   showGame(number - 1, wantedStep && Number(wantedStep));
 }
 
-function showNextMistake() {
-  const mistakes = game().moves.flatMap((move, index) => (move.mistake ? index : []));
-  showStep(mistakes.find((index) => index > step) ?? mistakes[0] ?? step);
+// After the last mistake comes the first, unless that is the one on the board.
+function nextMistake() {
+  const others = game().moves.flatMap((move, index) => (move.mistake && index !== step ? index : []));
+  return others.find((index) => index > step) ?? others[0];
 }
 
 const BUTTONS = {
@@ -65,7 +78,7 @@ const BUTTONS = {
   previous: () => showStep(step - 1),
   next: () => showStep(step + 1),
   last: () => showStep(Infinity),
-  mistake: showNextMistake,
+  mistake: () => showStep(nextMistake() ?? step),
 };
 const KEYS = {
   home: BUTTONS.first,
@@ -84,7 +97,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-byId("games").addEventListener("change", (event) => showGame(event.target.selectedIndex));
+connectPicker(byId("games"), showGame);
 byId("games").hidden = games.length === 1;
 for (const { record, heading } of games) {
   byId("games").add(new Option(`${record}. ${heading.black} ${heading.result} ${heading.white}`));

@@ -8,28 +8,23 @@ const COLUMNS = "abcdefgh";
 /** In the order of a board's text. */
 export const SQUARES = [..."12345678"].flatMap((row) => [...COLUMNS].map((column) => column + row));
 
-/** @param {Move} square */
-function centre(square) {
-  const index = SQUARES.indexOf(square);
-  return { cx: (index % 8) + 0.5, cy: (index >> 3) + 0.5 };
-}
+// A mark names its square, and `drawBoard` puts it where that square lies.
 
 /** @type {(kind: string, square: Move, radius?: number) => Element} */
-export const ring = (kind, square, radius = 0.41) =>
-  svg("circle", { class: kind, "data-square": square, ...centre(square), r: radius });
+export const ring = (kind, square, radius = 0.41) => svg("circle", { class: kind, "data-square": square, r: radius });
 
 /** @type {(kind: string, square: Move, text: string) => Element} */
-export function squareLabel(kind, square, text) {
-  const { cx, cy } = centre(square);
-  return svg("text", { class: kind, "data-square": square, x: cx, y: cy }, text);
-}
+export const squareLabel = (kind, square, text) => svg("text", { class: kind, "data-square": square }, text);
 
-function emptyBoard() {
+/** @param {Move[]} layout */
+function emptyBoard(layout) {
   const parts = [svg("rect", { class: "felt", x: -0.06, y: -0.06, width: 8.12, height: 8.12, rx: 0.12 })];
+  /** @type {(one: Move, other: Move) => string} The letter or the digit that two neighbours share. */
+  const shared = (one, other) => one[one[0] === other[0] ? 0 : 1];
   for (let i = 0; i < 8; i++) {
     if (i > 0) parts.push(svg("path", { class: "grid", d: `M${i} 0V8M0 ${i}H8` }));
-    parts.push(svg("text", { class: "label", x: i + 0.5, y: -0.27 }, COLUMNS[i]));
-    parts.push(svg("text", { class: "label", x: -0.27, y: i + 0.5 }, String(i + 1)));
+    parts.push(svg("text", { class: "label", x: i + 0.5, y: -0.27 }, shared(layout[i], layout[i + 8])));
+    parts.push(svg("text", { class: "label", x: -0.27, y: i + 0.5 }, shared(layout[8 * i], layout[8 * i + 1])));
   }
   for (const cx of [2, 6]) for (const cy of [2, 6]) parts.push(svg("circle", { class: "grid", cx, cy, r: 0.055 }));
   return parts;
@@ -39,10 +34,16 @@ function emptyBoard() {
  * @param {Element} picture
  * @param {Board} board
  * @param {Element[]} marks Drawn over the discs.
+ * @param {Move[]} [layout] The squares as they lie on the screen, row by row.
  */
-export function drawBoard(picture, board, marks) {
+export function drawBoard(picture, board, marks, layout = SQUARES) {
   const stones = [...board].flatMap((side, i) => (side === "-" ? [] : ring(`stone ${side}`, SQUARES[i], 0.42)));
-  picture.replaceChildren(...emptyBoard(), ...stones, ...marks);
+  for (const part of [...stones, ...marks]) {
+    const [index, prefix] = [layout.indexOf(part.getAttribute("data-square") ?? ""), part.tagName === "circle" ? "c" : ""];
+    part.setAttribute(`${prefix}x`, String((index % 8) + 0.5));
+    part.setAttribute(`${prefix}y`, String((index >> 3) + 0.5));
+  }
+  picture.replaceChildren(...emptyBoard(layout), ...stones, ...marks);
 }
 
 /**

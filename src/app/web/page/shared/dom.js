@@ -41,11 +41,41 @@ const svgNamespace = () => byId("board").namespaceURI;
 export const svg = (tag, attributes, ...children) =>
   build(document.createElementNS(svgNamespace(), tag), attributes, children);
 
+const TEXT_FIELDS = "textarea, input:not([type=checkbox], [type=radio])";
+
 /**
  * Whether a key is free to be a shortcut: neither the browser's, nor that of the control in focus.
+ * A drop-down keeps the keys that go up and down its list.
  * @param {KeyboardEvent} event
  */
-export function isShortcut({ target, altKey, ctrlKey, metaKey, defaultPrevented }) {
-  const isTaken = target instanceof Element && target.closest("select, textarea, input:not([type=checkbox]), dialog");
-  return !(isTaken || altKey || ctrlKey || metaKey || defaultPrevented);
+export function isShortcut({ target, key, altKey, ctrlKey, metaKey, defaultPrevented }) {
+  const takers = `dialog, ${TEXT_FIELDS}${/^(ArrowUp|ArrowDown|Home|End)$/.test(key) ? ", select" : ""}`;
+  return !((target instanceof Element && target.closest(takers)) || altKey || ctrlKey || metaKey || defaultPrevented);
+}
+
+/**
+ * What one of the system's keys for undo and redo asks of the page. A text field has its own undo.
+ * @param {KeyboardEvent} event
+ */
+export function undoKey(event) {
+  const [key, { target }] = [event.key.toLowerCase(), event];
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || (target instanceof Element && target.closest(TEXT_FIELDS))) return undefined;
+  if (key !== "z" && !(key === "y" && event.ctrlKey)) return undefined;
+  event.preventDefault();
+  return key === "y" || event.shiftKey ? "redo" : "undo";
+}
+
+/**
+ * After a choice with the pointer, the drop-down gives up the focus, and so all keys.
+ * @param {HTMLSelectElement} picker
+ * @param {(index: number) => void} onPick
+ */
+export function connectPicker(picker, onPick) {
+  let isByPointer = false;
+  picker.addEventListener("pointerdown", () => (isByPointer = true));
+  picker.addEventListener("blur", () => (isByPointer = false));
+  picker.addEventListener("change", () => {
+    if (isByPointer) picker.blur();
+    onPick(picker.selectedIndex);
+  });
 }

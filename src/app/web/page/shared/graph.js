@@ -151,7 +151,10 @@ export class Graph {
 
   #draw() {
     if (!this.#review) return;
-    const plot = new Plot(this.#review.moves, this.picture.getBoundingClientRect());
+    const size = this.picture.getBoundingClientRect();
+    const plot = new Plot(this.#review.moves, size);
+    // No script runs while a page is laid out for printing, so there the picture is scaled.
+    this.picture.setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
     const mistakes = plot.mistakes(this.#review.turning_point, this.dotOffset);
     this.picture.replaceChildren(...plot.background(), ...plot.areas(), ...plot.notes(), ...plot.curve(), this.#cursor, ...mistakes);
     this.#plot = plot;

@@ -12,8 +12,11 @@ const LOSS_STYLES = { best: "faint", good: "faint", inaccuracy: "", mistake: "lo
  * @param {string} text
  */
 function moveButton(move, text) {
-  const attributes = { "data-node": move.node, tabindex: -1, "aria-label": `${COLOURS[move.side]} ${numbered(move)}` };
-  return html("button", attributes, discIcon(move.side), ` ${text}`);
+  const marks = move.marks?.join("") ?? "";
+  const label = `${COLOURS[move.side]} ${numbered(move)}${marks}${move.has_comment ? ", with a comment" : ""}`;
+  const kinds = `${move.has_comment ? "commented" : ""} ${move.move === "pass" ? "passed" : ""}`;
+  const attributes = { "data-node": move.node, class: kinds, tabindex: -1, "aria-label": label };
+  return html("button", attributes, discIcon(move.side), ` ${text}${marks}`);
 }
 
 /**
@@ -26,7 +29,7 @@ function verdictCells(move, isCostliest) {
   const tag = isCostliest ? [html("span", { class: "tag" }, "costliest"), " "] : [];
   return [
     html("td", { class: "verdict" }, signed(move.score)),
-    html("td", { class: "verdict" }, differs ? `${move.best} ` : "", html("span", { class: "roomy" }, differs ? signed(move.best_score) : "")),
+    html("td", { class: "verdict answer" }, differs ? `${move.best} ` : "", html("span", { class: "roomy" }, differs ? signed(move.best_score) : "")),
     html("td", { class: `verdict ${LOSS_STYLES[move.grade]}`, title: move.grade }, ...tag, differs ? discs(move.loss) : ""),
     html("td", { class: "verdict faint roomy" }, move.certainty),
   ];

@@ -1,9 +1,9 @@
 // What is said in words about a game and about one of its moves.
 
-/** @import { Heading, Review, ReviewedMove, Side } from "../messages.d.ts" */
+/** @import { Description, Heading, Review, Side } from "../messages.d.ts" */
 /** @import { Child } from "./dom.js" */
 import { byId, html } from "./dom.js";
-import { COLOURS, SIDES, discIcon, discs, numbered, signed } from "./words.js";
+import { COLOURS, SIDES, discIcon, discs, numbered } from "./words.js";
 
 /** @param {Heading} heading */
 export function showHeading({ black, white, result, occasion, explanation }) {
@@ -19,22 +19,14 @@ export function costliestPly({ moves }) {
 }
 
 /**
- * A headline, how the move compares with the best, and the best line.
- * @param {ReviewedMove} move
- * @param {"plays" | "played"} verb
+ * @param {Description | null} description
  * @param {boolean} isCostliest
- * @returns {Child[][]}
  */
-export function describeMove(move, verb, isCostliest) {
-  const action = move.move === "pass" ? "must pass" : `${verb} ${move.move}`;
-  const tag = isCostliest ? [" ", html("span", { class: "tag" }, "costliest move")] : [];
-  const headline = [discIcon(move.side), ` ${move.ply ? `${move.ply}. ` : ""}${COLOURS[move.side]} ${action}`, ...tag];
-  const loss = html("span", { class: move.mistake ? "loss" : "" }, `Loses ${discs(move.loss)}`);
-  const comparison = move.best === move.move
-    ? [`${move.ply ? "The best move" : "Score"}: ${signed(move.score)}`]
-    : [loss, `: ${signed(move.score)}, where ${move.best} gives ${signed(move.best_score)}`];
-  const remarks = move.grade === "best" ? [move.certainty] : [move.grade, move.certainty];
-  return [headline, [...comparison, html("span", { class: "faint" }, ` (${remarks.join(", ")})`)], [`Best line: ${move.pv.join(" ")}`]];
+export function showDescription(description, isCostliest) {
+  const tag = isCostliest ? [" ", html("span", { class: "tag" }, "costliest")] : [];
+  byId("headline").replaceChildren(description?.headline ?? "", ...tag);
+  byId("comparison").textContent = description?.comparison ?? "";
+  byId("line").textContent = description?.line ?? "";
 }
 
 /** @typedef {(ply: number | null, ...label: Child[]) => HTMLElement} JumpButton */
@@ -53,26 +45,28 @@ function verdict({ turning_point: point, verdict: sentence }, jumpButton) {
 /**
  * @param {Review} review
  * @param {Side} side
+ * @param {string} losses
  * @param {JumpButton} jumpButton
  */
-function sideCard(review, side, jumpButton) {
-  const { name, loss, exact_loss: proven, worst } = review.totals[side];
+function sideCard(review, side, losses, jumpButton) {
+  const { name, worst } = review.totals[side];
   const buttons = worst.map((move) => jumpButton(move.ply, `${numbered(move)} `, html("span", { class: "loss" }, discs(move.loss))));
   return html("div", { class: "card" },
     html("h2", {}, discIcon(side), " ", html("bdi", {}, name ?? COLOURS[side])),
-    html("p", {}, `Lost ${discs(loss)} ${loss === 1 ? "disc" : "discs"}`, html("span", { class: "faint" }, `, ${proven} proven`)),
+    html("p", {}, losses),
     html("p", { class: "worst faint" }, buttons.length ? "Costliest: " : "", ...buttons));
 }
 
 /**
  * The turning point, and what each side has lost.
  * @param {Review} review
+ * @param {string[]} losses A sentence for Black, and one for White.
  * @param {(index: number) => void} onPick Takes the index of a move.
  */
-export function showSummary(review, onPick) {
+export function showSummary(review, losses, onPick) {
   /** @type {JumpButton} */
   const jumpButton = (ply, ...label) =>
     html("button", { click: () => onPick(review.moves.findIndex((move) => move.ply === ply)) }, ...label);
   byId("verdict").replaceChildren(...verdict(review, jumpButton));
-  byId("sides").replaceChildren(...SIDES.map((side) => sideCard(review, side, jumpButton)));
+  byId("sides").replaceChildren(...SIDES.map((side, index) => sideCard(review, side, losses[index], jumpButton)));
 }
