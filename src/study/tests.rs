@@ -618,6 +618,45 @@ fn a_game_saved_in_version_2_opens_whole() {
 }
 
 #[test]
+fn the_edits_saved_in_version_2_can_be_undone_and_redone() {
+    let mut page = Page(json!({"saved": include_str!("../../tests/fixtures/study2-edited.json")}));
+    assert!(page.act("redo").export("sgf").contains("B[f5]C[Usual.]"));
+    assert_eq!(
+        (page.export("transcript").as_str(), &page.0["layout"][0]),
+        ("f5d6c3d3", &json!("a8"))
+    );
+    while page.0["can_undo"] == true {
+        page.act("undo");
+    }
+    let original = "(;GM[2]RE[W+R];B[f5](;W[d6];B[c3])(;W[f6]C[Diagonal.];B[e6]))";
+    assert_eq!(page.export("sgf"), Page::open(original).export("sgf"));
+}
+
+#[test]
+fn a_game_or_a_retry_that_was_under_way_in_version_1_goes_on() {
+    let mut saved: Value =
+        serde_json::from_str(include_str!("../../tests/fixtures/study1.json")).unwrap();
+    let mut shown = |mode: Value| {
+        saved["mode"] = mode;
+        Page(json!({"saved": saved.to_string()})).act("show").0.clone()
+    };
+    let playing = shown(json!({"type": "playing", "person": "X", "level": "2", "seed": 1}));
+    assert_eq!(playing["activity"], json!({"type": "playing", "hint": null, "clock": null}));
+    let retrying = shown(json!({"type": "retrying", "mistake": 1}));
+    assert_eq!((&retrying["activity"]["mistake"], &retrying["current"]), (&json!("f5"), &json!(0)));
+}
+
+#[test]
+fn a_comment_past_the_limit_is_refused() {
+    let comment = |length| {
+        let text = "é".repeat(length);
+        Page::open("f5")
+            .reply(json!({"type": "comment", "node": 1, "text": text, "is_sequel": false}))
+    };
+    assert_eq!([&comment(20_000)["type"], &comment(20_001)["type"]], ["view", "error"]);
+}
+
+#[test]
 fn comments_and_marks_stay_with_their_moves_and_an_export_names_what_it_leaves_out() {
     let (mut page, record) = (Page::open(ANNOTATED), only_record(ANNOTATED).unwrap());
     assert_eq!(page.export("pgn"), Format::Pgn.write(&record));

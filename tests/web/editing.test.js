@@ -78,7 +78,18 @@ withBothEngines((open) => {
       assert.ok(await isInView(page, "#place"));
       await page.evaluate(() => scrollTo(0, 0));
       assert.deepEqual(await places(), before, control);
+      if (part === "#headline") assert.ok(await isInView(page, part), control);
     }
+
+    // The second click of two, of which the first has closed a dialog.
+    await page.tap("#next");
+    await menu(page, "Help");
+    await page.click("#help-dialog [data-closes]");
+    await page.hover("#delete");
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await page.keyboard.press("ArrowRight");
+    await sees(page, "#place", "2. a1");
   });
 
   it("keeps a comment that was typed while the study did not answer", async (test) => {

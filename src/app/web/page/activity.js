@@ -3,7 +3,7 @@
 
 /** @import { View } from "./messages.d.ts" */
 import { byId } from "./shared/dom.js";
-import { costliestPly, showDescription } from "./shared/summary.js";
+import { showDescription } from "./shared/summary.js";
 import { discIcon, numbered } from "./shared/words.js";
 
 const LEAVING = { analysing: "", reviewing: "Stop review", playing: "Analyse", retrying: "Stop trying" };
@@ -53,7 +53,7 @@ export function showActivity(view) {
   progress.hidden = activity.type !== "reviewing";
   if (activity.type === "reviewing") [progress.max, progress.value] = [activity.total, activity.done];
 
-  const isCostliest = view.is_main && review !== null && judged !== null && judged.ply === costliestPly(review);
-  showDescription(view.message, isCostliest);
+  // A remark, such as that on a deletion, has no comparison.
+  showDescription(view.message, view.message?.comparison ? judged : null, view.is_main ? review : null);
   byId("message").classList.toggle("judged", activity.type === "retrying" || view.rows.some((row) => row.judged));
 }

@@ -83,7 +83,13 @@ export function connectControls(session, act) {
     "?": () => openDialog("help-dialog"),
   };
 
-  for (const id of Object.keys(COMMANDS)) byId(id).addEventListener("click", press(id));
+  // The first click of two may have closed a dialog or a notice that lay over a button.
+  /** @type {EventTarget | null} */
+  let lastClicked = null;
+  document.addEventListener("click", ({ target }) => (lastClicked = target));
+  for (const id of Object.keys(COMMANDS)) {
+    byId(id).addEventListener("click", ({ detail, target }) => (detail < 2 || target === lastClicked) && press(id)());
+  }
   let lastKey = "";
   document.addEventListener("keydown", (event) => {
     if (document.querySelector("dialog[open]")) return;

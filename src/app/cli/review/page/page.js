@@ -39,7 +39,7 @@ function showStep(wanted) {
   const move = moves[step];
   drawBoard(byId("board"), move?.board ?? game().board, moveMarks(move));
   showCounts(move?.board ?? game().board, move?.side);
-  showDescription(game().descriptions[step] ?? describeEnd(), Boolean(move) && move.ply === costliestPly(game()));
+  showDescription(game().descriptions[step] ?? describeEnd(), move, game());
   byId("mistake").disabled = nextMistake() === undefined;
   byId("board").setAttribute("aria-label", byId("headline").textContent);
   graph.mark(step);

@@ -1,6 +1,6 @@
 // What is said in words about a game and about one of its moves.
 
-/** @import { Description, Heading, Review, Side } from "../messages.d.ts" */
+/** @import { Description, Heading, Review, ReviewedMove, Side } from "../messages.d.ts" */
 /** @import { Child } from "./dom.js" */
 import { byId, html } from "./dom.js";
 import { COLOURS, SIDES, discIcon, discs, numbered } from "./words.js";
@@ -20,9 +20,12 @@ export function costliestPly({ moves }) {
 
 /**
  * @param {Description | null} description
- * @param {boolean} isCostliest
+ * @param {ReviewedMove | null | undefined} move The move that it describes, if any.
+ * @param {Review | null} review The review that has this move.
  */
-export function showDescription(description, isCostliest) {
+export function showDescription(description, move, review) {
+  const isCostliest = move?.mistake && review && move.ply === costliestPly(review);
+  byId("headline").classList.toggle("loss", Boolean(move?.mistake));
   const tag = isCostliest ? [" ", html("span", { class: "tag" }, "costliest")] : [];
   byId("headline").replaceChildren(description?.headline ?? "", ...tag);
   byId("comparison").textContent = description?.comparison ?? "";
