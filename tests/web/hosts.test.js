@@ -139,7 +139,7 @@ describe("the static site", () => {
     await page.reload();
     await sees(page, "#update", /new release/);
     assert.equal(await page.locator("#next-release").count(), 0);
-    await page.click("#update button");
+    await page.click("#update .primary");
     await page.locator("#next-release").waitFor({ state: "attached" });
     await seesBoard(page, WIPE_OUT);
 

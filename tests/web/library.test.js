@@ -1,7 +1,7 @@
 // The library of games: what both hosts promise, and what is particular to files and to IndexedDB.
 
 import assert from "node:assert/strict";
-import { readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import {
@@ -72,11 +72,11 @@ async function countEarlier() {
 
 /** Makes the library refuse every game as a full disk does, and gives a function that ends that. */
 const FILL_UP = {
-  async native(page) {
-    const refuse = (route) =>
-      route.request().postDataJSON().type === "keep" ? route.fulfill({ status: 422, body: "the disk is full" }) : route.fallback();
-    await page.route(/\/library$/, refuse);
-    return () => page.unroute(/\/library$/);
+  async native(page, { library }) {
+    const lock = join(library, ".outflank", "lock");
+    await rm(lock, { force: true });
+    await mkdir(lock, { recursive: true });
+    return () => rm(lock, { recursive: true });
   },
   async WebAssembly(page) {
     const fail = () => {
@@ -154,6 +154,10 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`the library with th
     await press(page, "Open the original");
     await seesBoard(page, "f5d6c3");
     assert.deepEqual(await allGames(page), ["f5", "f5d6c3", "f5d6c3d3"]);
+
+    await page.goto(`${host.address}#moves=f5`);
+    await seesBoard(page, "f5");
+    assert.deepEqual(await allGames(page), ["f5", "f5d6c3", "f5d6c3d3"]);
   });
 
   it("lets two tabs share one game, and says so when they part", async (test) => {
@@ -180,9 +184,9 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`the library with th
 
   it("says that nothing is saved while the storage is full, offers a download, and saves later", async (test) => {
     const page = await open(test, "f5", PHONE);
-    const makeRoom = await FILL_UP[name](page);
+    const makeRoom = await FILL_UP[name](page, host);
     await playTo(page, "f5d6");
-    await sees(page, "#unsaved", /is full.*Not saved/);
+    await sees(page, "#unsaved", /(is full|Is a directory).*Not saved/);
     await pasteGame(page, WIPE_OUT);
     assert.ok(await isInView(page, "#unsaved .primary"));
     assert.deepEqual(await barriers(page), []);
@@ -199,7 +203,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`the library with th
   it("moves the games of 79f1694, and leaves them in the browser until the library has them", async (test) => {
     const page = await visitIdle(test, browser, host.address);
     await page.evaluate(fillDatabase, await fixture("browser1.json"));
-    const makeRoom = await FILL_UP[name](page);
+    const makeRoom = await FILL_UP[name](page, host);
     await load(page, host.address);
     await sees(page, "#notices", /earlier games stay in this browser/);
     assert.deepEqual(await page.evaluate(countEarlier), [4, 2]);
@@ -282,6 +286,7 @@ describe("the library of outflank web", () => {
     await host.close();
     await page.keyboard.press("Delete");
     await sees(page, "#unsaved", /does not answer.*Not saved/);
+    assert.doesNotMatch(await page.textContent("body > main"), /Deleted/);
     assert.deepEqual(transcripts(await downloaded(page, "#unsaved .primary")), ["f5d6"]);
 
     await press(page, "Share");
@@ -293,6 +298,20 @@ describe("the library of outflank web", () => {
 });
 
 describe("the library of the static site", () => {
+  it("opens its database of version 1", async (test) => {
+    const host = await staticHost();
+    test.after(host.close);
+    const page = await visitIdle(test, browser, host.address);
+    await page.evaluate(fillDatabase, await fixture("browser2.json"));
+    await load(page, host.address);
+    await seesBoard(page, "f5d6");
+    assert.deepEqual(await allGames(page), ["f5d6c3"]);
+    await press(page, "Open");
+    await page.click("#switch-shelf");
+    await sees(page, "#library bdi", "d3 c5, unfinished");
+    assert.equal(await page.locator("#games option").count(), 2);
+  });
+
   it("asks for persistent storage, and outlives its connection and its data", async (test) => {
     const host = await staticHost();
     test.after(host.close);

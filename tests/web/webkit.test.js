@@ -104,7 +104,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`in WebKit with the 
 
     await drop(WIPE_OUT);
     await click("#review");
-    await sees("#sides", /Lost .* discs/);
+    await sees("#sides", /lost .* discs/i);
     await click("[data-opens=open-dialog]");
     await sees("#library-count", /^2 games$/);
     await click("#open-dialog [data-closes]");

@@ -1,7 +1,7 @@
 // The engine of the static site: two workers, each with a module of WebAssembly.
 
 /** @import { Backend } from "./messages.d.ts" */
-import { pin } from "./notices.js";
+import { pin, unpin } from "./notices.js";
 import { html } from "./shared/dom.js";
 import { library } from "./storage.js";
 
@@ -91,7 +91,9 @@ async function keepOffline() {
     registration.waiting.postMessage("take over");
   };
   const offer = () => {
-    if (registration.waiting && workers.controller) pin("update", "A new release of outflank is ready.", html("button", { click: reload }, "Reload"));
+    if (!registration.waiting || !workers.controller) return;
+    const buttons = [html("button", { click: reload, class: "primary" }, "Reload"), html("button", { click: () => unpin("update") }, "Later")];
+    pin("update", "A new release of outflank is ready.", ...buttons);
   };
   const watch = () => registration.installing?.addEventListener("statechange", offer);
   registration.addEventListener("updatefound", watch);

@@ -68,6 +68,12 @@ pub(super) struct Game {
     pub stored: Stored,
 }
 
+impl Game {
+    fn of(record: &Record) -> Game {
+        Game { title: study::title(record), stored: Stored::of(&Study::of(record.clone())) }
+    }
+}
+
 /// A file's length and time of change. The index reads a file again when these differ.
 type Stamp = Option<(u64, SystemTime)>;
 
@@ -128,7 +134,7 @@ impl Shelf {
     }
 
     /// `None` if the file is gone.
-    fn read(&self, path: PathBuf, id: Id) -> Option<(GameFile, Vec<Study>)> {
+    fn read(&self, path: PathBuf, id: Id) -> Option<(GameFile, Vec<Record>)> {
         let metadata = path.metadata().ok().filter(Metadata::is_file)?;
         let bytes = match metadata.len() > MAX_REQUEST_BYTES as u64 {
             true => Err(format!("it is longer than the limit of {} MB", MAX_REQUEST_BYTES >> 20)),
@@ -145,12 +151,7 @@ impl Shelf {
         if records.is_empty() {
             problem.get_or_insert_with(|| "there is no game in it".to_owned());
         }
-        let studies: Vec<Study> = records.iter().cloned().map(Study::of).collect();
-        let game = |study: &Study| Game {
-            title: study::title(&study.record()),
-            stored: Stored::of(study),
-        };
-        let games: Vec<Game> = studies.iter().map(game).collect();
+        let games: Vec<Game> = records.iter().map(Game::of).collect();
         let checksum = Fingerprint::of(&bytes);
         let is_rewritable = !metadata.permissions().readonly()
             && matches!((&records[..], &problem), ([record], None)
@@ -158,25 +159,25 @@ impl Shelf {
                 || self.state_path(id, checksum).exists()
                 || loses_nothing(record, &bytes));
         let stamp = stamp(&metadata);
-        Some((GameFile { path, id, checksum, games, problem, is_rewritable, stamp }, studies))
+        Some((GameFile { path, id, checksum, games, problem, is_rewritable, stamp }, records))
     }
 
     /// Reads the first file that `wanted` accepts, as it is now, and gives its place in `files`.
     pub fn load(
         &mut self,
         wanted: impl Fn(&GameFile) -> bool,
-    ) -> Result<Option<(usize, Vec<Study>)>> {
+    ) -> Result<Option<(usize, Vec<Record>)>> {
         for is_stale in [false, true] {
             if is_stale {
                 self.scan()?;
             }
             if let Some(place) = self.files.iter().position(&wanted)
                 && let GameFile { path, id, .. } = &self.files[place]
-                && let Some((file, studies)) = self.read(path.clone(), *id)
+                && let Some((file, records)) = self.read(path.clone(), *id)
             {
                 self.files[place] = file;
                 if wanted(&self.files[place]) {
-                    return Ok(Some((place, studies)));
+                    return Ok(Some((place, records)));
                 }
             }
         }
@@ -306,18 +307,27 @@ impl Shelf {
         Ok(())
     }
 
+    /// Changes the game of a file, whose fingerprint was `before`. The file stays as it is if only
+    /// the state has changed. If another program wrote it, `archive` first gets a copy.
+    ///
     /// The new state is written first and the old one removed last, so that wherever a kill falls,
-    /// the SGF file has its state. The file stays as it is if the game in it has not changed.
+    /// the SGF file has its state.
     pub fn update(
         &self,
         file: &GameFile,
+        before: Fingerprint,
         study: &Study,
         state: &State,
         touched: SystemTime,
+        archive: &mut Shelf,
     ) -> Result<()> {
         let Stored { sgf, fingerprint } = Stored::of(study);
-        if [file.checksum, file.games[0].stored.fingerprint].contains(&fingerprint) {
+        if [file.checksum, before].contains(&fingerprint) {
             return self.write_state(file.id, file.checksum, state, touched);
+        }
+        if file.checksum != before {
+            let (_, copy) = archive.place_for(file)?;
+            durably(&copy, || create_atomically(&copy, &fs::read(&file.path)?))?;
         }
         self.write_state(file.id, fingerprint, state, touched)?;
         write(&file.path, sgf.as_bytes())?;
@@ -333,16 +343,22 @@ impl Shelf {
         Ok(id)
     }
 
-    /// Moves a file with its state, and gives its id on the other shelf. It keeps its name, unless
-    /// that or its id is taken there.
-    pub fn move_to(&self, file: &GameFile, other: &mut Shelf) -> Result<Id> {
-        let id = other.free_id(file.id)?;
-        let mut target = other.folder.join(file.path.file_name().unwrap_or_default());
-        if id != file.id || target.exists() {
+    /// The id and the path here for a file of another shelf. It keeps its name, unless that or its
+    /// id is taken.
+    fn place_for(&mut self, file: &GameFile) -> Result<(Id, PathBuf)> {
+        let id = self.free_id(file.id)?;
+        let mut path = self.folder.join(file.path.file_name().unwrap_or_default());
+        if id != file.id || path.exists() {
             let mut name = file.path.file_stem().unwrap_or_default().to_owned();
             name.push(format!("_{id}.sgf"));
-            target.set_file_name(name);
+            path.set_file_name(name);
         }
+        Ok((id, path))
+    }
+
+    /// Moves a file with its state, and gives its id on the other shelf.
+    pub fn move_to(&self, file: &GameFile, other: &mut Shelf) -> Result<Id> {
+        let (id, target) = other.place_for(file)?;
         if let Some(state) = self.state_of(file)? {
             other.write_state(id, file.checksum, &state, SystemTime::now())?;
         }

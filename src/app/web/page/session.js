@@ -18,6 +18,8 @@ export const NO_HINTS = { side: null, encoding: null };
 const SHOW = { type: "show" };
 const CHANGED_ELSEWHERE = "Another tab or program has changed this game";
 
+/** @typedef {"file" | "text" | "link"} Source How a game has been opened. */
+
 /** The failure of a request that got no reply at all, as when the server has ended. */
 class Outage extends Error {}
 
@@ -70,8 +72,7 @@ export class Session {
   }
 
   /**
-   * A function makes its command from the view that the earlier commands leave. The promise is
-   * fulfilled only if the command has been carried out, or if there is none.
+   * A function makes its command from the view that the earlier commands leave.
    * @param {Command | ((view: View) => Command | undefined)} wish
    */
   send(wish) {
@@ -121,9 +122,7 @@ export class Session {
       const opened = await ask({ type: "open", pasted, files, ...hints }, pasted ? source : new Blob(source)).catch((error) => {
         throw new Error(`Cannot open ${name}: ${messageOf(error)}`);
       });
-      // A link promises its own position, and a board without moves is the beginning of a new game.
-      const isNew = (/** @type {View} */ view) => pasted && (entry === "replace" || view.rows.length === 0);
-      await this.#enterOpened(name, opened, entry, isNew);
+      await this.#enterOpened(name, opened, entry, pasted ? (entry === "replace" ? "link" : "text") : "file");
     });
   }
 
@@ -185,16 +184,16 @@ export class Session {
    * @param {string} name
    * @param {Opened} opened
    * @param {Entry} entry
-   * @param {(view: View) => boolean} [isNew]
+   * @param {Source} [source]
    */
-  async #enterOpened(name, { id, games, notices }, entry, isNew) {
+  async #enterOpened(name, { id, games, notices }, entry, source) {
     if (games.length > 1) {
       this.file = { id, games };
       const failure = await backend.library.keepFile(this.file).catch(messageOf);
       await this.#enterRecord(games[0].saved, { file: id, index: 0 }, entry);
       if (failure) notify(`The list of the games in ${name} is not saved: ${failure}`);
     } else {
-      await this.#enterRecord(games[0].saved, null, entry, isNew);
+      await this.#enterRecord(games[0].saved, null, entry, source);
     }
     if (notices.length > 0) notify(`In ${name}: ${notices.join("; ")}`);
   }
@@ -205,15 +204,18 @@ export class Session {
    * @param {string} saved
    * @param {Origin | null} origin
    * @param {Entry} entry
-   * @param {(view: View) => boolean} [isNew] Whether it is a new game, whatever the library has.
+   * @param {Source} [source]
    */
-  async #enterRecord(saved, origin, entry, isNew) {
-    const view = await edit(saved);
-    const { fingerprint } = view.stored;
-    const worked = await this.keeper.find(fingerprint).catch(noteUnread);
+  async #enterRecord(saved, origin, entry, source = "file") {
+    const { rows, stored: { fingerprint } } = await edit(saved);
     const record = { ...newGame(saved), origin, fingerprint };
-    if (isNew?.(view)) return this.#enter(worked || view.rows.length === 0 ? record : { ...record, id: fingerprint }, entry);
-    await this.#enter(worked ? { ...worked, origin: origin ?? worked.origin } : { ...record, id: fingerprint }, entry);
+    // A board without moves, such as the start, is the beginning of many different games.
+    if (source !== "file" && rows.length === 0) return this.#enter(record, entry);
+    const worked = await this.keeper.find(fingerprint).catch(noteUnread);
+    if (!worked) return this.#enter({ ...record, id: fingerprint }, entry);
+    // A link promises its own position.
+    if (source === "link") return this.#enter(worked.fingerprint === fingerprint ? worked : record, entry, { type: "step", to: "end" });
+    await this.#enter({ ...worked, origin: origin ?? worked.origin }, entry);
     if (this.view?.stored.fingerprint === fingerprint) return;
     const openOriginal = () => this.#inTurn(() => this.#enter(record, "push"));
     notify("This is the game with the changes that you made before.", button("Open the original", openOriginal));
