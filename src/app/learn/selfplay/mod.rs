@@ -1,5 +1,6 @@
 //! The engine against itself, to make training data.
 
+mod detours;
 mod openings;
 
 use std::io;
@@ -10,20 +11,12 @@ use rand::Rng;
 
 use super::games_file::GamesWriter;
 use crate::board::kernel::{Cpu, Kernel, Portable, with_kernel};
-use crate::eval::{DISC, Evaluator};
+use crate::eval::Evaluator;
 use crate::notation::selfplay::{Ply, ScoredGame, Settings};
 use crate::search::{SearchKernel, Teacher, TrainingSearch, empties_solved_at};
 use crate::util::parallel;
 use crate::util::random::stream;
-use openings::{Opening, random_square, with_a_move};
-
-/// After the opening, this share of moves is random.
-const RANDOM_MOVE_SHARE: f64 = 0.03;
-/// In a game that should stay close, a side that leads by more than `GENEROUS_LEAD` plays
-/// `GENEROUS_MOVE_SHARE` of its moves at random. A search is full of such positions: one side's bad
-/// move has undone the other's.
-const GENEROUS_LEAD: i32 = 8 * DISC;
-const GENEROUS_MOVE_SHARE: f64 = 0.25;
+use openings::{Opening, with_a_move};
 
 /// Plays `jobs` games at once, until the file holds `total` games. The file comes out the same
 /// whatever the number of jobs.
@@ -59,7 +52,7 @@ fn play_game<K: SearchKernel>(
 ) -> ScoredGame {
     let number = index.wrapping_mul(settings.shards.into()).wrapping_add(settings.shard.into());
     let mut random = stream(settings.seed, number);
-    let Opening { mut game, mut board, stays_close } = Opening::draw(teacher, &mut random);
+    let Opening { mut game, mut board, detours } = Opening::draw(teacher, &mut random);
 
     // The last move before perfect play is the one that errs most. Were it always the same side's,
     // the labels of all earlier positions would favour the other, so half the games solve sooner.
@@ -76,10 +69,7 @@ fn play_game<K: SearchKernel>(
         } else {
             teacher.estimate(turn, settings.depth, guess)
         };
-        let is_generous = stays_close && score > GENEROUS_LEAD;
-        let share = if is_generous { GENEROUS_MOVE_SHARE } else { RANDOM_MOVE_SHARE };
-        let square =
-            if random.random_bool(share) { random_square(moves, &mut random) } else { best };
+        let square = detours.take(teacher, (turn, moves), score, &mut random).unwrap_or(best);
         let is_random = square != best;
         game.plies.push(Ply { square, score: Some(score as i16), is_exact, is_random });
         (board, expected) = (Portable.play(turn, square), (!is_random).then_some(-score));

@@ -4,8 +4,9 @@
 use std::ops::RangeInclusive;
 
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IndexedRandom;
 
+use super::detours::{Detours, plausible_square, random_square};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Bitboard, Board, CORNERS, Position, Square, count, squares};
 use crate::eval::DISC;
@@ -16,6 +17,8 @@ use crate::util::random::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
+    /// Plausible moves, which lead to positions like those of real games and of opening books.
+    Balanced,
     /// Random moves that leave the game close, where precision matters most.
     Close,
     /// Random moves, wherever they lead.
@@ -27,12 +30,13 @@ enum Kind {
 }
 
 /// Each kind with its plies, and its share of the games in percent.
-const KINDS: [(Kind, RangeInclusive<usize>, u32); 5] = [
-    (Kind::Close, 2..=16, 54),
-    (Kind::Close, 14..=34, 16),
-    (Kind::Wild, 16..=46, 16),
-    (Kind::WeakPlay, 6..=46, 10),
-    (Kind::SetUp, 0..=44, 4),
+const KINDS: [(Kind, RangeInclusive<usize>, u32); 6] = [
+    (Kind::Balanced, 6..=22, 60),
+    (Kind::Close, 2..=16, 16),
+    (Kind::Close, 14..=34, 7),
+    (Kind::Wild, 16..=46, 9),
+    (Kind::WeakPlay, 6..=46, 5),
+    (Kind::SetUp, 0..=44, 3),
 ];
 
 /// A game is close if neither side seems to lead by more.
@@ -75,8 +79,8 @@ pub(super) struct Opening {
     pub game: ScoredGame,
     /// The board after the opening.
     pub board: Board,
-    /// Whether the rest of the game should be kept close too.
-    pub stays_close: bool,
+    /// How the rest of the game leaves the best line.
+    pub detours: Detours,
 }
 
 impl Opening {
@@ -85,11 +89,18 @@ impl Opening {
         let (kind, plies, _) =
             KINDS.choose_weighted(random, |kind| kind.2).expect("there are kinds");
         let plies = random.random_range(plies.clone());
+        if *kind == Kind::Balanced {
+            let choose = |_, board, moves| plausible_square(teacher, board, moves, random);
+            return Opening { detours: Detours::Plausible, ..Opening::played(plies, choose) };
+        }
         let mut habits = [Habit::Random; 2];
         if *kind == Kind::WeakPlay {
             habits = habits.map(|_| *Habit::ALL.choose(random).expect("there are habits"));
         }
-        let mut opening = Opening::played(habits, plies, random);
+        let by_habit = |random: &mut Random| {
+            Opening::played(plies, |side, board, moves| habits[side].choose(board, moves, random))
+        };
+        let mut opening = by_habit(random);
         if *kind == Kind::SetUp {
             opening.board = rearranged(opening.board, random);
             opening.game = ScoredGame { start: opening.board, plies: Vec::new() };
@@ -98,27 +109,28 @@ impl Opening {
                 if teacher.static_score(opening.board).abs() <= CLOSE_LEAD {
                     break;
                 }
-                opening = Opening::played(habits, plies, random);
+                opening = by_habit(random);
             }
-            opening.stays_close = true;
+            opening.detours = Detours::Generous;
         }
         opening
     }
 
-    /// Plays `length` plies from the start, with the habits of the mover and of the opponent.
-    fn played(mut habits: [Habit; 2], length: usize, random: &mut Random) -> Opening {
+    /// Plays `length` plies from the start. `choose` gets the side, 0 for Black, with its board and
+    /// its moves.
+    fn played(length: usize, mut choose: impl FnMut(usize, Board, Bitboard) -> Square) -> Opening {
         let start = Position::START.board();
-        let (mut board, mut plies) = (start, Vec::new());
+        let (mut board, mut side, mut plies) = (start, 0, Vec::new());
         while plies.len() < length
             && let Some((turn, moves)) = with_a_move(board)
         {
-            habits.rotate_left(usize::from(turn != board));
-            let square = habits[0].choose(turn, moves, random);
+            side ^= usize::from(turn != board);
+            let square = choose(side, turn, moves);
             plies.push(Ply { square, score: None, is_exact: false, is_random: true });
             board = Portable.play(turn, square);
-            habits.reverse();
+            side ^= 1;
         }
-        Opening { game: ScoredGame { start, plies }, board, stays_close: false }
+        Opening { game: ScoredGame { start, plies }, board, detours: Detours::Random }
     }
 }
 
@@ -148,8 +160,4 @@ pub(super) fn with_a_move(board: Board) -> Option<(Board, Bitboard)> {
         .into_iter()
         .map(|turn| (turn, Portable.moves(turn)))
         .find(|it| it.1 != 0)
-}
-
-pub(super) fn random_square(moves: Bitboard, random: &mut Random) -> Square {
-    squares(moves).choose(random).expect("there is a move")
 }
