@@ -204,3 +204,29 @@ fn saving_over_the_loaded_file_drops_nothing_without_a_word() {
         assert_eq!(is_unchanged, said.contains('?'), "{said}");
     }
 }
+
+#[test]
+fn saving_keeps_what_another_program_has_added_to_the_loaded_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("g.sgf");
+    std::fs::write(&path, "(;GM[2];B[f5])").unwrap();
+    let mut engine = start("gtp", &folder);
+    let mut input = engine.stdin.take().unwrap();
+    let mut replies = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut ask = |command: &str| {
+        writeln!(input, "{command}").unwrap();
+        replies.find(|line| !line.is_empty()).unwrap()
+    };
+    // The engine's own saves are no change by another program.
+    for command in
+        ["outflank-load g.sgf", "play w d6", "outflank-save g.sgf", "outflank-save g.sgf"]
+    {
+        assert!(ask(command).starts_with('='), "{command}");
+    }
+    let commented = "(;GM[2];B[f5]C[Mine];W[d6])";
+    std::fs::write(&path, commented).unwrap();
+    assert!(ask("outflank-save g.sgf").contains("another program has changed it"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), commented);
+    ask("quit");
+    engine.wait().unwrap();
+}

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use crate::notation::{self, Format, Hints, ReadError, Record, Warning};
+use crate::notation::{self, Format, Hints, LeftOut, ReadError, Record, Warning};
 use crate::util::storage::{create_atomically, is_same_file, refuse_irregular, write_atomically};
 
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +23,8 @@ pub(crate) enum Cause {
     NotOneGame,
     #[error("it would lose {0}; save under another name")]
     WouldLose(String),
+    #[error("another program has changed it since it was loaded; save under another name")]
+    Changed,
     #[error("the name must end in .ggf, .pgn, .sgf or .txt")]
     Extension,
     #[error("its folder does not exist")]
@@ -67,13 +69,24 @@ pub(crate) fn load(path: &Path, number: NonZeroUsize, hints: Hints) -> Result<Lo
     read().map_err(|cause| FileError { path: path.to_owned(), cause })
 }
 
+/// The file that a game was loaded from.
+pub(crate) struct Source {
+    path: PathBuf,
+    /// What the file held when it was loaded or last saved.
+    record: Record,
+}
+
+impl Source {
+    pub fn new(path: &Path, record: &Record) -> Source {
+        Source { path: path.to_owned(), record: record.clone() }
+    }
+}
+
 /// A game to save, beside the record that it began as.
-#[derive(Clone, Copy)]
 pub(crate) struct Saving<'a> {
     pub record: &'a Record,
     pub loaded: &'a Record,
-    /// The file that it was loaded from, if any.
-    pub source: Option<&'a Path>,
+    pub source: Option<&'a mut Source>,
     pub hints: Hints,
 }
 
@@ -87,18 +100,19 @@ impl Saving<'_> {
     /// Refuses to replace the file that the game came from if that would lose anything but what
     /// the user has changed, and warns of what that change costs.
     fn check_source(
-        self,
-        path: &Path,
-        format: Format,
-        old: Loaded,
+        &self,
+        source: &Source,
+        (format, left_out): (Format, &LeftOut),
+        old: &Loaded,
     ) -> Result<Option<String>, Cause> {
-        let left_out = format.left_out(self.record);
         let loss = if old.has_more {
             Some("its other games".to_owned())
+        } else if old.record != source.record {
+            return Err(Cause::Changed);
         } else if self.loaded.tree.is_some() && !left_out.is_empty() {
             Some(format!("its {left_out}"))
         } else {
-            format.loss_in_rewriting(&fs::read(path)?, std::slice::from_ref(&old.record))
+            format.loss_in_rewriting(&fs::read(&source.path)?, std::slice::from_ref(&old.record))
         };
         loss.map_or(Ok(()), |loss| Err(Cause::WouldLose(loss)))?;
         let (old, new) = (&old.record, self.record);
@@ -113,19 +127,25 @@ impl Saving<'_> {
         Ok(Some(format!("left out, since the game has changed: {dropped}")))
     }
 
-    fn write(self, path: &Path, existing: Existing) -> Result<Option<String>, Cause> {
-        let Saving { record, source, hints, .. } = self;
+    fn write(mut self, path: &Path, existing: Existing) -> Result<Option<String>, Cause> {
+        let Saving { record, hints, .. } = self;
         let format = Format::of_game_file(path).ok_or(Cause::Extension)?;
         refuse_irregular(path)?;
-        let mut warning = format.left_out(record).warning(format);
+        let left_out = format.left_out(record);
+        let mut warning = left_out.warning(format);
+        let source = self.source.take().filter(|source| is_same_file(&source.path, path));
         if existing != Existing::Keep && path.exists() {
             let old = load(path, NonZeroUsize::MIN, hints).map_err(|error| error.cause);
             let is_one_game = matches!(old, Ok(Loaded { has_more: false, .. }) | Err(Cause::Empty));
             if existing == Existing::ReplaceOneGame && !is_one_game {
                 return Err(Cause::NotOneGame);
             }
-            if let (Ok(old), true) = (old, source.is_some_and(|it| is_same_file(it, path))) {
-                warning = self.check_source(path, format, old)?.or(warning);
+            match (&source, &old) {
+                (None, _) | (_, Err(Cause::Empty)) => {}
+                (Some(source), Ok(old)) => {
+                    warning = self.check_source(source, (format, &left_out), old)?.or(warning);
+                }
+                (Some(_), Err(_)) => return Err(Cause::Changed),
             }
         }
         let text = record.unless_damaged(format.write(record) + "\n")?;
@@ -133,6 +153,9 @@ impl Saving<'_> {
             Existing::Keep => create_atomically(path, text.as_bytes()),
             Existing::ReplaceOneGame | Existing::Replace => write_atomically(path, text.as_bytes()),
         };
+        if let (Ok(()), Some(source)) = (&written, source) {
+            source.record = load(path, NonZeroUsize::MIN, hints).map_err(|it| it.cause)?.record;
+        }
         written.map(|()| warning).map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Cause::Exists,
             ErrorKind::NotFound => Cause::NoFolder,

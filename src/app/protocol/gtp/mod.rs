@@ -9,11 +9,11 @@ mod reply;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use super::conversation::{Handler, Line, send};
-use crate::app::game_file::{self, Existing, Loaded, Saving};
+use crate::app::game_file::{self, Existing, Loaded, Saving, Source};
 use crate::board::{Move, Position, Side};
 use crate::notation::{Record, only_record_with_warnings, spaced};
 use crate::player::Session;
@@ -33,7 +33,7 @@ pub(super) struct Gtp {
     /// The game as it was set or loaded, with its tags, comments and variations.
     origin: Record,
     /// The file that `origin` was loaded from.
-    source: Option<PathBuf>,
+    source: Option<Source>,
     /// Whether the client has asked for the analyze commands, as only GoGui's window does.
     has_gogui: bool,
 }
@@ -120,7 +120,7 @@ impl Gtp {
             }
             Action::Save(path) => {
                 let record = &self.origin.with_game(self.game.as_game());
-                let (source, hints) = (self.source.as_deref(), self.session.reading);
+                let (source, hints) = (self.source.as_mut(), self.session.reading);
                 let saving = Saving { record, loaded: &self.origin, source, hints };
                 let saved = saving.to(&path, Existing::ReplaceOneGame);
                 saved.map_err(|error| Refusal::Save(error.to_string()))?.iter().for_each(warn);
@@ -165,8 +165,9 @@ impl Gtp {
         let Loaded { record, warnings, .. } = game_file::load(path, number, self.session.reading)
             .map_err(|error| Refusal::Load(error.to_string()))?;
         warnings.iter().for_each(warn);
+        let source = Source::new(path, &record);
         self.start(record);
-        self.source = Some(path.to_owned());
+        self.source = Some(source);
         Ok(())
     }
 

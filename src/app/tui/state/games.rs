@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rand::seq::IndexedRandom;
 
 use super::{Beginning, State};
-use crate::app::game_file::{self, Existing, FileError, Loaded, Saving};
+use crate::app::game_file::{self, Existing, FileError, Loaded, Saving, Source};
 use crate::app::tui::files;
 use crate::app::tui::thinker::Opponent;
 use crate::board::Side;
@@ -35,8 +35,9 @@ impl State {
     pub fn load(&mut self, path: &Path) -> Result<(), FileError> {
         let Loaded { record, has_more, warnings } =
             game_file::load(path, NonZeroUsize::MIN, self.setup.reading)?;
+        let source = Source::new(path, &record);
         self.take_up(record);
-        self.source = Some(path.to_owned());
+        self.source = Some(source);
         // A file of many games must not be offered as the place to save one.
         let is_offered = !has_more && Format::of_game_file(path).is_some();
         self.file_name = path.to_str().filter(|_| is_offered).map(str::to_owned);
@@ -69,8 +70,7 @@ impl State {
 
     pub(super) fn save(&mut self, name: &str, existing: Existing) -> Result<(), FileError> {
         let (loaded, hints) = (&self.study.source, self.setup.reading);
-        let saving =
-            Saving { record: &self.record(), loaded, source: self.source.as_deref(), hints };
+        let saving = Saving { record: &self.record(), loaded, source: self.source.as_mut(), hints };
         let warning = saving.to(&files::typed_path(name), existing)?;
         let warning = warning.map(|it| format!(" Warning: {it}.")).unwrap_or_default();
         self.saved_game = self.game();

@@ -8,12 +8,12 @@ mod reviewing;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::input::{Action, Command, Focus};
 use super::thinker::{Job, Opponent, Report};
+use crate::app::game_file::Source;
 use crate::board::{Move, Position, Side, Square};
 use crate::game::Game;
 use crate::notation::Hints;
@@ -97,7 +97,7 @@ pub(crate) struct State {
     /// The game as it was begun or loaded, and every line that has been on the board since.
     study: Study,
     /// The file that the game was loaded from.
-    source: Option<PathBuf>,
+    source: Option<Source>,
     /// The game as it was when begun, loaded or last saved. Moves beyond it are unsaved.
     saved_game: Game,
     /// Where this game was loaded from or saved to.
