@@ -37,7 +37,7 @@
 //! - A score is proven only if its [`Certainty`] says so.
 //! - [`Options`] and [`Limits`] may gain fields, so make one first and then set those you need.
 //!
-//! An [`Engine`] always searches; only a [`Player`] opens from a book. The library prints nothing,
+//! An [`Engine`] always searches; a [`Player`] or a review can be given a [`Book`]. The library prints nothing,
 //! and logs through the `log` crate.
 //!
 //! # Without the command

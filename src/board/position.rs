@@ -1,7 +1,7 @@
 //! Positions with colours, and the moves between them.
 
 use super::kernel::{Kernel, Portable};
-use super::{Board, Square, count, squares};
+use super::{Bitboard, Board, Square, count, squares};
 
 /// A player's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +29,13 @@ pub enum Move {
     Place(Square),
     /// Legal only when the mover cannot place a disc and the opponent can.
     Pass,
+}
+
+impl Move {
+    /// The square that it fills, or the empty set for a pass.
+    pub(crate) fn bit(self) -> Bitboard {
+        if let Move::Place(square) = self { square.bit() } else { 0 }
+    }
 }
 
 impl From<Square> for Move {

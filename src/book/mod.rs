@@ -1,9 +1,11 @@
 //! The opening book: searched positions, folded by symmetry, with their scores backed up.
 //!
-//! This file looks moves up and picks one to play. `entry` is what is known about one position, and
+//! This file looks moves up and picks one to play, and `advice` weighs the book against a search.
+//! `entry` is what is known about one position, and
 //! `file` holds all of them in little space. To change a book, `builder` unpacks it into a `graph`,
 //! which names the searches that are most worth making, and has engines make them.
 
+mod advice;
 #[cfg(feature = "cli")]
 mod builder;
 mod entry;
@@ -25,6 +27,7 @@ use crate::board::{Move, Position};
 use crate::eval::Score;
 use crate::search::{Certainty, Line};
 use crate::util::random::Random;
+pub(crate) use advice::from_lines;
 #[cfg(feature = "cli")]
 pub(crate) use builder::{BuildError, Builder, Searchers};
 pub(crate) use entry::Contempt;
@@ -132,8 +135,8 @@ impl Book {
     }
 
     /// The moves that the book knows, best first, each with its best line. No score counts as
-    /// proven, since negamax mixes the results of many searches. The certainty is the depth to
-    /// which this position was searched.
+    /// proven, since negamax mixes the results of many searches. The certainty is
+    /// [`Certainty::Book`].
     pub fn lines(&self, position: &Position) -> Vec<Line> {
         self.lines_with(position, Contempt::default())
     }
@@ -189,7 +192,7 @@ impl Book {
             Some((next, self.known_moves(&next, contempt).first()?.turn))
         });
         let moves = steps.map(|(_, turn)| turn).collect();
-        Line { first_move, score, certainty: Certainty::Depth(depth), moves }
+        Line { first_move, score, certainty: Certainty::Book(depth), moves }
     }
 }
 

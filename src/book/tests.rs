@@ -1,5 +1,6 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
+use std::num::NonZeroUsize;
 
 use rand::seq::SliceRandom;
 
@@ -10,7 +11,7 @@ use crate::board::{Board, Side, Symmetry};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::game::Game;
-use crate::search::Stop;
+use crate::search::{Analysis, Limits, Stop};
 use crate::testing::{random_game, seeded};
 
 /// From a network that is no longer built in.
@@ -225,7 +226,7 @@ fn deepening_begins_at_the_end_of_the_best_line_and_ends_with_every_position() {
     let line = &book.lines(&Position::START)[0].moves;
     let end =
         line[..line.len() - 1].iter().fold(Position::START, |it, &turn| it.play(turn).unwrap());
-    assert_eq!(deepened(&book, 20, None).lines(&end)[0].certainty, Certainty::Depth(4));
+    assert_eq!(deepened(&book, 20, None).lines(&end)[0].certainty, Certainty::Book(4));
 
     let halves = [0, 1].map(|index| deepened(&book, usize::MAX, Some(Shard { index, count: 2 })));
     let deep = halves.each_ref().map(|half| half.census().by_depth[&4]);
@@ -286,7 +287,7 @@ fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
         assert!(lines.iter().any(|line| line.first_move == turn));
         assert_eq!(Some(lines[0].score.hundredths()), reference(&book, position.board(), 0));
         for line in lines {
-            assert_eq!(line.certainty, Certainty::Depth(2));
+            assert_eq!(line.certainty, Certainty::Book(2));
             let mut replay = Game::new(*position);
             assert!(line.moves.iter().all(|&turn| replay.play(turn).is_ok()));
         }
@@ -443,4 +444,70 @@ fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
             assert!(faults.iter().any(|fault| fault.contains(expected)), "{faults:?}");
         }
     }
+}
+
+fn analysis(book: &Book, position: &Position, limits: Limits) -> Analysis {
+    let mut engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
+    book.analyze(&mut engine, position, &limits, &Stop::default(), |_| {})
+}
+
+#[test]
+fn an_analysis_takes_from_the_book_only_what_rests_on_as_much_work() {
+    let book = book_of(200);
+    let main_line = book.lines(&Position::START).remove(0).moves;
+    let play = |position: Position, &turn: &Move| position.play(turn).unwrap();
+    let last = main_line[..main_line.len() - 1].iter().fold(Position::START, play);
+    let cases = [(last, 2, true), (last, 8, false), (Position::START, 6, true)];
+    for (position, depth, is_known) in cases {
+        let found = analysis(&book, &position, Limits::depth(depth));
+        assert_eq!((found.nodes == 0, found.certainty == Certainty::Book(2)), (is_known, is_known));
+        assert!(!is_known || found.lines == book.lines(&position)[..1]);
+    }
+    let classic = work_with(Evaluator::classic(), &Book::new(2), growing(20)).unwrap();
+    assert_eq!(analysis(&classic, &last, Limits::depth(1)).certainty, Certainty::Depth(1));
+    assert_eq!(
+        analysis(&classic, &Position::START, Limits::depth(1)).certainty,
+        Certainty::Depth(1)
+    );
+}
+
+#[test]
+fn an_analysis_lists_as_many_moves_as_were_asked_for_in_their_order() {
+    let (book, mut mixed) = (book_of(60), 0);
+    for position in boards(&book).into_iter().map(position_of) {
+        let known = book.lines(&position);
+        let all = analysis(&book, &position, Limits::depth(2).for_all_moves()).lines;
+        let moves =
+            |lines: &[Line]| HashSet::<Move>::from_iter(lines.iter().map(|it| it.first_move));
+        assert_eq!(moves(&all), position.legal_moves().collect());
+        assert_eq!(all.len(), position.legal_moves().count());
+        assert!(all.is_sorted_by_key(|line| -line.score));
+        assert!(known.iter().all(|line| all.contains(line)));
+        let searched = all.iter().filter(|line| line.certainty == Certainty::Depth(2)).count();
+        assert_eq!(known.len() + searched, all.len());
+        mixed += usize::from(searched > 0);
+
+        let three = Limits { multipv: NonZeroUsize::new(3), ..Limits::depth(2) };
+        let scores = |lines: &[Line]| Vec::from_iter(lines.iter().take(3).map(|it| it.score));
+        assert_eq!(scores(&analysis(&book, &position, three).lines), scores(&all));
+    }
+    assert!(mixed > 0);
+}
+
+#[test]
+fn a_deepening_search_shows_the_book_until_it_knows_more() {
+    let (book, mut steps) = (book_of(5), Vec::new());
+    let mut engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
+    let limits = Limits::depth(9).for_all_moves();
+    let record = |step: &Analysis| steps.push(step.certainty);
+    book.analyze(&mut engine, &Position::START, &limits, &Stop::default(), record);
+    assert_eq!((steps[0], steps[8]), (Certainty::Book(2), Certainty::Depth(9)));
+}
+
+#[test]
+fn the_book_does_not_hide_a_wipe_out() {
+    let game: Game = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
+    let book = changed(&Book::new(4), adding(&game));
+    assert!(!book.lines(&game.positions()[8]).is_empty());
+    assert!(analysis(&book, &game.positions()[8], Limits::depth(4)).is_exact());
 }

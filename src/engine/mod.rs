@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::board::Position;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
-use crate::search::{Analysis, Limits, Pace, Searcher, Stop};
+use crate::search::{Analysis, Limits, Pace, Searcher, Stop, planned_nodes};
 
 /// The table size for [`Engine::search_repeatably`], which is ample for a few million nodes.
 const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
@@ -120,6 +120,11 @@ impl Engine {
     /// Tells the time manager how much more a move cost on the clock than it took here.
     pub(crate) fn record_lag(&mut self, lag: Duration) {
         self.pace.record_lag(lag);
+    }
+
+    /// About how many nodes this engine would search in an opening, within these limits.
+    pub(crate) fn planned_nodes(&self, position: &Position, limits: &Limits) -> f64 {
+        planned_nodes(limits, position.board().empties(), &self.pace)
     }
 
     /// Searches a position until a limit is reached, or until the result is proven. A finished game

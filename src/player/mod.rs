@@ -13,11 +13,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Position;
-use crate::book::{Book, Contempt, NEAR_EQUAL};
+use crate::book::{Book, Contempt, NEAR_EQUAL, from_lines};
 use crate::engine::Engine;
 use crate::eval::classic::Classic;
-use crate::eval::{Evaluator, Score, Weights};
-use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Certainty, Goal, Limits, Line, Stop};
+use crate::eval::{Evaluator, Weights};
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
 use crate::util::clock::Instant;
 use crate::util::random::{Random, stream};
 pub use classic::{ClassicPlayer, GenomeError};
@@ -27,6 +27,13 @@ pub(crate) use session::{Choice, Session};
 
 /// With no choice to make, a search serves only to put a rough score beside the move.
 const FORCED_MOVE_DEPTH: u8 = 2;
+/// The depth of an analysis that has no limit: repeatable, and mostly well under a second.
+pub(crate) const ANALYSIS_DEPTH: u8 = 16;
+/// The engine leaves the book for a search with this many times the book's work. With less, the
+/// time is better saved for later moves.
+const LEAVING_FACTOR: f64 = 2.0;
+/// A value that rests on this much work is played on any clock, so that the first moves still vary.
+const MAX_DEMANDED_NODES: f64 = 2e8;
 
 /// Someone to play a game: the engine at full strength, a [`Level`], or a [`ClassicPlayer`].
 ///
@@ -55,7 +62,7 @@ pub struct Player {
     kind: Kind,
     seed: u64,
     random: Random,
-    /// Only [`Player::choose`] plays from it, and only for the engine and its higher levels.
+    /// The engine and its higher levels play from it, and the engine analyses with it.
     pub(crate) book: Option<Arc<Book>>,
     pub(crate) contempt: Contempt,
 }
@@ -178,7 +185,7 @@ impl Player {
     }
 
     /// The move to play, as the first line of an analysis. A book move and a forced move take no
-    /// time.
+    /// time. On a clock, the engine leaves its book where it has time for a better search.
     ///
     /// Levels and classic players need no limits, and any that are given can only shorten their
     /// search, except that a depth replaces a classic player's 4 plies. [`Player::engine`] needs
@@ -203,7 +210,7 @@ impl Player {
         stop: &Stop,
         progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        if let Some(analysis) = self.book_move(position, limits) {
+        if let Some(analysis) = self.book_move(engine, position, limits) {
             return analysis;
         }
         // What hints or analysis left in the table would make the engine stronger than its limit.
@@ -230,26 +237,69 @@ impl Player {
         }
     }
 
-    fn book_move(&mut self, position: &Position, limits: &Limits) -> Option<Analysis> {
-        let (started, margin) = (Instant::now(), self.book_margin()?);
-        if limits.goal != Goal::BestMove {
-            return None;
-        }
+    /// Whether to play from the book. The engine leaves it where the clock pays for a search that
+    /// knows more. A level has its own limits, and no use for more time.
+    pub(crate) fn stays_in_book(
+        &self,
+        engine: &Engine,
+        position: &Position,
+        limits: &Limits,
+    ) -> bool {
+        let Some(book) = self.book.as_ref().filter(|_| self.uses_book()) else { return false };
+        let enough = match limits.clock {
+            Some(_) if self.is_engine() => {
+                (engine.planned_nodes(position, limits) / LEAVING_FACTOR).min(MAX_DEMANDED_NODES)
+            }
+            _ => 0.0,
+        };
         // Contempt could make the book give away an ending that every search proves.
-        let book = self.book.as_ref().filter(|_| position.empties() > ALWAYS_SOLVED_EMPTIES)?;
-        let line = book.pick(position, self.contempt, margin, &mut self.random)?;
-        let depth = if let Certainty::Depth(plies) = line.certainty { plies } else { book.depth() };
-        Some(Analysis {
-            position: *position,
-            score: line.score,
-            certainty: line.certainty,
-            lines: vec![line],
-            bounds: Score::UNBOUNDED,
-            depth,
-            nodes: 0,
-            elapsed: started.elapsed(),
-            lists_moves: limits.multipv.is_some(),
-        })
+        limits.goal == Goal::BestMove
+            && position.empties() > ALWAYS_SOLVED_EMPTIES
+            && book.work_behind(position, enough).is_some_and(|work| work >= enough)
+    }
+
+    fn book_move(
+        &mut self,
+        engine: &Engine,
+        position: &Position,
+        limits: &Limits,
+    ) -> Option<Analysis> {
+        let started = Instant::now();
+        let margin = self.book_margin().filter(|_| self.stays_in_book(engine, position, limits))?;
+        let line = self.book.as_ref()?.pick(position, self.contempt, margin, &mut self.random)?;
+        Some(Analysis { elapsed: started.elapsed(), ..from_lines(position, vec![line], limits) })
+    }
+
+    /// What `outflank analyze` answers. With a depth, time or node limit that is
+    /// [`Player::search`]. With none, the engine searches to depth 16, and takes a move's score
+    /// from its book wherever that knows as much or more.
+    ///
+    /// ```
+    /// use outflank::{Book, Certainty, Engine, Limits, Options, Player, Position, Stop};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// let mut player = Player::engine(0).with_book(Book::built_in());
+    /// let (limits, stop) = (Limits::default(), Stop::default());
+    /// let analysis = player.analyze(&mut engine, &Position::START, &limits, &stop, |_| {});
+    /// assert!(matches!(analysis.certainty, Certainty::Book(_)));
+    /// # Ok::<(), outflank::EngineError>(())
+    /// ```
+    pub fn analyze(
+        &mut self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Analysis {
+        if !self.is_engine() || (Limits { multipv: None, ..*limits }) != Limits::default() {
+            return self.search(engine, position, limits, stop, progress);
+        }
+        let limits = &limits.within_depth(ANALYSIS_DEPTH);
+        match &self.book {
+            Some(book) => book.analyze(engine, position, limits, stop, progress),
+            None => engine.search_with(position, limits, stop, progress),
+        }
     }
 
     /// Like [`Engine::search_with`], with this player's judgement of the moves and never the book.

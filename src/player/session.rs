@@ -78,8 +78,9 @@ impl Session {
         progress: impl FnMut(&Analysis),
     ) -> Choice {
         let limits = or_default(&self.player, Limits { clock, ..self.limits });
-        let is_searched =
-            |_: &Analysis| self.player.is_engine() && self.player.book_lines(position).is_empty();
+        let is_searched = |_: &Analysis| {
+            self.player.is_engine() && !self.player.stays_in_book(&self.engine, position, &limits)
+        };
         let analysis = (self.pondered.take(position, &self.limits).filter(is_searched))
             .unwrap_or_else(|| {
                 self.player.choose_with(&mut self.engine, position, &limits, stop, progress)
@@ -131,7 +132,8 @@ impl Session {
         Some((self.player.book.as_mut()?, &mut self.engine))
     }
 
-    /// Scores the best `moves` moves. No clock applies, and to a proof no limit either.
+    /// Scores the best `moves` moves. No clock applies, and to a proof no limit either. Where the
+    /// user has set no limit, the book gives the scores that it knows better.
     pub fn analyze(
         &mut self,
         position: &Position,
@@ -150,7 +152,12 @@ impl Session {
             Limits::default()
         };
         let limits = Limits { goal, multipv: Some(moves), ..limits };
-        player.search(&mut self.engine, position, &limits, stop, progress)
+        match &self.player.book {
+            Some(book) if player.is_engine() && self.limits == Limits::default() => {
+                book.analyze(&mut self.engine, position, &limits, stop, progress)
+            }
+            _ => player.search(&mut self.engine, position, &limits, stop, progress),
+        }
     }
 }
 

@@ -1,10 +1,12 @@
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use super::*;
 use crate::board::Move;
 use crate::board::Side;
 use crate::engine::Options;
 use crate::game::Game;
+use crate::search::Clock;
 use crate::testing::{minimax, random_board, random_game, seeded};
 
 fn engine(hash_megabytes: usize, threads: usize) -> Engine {
@@ -109,4 +111,22 @@ fn a_request_for_a_proof_gets_no_book_move() {
     assert!(
         player.choose(&mut engine(1, 1), &Position::START, &limits, &Stop::default()).nodes > 0
     );
+}
+
+#[test]
+fn the_engine_leaves_the_book_where_its_clock_pays_for_a_better_search() {
+    let (book, engine) = (Book::built_in(), engine(1, 1));
+    let main_line = book.lines(&Position::START).remove(0).moves;
+    let play = |position: Position, &turn: &Move| position.play(turn).unwrap();
+    let last = main_line[..main_line.len() - 1].iter().fold(Position::START, play);
+    let stays = |player: Player, position, seconds, depth| {
+        let clock = Some(Clock::new(Duration::from_secs(seconds), Duration::ZERO));
+        let limits = Limits { clock, depth, ..Limits::default() };
+        player.with_book(Book::built_in()).stays_in_book(&engine, &position, &limits)
+    };
+    assert!(stays(Player::engine(0), last, 1, None));
+    assert!(!stays(Player::engine(0), last, 36_000, None));
+    assert!(stays(Player::engine(0), last, 36_000, Some(8)));
+    assert!(stays(Player::engine(0), Position::START, 36_000, None));
+    assert!(stays(at_level(10, 0), last, 36_000, None));
 }

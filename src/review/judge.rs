@@ -8,9 +8,13 @@
 //! play leaves the game. If the loss is larger than their error, either the move was bad or one of
 //! them is wrong, so both are searched deeper until they stop changing. Near the end of the game, a
 //! move that may have changed the result is solved.
+//!
+//! In the opening the book supplies the rivals. Its scores and the review's own differ a little
+//! where the game leaves the book, and that difference must not count as anybody's error.
 
 use super::verdict::error_of_a_loss;
 use crate::board::{Bitboard, Move, Position};
+use crate::book::Book;
 use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
@@ -58,6 +62,7 @@ fn close_games_solved_from(depth: u8) -> u32 {
 pub(crate) struct Judge<'a> {
     engine: &'a mut Engine,
     settings: Settings,
+    book: Option<&'a Book>,
     stop: &'a Stop,
     nodes: u64,
     /// The position where the line ends, and then ever earlier ones.
@@ -73,7 +78,9 @@ struct Step {
     /// estimate may put one above another.
     equals: Bitboard,
     /// The best of the other moves, once it has been searched.
-    rival: Option<Line>,
+    searched: Option<Line>,
+    /// The same by the book, if that knows better.
+    booked: Option<Booked>,
     /// How many times the position has been searched.
     looks: usize,
     /// Whether another look would be wasted.
@@ -83,35 +90,75 @@ struct Step {
     is_final: bool,
 }
 
+/// What the book says of a step.
+struct Booked {
+    rival: Line,
+    /// By how much the played move is worse, in hundredths of a disc, if the book knows it too.
+    loss: Option<i32>,
+}
+
 impl Step {
     fn new(position: Position, played: Option<Line>) -> Step {
         let image = |turn| Some(position.play(turn)?.board().canonical());
         let own = played.as_ref().and_then(|played| image(played.first_move));
         let (equals, rivals): (Vec<Move>, Vec<Move>) =
             position.legal_moves().partition(|&turn| image(turn) == own);
-        let bit = |turn| if let Move::Place(square) = turn { square.bit() } else { 0 };
-        let equals = equals.into_iter().map(bit).sum();
+        let equals = equals.into_iter().map(Move::bit).sum();
         let is_final = rivals.is_empty() || played.as_ref().is_some_and(is_a_wipe_out);
-        Step { position, played, equals, rival: None, looks: 0, is_steady: is_final, is_final }
+        Step {
+            position,
+            played,
+            equals,
+            searched: None,
+            booked: None,
+            looks: 0,
+            is_steady: is_final,
+            is_final,
+        }
+    }
+
+    /// The best of the other moves, if one is known.
+    ///
+    /// The book's rival may put the played move in the wrong only as far as a comparison on one
+    /// scale bears out: the book's own, or else that of two searches. Beyond that, and beyond the
+    /// error of any estimate, its score gives way.
+    fn rival(&self) -> Option<Line> {
+        let is_proven = self.searched.as_ref().is_some_and(Line::is_exact);
+        let Some(Booked { rival, loss }) = self.booked.as_ref().filter(|_| !is_proven) else {
+            return self.searched.clone();
+        };
+        let Some(played) = self.played.as_ref().filter(|it| !it.is_exact()) else {
+            return Some(rival.clone());
+        };
+        let own = played.score.hundredths();
+        let searched_loss = || Some(self.searched.as_ref()?.score.hundredths() - own);
+        let error = error_of_a_loss(rival.certainty);
+        let highest = own + loss.or_else(searched_loss).map_or(error, |loss| loss.max(error));
+        if rival.score.hundredths() <= highest {
+            return Some(rival.clone());
+        }
+        let score = Score::from_hundredths(highest);
+        Some(Line { score, certainty: played.certainty, ..rival.clone() })
     }
 
     /// The better of the played move and its rival, unless the game is over. Its score is the
     /// position's, which is proven only if both moves are, or if the better one takes every disc.
     fn best(&self) -> Option<Line> {
-        let (Some(played), Some(rival)) = (&self.played, &self.rival) else {
-            return self.played.clone().or_else(|| self.rival.clone());
+        let (Some(played), Some(rival)) = (&self.played, &self.rival()) else {
+            return self.played.clone().or_else(|| self.rival());
         };
         let better = if self.rival_is_better() { rival } else { played };
         let certainty = match rival.certainty {
             _ if is_a_wipe_out(better) => Certainty::Exact,
             Certainty::Exact | Certainty::WinLossDraw if !played.is_exact() => played.certainty,
+            Certainty::Book(_) if !better.is_exact() => better.certainty,
             of_the_rival => of_the_rival,
         };
         Some(Line { certainty, ..better.clone() })
     }
 
     fn rival_is_better(&self) -> bool {
-        self.rival.as_ref().map(|it| it.score) > self.played.as_ref().map(|it| it.score)
+        self.rival().map(|it| it.score) > self.played.as_ref().map(|it| it.score)
     }
 
     /// The line of the move that leads here.
@@ -126,7 +173,7 @@ impl Step {
     /// The scores of the played move and of the best move, in hundredths of a disc.
     fn scores(&self) -> Option<(i32, i32)> {
         let played = self.played.as_ref()?.score;
-        let best = self.rival.as_ref().map_or(played, |rival| rival.score.max(played));
+        let best = self.rival().map_or(played, |rival| rival.score.max(played));
         Some((played.hundredths(), best.hundredths()))
     }
 }
@@ -137,6 +184,7 @@ impl<'a> Judge<'a> {
     pub fn new(
         engine: &'a mut Engine,
         settings: Settings,
+        book: Option<&'a Book>,
         stop: &'a Stop,
         end: Position,
         known: Option<Line>,
@@ -145,9 +193,9 @@ impl<'a> Judge<'a> {
         engine.clear();
         let mut last = Step::new(end, None);
         if known.is_some() {
-            last = Step { rival: known, is_steady: true, is_final: true, ..last };
+            last = Step { searched: known, is_steady: true, is_final: true, ..last };
         }
-        Judge { engine, settings, stop, nodes: 0, steps: vec![last] }
+        Judge { engine, settings, book, stop, nodes: 0, steps: vec![last] }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -164,10 +212,16 @@ impl<'a> Judge<'a> {
     pub fn add_earlier(&mut self, position: Position, turn: Move) -> Option<()> {
         let index = self.steps.len();
         let is_solved = position.empties() <= self.settings.solve_from;
-        if index == 1 && !is_solved && !self.steps[0].is_final {
-            self.look(0)?;
+        if index == 1 && !is_solved {
+            self.consult_book(0);
+            if !self.steps[0].is_final {
+                self.look(0)?;
+            }
         }
         self.steps.push(Step::new(position, Some(self.steps[index - 1].reached_by(turn))));
+        if !is_solved {
+            self.consult_book(index);
+        }
         let outcome = if is_solved || self.needs_a_proof(index) {
             self.solve_up_to(index)
         } else if self.steps[index].is_final {
@@ -181,6 +235,23 @@ impl<'a> Judge<'a> {
         }
         outcome?;
         self.resolve_doubts()
+    }
+
+    /// Takes a step's rival from the book. If that knows the played move too, or there is none, the
+    /// step needs no search.
+    fn consult_book(&mut self, index: usize) {
+        let step = &mut self.steps[index];
+        let Some(book) = self.book.filter(|_| !step.is_final) else { return };
+        let planned = self.engine.planned_nodes(&step.position, &self.settings.limits);
+        let advice = book.advice(&step.position, self.engine.evaluator(), planned);
+        let (equals, rivals): (Vec<_>, Vec<_>) =
+            advice.into_iter().partition(|it| it.line.first_move.bit() & step.equals != 0);
+        let Some(rival) = rivals.into_iter().next().filter(|it| it.work >= planned) else { return };
+        let loss = |own: &Line| rival.line.score.hundredths() - own.score.hundredths();
+        let loss = equals.first().map(|own| loss(&own.line));
+        step.is_final = loss.is_some() || step.played.is_none();
+        step.is_steady = step.is_final;
+        step.booked = Some(Booked { rival: rival.line, loss });
     }
 
     /// Searches again wherever a verdict is in doubt. Each search may raise doubts elsewhere.
@@ -250,7 +321,7 @@ impl<'a> Judge<'a> {
         step.is_final = rival.is_exact();
         step.is_steady = step.is_final
             || step.looks == LOOKS.len()
-            || step.rival.as_ref().is_some_and(|old| change(old) <= STEADY);
+            || step.searched.as_ref().is_some_and(|old| change(old) <= STEADY);
         self.set_rival(index, rival);
         Some(())
     }
@@ -277,7 +348,7 @@ impl<'a> Judge<'a> {
 
     /// Takes in a rival's line, and passes the change back through the earlier moves.
     fn set_rival(&mut self, index: usize, rival: Line) {
-        self.steps[index].rival = Some(rival);
+        self.steps[index].searched = Some(rival);
         for earlier in index + 1..self.steps.len() {
             let turn = self.steps[earlier].played.as_ref().map(|played| played.first_move);
             self.steps[earlier].played = turn.map(|turn| self.steps[earlier - 1].reached_by(turn));

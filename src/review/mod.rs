@@ -34,6 +34,7 @@ pub(crate) mod wording;
 use std::cmp::{Ordering, Reverse};
 
 use crate::board::{Move, Position, Side};
+use crate::book::Book;
 use crate::engine::Engine;
 use crate::notation::Record;
 use crate::search::{Line, Stop};
@@ -176,12 +177,25 @@ impl Engine {
     /// the first, and before each one `progress` gets the number of moves done and the position.
     pub fn review_with(
         &mut self,
+        record: &Record,
+        settings: &Settings,
+        stop: &Stop,
+        progress: impl FnMut(usize, &Position),
+    ) -> Review {
+        self.review_with_book(record, settings, None, stop, progress)
+    }
+
+    /// Like [`Engine::review_with`], with the scores of an opening book wherever it knows as much
+    /// as the review's searches would, or more. A book of another evaluator is not used.
+    pub fn review_with_book(
+        &mut self,
         record @ Record { game, .. }: &Record,
         settings: &Settings,
+        book: Option<&Book>,
         stop: &Stop,
         mut progress: impl FnMut(usize, &Position),
     ) -> Review {
-        let mut judge = Judge::new(self, *settings, stop, game.position(), None);
+        let mut judge = Judge::new(self, *settings, book, stop, game.position(), None);
         let turns = game.positions().iter().zip(game.moves()).rev();
         for (done, (position, &turn)) in turns.enumerate() {
             progress(done, position);

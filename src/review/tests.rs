@@ -1,6 +1,7 @@
 use super::Standing::{BlackAhead, Even, WhiteAhead};
 use super::*;
 use crate::board::Square;
+use crate::book::Book;
 use crate::engine::Options;
 use crate::eval::{DISC, Score};
 use crate::game::Game;
@@ -297,4 +298,37 @@ fn the_worst_moves_are_the_largest_mistakes_of_that_side() {
         (review.loss(Side::Black).hundredths(), review.exact_loss(Side::Black).hundredths()),
         (23 * DISC, 0)
     );
+}
+
+/// At depth 1 the review's own scores are far from the book's, so the step between them is large.
+#[test]
+fn leaving_the_book_is_nobodys_fault_and_the_scores_still_add_up() {
+    let (book, mut engine, stop) = (Book::built_in(), engine(), Stop::default());
+    let settings = Settings { limits: Limits::depth(1), solve_from: 0 };
+    let mut from_the_book = 0;
+    for seed in 0..20 {
+        let (mut game, mut random) = (Game::default(), seeded(seed));
+        while game.moves().len() < 12
+            && let Some(line) = book.pick(&game.position(), Default::default(), DISC, &mut random)
+        {
+            game.play(line.first_move).unwrap();
+        }
+        let good_moves = game.moves().len();
+        while game.moves().len() < 18
+            && let Some(turn) = engine.search(&game.position(), &Limits::depth(1)).best_move()
+        {
+            game.play(turn).unwrap();
+        }
+        let review =
+            engine.review_with_book(&game.into(), &settings, Some(&book), &stop, |_, _| {});
+        assert!(review.moves[..good_moves].iter().all(|turn| turn.grade() <= Grade::Good));
+        assert!(review.moves.windows(2).all(|pair| pair[0].played.score == -pair[1].best.score));
+        for turn in review.moves.iter().filter(|it| matches!(it.best.certainty, Certainty::Book(_)))
+        {
+            let is_it = |line: &Line| line.score == turn.best.score;
+            assert!(book.lines(&turn.position).iter().any(is_it), "{turn:?}");
+            from_the_book += 1;
+        }
+    }
+    assert!(from_the_book > 20);
 }

@@ -21,6 +21,9 @@ pub enum Certainty {
     /// An estimate from a search to the end of the game that skipped unlikely lines. Each skip
     /// was right with about this probability, in percent.
     Selective(u8),
+    /// An estimate from the opening book. The position itself was searched this many plies deep,
+    /// and so, for the most part, were the book's positions after it, whose scores are backed up.
+    Book(u8),
     /// The sign is proven: the mover wins or loses by at least this much, or draws.
     WinLossDraw,
     /// Proven, with a line that runs to the end of the game and ends on this score. A game that is
@@ -33,6 +36,7 @@ impl fmt::Display for Certainty {
         match self {
             Certainty::Depth(plies) => formatter.pad(&format!("depth {plies}")),
             Certainty::Selective(percent) => formatter.pad(&format!("selective {percent}%")),
+            Certainty::Book(_) => formatter.pad("book"),
             Certainty::WinLossDraw => formatter.pad("win/loss/draw"),
             Certainty::Exact => formatter.pad("exact"),
         }

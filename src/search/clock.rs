@@ -72,6 +72,30 @@ impl Focus {
     }
 }
 
+/// A search of an opening to `USUAL_DEPTH` takes about `USUAL_NODES`, and each further ply
+/// multiplies that by `GROWTH_PER_PLY`.
+const USUAL_DEPTH: i32 = 16;
+const USUAL_NODES: f64 = 5e5;
+const GROWTH_PER_PLY: f64 = 1.8;
+
+/// About how many nodes a search of an opening to this depth takes.
+pub(crate) fn nodes_for_depth(plies: u8) -> f64 {
+    USUAL_NODES * GROWTH_PER_PLY.powi(i32::from(plies) - USUAL_DEPTH)
+}
+
+/// About how many nodes a search of an opening takes before it reaches the first of its limits.
+pub(crate) fn planned_nodes(limits: &Limits, empties: i32, pace: &Pace) -> f64 {
+    let Budget { target, maximum } = Budget::new(limits, empties, true, pace);
+    let in_time = |time: Duration| time.as_secs_f64() * pace.nodes_per_second();
+    let by_limit = [
+        limits.depth.map(nodes_for_depth),
+        limits.nodes.map(|nodes| nodes as f64),
+        target.map(in_time),
+        maximum.map(in_time),
+    ];
+    by_limit.into_iter().flatten().fold(f64::INFINITY, f64::min)
+}
+
 /// The time for one search.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {

@@ -33,7 +33,7 @@ mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
-pub(crate) use clock::Pace;
+pub(crate) use clock::{Pace, nodes_for_depth, planned_nodes};
 pub(crate) use deepening::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{

@@ -93,8 +93,8 @@ fn search(
     stop: &Stop,
     report: &mut dyn FnMut(Report),
 ) {
-    let analysis =
-        &engine.search_with(position, limits, stop, |analysis| report(Report::Scores { analysis }));
+    let show = |analysis: &Analysis| report(Report::Scores { analysis });
+    let analysis = &Book::built_in().analyze(engine, position, limits, stop, show);
     report(Report::Scores { analysis });
 }
 
@@ -110,7 +110,8 @@ fn judge(
     let Some(end) = moves.first().and_then(after).filter(|_| is_a_line) else {
         return report(Report::Error { message: "The moves are not a line of play.".to_owned() });
     };
-    let mut judge = Judge::new(engine, Settings::default(), stop, end, reply.map(|it| it.line()));
+    let (book, reply) = (Book::built_in(), reply.map(|it| it.line()));
+    let mut judge = Judge::new(engine, Settings::default(), Some(&book), stop, end, reply);
     let mut reported = Vec::new();
     for Unjudged { position, r#move } in moves {
         if judge.add_earlier(position.0, r#move.0).is_none() {

@@ -372,6 +372,7 @@ pub(super) struct SavedLine {
 enum SavedCertainty {
     Depth(u8),
     Selective(u8),
+    Book(u8),
     WinLossDraw,
     Exact,
 }

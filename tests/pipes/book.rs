@@ -172,3 +172,35 @@ fn wrong_files_and_options_are_refused() {
         assert!(refused.stderr.contains(cause), "{}", refused.stderr);
     }
 }
+
+#[test]
+fn only_an_analysis_without_limits_uses_the_book() {
+    let certainty = |options: &str| {
+        let finished = run(&format!("analyze f5 --format jsonl --hash 1 {options}"), "");
+        finished.objects()[0]["certainty"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(certainty(""), "book");
+    for options in
+        ["--depth 2", "--nodes 100", "--time 0.01", "--level 7", "--no-book", "--eval classic"]
+    {
+        assert!(certainty(options).starts_with("depth"), "{options}");
+    }
+    let reviewed = |options: &str| succeed(&format!("review f5d6 --format tsv {options}"), "");
+    assert!(reviewed("").contains("\tbook\t"));
+    assert!(!reviewed("--no-book").contains("book") && !reviewed("--depth 2").contains("book"));
+
+    let hints = |options: &str| succeed(&format!("gtp --hash 1 {options}"), "outflank-analyze\n");
+    assert!(hints("").contains("certainty book"));
+    assert!(hints("--depth 2").contains("certainty estimate depth 2"));
+}
+
+#[test]
+fn a_book_that_an_analysis_cannot_use_gets_a_warning() {
+    let (_folder, file) = scratch();
+    let book = file("book");
+    succeed(&format!("book build {book} --depth 2 --positions 5 --eval classic --hash 1"), "");
+    for (options, cause) in [("--depth 2", "under a limit"), ("", "from another evaluator")] {
+        let finished = run(&format!("review f5 --book {book} {options}"), "");
+        assert!(finished.stderr.contains(cause), "{}", finished.stderr);
+    }
+}

@@ -1,10 +1,11 @@
 //! An engine with the player that thinks with it.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Duration;
 
 use outflank::notation::Record;
-use outflank::{Clock, Goal, Options, Player, Stop, review};
+use outflank::{Book, Clock, Goal, Options, Player, Stop, review};
 use pyo3::prelude::*;
 
 use crate::batch::Batch;
@@ -51,6 +52,7 @@ pub struct Engine {
     engine: outflank::Engine,
     options: Options,
     player: Player,
+    book: Option<Arc<Book>>,
     /// Analyses are numbered like the records of the command. The number and the seed decide a
     /// player's random choices, so no number is given out twice.
     last_number: u64,
@@ -62,7 +64,8 @@ impl Engine {
     fn new(py: Python<'_>, setup: &Setup, seed: u64) -> PyResult<Engine> {
         let (options, mut player) = (setup.options.clone(), setup.player.clone());
         player.reseed(seed);
-        Ok(Engine { engine: py.detach(|| new_engine(&options))?, options, player, last_number: 0 })
+        let engine = py.detach(|| new_engine(&options))?;
+        Ok(Engine { engine, options, player, book: setup.book.clone(), last_number: 0 })
     }
 
     fn analyze(
@@ -90,7 +93,7 @@ impl Engine {
         turn.map(|turn| turn.to_string()).ok_or_else(|| value_error("the game is over"))
     }
 
-    /// Without limits or `solve_from`, their defaults.
+    /// Without limits or `solve_from`, their defaults. The book serves only without limits.
     fn review(
         &mut self,
         py: Python<'_>,
@@ -104,10 +107,12 @@ impl Engine {
         (record.metadata.black, record.metadata.white) = names;
         let mut settings = review::Settings::default();
         settings.solve_from = solve_from.unwrap_or(settings.solve_from);
+        let mut book = self.book.as_deref();
         if limits.0 != outflank::Limits::default() {
-            settings.limits = limits.0;
+            (settings.limits, book) = (limits.0, None);
         }
-        call.run(py, |stop| json(&self.engine.review_with(&record, &settings, stop, |_, _| {})))
+        let engine = &mut self.engine;
+        call.run(py, |stop| json(&engine.review_with_book(&record, &settings, book, stop, |_, _| {})))
     }
 
     fn batch(&mut self, limits: &Limits, jobs: NonZeroUsize) -> Batch {

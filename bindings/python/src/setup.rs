@@ -17,6 +17,7 @@ pub struct Setup {
     pub options: Options,
     /// Each engine gives its own copy a seed.
     pub player: Player,
+    pub book: Option<Arc<Book>>,
 }
 
 #[pymethods]
@@ -49,14 +50,12 @@ impl Setup {
                         .ok_or_else(|| in_file(path, "holds a network, not classic weights"))?
                 }
             };
-            let player = match &book {
-                Some(path) => {
-                    player.with_book(Arc::new(Book::load(path).map_err(|why| in_file(path, why))?))
-                }
-                None if has_book => player.with_book(Book::built_in()),
-                None => player,
+            let book = match &book {
+                Some(path) => Some(Arc::new(Book::load(path).map_err(|why| in_file(path, why))?)),
+                None => has_book.then(Book::built_in),
             };
-            Ok(Setup { options, player })
+            let player = book.iter().cloned().fold(player, Player::with_book);
+            Ok(Setup { options, player, book })
         })
     }
 
@@ -87,5 +86,5 @@ pub fn analysis(
     stop: &Stop,
 ) -> String {
     engine.clear();
-    json(&player.for_record(number).search(engine, &position, limits, stop, |_| {}))
+    json(&player.for_record(number).analyze(engine, &position, limits, stop, |_| {}))
 }

@@ -106,7 +106,7 @@ impl PlayerArguments {
     }
 }
 
-// For the subcommands that play games.
+// For the subcommands that play games, and those that analyse with the book.
 #[derive(Args)]
 #[command(next_help_heading = "Player")]
 pub(super) struct BookArguments {
@@ -114,7 +114,7 @@ pub(super) struct BookArguments {
     #[arg(long, value_name = "FILE")]
     pub book: Option<PathBuf>,
 
-    /// Search every move
+    /// Search every position
     #[arg(long, conflicts_with = "book")]
     no_book: bool,
 }
@@ -122,6 +122,26 @@ pub(super) struct BookArguments {
 impl BookArguments {
     pub fn open(&self) -> anyhow::Result<Option<Arc<Book>>> {
         (!self.no_book).then(|| book::open(self.book.as_deref())).transpose()
+    }
+
+    /// The book for an analysis, which has none under a limit or with another evaluator.
+    pub fn open_to_analyse(
+        &self,
+        is_limited: bool,
+        evaluator: &EvaluatorArguments,
+    ) -> anyhow::Result<Option<Arc<Book>>> {
+        let book = self.open()?;
+        if let (Some(book), Some(path)) = (&book, &self.book) {
+            let name = path.display();
+            if is_limited {
+                complain(&format!("warning: {name} is not used under a limit or for a player"));
+            } else if !book.suits(&evaluator.evaluator()?) {
+                complain(&format!(
+                    "warning: {name} is not used: its scores are from another evaluator"
+                ));
+            }
+        }
+        Ok(book.filter(|_| !is_limited))
     }
 }
 

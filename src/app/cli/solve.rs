@@ -25,6 +25,11 @@ pub(super) struct Arguments {
     #[command(flatten)]
     search: analyze::SearchArguments,
 
+    /// Has no effect, since a solve always searches; a script may give every subcommand the same
+    /// options
+    #[arg(long = "no-book", hide = true)]
+    _no_book: bool,
+
     #[command(flatten)]
     _seed: UnusedSeed,
 }

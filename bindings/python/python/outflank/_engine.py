@@ -17,7 +17,6 @@ from outflank._game import Game, native_of
 from outflank._results import Analysis, Review, analysis_of, review_of
 
 # Without a limit: those of `outflank analyze`, and of a move in the protocols.
-DEFAULT_DEPTH = 16
 DEFAULT_SECONDS = 1.0
 # How many games a batch reads ahead for each job: at first, and at most.
 FIRST_AHEAD, MOST_AHEAD = 2, 256
@@ -33,8 +32,9 @@ class Engine:
 
     `threads` work on one search, with a table of `hash_mb` megabytes. `level` (1 to 10) or a classic
     `player` such as `"greedy"` weakens `choose` and `analyze`, with random choices that follow from
-    `seed`. `book` is for `choose` alone: `True` for the built-in one, a file, or `False`. `weights` is
-    a file to use in place of the built-in network, or of a classic player's built-in weights.
+    `seed`. `book` is `True` for the built-in one, a file, or `False`. `choose` plays from it, and
+    `analyze` and `review` use it when they have no limit. `weights` is a file to use in place of the
+    built-in network, or of a classic player's built-in weights.
 
     The first of `depth`, `time` (in seconds) and `nodes` that is reached ends a search. Searches
     release the GIL. One engine answers one call at a time, so give each thread its own.
@@ -100,11 +100,12 @@ class Engine:
         nodes: int | None = None,
         multipv: MultiPv = None,
     ) -> Analysis:
-        """The best move, as `outflank analyze` gives it. With no limit the depth is 16.
+        """The best move, as `outflank analyze` gives it.
 
+        With no limit the depth is 16, and the book gives the scores that it knows better.
         `multipv`, a number or `"all"`, also scores that many of the best moves.
         """
-        return self._search(game, self._analysis_limits(depth, time, nodes, multipv))
+        return self._search(game, _checks.limits(depth, time, nodes, multipv))
 
     def solve(
         self,
@@ -156,8 +157,8 @@ class Engine:
     ) -> Review:
         """Every move beside the best one, as `outflank review` gives it.
 
-        The limits are for each move, and depth 12 with none. From `solve_from` empties on, 20 by
-        default, moves are solved.
+        The limits are for each move. With none the depth is 12, and the book gives the scores that
+        it knows better. From `solve_from` empties on, 20 by default, moves are solved.
         """
         if isinstance(game, str):
             game = Game(game)
@@ -185,7 +186,7 @@ class Engine:
         Each job has a table and threads like this engine's. A `ValueError` of a game comes after the
         results before it.
         """
-        return self._search_many(games, self._analysis_limits(depth, time, nodes, multipv), jobs)
+        return self._search_many(games, _checks.limits(depth, time, nodes, multipv), jobs)
 
     def solve_many(
         self,
@@ -215,13 +216,6 @@ class Engine:
         with self._lock:
             self._call = _native.Call(threading.current_thread() is threading.main_thread())
             yield self._call
-
-    def _analysis_limits(
-        self, depth: int | None, time: float | None, nodes: int | None, multipv: MultiPv
-    ) -> _native.Limits:
-        if self._needs_a_limit and depth is None and time is None and nodes is None:
-            depth = DEFAULT_DEPTH
-        return _checks.limits(depth, time, nodes, multipv)
 
     def _search(self, game: Game | str, limits: _native.Limits) -> Analysis:
         with self._turn() as call:

@@ -10,17 +10,14 @@ use std::process::ExitCode;
 use super::console::{complain, output_closed};
 use super::options::{LimitArguments, OutputFormat};
 use super::pipeline::{self, Ending, PipelineArguments};
-use super::player::PlayerArguments;
-use crate::player::Player;
+use super::player::{BookArguments, PlayerArguments};
+use crate::player::{ANALYSIS_DEPTH, Player};
 use crate::search::Limits;
 pub(super) use task::LONG_SOLVE_EMPTIES;
 use task::Search;
 
-/// The depth when no limit is given: repeatable, and mostly well under a second.
-const DEFAULT_DEPTH: u8 = 16;
-
 #[derive(clap::Args)]
-#[command(after_help = format!("With no limit, the engine searches each position to depth {DEFAULT_DEPTH}.
+#[command(after_help = format!("With no limit, the engine searches each position to depth {ANALYSIS_DEPTH}, and takes from the opening book what that knows better.
 
 A transcript is the moves from the start. A board is the 64 squares from a1 to h8, row by row, with X for Black, O for White and - for empty, and then the side to move.
 
@@ -35,6 +32,9 @@ pub(super) struct Arguments {
 
     #[command(flatten)]
     player: PlayerArguments,
+
+    #[command(flatten)]
+    book: BookArguments,
 }
 
 // The options that `solve` has too.
@@ -58,9 +58,11 @@ pub(super) struct SearchArguments {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let search = &arguments.search;
-    let player = arguments.player.open(&search.pipeline.engine.evaluator)?;
-    let default = player.default_limits(Limits::depth(DEFAULT_DEPTH));
-    search_records(search, player, search.limits.limits().unwrap_or(default))
+    let (evaluator, limits) = (&search.pipeline.engine.evaluator, search.limits.limits());
+    let mut player = arguments.player.open(evaluator)?;
+    player.book =
+        arguments.book.open_to_analyse(limits.is_some() || !player.is_engine(), evaluator)?;
+    search_records(search, player, limits.unwrap_or_default())
 }
 
 /// Searches every record within `limits`, whose goal tells `analyze` from `solve`.

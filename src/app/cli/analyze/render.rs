@@ -135,7 +135,9 @@ fn in_plain_words(certainty: Certainty, score: Score) -> String {
     match certainty {
         Certainty::Exact => certainty.to_string(),
         Certainty::WinLossDraw => format!("{certainty}: {}", win_loss_draw(score)),
-        Certainty::Depth(_) | Certainty::Selective(_) => format!("estimate, {certainty}"),
+        Certainty::Depth(_) | Certainty::Selective(_) | Certainty::Book(_) => {
+            format!("estimate, {certainty}")
+        }
     }
 }
 

@@ -31,8 +31,9 @@ impl Task for Search {
     }
 
     fn wants_all_cores(&self, record: &Record) -> bool {
-        let Limits { depth, nodes, goal, .. } = self.limits;
-        let is_repeatable = nodes.is_some() || goal == Goal::BestMove && depth.is_some();
+        let Limits { depth, time, nodes, goal, .. } = self.limits;
+        let ends_at_a_depth = goal == Goal::BestMove && (depth.is_some() || time.is_none());
+        let is_repeatable = nodes.is_some() || ends_at_a_depth;
         let is_long = record.game.position().empties() >= LONG_SOLVE_EMPTIES;
         self.player.is_engine() && is_long && !is_repeatable
     }
@@ -41,7 +42,7 @@ impl Task for Search {
         let position = request.record.game.position();
         let mut player = self.player.for_record(request.number);
         let analysis =
-            player.search(request.engine, &position, &self.limits, request.stop, |step| {
+            player.analyze(request.engine, &position, &self.limits, request.stop, |step| {
                 request.watch.show(|| Status { text: render::progress(step), steps: None });
             });
 

@@ -125,11 +125,6 @@ pub(super) struct PipelineArguments {
     #[arg(long, value_name = "N", value_parser = thread_count)]
     jobs: Option<NonZeroUsize>,
 
-    /// Has no effect, since these always search; a script may give every subcommand the same
-    /// options
-    #[arg(long = "no-book", hide = true)]
-    _no_book: bool,
-
     #[command(flatten)]
     pub hints: HintArguments,
 

@@ -7,6 +7,7 @@ mod render;
 use std::ops::AddAssign;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::value_parser;
@@ -16,7 +17,8 @@ use super::cells::json_line;
 use super::console::{complain, output_closed};
 use super::options::{LimitArguments, OutputFormat};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
-use super::player::UnusedSeed;
+use super::player::{BookArguments, UnusedSeed};
+use crate::book::Book;
 use crate::notation::Record;
 use crate::review::{Heading, Settings};
 use crate::util::storage::write_atomically;
@@ -24,7 +26,7 @@ use annotated::AnnotatedFile;
 
 #[derive(clap::Args)]
 #[command(after_help = format!(
-    "The limits hold for each move before the exact part. With none, the depth is {}.
+    "The limits hold for each move before the exact part. With none, the depth is {}, and the opening book gives the scores that it knows better.
 
 Examples:
   outflank review game.pgn --html game.html
@@ -57,6 +59,9 @@ pub(super) struct Arguments {
     limits: LimitArguments,
 
     #[command(flatten)]
+    book: BookArguments,
+
+    #[command(flatten)]
     _seed: UnusedSeed,
 }
 
@@ -68,6 +73,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let is_long = given.is_some() || arguments.solve_from >= LONG_SOLVE_EMPTIES;
     let task = ReviewGames {
         settings: Settings { limits, solve_from: arguments.solve_from },
+        book: arguments
+            .book
+            .open_to_analyse(given.is_some(), &arguments.pipeline.engine.evaluator)?,
         wants_all_cores: is_long && !is_repeatable,
         makes_page: arguments.html.is_some(),
         annotates: arguments.annotate.is_some(),
@@ -106,6 +114,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 
 struct ReviewGames {
     settings: Settings,
+    book: Option<Arc<Book>>,
     wants_all_cores: bool,
     makes_page: bool,
     annotates: bool,
@@ -140,7 +149,8 @@ impl Task for ReviewGames {
         if move_count == 0 {
             return Err("there are no moves to review; `analyze` takes a position".into());
         }
-        let review = engine.review_with(record, &self.settings, stop, |done, position| {
+        let (settings, book) = (&self.settings, self.book.as_deref());
+        let review = engine.review_with_book(record, settings, book, stop, |done, position| {
             watch.show(|| Status {
                 text: format!(
                     "{done} of {move_count} moves, now at {} empties",

@@ -60,6 +60,7 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
     let describe = |Line { first_move, score, certainty, moves }: &Line| {
         let (certainty, depth) = match *certainty {
             Certainty::Depth(plies) => ("estimate", plies),
+            Certainty::Book(plies) => ("book", plies),
             Certainty::Selective(_) => ("selective", analysis.depth),
             Certainty::WinLossDraw => ("wld", analysis.depth),
             Certainty::Exact => ("exact", analysis.depth),

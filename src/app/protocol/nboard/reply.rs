@@ -47,7 +47,7 @@ pub(super) fn error(cause: &dyn Display) -> String {
 
 fn strength(certainty: Certainty) -> (u8, u8) {
     match certainty {
-        Certainty::Depth(plies) => (0, plies),
+        Certainty::Depth(plies) | Certainty::Book(plies) => (0, plies),
         Certainty::Selective(percent) => (1, percent),
         Certainty::WinLossDraw => (2, 0),
         Certainty::Exact => (3, 0),
@@ -56,7 +56,7 @@ fn strength(certainty: Certainty) -> (u8, u8) {
 
 fn depth_field(certainty: Certainty, depth: u8) -> String {
     match certainty {
-        Certainty::Depth(plies) => plies.to_string(),
+        Certainty::Depth(plies) | Certainty::Book(plies) => plies.to_string(),
         Certainty::Selective(percent) => format!("{depth}@{percent}%"),
         Certainty::WinLossDraw => "100%W".to_owned(),
         Certainty::Exact => "100%".to_owned(),

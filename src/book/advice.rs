@@ -1,0 +1,180 @@
+//! Where the book knows better than a search would, and an analysis that takes the best of both.
+//!
+//! A value at the end of a line rests on one search, while one near the start rests on thousands.
+//! So the book and a search are compared by their work, counted in nodes.
+
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use super::entry::{Contempt, Entry, position_of};
+use super::{Book, KnownMove};
+use crate::board::{Bitboard, Position};
+use crate::engine::Engine;
+use crate::eval::{DISC, Evaluator, MAX_SCORE, Score};
+use crate::search::{Analysis, Certainty, Goal, Limits, Line, Stop, nodes_for_depth};
+use crate::util::clock::Instant;
+
+/// With fewer empties a search soon reaches the end of the game, and may prove what the book can
+/// only estimate.
+const MIN_EMPTIES: u32 = 30;
+/// The searches of a move count toward a value if the move is at most this far behind the best.
+const RELEVANT_GAP: i32 = 2 * DISC;
+/// No more positions than this are counted, which takes a few milliseconds.
+const MAX_COUNTED_POSITIONS: usize = 1000;
+
+/// The book's score for one move.
+pub(crate) struct Advice {
+    pub line: Line,
+    /// The work that the score rests on, in nodes. Counting stops once it is enough.
+    pub work: f64,
+}
+
+impl Book {
+    /// Whether its scores can be compared with those of this evaluator's searches.
+    pub(crate) fn suits(&self, evaluator: &Evaluator) -> bool {
+        self.packed.header.evaluator.is_none_or(|own| own == evaluator.checksum())
+    }
+
+    /// The work behind a position's value, in nodes: its own search, and those of the positions
+    /// that follow by good moves. Counting stops at `enough`. It is `None` outside the book.
+    pub(crate) fn work_behind(&self, position: &Position, enough: f64) -> Option<f64> {
+        let start = position.board().canonical();
+        let (mut open, mut seen, mut work) = (vec![start], HashSet::from([start]), 0.0);
+        let mut counted = 0;
+        while let Some(board) = open.pop() {
+            let Some((entry, _)) = self.packed.find(board) else { continue };
+            work += if entry.is_solved { f64::INFINITY } else { nodes_for_depth(entry.depth) };
+            counted += 1;
+            if work >= enough || counted == MAX_COUNTED_POSITIONS {
+                break;
+            }
+            let position = position_of(board);
+            let moves = self.known_moves(&position, Contempt::default());
+            let gap = |known: &KnownMove| moves[0].score.hundredths() - known.score.hundredths();
+            let good = moves.iter().take_while(|known| gap(known) <= RELEVANT_GAP);
+            let next =
+                good.filter_map(|known| Some(position.play(known.turn)?.board().canonical()));
+            open.extend(next.filter(|&board| seen.insert(board)));
+        }
+        (work > 0.0).then_some(work)
+    }
+
+    /// The moves whose scores an analysis may take from the book, best first. There are none where
+    /// a search would prove the score, since the book never claims a proof.
+    pub(crate) fn advice(
+        &self,
+        position: &Position,
+        evaluator: &Evaluator,
+        enough: f64,
+    ) -> Vec<Advice> {
+        let is_proven = |(entry, _): (Entry, _)| entry.is_solved;
+        if position.empties() < MIN_EMPTIES
+            || !self.suits(evaluator)
+            || self.packed.find(position.board().canonical()).is_none_or(is_proven)
+        {
+            return Vec::new();
+        }
+        let mut moves = self.known_moves(position, Contempt::default()).into_iter().peekable();
+        let advise = |known: KnownMove| {
+            let own = nodes_for_depth(known.depth);
+            let later = position.play(known.turn).filter(|_| own < enough);
+            let work =
+                own + later.and_then(|it| self.work_behind(&it, enough - own)).unwrap_or(0.0);
+            Advice { line: self.line(position, known, Contempt::default()), work }
+        };
+        let is_estimate = |known: &KnownMove| known.score.hundredths().abs() < MAX_SCORE;
+        if moves.peek().is_some_and(is_estimate) {
+            moves.filter(is_estimate).map(advise).collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Like [`Engine::search_with`], but each move has the book's score for as long as that rests
+    /// on more work than the search's. A move that the search could not catch up with is not
+    /// searched at all.
+    pub(crate) fn analyze(
+        &self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        mut progress: impl FnMut(&Analysis),
+    ) -> Analysis {
+        let started = Instant::now();
+        let planned = engine.planned_nodes(position, limits);
+        let advice = self.advice(position, engine.evaluator(), planned);
+        if advice.is_empty() || limits.goal != Goal::BestMove {
+            return engine.search_with(position, limits, stop, progress);
+        }
+        let legal = position.legal_moves().count().max(1);
+        let wanted = limits.multipv.map_or(1, NonZeroUsize::get).min(legal);
+        let is_settled = |advice: &&Advice| advice.work >= planned;
+        let settled = || advice.iter().filter(is_settled).map(|advice| &advice.line);
+
+        // A move that the book has not scored may be better than those that have sunk below it.
+        let ceiling = self.best_unscored(position);
+        let leading = advice.iter().take_while(is_settled);
+        let placed = leading.filter(|advice| advice.line.score >= ceiling).count();
+        if placed >= wanted || settled().count() == legal {
+            let lines = settled().take(wanted).cloned().collect();
+            return Analysis { elapsed: started.elapsed(), ..from_lines(position, lines, limits) };
+        }
+
+        let excluded: Bitboard = settled().map(|line| line.first_move.bit()).sum();
+        let others = Limits { excluded, multipv: NonZeroUsize::new(wanted - placed), ..*limits };
+        let merged = |step: &Analysis| {
+            let reached = nodes_for_depth(step.depth).min(planned);
+            let searched = |turn| step.lines.iter().find(|line| line.first_move == turn);
+            let is_better = |advice: &&Advice| {
+                advice.work >= reached
+                    && !searched(advice.line.first_move).is_some_and(Line::is_exact)
+            };
+            let mut lines =
+                Vec::from_iter(advice.iter().filter(is_better).map(|it| it.line.clone()));
+            if lines.is_empty() {
+                return Analysis { lists_moves: limits.multipv.is_some(), ..step.clone() };
+            }
+            let is_new = |line: &&Line| lines.iter().all(|it| it.first_move != line.first_move);
+            lines.extend(Vec::from_iter(step.lines.iter().filter(is_new).cloned()));
+            lines.sort_by_key(|line| -line.score);
+            lines.truncate(wanted);
+            let Analysis { nodes, elapsed, depth, .. } = *step;
+            let mut analysis = Analysis { nodes, elapsed, ..from_lines(position, lines, limits) };
+            if !matches!(analysis.certainty, Certainty::Book(_)) {
+                // One proven move does not prove the position, while others are estimates.
+                (analysis.certainty, analysis.depth) = (Certainty::Depth(depth), depth);
+            }
+            if let Some(last) =
+                analysis.lines.last_mut().filter(|it| it.is_exact() && wanted < legal)
+            {
+                last.certainty = Certainty::Depth(depth);
+            }
+            analysis
+        };
+        merged(&engine.search_with(position, &others, stop, |step| progress(&merged(step))))
+    }
+
+    /// The highest score that a move can have if the book does not know it.
+    fn best_unscored(&self, position: &Position) -> Score {
+        let found = self.packed.find(position.board().canonical());
+        found.and_then(|(entry, _)| Some(entry.scored.last()?.1)).unwrap_or(Score::UNBOUNDED.1)
+    }
+}
+
+/// The analysis that consists of these lines, of which there is at least one, and took no work.
+pub(crate) fn from_lines(position: &Position, lines: Vec<Line>, limits: &Limits) -> Analysis {
+    let Line { score, certainty, .. } = lines[0];
+    Analysis {
+        position: *position,
+        score,
+        certainty,
+        lines,
+        bounds: Score::UNBOUNDED,
+        depth: if let Certainty::Book(plies) = certainty { plies } else { 0 },
+        nodes: 0,
+        elapsed: Duration::ZERO,
+        lists_moves: limits.multipv.is_some(),
+    }
+}
