@@ -193,7 +193,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`the library with th
     assert.deepEqual(transcripts(await downloaded(page, "#unsaved .primary")), [WIPE_OUT, "f5d6"]);
 
     await makeRoom();
-    await page.locator("#unsaved").getByText("Try again").click();
+    await page.locator("#unsaved").getByText("Save again").click();
     await page.locator("#unsaved").waitFor({ state: "detached" });
     await page.reload();
     await seesBoard(page, WIPE_OUT);

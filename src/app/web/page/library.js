@@ -131,7 +131,7 @@ function warnOfUnsaved(session) {
   const rescue = () => download("outflank-unsaved.sgf", [...new Set([session.view?.stored.sgf, ...unsavedSgf(session)])].join(""));
   const parts = [
     html("strong", {}, "Not saved"),
-    html("button", { click: () => session.refresh().catch(complain) }, "Try again"),
+    html("button", { click: () => session.refresh().catch(complain) }, "Save again"),
     html("button", { click: rescue, class: "primary" }, "Download"),
   ];
   keeper.onChange = () => {
