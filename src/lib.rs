@@ -21,9 +21,10 @@
 //! | variations and comments | [`tree`] |
 //! | text and files | `parse` and `to_string` on each of those; [`notation`] for whole files |
 //! | the engine | [`Engine`], built from [`Options`] and an [`Evaluator`] |
-//! | what to search for, and how long | [`Limits`], [`Goal`], [`Clock`], [`Stop`] |
+//! | what to search for, and how long | [`Limits`], [`Goal`], [`ScoreWindow`], [`Selectivity`], [`Clock`], [`Stop`] |
 //! | results | [`Analysis`], [`Line`], [`Score`], [`Certainty`] |
 //! | an opponent | [`Player`]: the engine, a [`Level`] or a [`ClassicPlayer`], with a [`Book`] |
+//! | solves that take hours | [`proof`] |
 //! | judging a game | [`review`] |
 //! | serving the analysis board | [`study`] |
 //!
@@ -82,6 +83,8 @@ mod search;
 
 mod engine;
 
+pub mod proof;
+
 mod book;
 
 mod player;
@@ -108,4 +111,6 @@ pub use engine::{Engine, EngineError, Options};
 pub use eval::{Evaluator, Score, WeightsError};
 pub use game::{Game, IllegalMove, tree};
 pub use player::{ClassicPlayer, GenomeError, Level, Player};
-pub use search::{Analysis, Certainty, Clock, Goal, Limits, Line, Stop};
+pub use search::{
+    Analysis, Certainty, Clock, Goal, Limits, Line, MovesError, ScoreWindow, Selectivity, Stop,
+};

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::entry::{Contempt, Entry, position_of};
 use super::{Book, KnownMove};
-use crate::board::{Bitboard, Position};
+use crate::board::Position;
 use crate::engine::Engine;
 use crate::eval::{DISC, Evaluator, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Goal, Limits, Line, Stop, nodes_for_depth};
@@ -104,11 +104,13 @@ impl Book {
     ) -> Analysis {
         let started = Instant::now();
         let planned = engine.planned_nodes(position, limits);
-        let advice = self.advice(position, engine.evaluator(), planned);
+        let allowed = limits.moves_in(position);
+        let mut advice = self.advice(position, engine.evaluator(), planned);
+        advice.retain(|advice| allowed.contains(&advice.line.first_move));
         if advice.is_empty() || limits.goal != Goal::BestMove {
             return engine.search_with(position, limits, stop, progress);
         }
-        let legal = position.legal_moves().count().max(1);
+        let legal = allowed.len().max(1);
         let wanted = limits.multipv.map_or(1, NonZeroUsize::get).min(legal);
         let is_settled = |advice: &&Advice| advice.work >= planned;
         let settled = || advice.iter().filter(is_settled).map(|advice| &advice.line);
@@ -122,7 +124,7 @@ impl Book {
             return Analysis { elapsed: started.elapsed(), ..from_lines(position, lines, limits) };
         }
 
-        let excluded: Bitboard = settled().map(|line| line.first_move.bit()).sum();
+        let excluded = settled().fold(limits.excluded, |set, line| set | line.first_move.bit());
         let others = Limits { excluded, multipv: NonZeroUsize::new(wanted - placed), ..*limits };
         let merged = |step: &Analysis| {
             let reached = nodes_for_depth(step.depth).min(planned);
@@ -176,5 +178,6 @@ pub(crate) fn from_lines(position: &Position, lines: Vec<Line>, limits: &Limits)
         nodes: 0,
         elapsed: Duration::ZERO,
         lists_moves: limits.multipv.is_some(),
+        expectation: None,
     }
 }

@@ -4,12 +4,16 @@ pub(crate) mod bench;
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use crate::board::Position;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
-use crate::search::{Analysis, Limits, Pace, Searcher, Stop, planned_nodes};
+use crate::search::{
+    Analysis, Claim, Limits, Means, Notebook, Pace, Searcher, Stop, planned_nodes,
+};
 
 /// The table size for [`Engine::search_repeatably`], which is ample for a few million nodes.
 const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
@@ -174,30 +178,45 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        self.search_reporting(position, limits, stop, &mut progress)
+        self.search_reporting(position, limits, None, stop, &mut progress)
     }
 
     /// This is not generic over the callback. If it were, each caller's crate would compile the
     /// whole search again, in its own profile.
     #[inline(never)]
-    fn search_reporting(
+    pub(crate) fn search_reporting(
         &mut self,
         position: &Position,
         limits: &Limits,
+        notebook: Option<&Notebook>,
         stop: &Stop,
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let weights = self.evaluator.weights();
         with_kernel!(self.cpu, |kernel| {
-            self.searcher.search(
-                (kernel, weights),
-                position,
-                limits,
-                stop,
-                &mut self.pace,
-                progress,
-            )
+            let means = Means { kernel, weights, notebook, stop };
+            self.searcher.search(means, position, limits, &mut self.pace, progress)
         })
+    }
+
+    /// See [`Searcher::plan`].
+    pub(crate) fn plan(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        notebook: &Notebook,
+        count: NonZeroUsize,
+        stop: &Stop,
+    ) -> (Option<Vec<Claim>>, u64) {
+        let (weights, notebook) = (self.evaluator.weights(), Some(notebook));
+        with_kernel!(self.cpu, |kernel| {
+            self.searcher.plan(Means { kernel, weights, notebook, stop }, position, limits, count)
+        })
+    }
+
+    /// The nodes of the search that is under way, which another thread may read.
+    pub(crate) fn odometer(&self) -> Arc<AtomicU64> {
+        Arc::clone(self.searcher.odometer())
     }
 
     /// A search whose result does not depend on earlier searches, the size of the table or the
@@ -211,14 +230,8 @@ impl Engine {
         self.repeatable.clear();
         let weights = self.evaluator.weights();
         with_kernel!(self.cpu, |kernel| {
-            self.repeatable.search(
-                (kernel, weights),
-                position,
-                limits,
-                stop,
-                &mut self.pace,
-                &mut |_| {},
-            )
+            let means = Means { kernel, weights, notebook: None, stop };
+            self.repeatable.search(means, position, limits, &mut self.pace, &mut |_| {})
         })
     }
 }

@@ -5,7 +5,7 @@ use super::characters::{disc, fold, folded, trimmed};
 use super::error::{Cause, Excerpt};
 use super::names::side_statement;
 use super::plain::{Kind, content, kind, read_line};
-use super::record::{Metadata, Outcome, Record};
+use super::record::{Metadata, Outcome, Query, Record};
 use super::tags::{check_variant, decimal};
 use super::transcript::{self, Sequel};
 use super::{fen, foreign};
@@ -35,6 +35,10 @@ pub(super) enum Column {
     Move,
     Score,
     Certainty,
+    /// What a script asks about the row; see [`Query`].
+    Id,
+    Window,
+    MovesToSearch,
     /// The cell after the board. As in a one-line board it gives the side to move, if it spells a
     /// side in letters and no other column does.
     AfterBoard,
@@ -42,7 +46,7 @@ pub(super) enum Column {
 
 /// The names of each column, in lower case and without blanks or underscores. If a header has two
 /// names for one column, the earlier one in this list is used.
-const NAMES: [(Column, &[&str]); 17] = [
+const NAMES: [(Column, &[&str]); 20] = [
     (Column::Board, &["board", "position", "fen", SECOND_BOARD]),
     (Column::Side, &["side", "turn", "tomove", "sidetomove"]),
     (Column::Moves, &["moves", "gamemoves", "transcript"]),
@@ -72,6 +76,9 @@ const NAMES: [(Column, &[&str]); 17] = [
     (Column::Move, &["move"]),
     (Column::Score, &["score"]),
     (Column::Certainty, &["certainty"]),
+    (Column::Id, &["id"]),
+    (Column::Window, &["window"]),
+    (Column::MovesToSearch, &["movestosearch"]),
     (Column::AfterBoard, &[]),
 ];
 
@@ -149,8 +156,10 @@ impl<'a> Row<'a> {
         self.0[column as usize]
     }
 
-    /// The move and its score, if the row is our own output and calls that score exact.
+    /// The move and its score, if the row is our own output and calls that score exact. The best
+    /// of only some moves is not the position's score.
     pub fn exact_score(&self) -> Option<(Move, i32)> {
+        self.get(Column::MovesToSearch).is_none().then_some(())?;
         self.get(Column::Certainty).filter(|&certainty| certainty == "exact")?;
         exact_score(self.get(Column::Move)?, self.get(Column::Score)?)
     }
@@ -182,11 +191,18 @@ impl<'a> Row<'a> {
             result: result.or(record.metadata.result),
             ..record.metadata
         };
-        let mut record = Record { metadata, ..record };
+        let mut record = Record { metadata, query: self.query(), ..record };
         if record.scores.is_empty() && self.get(Column::Rank).is_none_or(|rank| rank == "1") {
             self.exact_score().into_iter().for_each(|scored| _ = record.add_score(scored));
         }
         Ok(record)
+    }
+
+    fn query(&self) -> Option<Box<Query>> {
+        let [id, window, moves_to_search] = [Column::Id, Column::Window, Column::MovesToSearch]
+            .map(|column| self.get(column).map(str::to_owned));
+        let query = Query { id: id.map(Into::into), window, moves_to_search };
+        (query != Query::default()).then(|| Box::new(query))
     }
 
     /// The number that stands for the side to move, if one does. Programs differ on what it means,

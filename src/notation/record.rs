@@ -48,6 +48,18 @@ pub struct Record {
     pub(crate) cut_variations: usize,
     /// Whether its input had bytes that are not valid in the encoding, by the time it was read.
     pub(crate) may_be_damaged: bool,
+    /// Absent unless a table's row or a JSON object has such cells.
+    pub(crate) query: Option<Box<Query>>,
+}
+
+/// What a script says about one of its records, for the command that answers it. Only that command
+/// checks the texts, since to any other they are columns like all that it does not read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Query {
+    /// Comes out again with the result.
+    pub id: Option<serde_json::Value>,
+    pub window: Option<String>,
+    pub moves_to_search: Option<String>,
 }
 
 impl Record {
@@ -147,6 +159,7 @@ impl From<Game> for Record {
             tree: None,
             cut_variations: 0,
             may_be_damaged: false,
+            query: None,
         }
     }
 }

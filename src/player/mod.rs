@@ -253,7 +253,7 @@ impl Player {
             _ => 0.0,
         };
         // Contempt could make the book give away an ending that every search proves.
-        limits.goal == Goal::BestMove
+        (limits.goal, limits.excluded) == (Goal::BestMove, 0)
             && position.empties() > ALWAYS_SOLVED_EMPTIES
             && book.work_behind(position, enough).is_some_and(|work| work >= enough)
     }
@@ -292,7 +292,9 @@ impl Player {
         stop: &Stop,
         progress: impl FnMut(&Analysis),
     ) -> Analysis {
-        if !self.is_engine() || (Limits { multipv: None, ..*limits }) != Limits::default() {
+        if !self.is_engine()
+            || (Limits { multipv: None, excluded: 0, ..*limits }) != Limits::default()
+        {
             return self.search(engine, position, limits, stop, progress);
         }
         let limits = &limits.within_depth(ANALYSIS_DEPTH);

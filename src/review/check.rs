@@ -44,11 +44,18 @@ impl AddAssign for Accuracy {
     }
 }
 
-impl From<&Record> for Expected {
-    fn from(record: &Record) -> Expected {
-        let listed: Vec<_> =
+impl Expected {
+    /// What a record says of the moves that `limits` allow. If those are not all moves, it must
+    /// list each of them to say anything.
+    pub fn of(record: &Record, limits: &Limits) -> Expected {
+        let mut listed: Vec<_> =
             record.scores.iter().map(|&(turn, discs)| (turn, Score::from_discs(discs))).collect();
-        let alone = record.score.map(|discs| (discs * f64::from(DISC)).round() as i32);
+        let mut alone = record.score.map(|discs| (discs * f64::from(DISC)).round() as i32);
+        if limits.excluded != 0 {
+            let allowed = limits.moves_in(&record.game.position()).into_iter();
+            let scored = allowed.map(|turn| Some((turn, score_of(turn, &listed)?)));
+            (listed, alone) = (scored.collect::<Option<_>>().unwrap_or_default(), None);
+        }
         let score = best_of(&listed).map(|(_, score)| score).or(alone.map(Score::from_hundredths));
         Expected { score, listed }
     }
@@ -78,7 +85,7 @@ pub(crate) fn verify(
     Expected { score, listed }: &Expected,
 ) -> Result<(), String> {
     let best = score.ok_or("the record lists no scores to check")?;
-    if !analysis.is_proven_for(limits) {
+    if !analysis.is_proven_for(limits) || matches!(limits.goal, Goal::Selective(_)) {
         return Ok(());
     }
     compare(analysis, listed, best, limits.goal)?;
@@ -90,13 +97,14 @@ pub(crate) fn verify(
     let Some(next) = analysis.position.play(best_move).filter(|_| !is_confirmed) else {
         return Ok(());
     };
-    let goal = if limits.goal == Goal::BestMove { Goal::Exact } else { limits.goal };
-    let limits = Limits { goal, multipv: None, ..*limits };
+    let asked = limits.goal;
+    let goal = if asked == Goal::WinLossDraw { asked } else { Goal::Exact };
+    let limits = Limits { goal, multipv: None, excluded: 0, ..*limits };
     let reply = engine.search_with(&next, &limits, stop, |_| {});
     if !reply.is_proven_for(&limits) {
         return Err(format!("the file's best move, {best_move}, was not solved within the limits"));
     }
-    agree(best_move, -reply.score, best, goal)
+    agree(best_move, -reply.score, best, asked)
 }
 
 fn compare(analysis: &Analysis, listed: &Listed, best: Score, goal: Goal) -> Result<(), String> {
@@ -123,13 +131,23 @@ fn agree(subject: impl Display, found: Score, expected: Score, goal: Goal) -> Re
     }
     let found = match goal {
         Goal::WinLossDraw => format!("is a {}", win_loss_draw(found)),
+        Goal::Window(_) if proven_part(found, goal) != found.hundredths() => {
+            format!("has the bound {found}")
+        }
         _ => format!("scores {found}"),
     };
     Err(format!("{subject} {found}, but the file says {expected}"))
 }
 
 fn proven_part(score: Score, goal: Goal) -> i32 {
-    if goal == Goal::WinLossDraw { score.hundredths().signum() } else { score.hundredths() }
+    match goal {
+        Goal::WinLossDraw => score.hundredths().signum(),
+        Goal::Window(window) => {
+            let (low, high) = window.discs();
+            score.hundredths().clamp(low * DISC, high * DISC)
+        }
+        _ => score.hundredths(),
+    }
 }
 
 /// The first of the best moves.

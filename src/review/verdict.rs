@@ -68,10 +68,10 @@ impl Serialize for Loss {
 pub(super) fn error_of_a_loss(certainty: Certainty) -> i32 {
     match certainty {
         Certainty::Exact => 0,
-        Certainty::Selective(_) | Certainty::WinLossDraw => ERROR_OF_A_LOSS,
         Certainty::Depth(plies) | Certainty::Book(plies) => {
             ERROR_OF_A_LOSS + ERROR_PER_MISSING_PLY * i32::from(TRUSTED_DEPTH.saturating_sub(plies))
         }
+        _ => ERROR_OF_A_LOSS,
     }
 }
 

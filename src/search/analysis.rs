@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::{Goal, Limits};
+use super::{Expectation, Goal, Limits};
 use crate::board::{Move, Position, Side};
 use crate::eval::Score;
 use crate::notation::board_string;
@@ -26,6 +26,10 @@ pub enum Certainty {
     Book(u8),
     /// The sign is proven: the mover wins or loses by at least this much, or draws.
     WinLossDraw,
+    /// It is proven that the score is this or higher.
+    LowerBound,
+    /// It is proven that the score is this or lower.
+    UpperBound,
     /// Proven, with a line that runs to the end of the game and ends on this score. A game that is
     /// forced to end early, such as in a wipe-out, is proven by a search of a few plies.
     Exact,
@@ -38,6 +42,8 @@ impl fmt::Display for Certainty {
             Certainty::Selective(percent) => formatter.pad(&format!("selective {percent}%")),
             Certainty::Book(_) => formatter.pad("book"),
             Certainty::WinLossDraw => formatter.pad("win/loss/draw"),
+            Certainty::LowerBound => formatter.pad("lower bound"),
+            Certainty::UpperBound => formatter.pad("upper bound"),
             Certainty::Exact => formatter.pad("exact"),
         }
     }
@@ -67,7 +73,12 @@ impl Line {
         certainty: Certainty,
         rest: &[Move],
     ) -> Line {
-        let score = if lead_in.len().is_multiple_of(2) { score } else { -score };
+        let (score, certainty) = match certainty {
+            _ if lead_in.len().is_multiple_of(2) => (score, certainty),
+            Certainty::LowerBound => (-score, Certainty::UpperBound),
+            Certainty::UpperBound => (-score, Certainty::LowerBound),
+            _ => (-score, certainty),
+        };
         Line { first_move: lead_in[0], score, certainty, moves: [lead_in, rest].concat() }
     }
 
@@ -111,6 +122,8 @@ pub struct Analysis {
     pub elapsed: Duration,
     /// Whether [`Limits::multipv`] was set, so that the JSON lists the lines even if there is one.
     pub(crate) lists_moves: bool,
+    /// The size of the whole search, if it is to end in a proof and has gone far enough to tell.
+    pub(crate) expectation: Option<Expectation>,
 }
 
 impl Analysis {
@@ -129,17 +142,20 @@ impl Analysis {
         self.certainty == Certainty::Exact
     }
 
-    /// Whether the position and every move that `limits` ask for are proven: exactly, or as a win,
-    /// loss or draw if that is the goal.
+    /// Whether the position and every move that `limits` ask for are proven: exactly, or as far as
+    /// the goal demands. A selective search only has to have reached its level.
     pub(crate) fn is_proven_for(&self, limits: &Limits) -> bool {
-        let suffices = |certainty| {
-            certainty == Certainty::Exact
-                || certainty == Certainty::WinLossDraw && limits.goal == Goal::WinLossDraw
+        let suffices = |certainty| match (certainty, limits.goal) {
+            (Certainty::Exact, _) | (Certainty::WinLossDraw, Goal::WinLossDraw) => true,
+            (Certainty::LowerBound | Certainty::UpperBound, Goal::Window(_)) => true,
+            (Certainty::Selective(percent), Goal::Selective(level)) => percent >= level.percent(),
+            _ => false,
         };
-        let wanted = self.position.legal_moves().take(limits.multipv.map_or(1, NonZeroUsize::get));
+        let moves = limits.moves_in(&self.position).len();
+        let wanted = moves.min(limits.multipv.map_or(1, NonZeroUsize::get));
         suffices(self.certainty)
             && self.lines.iter().all(|line| suffices(line.certainty))
-            && self.lines.len() >= wanted.count()
+            && self.lines.len() >= wanted
     }
 
     /// The time taken, to the microsecond, since further digits are noise.

@@ -5,13 +5,15 @@ use std::num::NonZeroUsize;
 
 use super::clock::Budget;
 use super::draft::{Draft, Selectivity};
-use super::node::Window;
+use super::expectation::Expectation;
+use super::node::{FINAL_STEP, Window, nearest_score};
+use super::notebook::{Bounds, Note};
 use super::root::Root;
 use super::table::Entry;
 use super::worker::{Aborted, Worker};
-use super::{Analysis, Certainty, Goal, Limits, Line, SearchKernel};
+use super::{Analysis, Certainty, Goal, Limits, Line, Pace, SearchKernel};
 use crate::board::kernel::{Kernel, Portable};
-use crate::board::{Board, Move, Position, Square};
+use crate::board::{Bitboard, Board, Move, Position, Square};
 use crate::eval::{MAX_SCORE, Score};
 use crate::util::clock::Instant;
 
@@ -36,13 +38,54 @@ pub(super) struct Request<'a> {
     /// The board whose moves are searched: the one after the pass, if a pass is forced.
     pub board: Board,
     pub after_pass: bool,
+    /// The moves of `board` that are not searched. They are never all.
+    excluded: Bitboard,
     pub limits: &'a Limits,
     pub iterations: Vec<Draft>,
     pub budget: Budget,
     pub started: Instant,
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
+    pub fn new(position: &Position, limits: &'a Limits, pace: &Pace) -> Request<'a> {
+        let (started, board) = (Instant::now(), position.board());
+        let moves = Portable.moves(board);
+        let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1, pace);
+        Request {
+            position: *position,
+            board: if moves == 0 { board.passed() } else { board },
+            after_pass: moves == 0,
+            excluded: if moves & !limits.excluded == 0 { 0 } else { moves & limits.excluded },
+            limits,
+            iterations: iterations(board.empties(), limits),
+            budget,
+            started,
+        }
+    }
+
+    /// The same request, but with a selective search at `level` in place of the proof.
+    pub fn guessing(mut self, level: Selectivity) -> Request<'a> {
+        self.iterations.retain(|&draft| draft < Draft::Selective(level));
+        self.iterations.push(Draft::Selective(level));
+        self
+    }
+
+    /// The scores of `board` that the searches to the end must tell apart.
+    pub fn range(&self) -> Window {
+        let range = match self.limits.goal {
+            Goal::WinLossDraw => Window::AROUND_DRAW,
+            Goal::Window(window) => {
+                let (low, high) = window.discs();
+                Window {
+                    alpha: low.div_euclid(2) * FINAL_STEP,
+                    beta: (high + 1).div_euclid(2) * FINAL_STEP,
+                }
+            }
+            _ => Window::FULL,
+        };
+        if self.after_pass { range.flipped() } else { range }
+    }
+
     /// How many moves need a score of their own.
     fn wanted(&self) -> usize {
         self.limits.multipv.filter(|_| !self.after_pass).map_or(1, NonZeroUsize::get)
@@ -65,11 +108,14 @@ pub(crate) fn empties_solved_at(depth: u8) -> u32 {
 }
 
 /// The iterations for a position, in order. Each leaves best moves and a score for the next.
-pub(super) fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
+fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
     let depth_limit = limits.depth.map(i32::from);
     let needs_proof = limits.goal != Goal::BestMove
         || limits.depth.is_some_and(|depth| empties <= empties_solved_at(depth) as i32);
-    if empties <= ALWAYS_SOLVED_EMPTIES as i32 {
+    if let Goal::Selective(level) = limits.goal {
+        let last = Draft::Selective(level);
+        toward_a_proof(empties).into_iter().filter(|&draft| draft < last).chain([last]).collect()
+    } else if empties <= ALWAYS_SOLVED_EMPTIES as i32 {
         vec![Draft::Exact]
     } else if needs_proof {
         toward_a_proof(empties)
@@ -106,22 +152,41 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// Searches ever deeper, passing each result to `report`, and returns the last. It ends early
     /// once all that was asked for is proven.
     pub fn deepen(&mut self, request: &Request, report: &mut dyn FnMut(&Analysis)) -> Analysis {
-        let mut root = Root::new(request.board, request.limits.excluded, request.wanted());
+        self.deepen_root(request, report).1
+    }
+
+    /// Like [`Worker::deepen`], and also returns the root as the last iteration left it.
+    pub fn deepen_root(
+        &mut self,
+        request: &Request,
+        report: &mut dyn FnMut(&Analysis),
+    ) -> (Root, Analysis) {
+        let mut root = Root::new(request.board, request.excluded, request.wanted());
         let mut finished: Option<(Draft, Analysis)> = None;
+        let (first_needed, mut has_resumed) = (self.first_needed(request), false);
 
         for &draft in &request.iterations {
+            if finished.is_some() && draft < first_needed {
+                continue;
+            }
+            let resumes = finished.is_some() && draft.reaches_the_end() && !has_resumed;
+            has_resumed |= resumes;
             let previous_best = root.moves[0].square;
             let on_proof = |worker: &mut Self, root: &Root| {
                 if let Some(finished) = &finished {
                     report(&worker.partial_result(request, root, finished));
                 }
             };
-            if self.iterate(request, &mut root, draft, on_proof).is_err() {
-                let finished = finished.expect("nothing stops the first iteration");
-                return self.partial_result(request, &root, &finished);
+            let iterated = (if resumes { self.resume(request, &mut root) } else { Ok(()) })
+                .and_then(|()| self.iterate(request, &mut root, draft, on_proof));
+            if let (Err(Aborted), Some(finished)) = (iterated, &finished) {
+                let analysis = self.partial_result(request, &root, finished);
+                return (root, analysis);
             }
             self.poll();
-            let analysis = self.analysis(request, &root, draft);
+            self.take_notes(request, &root, draft);
+            let expectation = self.expectation(request, draft);
+            let analysis = Analysis { expectation, ..self.analysis(request, &root, draft) };
             self.shared.stop_condition.enable();
             report(&analysis);
             let (_, Analysis { elapsed, lines, .. }) = finished.insert((draft, analysis));
@@ -132,7 +197,71 @@ impl<K: SearchKernel> Worker<'_, K> {
                 break;
             }
         }
-        finished.expect("every request has an iteration").1
+        (root, finished.expect("every request has an iteration").1)
+    }
+
+    /// The first iteration that the notebook does not make needless.
+    fn first_needed(&self, request: &Request) -> Draft {
+        let last = *request.iterations.last().expect("every request has an iteration");
+        let is_plain = request.wanted() == 1 && request.excluded == 0 && last.reaches_the_end();
+        let Some(notebook) = self.shared.notebook.filter(|_| is_plain) else {
+            return Draft::Plies(0);
+        };
+        match notebook.guess(request.board) {
+            _ if notebook.fact(request.board).settles(request.range()).is_some() => last,
+            Some((level, _)) => last.min(Draft::Selective(level)),
+            None => Draft::Plies(0),
+        }
+    }
+
+    /// Brings the notebook's knowledge into the root, before the first search to the end.
+    fn resume(&self, request: &Request, root: &mut Root) -> Result<(), Aborted> {
+        let Some(notebook) = self.shared.notebook else { return Ok(()) };
+        for root_move in &mut root.moves {
+            root_move.reply.exchange_with(notebook).map_err(|found| self.give_up(found))?;
+        }
+        let fact =
+            Some(notebook.fact(request.board)).filter(|it| it.settles(request.range()).is_some());
+        let known = fact.or(notebook.guess(request.board).map(|(_, guess)| guess));
+        let guess = known.and_then(|known| Some((known.best_move?, known.lower)));
+        root.resume_from(guess.filter(|_| request.wanted() == 1 && request.excluded == 0));
+        Ok(())
+    }
+
+    /// Notes what an iteration has found out about the root and its moves, however quick it was. A
+    /// contradiction stays in the notebook for its owner to see.
+    fn take_notes(&self, request: &Request, root: &Root, draft: Draft) {
+        let Some(notebook) = self.shared.notebook else { return };
+        for root_move in &root.moves {
+            let (lower, upper) = root_move.reply.bounds();
+            let _ = notebook.write_range(root_move.reply.board(), lower, upper);
+        }
+        let (board, best, nodes) = (request.board, &root.moves[0], self.team_nodes());
+        let (lower, upper) = root.bounds();
+        let upper = if request.excluded == 0 { upper } else { MAX_SCORE };
+        let best_move =
+            Some(best.square).filter(|_| lower > -MAX_SCORE && -best.reply.bounds().1 == lower);
+        let bounds = Bounds { lower, upper, best_move, nodes };
+        let _ = notebook.write(Note { board, bounds, selectivity: None });
+        if let (Draft::Selective(level), 0) = (draft, request.excluded) {
+            let score = nearest_score(best.score, draft);
+            let bounds = Bounds::of_search(request.range(), score, best.square, nodes);
+            let _ = notebook.write(Note { board, bounds, selectivity: Some(level) });
+        }
+    }
+
+    /// What is known of a solve's size after the iteration `finished`.
+    fn expectation(&self, request: &Request, finished: Draft) -> Option<Expectation> {
+        let (board, nodes) = (request.board, self.team_nodes());
+        let is_a_solve =
+            request.limits.goal != Goal::BestMove && request.iterations.contains(&Draft::Exact);
+        let running = *request.iterations.iter().find(|&&draft| is_a_solve && draft > finished)?;
+        let (guess, proven) = (self.shared.notebook)
+            .map_or((None, 0), |notebook| (notebook.guess(board), notebook.work_done(board)));
+        let guess = guess.filter(|&(level, _)| Draft::Selective(level) == finished);
+        let preparation = guess.map_or(nodes, |(_, guess)| guess.nodes.max(nodes));
+        let spared = proven.saturating_add(preparation - nodes);
+        Some(Expectation { empties: board.empties(), finished, running, preparation, spared })
     }
 
     /// Scores the root's moves at one draft, and proves the listed moves' scores where it can.
@@ -145,7 +274,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     ) -> Result<(), Aborted> {
         self.poll();
         let only_outcome = request.limits.goal == Goal::WinLossDraw && draft.reaches_the_end();
-        let range = if only_outcome { Window::AROUND_DRAW } else { Window::FULL };
+        let range = if draft.reaches_the_end() { request.range() } else { Window::FULL };
         // When one move is wanted, the iterations before the last only put the moves in order.
         let is_reported = root.wanted > 1 || request.iterations.last() == Some(&draft);
         root.has_open_challenges = request.is_careful() && is_reported;
@@ -154,7 +283,11 @@ impl<K: SearchKernel> Worker<'_, K> {
         if let Draft::Plies(plies) = draft {
             root.prove_early_ends(plies.into());
         }
-        self.find_exact_lines(root, only_outcome)
+        self.find_exact_lines(
+            root,
+            only_outcome
+                || request.iterations.last() < Some(&Draft::Exact) && draft.reaches_the_end(),
+        )
     }
 
     /// Finds perfect play after the listed moves whose scores are exact. That can take a search as
@@ -174,11 +307,11 @@ impl<K: SearchKernel> Worker<'_, K> {
         root: &Root,
         last: &(Draft, Analysis),
     ) -> Analysis {
-        let (draft, Analysis { lines, .. }) = last;
+        let (draft, Analysis { lines, expectation, .. }) = last;
         let mut root = root.interrupted(lines);
         // If the search is stopped before a line is found, its move is not called exact.
         let _ = self.find_exact_lines(&mut root, true);
-        self.analysis(request, &root, *draft)
+        Analysis { expectation: *expectation, ..self.analysis(request, &root, *draft) }
     }
 
     /// Builds the result from the root's listed moves, for the side to move in the request. `draft`
@@ -186,6 +319,8 @@ impl<K: SearchKernel> Worker<'_, K> {
     fn analysis(&self, request: &Request, root: &Root, draft: Draft) -> Analysis {
         let depth = draft.depth(request.board.empties());
         let knows_outcome = draft == Draft::Exact && request.limits.goal == Goal::WinLossDraw;
+        let knows_bounds = draft == Draft::Exact && matches!(request.limits.goal, Goal::Window(_));
+        let is_selective = matches!(request.limits.goal, Goal::Selective(_));
         let line = |index: usize| {
             let listed = &root.moves[index];
             let lead_in = [Move::Pass, Move::Place(listed.square)];
@@ -193,9 +328,12 @@ impl<K: SearchKernel> Worker<'_, K> {
             // Proving one move is not enough for the last line: it also claims that no unlisted
             // move is better, and after a forced pass that it has the best of all the replies.
             let holds_its_place = index + 1 < root.wanted || root.is_unbeaten(index);
-            let exact = listed.reply.exact_line(lead_in).filter(|_| holds_its_place);
+            let exact =
+                listed.reply.exact_line(lead_in).filter(|_| holds_its_place && !is_selective);
             let outcome = || listed.reply.win_loss_draw_line(lead_in).filter(|_| knows_outcome);
-            exact.or_else(outcome).unwrap_or_else(|| {
+            let window = request.range().flipped();
+            let bound = || listed.reply.bound_line(lead_in, window).filter(|_| knows_bounds);
+            exact.or_else(outcome).or_else(bound).unwrap_or_else(|| {
                 let replies = self.remembered_line(listed.reply.board(), depth - 1);
                 let score = Score::from_hundredths(-listed.score);
                 Line::through(lead_in, score, draft.certainty_of_estimates(), &replies)
@@ -204,6 +342,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         let lines: Vec<Line> = (0..root.wanted).map(line).collect();
         let certainty = match lines[0].certainty {
             Certainty::Exact if !root.is_unbeaten(0) && knows_outcome => Certainty::WinLossDraw,
+            Certainty::Exact if !root.is_unbeaten(0) && knows_bounds => Certainty::LowerBound,
             Certainty::Exact if !root.is_unbeaten(0) => draft.certainty_of_estimates(),
             of_the_best_move => of_the_best_move,
         };
@@ -219,6 +358,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             nodes: self.shared.stop_condition.nodes(),
             elapsed: request.started.elapsed(),
             lists_moves: request.limits.multipv.is_some(),
+            expectation: None,
         }
     }
 

@@ -1,23 +1,52 @@
 //! How deep and how carefully a position is searched.
 
-use super::Certainty;
+use std::str::FromStr;
 
-/// How sure ProbCut must be before it skips a line, in a search to the end of the game. Such
-/// searches run from the lowest selectivity level up, and each prepares the next, as in Richard
-/// Delorme's Edax.
+use super::Certainty;
+use crate::notation::ParseError;
+
+/// How sure a search to the end of the game must be before it skips a line, from 50 to 99 percent.
+///
+/// A solve runs such searches from the lowest level up, and each prepares the next, as in Richard
+/// Delorme's Edax. It parses from its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Selectivity(u8);
+pub struct Selectivity(u8);
 
 impl Selectivity {
-    /// Each level has two numbers. The first is how far outside the window a line must look to be
-    /// skipped, in hundredths of a standard deviation. The second is the percentage of a normal
-    /// distribution that lies within that distance of its mean.
-    const SIGMAS_AND_PERCENT: [(i32, u8); 4] = [(110, 73), (150, 87), (200, 95), (260, 99)];
-    pub const ALL: [Selectivity; 4] =
-        [Selectivity(0), Selectivity(1), Selectivity(2), Selectivity(3)];
+    /// Some percentages of a normal distribution, each with the distance from the mean within which
+    /// it lies, in hundredths of a standard deviation. A line must look that far outside the window
+    /// to be skipped. Between these points the distance is interpolated, which errs toward caution.
+    const PERCENT_AND_SIGMAS: [(u8, i32); 5] =
+        [(50, 68), (73, 110), (87, 150), (95, 200), (99, 260)];
+    pub(super) const LOWEST: Selectivity = Selectivity(50);
+    /// The levels that a search climbs by itself.
+    pub(super) const ALL: [Selectivity; 4] =
+        [Selectivity(73), Selectivity(87), Selectivity(95), Selectivity(99)];
 
-    pub fn sigmas(self) -> i32 {
-        Selectivity::SIGMAS_AND_PERCENT[usize::from(self.0)].0
+    /// The level with this percentage, if it is from 50 to 99.
+    pub fn new(percent: u8) -> Option<Selectivity> {
+        (Selectivity::LOWEST.0..100).contains(&percent).then_some(Selectivity(percent))
+    }
+
+    /// From 50 to 99.
+    pub fn percent(self) -> u8 {
+        self.0
+    }
+
+    pub(super) fn sigmas(self) -> i32 {
+        let points = &Selectivity::PERCENT_AND_SIGMAS;
+        let above = points.partition_point(|point| point.0 < self.0).max(1);
+        let ((from, low), (to, high)) = (points[above - 1], points[above]);
+        low + (high - low) * i32::from(self.0 - from) / i32::from(to - from)
+    }
+}
+
+impl FromStr for Selectivity {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Selectivity, ParseError> {
+        let level = text.strip_suffix('%').unwrap_or(text).parse().ok().and_then(Selectivity::new);
+        level.ok_or_else(|| ParseError::expected("a percentage from 50 to 99", text))
     }
 }
 
@@ -71,11 +100,10 @@ impl Draft {
 
     /// The certainty of a score that a search of this draft gave, and that no proof backs.
     pub fn certainty_of_estimates(self) -> Certainty {
-        let level = match self {
-            Draft::Plies(depth) => return Certainty::Depth(depth),
-            Draft::Selective(Selectivity(level)) => usize::from(level),
-            Draft::Exact => Selectivity::ALL.len() - 1,
-        };
-        Certainty::Selective(Selectivity::SIGMAS_AND_PERCENT[level].1)
+        match self {
+            Draft::Plies(depth) => Certainty::Depth(depth),
+            Draft::Selective(level) => Certainty::Selective(level.percent()),
+            Draft::Exact => Certainty::Selective(Selectivity::ALL[Selectivity::ALL.len() - 1].0),
+        }
     }
 }

@@ -48,6 +48,16 @@ const OWN_COST_PERCENT: i32 = 18;
 const RISK_PER_DISC: i32 = 12;
 /// A sketch costs this much more where we must pass, and this much less where the opponent must.
 const PASS_COST: i32 = 60;
+/// A job's size is judged by a sketch of `JOB_ROUNDS`. The natural logarithm of its nodes grows by
+/// these amounts with each empty square and each unit of the sketch's cost. The first is above its
+/// fitted 0.6, since a job that is larger than expected holds up a whole round.
+const JOB_ROUNDS: i32 = 2;
+const LOG_NODES_PER_EMPTY: f64 = 0.8;
+const LOG_NODES_PER_COST: f64 = 0.0091;
+/// A sketch's cost includes the risk of a small margin, which says nothing of its size. That much
+/// comes off the logarithm at a margin of 0, and less by a factor of e for each `RISKY_MARGIN`.
+const LOG_OF_RISK: f64 = 1.75;
+const RISKY_MARGIN: f64 = 4.0 * DISC as f64;
 /// Larger than every cost and margin, yet small enough that sums do not overflow.
 const FAR: i32 = 1 << 20;
 
@@ -81,6 +91,20 @@ impl<K: SearchKernel> Worker<'_, K> {
             }
             sort(sketched);
         }
+    }
+
+    /// The expected size of the proof that the mover of `board` is above `threshold`. It is in
+    /// proportion to the nodes, and serves only to compare such proofs.
+    pub fn size_of_a_cut(&mut self, board: Board, threshold: i32) -> f64 {
+        let sketch = self.kernel.enter(
+            #[inline(always)]
+            || self.cheapest_answer(board, threshold, JOB_ROUNDS),
+        );
+        let Forecast { cost, margin } = sketch.unwrap_or(Forecast { cost: PASS_COST, margin: 0 });
+        let logarithm = LOG_NODES_PER_EMPTY * f64::from(board.empties())
+            + LOG_NODES_PER_COST * f64::from(cost)
+            - LOG_OF_RISK * (-f64::from(margin.max(0)) / RISKY_MARGIN).exp();
+        logarithm.exp()
     }
 
     /// How deep to sketch. The larger the likeliest move's proof, the more a good choice saves.

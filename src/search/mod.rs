@@ -3,7 +3,8 @@
 //! From the top down: `deepening` runs the iterations of a request, `root` searches the moves of
 //! one iteration, `pvs` is the recursive search, and `endgame` solves its last empties. `probcut`
 //! skips unlikely lines, `wipe_out` finds those that end early, and `proof` keeps what is proven
-//! apart from what is estimated.
+//! apart from what is estimated. For long solves, `notebook` keeps the large results, `jobs` cuts a
+//! proof into parts, and `expectation` foresees its size.
 
 mod analysis;
 mod clock;
@@ -12,10 +13,13 @@ mod draft;
 mod endgame;
 mod estimate;
 mod evaluation_cache;
+mod expectation;
 mod forecast;
 mod history;
+mod jobs;
 mod limits;
 mod node;
+mod notebook;
 mod ordering;
 mod probcut;
 mod proof;
@@ -35,13 +39,17 @@ mod worker;
 pub use analysis::{Analysis, Certainty, Line};
 pub(crate) use clock::{Pace, nodes_for_depth, planned_nodes};
 pub(crate) use deepening::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
+pub use draft::Selectivity;
 pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, Choice, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
 pub(crate) use estimate::OWN_PERCENT;
-pub use limits::{Clock, Goal, Limits};
-pub(crate) use searcher::Searcher;
+pub(crate) use expectation::Expectation;
+pub(crate) use jobs::Claim;
+pub use limits::{Clock, Goal, Limits, MovesError, ScoreWindow};
+pub(crate) use notebook::{Bounds, Contradiction, Note, Notebook};
+pub(crate) use searcher::{Means, Searcher};
 pub use stop::Stop;
 pub(crate) use training::Teacher;
 pub(crate) use training::{ProofCost, TrainingSearch};

@@ -9,12 +9,14 @@
 //! | an exact search | the score, or a bound on it if the score lies outside the window |
 //! | any search, or a scan, that ends on 64 discs | a wipe-out, since no estimate is that high |
 //! | a full-width search of a few plies | that the game ends early with discs on both sides |
+//! | the facts of a notebook | what such searches have proven before |
 //!
 //! Outside [`Kernel::enter`] the portable kernel is the faster one, so cold code like this uses it.
 
 use super::draft::Draft;
 use super::endgame::MAX_LEAF_EMPTIES;
 use super::node::{FINAL_STEP, Window};
+use super::notebook::{Contradiction, Notebook};
 use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Worker};
 use super::{Certainty, Line, SearchKernel};
@@ -70,6 +72,24 @@ impl Proof {
         is_decided.then(|| Line::through(lead_in, score, Certainty::WinLossDraw, &[]))
     }
 
+    /// Like [`Proof::exact_line`], but scored with the bound that puts the board outside `window`.
+    pub fn bound_line(&self, lead_in: &[Move], window: Window) -> Option<Line> {
+        let (score, certainty) = if self.lower >= window.beta {
+            (self.lower, Certainty::LowerBound)
+        } else {
+            (Some(self.upper).filter(|&upper| upper <= window.alpha)?, Certainty::UpperBound)
+        };
+        Some(Line::through(lead_in, Score::from_hundredths(score), certainty, &[]))
+    }
+
+    /// Tells a notebook what is proven here, and takes over what more it knows.
+    pub fn exchange_with(&mut self, notebook: &Notebook) -> Result<(), Contradiction> {
+        notebook.write_range(self.board, self.lower, self.upper)?;
+        let fact = notebook.fact(self.board);
+        (self.lower, self.upper) = (self.lower.max(fact.lower), self.upper.min(fact.upper));
+        Ok(())
+    }
+
     /// Looks for a forced wipe-out of either side within `plies`.
     pub fn scan_for_wipe_out(&mut self, kernel: impl Kernel, plies: i32) {
         if let Some(score) = wipe_out::scan(kernel, self.board, Reach::complete(plies)) {
@@ -109,12 +129,13 @@ impl<K: SearchKernel> Worker<'_, K> {
         window: Window,
     ) -> Result<i32, Aborted> {
         let score = self.search(proof.board, draft, window)?;
-        if score > window.alpha && (draft == Draft::Exact || score == MAX_SCORE) {
-            proof.lower = proof.lower.max(score);
+        let is_proven = |wipe_out| draft == Draft::Exact || score == wipe_out;
+        let lower = if score > window.alpha && is_proven(MAX_SCORE) { score } else { -MAX_SCORE };
+        let upper = if score < window.beta && is_proven(-MAX_SCORE) { score } else { MAX_SCORE };
+        if let Some(notebook) = self.shared.notebook.filter(|_| draft.reaches_the_end()) {
+            notebook.write_range(proof.board, lower, upper).map_err(|found| self.give_up(found))?;
         }
-        if score < window.beta && (draft == Draft::Exact || score == -MAX_SCORE) {
-            proof.upper = proof.upper.min(score);
-        }
+        (proof.lower, proof.upper) = (proof.lower.max(lower), proof.upper.min(upper));
         Ok(score.clamp(proof.lower, proof.upper))
     }
 
@@ -140,6 +161,10 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     fn move_that_reaches(&mut self, board: Board, score: i32) -> Result<Square, Aborted> {
+        let fact = self.shared.notebook.map(|notebook| notebook.fact(board));
+        if let Some(square) = fact.filter(|fact| fact.lower >= score).and_then(|it| it.best_move) {
+            return Ok(square);
+        }
         let remembered = self.remembered_move(board);
         let mut candidates: Vec<Square> = squares(Portable.moves(board)).collect();
         candidates.sort_by_cached_key(|&square| {

@@ -8,6 +8,7 @@
 use super::draft::{Draft, Selectivity};
 use super::endgame::{self, MAX_LEAF_EMPTIES};
 use super::node::{Child, Children, INFINITY, Node, NodeState, Window};
+use super::notebook::Bounds;
 use super::table::Entry;
 use super::wipe_out::{self, Reach};
 use super::worker::{Aborted, Part, Worker};
@@ -64,8 +65,11 @@ impl<K: SearchKernel> Worker<'_, K> {
 
         // Step 3: an earlier search may have settled it.
         let is_last_ply = node.draft == Draft::Plies(1);
-        let known = if is_last_ply { None } else { self.shared.table.get(board) };
+        let mut known = if is_last_ply { None } else { self.shared.table.get(board) };
         if let Some(score) = known.and_then(|entry| entry.settles(node.draft, window)) {
+            return Ok(score);
+        }
+        if let Some(score) = self.recall(&node, &mut known) {
             return Ok(score);
         }
 
@@ -96,10 +100,40 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
         let nodes_before = self.nodes;
         let NodeState { best_score, best_move, .. } = self.search_moves(node, moves, known)?;
-        let entry =
-            Entry::new(node.draft, window, best_score, best_move, self.nodes - nodes_before);
-        self.shared.table.put(board, entry);
+        let nodes = self.nodes - nodes_before;
+        self.shared.table.put(board, Entry::new(node.draft, window, best_score, best_move, nodes));
+        if let Some(notebook) = self.shared.notebook {
+            let bounds = Bounds::of_search(window, best_score, best_move, nodes);
+            notebook.offer(&node, bounds).map_err(|found| self.give_up(found))?;
+        }
         Ok(best_score)
+    }
+
+    /// The node's score, if the notebook knows it. Otherwise the notebook's move takes the place of
+    /// `known`, unless the table has one that is trusted.
+    #[inline(always)]
+    fn recall(&self, node: &Node, known: &mut Option<Entry>) -> Option<i32> {
+        let recalled = self.shared.notebook.filter(|it| it.may_know(node))?.recall(node);
+        let draft = Draft::Selective(Selectivity::LOWEST);
+        if let (Some(square), None) =
+            (recalled.best_move, known.and_then(|it| it.best_move_by(draft)))
+        {
+            *known = Some(Entry::new(draft, Window::FULL, 0, square, 0));
+        }
+        recalled.score
+    }
+
+    /// Searches the moves of a node whose mover has one, even if its score is known or could be
+    /// predicted, so that there is a best move.
+    pub fn search_every_move(&mut self, node: Node) -> Result<NodeState, Aborted> {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                let mut known = self.shared.table.get(node.board);
+                self.recall(&node, &mut known);
+                self.search_moves(node, self.kernel.moves(node.board), known)
+            },
+        )
     }
 
     #[inline(always)]
@@ -113,7 +147,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     }
 
     #[inline(always)]
-    pub fn search_moves(
+    fn search_moves(
         &mut self,
         node: Node,
         mut moves: Bitboard,
@@ -223,6 +257,6 @@ fn trusted_draft(node: &Node) -> Draft {
     if !node.draft.reaches_the_end() || !node.is_null_window() {
         Draft::Plies(0)
     } else {
-        Draft::Selective(Selectivity::ALL[0])
+        Draft::Selective(Selectivity::LOWEST)
     }
 }

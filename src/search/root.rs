@@ -89,6 +89,20 @@ impl Root {
         self.moves.iter().map(RootMove::bounds).fold((-MAX_SCORE, -MAX_SCORE), best)
     }
 
+    /// Takes up an earlier run's work, once the proofs have its facts: its best move goes first
+    /// with its score, unless another move has since been proven to be better.
+    pub fn resume_from(&mut self, guess: Option<(Square, i32)>) {
+        for root_move in &mut self.moves {
+            let estimate = match guess {
+                Some((square, score)) if square == root_move.square => score,
+                Some((_, score)) => root_move.score.min(score - 1),
+                None => root_move.score,
+            };
+            root_move.score = root_move.within_bounds(estimate);
+        }
+        self.moves.sort_by_key(|root_move| (-root_move.score, -root_move.bounds().0));
+    }
+
     /// Whether it is proven that no later move is better than the one at `index`.
     pub fn is_unbeaten(&self, index: usize) -> bool {
         let (secured, _) = self.moves[index].bounds();

@@ -2,20 +2,28 @@
 
 use std::io;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::clock::Budget;
-use super::deepening::{self, Request};
+use super::deepening::{ALWAYS_SOLVED_EMPTIES, Request};
 use super::probcut::{AGGRESSIVE_SIGMAS, CAREFUL_SIGMAS};
 use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
-use super::{Analysis, Certainty, Limits, Pace, SearchKernel, Stop, split};
+use super::{
+    Analysis, Certainty, Claim, Goal, Limits, Notebook, Pace, SearchKernel, Selectivity, Stop,
+    split,
+};
 use crate::board::Position;
 use crate::eval::{Score, Weights};
-use crate::util::clock::Instant;
 use crate::util::threads::Helpers;
+
+/// The guesses behind a round of jobs come from a search of this selectivity. A more careful one
+/// saves the jobs no more than it costs.
+const PLANNING_LEVEL: Selectivity = Selectivity::ALL[0];
 
 pub(crate) struct Searcher {
     table: Table,
@@ -23,6 +31,15 @@ pub(crate) struct Searcher {
     caches: Vec<Caches>,
     /// All threads but the caller's.
     helpers: Option<Helpers>,
+    odometer: Arc<AtomicU64>,
+}
+
+/// What one search works with.
+pub(crate) struct Means<'a, K> {
+    pub kernel: K,
+    pub weights: Weights<'a>,
+    pub notebook: Option<&'a Notebook>,
+    pub stop: &'a Stop,
 }
 
 impl Searcher {
@@ -32,6 +49,7 @@ impl Searcher {
             table: Table::new(table_bytes)?,
             caches: vec![Caches::new()?],
             helpers: None,
+            odometer: Arc::default(),
         })
     }
 
@@ -54,29 +72,66 @@ impl Searcher {
         self.caches.iter_mut().for_each(|caches| caches.leaves.clear());
     }
 
+    /// The nodes of the search that is under way, or of the last one. Any thread may read it.
+    pub fn odometer(&self) -> &Arc<AtomicU64> {
+        &self.odometer
+    }
+
     /// Searches a position. Every search of one `Searcher` must use the same weights.
-    pub fn search(
+    pub fn search<K: SearchKernel>(
         &mut self,
-        (kernel, weights): (impl SearchKernel, Weights),
+        means: Means<K>,
         position: &Position,
         limits: &Limits,
-        stop: &Stop,
         pace: &mut Pace,
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let (started, board) = (Instant::now(), position.board());
-        let moves = kernel.moves(board);
-        if moves == 0 && kernel.moves(board.passed()) == 0 {
+        if position.is_over() {
             return finished_game(position, limits);
         }
-        let budget = Budget::new(limits, board.empties(), moves.count_ones() > 1, pace);
-        let after_pass = moves == 0;
-        let board = if after_pass { board.passed() } else { board };
-        let iterations = deepening::iterations(board.empties(), limits);
-        let needs_help = iterations.iter().any(|&draft| split::is_large(board, draft));
-        let request =
-            Request { position: *position, board, after_pass, limits, iterations, budget, started };
+        let request = Request::new(position, limits, pace);
+        let mut analysis = self.run(means, &request, |worker| worker.deepen(&request, progress));
+        (analysis.nodes, analysis.elapsed) =
+            (self.odometer.load(Relaxed), request.started.elapsed());
+        if let (Some(_), Some(allowed)) = (limits.clock, request.budget.maximum) {
+            pace.record_search(request.board.empties(), analysis.nodes, analysis.elapsed, allowed);
+        }
+        analysis
+    }
 
+    /// Up to `count` claims that would complete a proof, unless the planning was stopped, and the
+    /// nodes that it took. `means` must have a notebook.
+    pub fn plan<K: SearchKernel>(
+        &mut self,
+        means: Means<K>,
+        position: &Position,
+        limits: &Limits,
+        count: NonZeroUsize,
+    ) -> (Option<Vec<Claim>>, u64) {
+        if position.empties() <= ALWAYS_SOLVED_EMPTIES || position.is_over() {
+            return (Some(Vec::new()), 0);
+        }
+        let limits = Limits { depth: None, clock: None, ..*limits };
+        let limits = if limits.goal == Goal::BestMove {
+            Limits { goal: Goal::Exact, ..limits }
+        } else {
+            limits
+        };
+        let request = Request::new(position, &limits, &Pace::default()).guessing(PLANNING_LEVEL);
+        let claims =
+            self.run(means, &request, |worker| worker.plan(&request, PLANNING_LEVEL, count));
+        (claims.ok(), self.odometer.load(Relaxed))
+    }
+
+    /// Does `work` on the caller's thread, while the other threads help.
+    fn run<K: SearchKernel, R>(
+        &mut self,
+        Means { kernel, weights, notebook, stop }: Means<K>,
+        request: &Request,
+        work: impl FnOnce(&mut Worker<K>) -> R,
+    ) -> R {
+        let Request { board, ref iterations, budget, started, limits, .. } = *request;
+        let needs_help = iterations.iter().any(|&draft| split::is_large(board, draft));
         self.table.begin_search();
         let deadline = budget.maximum.and_then(|maximum| started.checked_add(maximum));
         let shared = &Shared {
@@ -85,28 +140,25 @@ impl Searcher {
             fitted: weights.fitted(),
             midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { AGGRESSIVE_SIGMAS },
             team: Team::new(self.caches.len()),
-            stop_condition: StopCondition::new(stop, deadline, limits.nodes),
+            stop_condition: StopCondition::new(stop, deadline, limits.nodes, &self.odometer),
+            notebook,
         };
         let (own_caches, helper_caches) = self.caches.split_first_mut().expect("there is a thread");
         let mut worker = Worker::new(kernel, shared, own_caches, 0);
-        let mut analysis = match &self.helpers {
+        let result = match &self.helpers {
             Some(helpers) if needs_help => {
                 let tasks = helper_caches.iter_mut().zip(1..).map(|(caches, thread)| {
                     move || Worker::new(kernel, shared, caches, thread).help_until_dismissed()
                 });
                 helpers.run_beside(tasks, || {
                     let _dismissal = HelperGuard(shared);
-                    worker.deepen(&request, progress)
+                    work(&mut worker)
                 })
             }
-            _ => worker.deepen(&request, progress),
+            _ => work(&mut worker),
         };
         worker.poll();
-        (analysis.nodes, analysis.elapsed) = (shared.stop_condition.nodes(), started.elapsed());
-        if let (Some(_), Some(allowed)) = (limits.clock, budget.maximum) {
-            pace.record_search(board.empties(), analysis.nodes, analysis.elapsed, allowed);
-        }
-        analysis
+        result
     }
 }
 
@@ -133,5 +185,6 @@ fn finished_game(position: &Position, limits: &Limits) -> Analysis {
         nodes: 1,
         elapsed: Duration::ZERO,
         lists_moves: limits.multipv.is_some(),
+        expectation: None,
     }
 }

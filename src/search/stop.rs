@@ -81,19 +81,26 @@ pub(super) struct StopCondition<'a> {
     stop: &'a Stop,
     deadline: Option<Instant>,
     node_limit: u64,
-    nodes: AtomicU64,
+    nodes: &'a AtomicU64,
     /// False until there is a result to return.
     is_enabled: AtomicBool,
     is_aborted: AtomicBool,
 }
 
-impl StopCondition<'_> {
-    pub fn new(stop: &Stop, deadline: Option<Instant>, nodes: Option<u64>) -> StopCondition<'_> {
+impl<'a> StopCondition<'a> {
+    /// The search counts its nodes on `odometer`, from zero.
+    pub fn new(
+        stop: &'a Stop,
+        deadline: Option<Instant>,
+        nodes: Option<u64>,
+        odometer: &'a AtomicU64,
+    ) -> StopCondition<'a> {
+        odometer.store(0, Relaxed);
         StopCondition {
             stop,
             deadline,
             node_limit: nodes.unwrap_or(u64::MAX),
-            nodes: 0.into(),
+            nodes: odometer,
             is_enabled: false.into(),
             is_aborted: false.into(),
         }

@@ -3,6 +3,7 @@
 
 use std::io;
 
+use super::SearchKernel;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
 use super::node::{INFINITY, Node, NodeState, Window, nearest_score};
@@ -11,7 +12,6 @@ use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
-use super::{SearchKernel, Stop};
 use crate::board::{Board, Square, squares};
 use crate::eval::{DISC, Weights};
 
@@ -108,8 +108,8 @@ impl<'a, K: SearchKernel> TrainingSearch<'a, K> {
     fn with_caution<R>(&mut self, midgame_sigmas: i32, ask: impl FnOnce(&mut Worker<K>) -> R) -> R {
         self.table.clear();
         self.caches.leaves.clear();
-        let stop = Stop::default();
-        let stop_condition = StopCondition::new(&stop, None, None);
+        let (stop, odometer) = Default::default();
+        let stop_condition = StopCondition::new(&stop, None, None, &odometer);
         let shared = Shared {
             table: &self.table,
             weights: self.weights,
@@ -117,6 +117,7 @@ impl<'a, K: SearchKernel> TrainingSearch<'a, K> {
             midgame_sigmas,
             team: Team::new(1),
             stop_condition,
+            notebook: None,
         };
         ask(&mut Worker::new(self.kernel, &shared, &mut self.caches, 0))
     }
@@ -170,18 +171,7 @@ impl<K: SearchKernel> Teacher<'_, '_, K> {
     }
 
     fn search(&mut self, board: Board, draft: Draft, window: Window) -> NodeState {
-        let worker = &mut *self.0;
-        let node = Node::new(board, draft, window);
-        let searched = worker.kernel.enter(
-            #[inline(always)]
-            move || {
-                worker.search_moves(
-                    node,
-                    worker.kernel.moves(board),
-                    worker.shared.table.get(board),
-                )
-            },
-        );
+        let searched = self.0.search_every_move(Node::new(board, draft, window));
         searched.expect("nothing stops a teacher")
     }
 }

@@ -8,6 +8,7 @@ use super::endgame::LeafCache;
 use super::endgame::ranker::Ranker;
 use super::evaluation_cache::EvaluationCache;
 use super::history::History;
+use super::notebook::{Contradiction, Notebook};
 use super::stop::StopCondition;
 use super::table::Table;
 use super::team::{SplitPoint, Team};
@@ -27,6 +28,8 @@ pub(super) struct Shared<'a> {
     pub midgame_sigmas: i32,
     pub team: Team,
     pub stop_condition: StopCondition<'a>,
+    /// Where a long solve keeps its large results.
+    pub notebook: Option<&'a Notebook>,
 }
 
 /// A thread's private caches, which outlive the search.
@@ -89,6 +92,13 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
         }
         let is_needless = self.split.as_deref().is_some_and(SplitPoint::is_cut_off);
         if is_needless || self.shared.stop_condition.is_aborted() { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Ends the whole search, since what it rests on cannot be true. The notebook keeps the cause.
+    #[cold]
+    pub fn give_up(&self, _: Contradiction) -> Aborted {
+        self.shared.stop_condition.abort();
+        Aborted
     }
 
     /// The nodes of all threads, except those that other threads have not reported yet.

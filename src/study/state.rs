@@ -373,6 +373,8 @@ enum SavedCertainty {
     Depth(u8),
     Selective(u8),
     Book(u8),
+    LowerBound,
+    UpperBound,
     WinLossDraw,
     Exact,
 }

@@ -3,6 +3,8 @@
 pub(crate) mod clock;
 pub(crate) mod edited;
 pub(crate) mod lines;
+#[cfg(feature = "cli")]
+pub(crate) mod log_file;
 pub(crate) mod memory;
 pub(crate) mod parallel;
 pub(crate) mod random;

@@ -53,7 +53,7 @@ fn a_match_that_is_stopped_and_resumed_equals_the_uninterrupted_one() {
         let folder = Folder::new();
         let stuck = Stuck::start(&folder, &first, &format!("{options} --seed 3 --out games"));
         let resume = format!("{options} --out games --resume --jobs 2");
-        folder.play(&first, &resume).assert_refused(1, "another match is writing");
+        folder.play(&first, &resume).assert_refused(1, "another run is writing");
 
         let stopped = stuck.end(Some(signal));
         assert_eq!(stopped.games.len(), 6);

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod analyze;
+mod batches;
 mod book;
 mod check;
 mod exchange;
@@ -11,6 +12,7 @@ mod kernels;
 mod learning;
 mod leaving;
 mod library;
+mod long_solves;
 mod players;
 mod proofs;
 mod review;

@@ -11,12 +11,13 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 use std::{mem, process};
 
-use outflank::{Limits, Options, Player, Position, Stop};
+use outflank::{Options, Player, Stop};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 
+use crate::engine::Limits;
 use crate::game::Game;
-use crate::setup::{analysis, new_engine};
+use crate::setup::{Numbered, analysis, new_engine};
 
 /// Python naps this long for a result. Waking it for each one would cost more than a shallow
 /// search.
@@ -51,7 +52,7 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    records: VecDeque<(u64, Position)>,
+    records: VecDeque<Numbered>,
     /// A job signs off under the same lock, so no position is ever left without one.
     running_jobs: usize,
 }
@@ -63,12 +64,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Shared {
     fn work(&self, mut engine: outflank::Engine) {
         while let Some(record) = self.next_record() {
-            let result = analysis(&mut engine, &self.player, record, &self.limits, &self.stop);
+            let result = analysis(&mut engine, &self.player, record, &self.stop);
             lock(&self.results).insert(record.0, result);
         }
     }
 
-    fn next_record(&self) -> Option<(u64, Position)> {
+    fn next_record(&self) -> Option<Numbered> {
         let is_idle = |queue: &mut Queue| queue.records.is_empty() && !self.stop.is_raised();
         let waited = self.has_work.wait_timeout_while(lock(&self.queue), MAX_IDLE, is_idle);
         let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
@@ -126,6 +127,7 @@ impl Batch {
 #[pymethods]
 impl Batch {
     fn submit(&mut self, game: &Game) -> PyResult<()> {
+        let request = self.shared.limits.of(game)?;
         let mut queue = lock(&self.shared.queue);
         if queue.running_jobs < self.max_jobs.get() {
             let (engine, shared) = (new_engine(&self.options)?, Arc::clone(&self.shared));
@@ -137,7 +139,7 @@ impl Batch {
             queue.running_jobs += 1;
         }
         self.submitted = self.submitted.wrapping_add(1);
-        queue.records.push_back((self.submitted, game.game.position()));
+        queue.records.push_back((self.submitted, request));
         drop(queue);
         self.shared.has_work.notify_one();
         Ok(())

@@ -1,30 +1,39 @@
 //! An engine with the player that thinks with it.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use outflank::notation::Record;
-use outflank::{Book, Clock, Goal, Options, Player, Stop, review};
+use outflank::proof::Checkpoint;
+use outflank::{Book, Clock, Goal, Move, Options, Player, Position, Stop, review};
 use pyo3::prelude::*;
 
 use crate::batch::Batch;
 use crate::game::Game;
 use crate::interrupt::Call;
 use crate::setup::{Setup, analysis, new_engine};
-use crate::{json, value_error};
+use crate::{json, parsed, value_error};
 
 /// A batch reserves this many record numbers, so what follows it does not depend on how far it has
 /// read ahead. It is 2^64 over the golden ratio, whose multiples stay far apart as they wrap.
 const NUMBERS_PER_BATCH: u64 = 0x9e37_79b9_7f4a_7c15;
 
-#[pyclass(frozen, module = "outflank._native")]
-pub struct Limits(outflank::Limits);
+#[pyclass(frozen, skip_from_py_object, module = "outflank._native")]
+#[derive(Clone)]
+pub struct Limits {
+    limits: outflank::Limits,
+    /// The only moves to search, which each position must allow.
+    moves: Option<Vec<Move>>,
+}
 
 #[pymethods]
 impl Limits {
     /// `clock` is the seconds that are left and the increment. `wld` is `None` unless for a proof.
+    /// A `window` or a `selectivity` replaces the goal.
     #[new]
+    #[allow(clippy::too_many_arguments)]
     fn new(
         depth: Option<u8>,
         time: Option<f64>,
@@ -32,6 +41,9 @@ impl Limits {
         multipv: Option<NonZeroUsize>,
         clock: Option<(f64, f64)>,
         wld: Option<bool>,
+        window: Option<&str>,
+        selectivity: Option<&str>,
+        moves: Option<Vec<String>>,
     ) -> PyResult<Limits> {
         let seconds = |seconds| Duration::try_from_secs_f64(seconds).map_err(value_error);
         let mut limits = outflank::Limits::default();
@@ -40,9 +52,27 @@ impl Limits {
         if let Some((remaining, increment)) = clock {
             limits.clock = Some(Clock::new(seconds(remaining)?, seconds(increment)?));
         }
-        limits.goal =
-            wld.map_or(Goal::BestMove, |wld| if wld { Goal::WinLossDraw } else { Goal::Exact });
-        Ok(Limits(limits))
+        limits.goal = match (window, selectivity, wld) {
+            (Some(window), ..) => Goal::Window(parsed(window)?),
+            (_, Some(percent), _) => Goal::Selective(parsed(percent)?),
+            (.., Some(true)) => Goal::WinLossDraw,
+            (.., Some(false)) => Goal::Exact,
+            (.., None) => Goal::BestMove,
+        };
+        let moves = moves.map(|names| names.iter().map(|name| parsed(name)).collect()).transpose()?;
+        Ok(Limits { limits, moves })
+    }
+}
+
+impl Limits {
+    /// The game's position, and the request for it.
+    pub fn of(&self, game: &Game) -> PyResult<(Position, outflank::Limits)> {
+        let position = game.game.position();
+        let limits = match &self.moves {
+            Some(moves) => self.limits.only_moves(&position, moves).map_err(value_error)?,
+            None => self.limits,
+        };
+        Ok((position, limits))
     }
 }
 
@@ -76,8 +106,61 @@ impl Engine {
         call: &Call,
     ) -> PyResult<String> {
         self.last_number = self.last_number.wrapping_add(1);
-        let record = (self.last_number, game.try_borrow()?.game.position());
-        call.run(py, |stop| analysis(&mut self.engine, &self.player, record, &limits.0, stop))
+        let record = (self.last_number, limits.of(&*game.try_borrow()?)?);
+        call.run(py, |stop| analysis(&mut self.engine, &self.player, record, stop))
+    }
+
+    /// The result, and the numbers of the checkpoint's damaged lines.
+    fn solve_with(
+        &mut self,
+        py: Python<'_>,
+        game: &Bound<Game>,
+        limits: &Limits,
+        checkpoint: PathBuf,
+        call: &Call,
+    ) -> PyResult<(String, Vec<u64>)> {
+        let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        let solve = |stop: &Stop| {
+            let checkpoint = Checkpoint::open(checkpoint)?;
+            self.engine.clear();
+            let analysis = self.engine.solve_with(&position, &limits, &checkpoint, stop, |_| {})?;
+            checkpoint.sync().map(|()| (json(&analysis), checkpoint.damaged_lines().to_vec()))
+        };
+        call.run(py, solve)?.map_err(value_error)
+    }
+
+    /// The jobs and the nodes, and the numbers of the checkpoint's damaged lines.
+    fn split(
+        &mut self,
+        py: Python<'_>,
+        game: &Bound<Game>,
+        limits: &Limits,
+        count: NonZeroUsize,
+        checkpoint: Option<PathBuf>,
+        call: &Call,
+    ) -> PyResult<(String, Vec<u64>)> {
+        let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        let split = |stop: &Stop| {
+            let checkpoint = checkpoint.map(Checkpoint::open).transpose()?;
+            self.engine.clear();
+            let round = self.engine.split(&position, &limits, checkpoint.as_ref(), count, stop)?;
+            let damaged = checkpoint.iter().flat_map(Checkpoint::damaged_lines).copied().collect();
+            let synced = checkpoint.as_ref().map_or(Ok(()), Checkpoint::sync);
+            synced.map(|()| (json(&(round.jobs, round.nodes)), damaged))
+        };
+        call.run(py, split)?.map_err(value_error)
+    }
+
+    fn estimate(
+        &mut self,
+        py: Python<'_>,
+        game: &Bound<Game>,
+        limits: &Limits,
+        call: &Call,
+    ) -> PyResult<String> {
+        let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        self.engine.clear();
+        call.run(py, |stop| json(&self.engine.estimate(&position, &limits, stop)))
     }
 
     fn choose(
@@ -87,8 +170,8 @@ impl Engine {
         limits: &Limits,
         call: &Call,
     ) -> PyResult<String> {
-        let position = game.try_borrow()?.game.position();
-        let choose = |stop: &Stop| self.player.choose(&mut self.engine, &position, &limits.0, stop);
+        let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        let choose = |stop: &Stop| self.player.choose(&mut self.engine, &position, &limits, stop);
         let turn = call.run(py, choose)?.best_move();
         turn.map(|turn| turn.to_string()).ok_or_else(|| value_error("the game is over"))
     }
@@ -108,8 +191,8 @@ impl Engine {
         let mut settings = review::Settings::default();
         settings.solve_from = solve_from.unwrap_or(settings.solve_from);
         let mut book = self.book.as_deref();
-        if limits.0 != outflank::Limits::default() {
-            (settings.limits, book) = (limits.0, None);
+        if limits.limits != outflank::Limits::default() {
+            (settings.limits, book) = (limits.limits, None);
         }
         let engine = &mut self.engine;
         call.run(py, |stop| json(&engine.review_with_book(&record, &settings, book, stop, |_, _| {})))
@@ -118,6 +201,6 @@ impl Engine {
     fn batch(&mut self, limits: &Limits, jobs: NonZeroUsize) -> Batch {
         let last_number = self.last_number;
         self.last_number = last_number.wrapping_add(NUMBERS_PER_BATCH);
-        Batch::new(self.options.clone(), self.player.clone(), limits.0, jobs, last_number)
+        Batch::new(self.options.clone(), self.player.clone(), limits.clone(), jobs, last_number)
     }
 }

@@ -77,14 +77,16 @@ pub fn new_engine(options: &Options) -> PyResult<outflank::Engine> {
         .map_err(|error| PyMemoryError::new_err(error.to_string()))
 }
 
+/// A position with its request, and the number that it has as a record.
+pub type Numbered = (u64, (Position, Limits));
+
 /// What `outflank analyze` prints for the record with this number.
 pub fn analysis(
     engine: &mut outflank::Engine,
     player: &Player,
-    (number, position): (u64, Position),
-    limits: &Limits,
+    (number, (position, limits)): Numbered,
     stop: &Stop,
 ) -> String {
     engine.clear();
-    json(&player.for_record(number).analyze(engine, &position, limits, stop, |_| {}))
+    json(&player.for_record(number).analyze(engine, &position, &limits, stop, |_| {}))
 }

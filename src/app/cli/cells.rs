@@ -1,7 +1,11 @@
 //! How scores, moves and objects are spelled in results.
 
-use serde::Serialize;
+use std::time::Duration;
 
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::notation::Record;
 use crate::util::text::{printable, replace_controls};
 
 /// A score or a loss as a plain number, the same as in JSON.
@@ -23,15 +27,42 @@ pub(super) fn json(object: &impl Serialize) -> String {
     replace_controls(&line, |control| format!("\\u{:04x}", u32::from(control))).into_owned()
 }
 
-/// A line of JSON: the record's number, the library's result, and the outcome of `--check`.
-pub(super) fn json_line(record: u64, result: &impl Serialize, check: Option<&str>) -> String {
+/// A line of JSON: the record's number, its id if it has one, and the keys of its result.
+pub(super) fn json_line(number: u64, record: &Record, result: &impl Serialize) -> String {
     #[derive(Serialize)]
     struct Object<'a, T> {
         record: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<&'a Value>,
         #[serde(flatten)]
         result: T,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        check: Option<&'a str>,
     }
-    json(&Object { record, result, check }) + "\n"
+    json(&Object { record: number, id: id_of(record), result }) + "\n"
+}
+
+fn id_of(record: &Record) -> Option<&Value> {
+    record.query.as_ref()?.id.as_ref()
+}
+
+/// A record's id as a cell of TSV, which is empty if it has none.
+pub(super) fn id(record: &Record) -> String {
+    match id_of(record) {
+        None => String::new(),
+        // A negative number is no formula.
+        Some(Value::String(id)) if id.parse::<i128>().is_ok() => id.clone(),
+        Some(Value::Number(id)) => id.to_string(),
+        Some(Value::String(id)) => text(id),
+        Some(id) => text(&id.to_string()),
+    }
+}
+
+/// A record's id as the end of a line of text.
+pub(super) fn id_remark(record: &Record) -> String {
+    id_of(record).map_or(String::new(), |_| format!("  (id {})", id(record)))
+}
+
+/// A time in its two largest units, such as `2h 13m`.
+pub(super) fn rough_time(time: Duration) -> String {
+    let whole = humantime::format_duration(Duration::from_secs(time.as_secs().max(1))).to_string();
+    Vec::from_iter(whole.split(' ').take(2)).join(" ")
 }

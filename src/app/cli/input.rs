@@ -76,6 +76,16 @@ pub(super) fn entries(
     })
 }
 
+/// Fails if an argument names no file, and is no record either.
+pub(super) fn refuse_missing(files: &[PathBuf], hints: HintArguments) -> anyhow::Result<()> {
+    for path in rejoined(files) {
+        let is_missing =
+            text_of(&path).is_some_and(|text| typed::read(text, hints.into()).is_none());
+        anyhow::ensure!(!is_missing, "{}: no such file", path.display());
+    }
+    Ok(())
+}
+
 /// Whether reading may have to wait for whoever writes the input, as with a pipe or a terminal.
 pub(super) fn may_wait(files: &[PathBuf]) -> bool {
     files.is_empty()

@@ -1,5 +1,6 @@
 //! The options that several subcommands share.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,7 +15,7 @@ use crate::engine::Options;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
 use crate::game::MAX_PLIES;
-use crate::search::Limits;
+use crate::search::{Goal, Limits};
 use crate::util::storage::refuse_read_only;
 use crate::util::text::escaped;
 
@@ -131,6 +132,27 @@ impl LimitArguments {
             Limits { depth: self.depth, time: self.time, nodes: self.nodes, ..Limits::default() };
         (limits != Limits::default()).then_some(limits)
     }
+}
+
+/// The options behind some limits, for a file that is to be resumed.
+pub(super) fn settings_of(limits: &Limits) -> BTreeMap<String, String> {
+    let Limits { depth, time, nodes, multipv, goal, .. } = *limits;
+    let goal = match goal {
+        Goal::BestMove => "the best move".to_owned(),
+        Goal::Exact => "the exact score".to_owned(),
+        Goal::WinLossDraw => "--wld".to_owned(),
+        Goal::Window(window) => format!("--window {},{}", window.discs().0, window.discs().1),
+        Goal::Selective(level) => format!("--selectivity {}", level.percent()),
+    };
+    let count = |count| if count == NonZeroUsize::MAX { "all".into() } else { format!("{count}") };
+    let options = [
+        ("the goal", Some(goal)),
+        ("--depth", depth.map(|depth| depth.to_string())),
+        ("--time", time.map(|time| time.as_secs_f64().to_string())),
+        ("--nodes", nodes.map(|nodes| nodes.to_string())),
+        ("--multipv", multipv.map(count)),
+    ];
+    options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
 }
 
 /// The form of a subcommand's results.

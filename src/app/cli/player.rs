@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 use super::book;
 use super::console::complain;
 use super::options::{EvaluatorArguments, usage_error};
+use super::pipeline::{Settings, describe_input};
 use crate::book::Book;
 use crate::eval::classic::Classic;
 use crate::player::classic::Genome;
@@ -72,6 +73,17 @@ impl PlayerArguments {
     pub fn name(&self) -> Option<&'static str> {
         let name = self.player.or(self.genome.as_ref().map(|_| Name::Evolved))?;
         Some(name.name_and_description().0)
+    }
+
+    /// The options that were given, for a file that is to be resumed.
+    pub fn settings(&self) -> Settings {
+        let options = [
+            ("--level", self.level.map(|level| level.to_string())),
+            ("--player", self.name().map(str::to_owned)),
+            ("--genome", self.genome.as_deref().and_then(describe_input)),
+            ("--seed", self.seed.map(|seed| seed.to_string())),
+        ];
+        options.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
 
     pub fn open(&self, evaluator: &EvaluatorArguments) -> anyhow::Result<Player> {
@@ -143,6 +155,13 @@ impl BookArguments {
         }
         Ok(book.filter(|_| !is_limited))
     }
+}
+
+/// The book that a run uses, for a file that is to be resumed.
+pub(super) fn book_setting(book: Option<&Book>) -> Option<(String, String)> {
+    // A book ends in its own CRC-32, so that of the whole file is the same for every book.
+    let checksum = xxhash_rust::xxh3::xxh3_64(book?.bytes());
+    Some(("the book".to_owned(), format!("one with checksum {checksum:016x}")))
 }
 
 // For the subcommands that choose nothing at random, so that a script can give all the same

@@ -148,7 +148,7 @@ fn read_object(
     } else if row::is_match_summary(&object) {
         Ok(None)
     } else {
-        row::read(&object, side).map(Some)
+        row::read(&object, side).map(|record| Some(row::with_whole_id(record, text)))
     })
 }
 

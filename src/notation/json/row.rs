@@ -1,10 +1,13 @@
 //! An object that is a row of a table, such as a line of a data set or of our own output.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::syntax::{Object, text};
 use crate::board::{Move, Side};
-use crate::notation::columns::{Column, Layout, exact_score};
+use crate::notation::columns::{Column, Layout, exact_score, plain_name};
 use crate::notation::error::{Cause, Excerpt};
 use crate::notation::record::{Metadata, Record};
 use crate::notation::replay;
@@ -40,7 +43,16 @@ pub(super) fn read(object: &Object, side: Option<Side>) -> Result<Record, Cause>
     let cells: Vec<Option<String>> = object.values().map(cell).collect();
     let row = layout.row(|index| cells[index].as_deref());
     let mut record = row.record(side)?;
-    if let Some(Value::Array(lines)) = object.get("moves")
+    // A cell would lose the type of an id, and take an empty list for none.
+    let value = |column| object.values().nth(layout.place(column)?).filter(|it| !it.is_null());
+    if let Some(id) = value(Column::Id) {
+        record.query.get_or_insert_default().id = Some(id.clone());
+    }
+    if let Some(moves @ Value::Array(_)) = value(Column::MovesToSearch) {
+        record.query.get_or_insert_default().moves_to_search = cell(moves);
+    } else if let Some(Value::Array(lines)) = object.get("moves")
+        // One move may be exact while the position is not.
+        && row.exact_score().is_some()
         && lines.first().and_then(exact_line).is_some()
     {
         // The list ends at the first estimate, since a gap could pass a move off as the next best.
@@ -48,6 +60,18 @@ pub(super) fn read(object: &Object, side: Option<Side>) -> Result<Record, Cause>
         lines.iter().map_while(exact_line).all(|scored| record.add_score(scored));
     }
     Ok(record)
+}
+
+/// Gives a record the digits of its id as text, if they are too many for a number of 64 bits.
+pub(super) fn with_whole_id(mut record: Record, object: &str) -> Record {
+    if let Some(id) = record.query.as_mut().and_then(|it| it.id.as_mut()).filter(|id| id.is_f64()) {
+        let keys: BTreeMap<String, &RawValue> = serde_json::from_str(object).unwrap_or_default();
+        let written = keys.iter().find(|(key, _)| plain_name(key) == "id").map(|it| it.1.get());
+        if let Some(digits) = written.filter(|it| !it.contains(['.', 'e', 'E'])) {
+            *id = digits.into();
+        }
+    }
+    record
 }
 
 /// The move and the score of one of the lines that `analyze` and `solve` list, if it is exact.

@@ -66,9 +66,13 @@ pub(crate) fn analyze(
     random: &mut Random,
 ) -> Analysis {
     let board = position.board();
-    let mut request = Request { limits, random, budget: Budget::new(limits, board, stop) };
+    // A classic player cannot leave moves out, so it ranks them all if only some are wanted.
+    let ranked = &if limits.excluded == 0 { *limits } else { limits.for_all_moves() };
+    let mut request = Request { limits: ranked, random, budget: Budget::new(limits, board, stop) };
     let mut lines = if board.is_over() { Vec::new() } else { player.rank(board, &mut request) };
-    lines.truncate(request.wanted());
+    let allowed = limits.moves_in(position);
+    lines.retain(|line| allowed.contains(&line.first_move));
+    lines.truncate(limits.multipv.map_or(1, usize::from));
 
     let (score, certainty) = match lines.first() {
         Some(best) => (best.score, best.certainty),
@@ -81,7 +85,19 @@ pub(crate) fn analyze(
     };
     let (nodes, elapsed) = (request.budget.nodes(), request.budget.elapsed());
     let (position, lists_moves) = (*position, limits.multipv.is_some());
-    Analysis { position, score, certainty, lines, bounds, depth, nodes, elapsed, lists_moves }
+    let expectation = None;
+    Analysis {
+        position,
+        score,
+        certainty,
+        lines,
+        bounds,
+        depth,
+        nodes,
+        elapsed,
+        lists_moves,
+        expectation,
+    }
 }
 
 /// The line of a player that does not think in discs: no score, and a depth of 0 to say so.

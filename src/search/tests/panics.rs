@@ -75,7 +75,9 @@ fn depth_reached(
     limits: Limits,
 ) -> u8 {
     let (start, stop) = (&Position::START, Stop::default());
-    searcher.search(tools, start, &limits, &stop, &mut Pace::default(), &mut |_| {}).depth
+    let means =
+        crate::search::Means { kernel: tools.0, weights: tools.1, notebook: None, stop: &stop };
+    searcher.search(means, start, &limits, &mut Pace::default(), &mut |_| {}).depth
 }
 
 #[test]

@@ -6,7 +6,8 @@
 >>> game.play(result.move)
 
 Moves are names such as `"f5"` or `"pass"`, and sides are `"X"` (Black) and `"O"` (White). A score
-is the final margin in discs for the side to move. `outflank.arrays` has batches for NumPy.
+is the final margin in discs for the side to move. `outflank.arrays` has batches for NumPy, and
+`outflank.distributed` solves one position on a Dask cluster.
 """
 
 from outflank import _native
@@ -15,10 +16,13 @@ from outflank._files import MissingFileError, Reader, parse, read
 from outflank._game import SQUARES, Game, Node, ReadWarning, WriteWarning
 from outflank._results import (
     Analysis,
+    Estimate,
+    Job,
     Line,
     Mistake,
     Review,
     ReviewedMove,
+    Round,
     Totals,
     TurningPoint,
 )
@@ -29,7 +33,9 @@ __all__ = [
     "SQUARES",
     "Analysis",
     "Engine",
+    "Estimate",
     "Game",
+    "Job",
     "Line",
     "MissingFileError",
     "Mistake",
@@ -38,6 +44,7 @@ __all__ = [
     "Reader",
     "Review",
     "ReviewedMove",
+    "Round",
     "Totals",
     "TurningPoint",
     "WriteWarning",

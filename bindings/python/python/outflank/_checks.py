@@ -3,6 +3,7 @@
 import inspect
 import operator
 import warnings
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from outflank import _native
@@ -10,12 +11,15 @@ from outflank import _native
 MAX_DEPTH = 60
 MAX_THREADS = 256
 MAX_HASH_MB = 65536
+MAX_JOBS = 100_000
 MAX_U64 = 2**64 - 1
 MAX_SECONDS = 365 * 24 * 3600
 # More than any position has.
 ALL_MOVES = 64
 
 MultiPv = int | Literal["all"] | None
+Window = Sequence[int] | None
+Moves = Iterable[str] | None
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
@@ -48,15 +52,27 @@ def move_count(multipv: MultiPv) -> int | None:
     return min(multipv, ALL_MOVES)
 
 
+def move_names(moves: Iterable[str]) -> list[str]:
+    if isinstance(moves, str):
+        raise TypeError("moves: expected several names of moves, not one string")
+    return list(moves)
+
+
 def limits(
     depth: int | None = None,
     time: float | None = None,
     nodes: int | None = None,
     multipv: MultiPv = None,
     clock: tuple[float, float] | None = None,
+    *,
     wld: bool | None = None,
+    window: Window = None,
+    selectivity: int | None = None,
+    moves: Moves = None,
 ) -> _native.Limits:
     """`wld` is `None` unless a proof is wanted."""
+    if bool(wld) + (window is not None) + (selectivity is not None) > 1:
+        raise ValueError("give only one of wld, window and selectivity")
     return _native.Limits(
         None if depth is None else whole("depth", depth, 1, MAX_DEPTH),
         None if time is None else seconds("time", time),
@@ -64,4 +80,7 @@ def limits(
         move_count(multipv),
         clock,
         wld,
+        None if window is None else ",".join(str(operator.index(it)) for it in window),
+        None if selectivity is None else str(operator.index(selectivity)),
+        None if moves is None else move_names(moves),
     )

@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from outflank import _checks, _native
-from outflank._checks import MultiPv
+from outflank._checks import Moves, MultiPv, Window
 from outflank._files import Path, absolute, existing
 from outflank._game import Game, native_of
-from outflank._results import Analysis, Review, analysis_of, review_of
+from outflank._results import Analysis, Estimate, Job, Review, Round, analysis_of, review_of
 
-# Without a limit: those of `outflank analyze`, and of a move in the protocols.
+# The time of a move without a limit, as in the protocols.
 DEFAULT_SECONDS = 1.0
 # How many games a batch reads ahead for each job: at first, and at most.
 FIRST_AHEAD, MOST_AHEAD = 2, 256
@@ -99,13 +99,17 @@ class Engine:
         time: float | None = None,
         nodes: int | None = None,
         multipv: MultiPv = None,
+        moves: Moves = None,
+        selectivity: int | None = None,
     ) -> Analysis:
         """The best move, as `outflank analyze` gives it.
 
         With no limit the depth is 16, and the book gives the scores that it knows better.
-        `multipv`, a number or `"all"`, also scores that many of the best moves.
+        `multipv`, a number or `"all"`, also scores that many of the best moves. Only `moves` are
+        searched, if given. `selectivity`, from 50 to 99, searches to the end at that confidence.
         """
-        return self._search(game, _checks.limits(depth, time, nodes, multipv))
+        limits = _checks.limits(depth, time, nodes, multipv, moves=moves, selectivity=selectivity)
+        return self._search(game, limits)
 
     def solve(
         self,
@@ -115,9 +119,63 @@ class Engine:
         time: float | None = None,
         nodes: int | None = None,
         multipv: MultiPv = None,
+        moves: Moves = None,
+        window: Window = None,
+        selectivity: int | None = None,
+        checkpoint: Path | None = None,
     ) -> Analysis:
-        """Proves the score, or with `wld` only who wins. Under a limit, look at `certainty`."""
-        return self._search(game, _checks.limits(None, time, nodes, multipv, wld=bool(wld)))
+        """Proves the score, or with `wld` only who wins. Under a limit, look at `certainty`.
+
+        A `window` of two scores proves only a bound if the score does not lie between them. A
+        `checkpoint` is a file of proven bounds, which the solve starts from and appends to.
+        """
+        limits = _checks.limits(
+            None,
+            time,
+            nodes,
+            multipv,
+            wld=bool(wld),
+            window=window,
+            selectivity=selectivity,
+            moves=moves,
+        )
+        if checkpoint is None:
+            return self._search(game, limits)
+        with self._turn() as call:
+            found = self._native.solve_with(native_of(game), limits, os.fspath(checkpoint), call)
+        return analysis_of(_from_checkpoint(checkpoint, *found))
+
+    def estimate(
+        self, game: Game | str, *, wld: bool = False, moves: Moves = None, window: Window = None
+    ) -> Estimate:
+        """What `solve` is expected to cost. This takes a few seconds at most."""
+        limits = _checks.limits(wld=bool(wld), window=window, moves=moves)
+        with self._turn() as call:
+            keys = json.loads(self._native.estimate(native_of(game), limits, call))
+        if keys is None:
+            raise InterruptedError("stopped before there was an estimate")
+        return Estimate(**keys)
+
+    def split(
+        self,
+        game: Game | str,
+        count: int,
+        *,
+        checkpoint: Path | None = None,
+        wld: bool = False,
+        moves: Moves = None,
+        window: Window = None,
+    ) -> Round:
+        """Up to `count` jobs that would complete `solve`, and none once `checkpoint` has the proof."""
+        limits = _checks.limits(wld=bool(wld), window=window, moves=moves)
+        count = _checks.whole("count", count, 1, _checks.MAX_JOBS)
+        path = None if checkpoint is None else os.fspath(checkpoint)
+        with self._turn() as call:
+            found = self._native.split(native_of(game), limits, count, path, call)
+        jobs, nodes = _from_checkpoint(checkpoint, *found)
+        if jobs is None:
+            raise InterruptedError("stopped before the jobs were known")
+        return Round([Job(**job) for job in jobs], nodes)
 
     def choose(
         self,
@@ -179,6 +237,8 @@ class Engine:
         time: float | None = None,
         nodes: int | None = None,
         multipv: MultiPv = None,
+        moves: Moves = None,
+        selectivity: int | None = None,
         jobs: int = 1,
     ) -> Results:
         """`analyze` for each game, `jobs` at once, lazily and in order.
@@ -186,7 +246,8 @@ class Engine:
         Each job has a table and threads like this engine's. A `ValueError` of a game comes after the
         results before it.
         """
-        return self._search_many(games, _checks.limits(depth, time, nodes, multipv), jobs)
+        limits = _checks.limits(depth, time, nodes, multipv, moves=moves, selectivity=selectivity)
+        return self._search_many(games, limits, jobs)
 
     def solve_many(
         self,
@@ -196,10 +257,22 @@ class Engine:
         time: float | None = None,
         nodes: int | None = None,
         multipv: MultiPv = None,
+        moves: Moves = None,
+        window: Window = None,
+        selectivity: int | None = None,
         jobs: int = 1,
     ) -> Results:
         """`solve` for each game, in the way of `analyze_many`."""
-        limits = _checks.limits(None, time, nodes, multipv, wld=bool(wld))
+        limits = _checks.limits(
+            None,
+            time,
+            nodes,
+            multipv,
+            wld=bool(wld),
+            window=window,
+            selectivity=selectivity,
+            moves=moves,
+        )
         return self._search_many(games, limits, jobs)
 
     def stop(self) -> None:
@@ -251,6 +324,13 @@ class Engine:
     def __repr__(self) -> str:
         given = (f"{key}={value!r}" for key, value in self._settings.items() if value is not None)
         return f"Engine({', '.join(given)})"
+
+
+def _from_checkpoint(checkpoint: Path | None, text: str, damaged_lines: list[int]) -> Any:
+    """The result in `text`, after a warning of any lines that were skipped."""
+    if damaged_lines:
+        _checks.warn(f"{checkpoint}: line {damaged_lines[0]}: damaged, and so skipped")
+    return json.loads(text)
 
 
 def _results(batch: _native.Batch, games: Iterator[Game | str], jobs: int, process: int) -> Results:

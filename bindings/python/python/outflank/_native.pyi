@@ -72,6 +72,9 @@ class Limits:
         multipv: int | None,
         clock: tuple[float, float] | None,
         wld: bool | None,
+        window: str | None,
+        selectivity: str | None,
+        moves: list[str] | None,
     ) -> Limits: ...
 
 @final
@@ -104,6 +107,13 @@ class Setup:
 class Engine:
     def __new__(cls, setup: Setup, seed: int) -> Engine: ...
     def analyze(self, game: Game, limits: Limits, call: Call) -> str: ...
+    def solve_with(
+        self, game: Game, limits: Limits, checkpoint: str, call: Call
+    ) -> tuple[str, list[int]]: ...
+    def split(
+        self, game: Game, limits: Limits, count: int, checkpoint: str | None, call: Call
+    ) -> tuple[str, list[int]]: ...
+    def estimate(self, game: Game, limits: Limits, call: Call) -> str: ...
     def choose(self, game: Game, limits: Limits, call: Call) -> str: ...
     def review(
         self,

@@ -40,6 +40,32 @@ class Analysis:
 
 
 @dataclass(slots=True)
+class Estimate:
+    """What a solve is expected to cost."""
+
+    expected_nodes: int
+    expected_seconds: float
+
+
+@dataclass(slots=True)
+class Job:
+    """A part of a proof. `moves_to_search` is `None` if it covers all moves."""
+
+    board: str
+    side: str
+    window: list[int]
+    moves_to_search: list[str] | None = None
+
+
+@dataclass(slots=True)
+class Round:
+    """The jobs that would complete a proof, largest first, and the nodes that finding them took."""
+
+    jobs: list[Job]
+    nodes: int
+
+
+@dataclass(slots=True)
 class Mistake:
     """A move in brief. `ply` counts the discs placed, and is `None` for a pass."""
 

@@ -19,6 +19,7 @@ use crate::board::Side;
 use crate::notation::{self, Format, Metadata, Outcome, ParseError, Record, parse_ggf};
 use crate::util::clock::as_seconds;
 use crate::util::edited::quotation;
+use crate::util::log_file::LogError;
 
 const VERSION: &str = "2";
 const READABLE_VERSIONS: [&str; 2] = ["1", VERSION];
@@ -150,12 +151,8 @@ pub(crate) struct ResultsError {
 pub(super) enum Cause {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("the file exists; go on with --resume, or replace it with --overwrite")]
-    Exists,
-    #[error("another match is writing to the file")]
-    Locked,
-    #[error("only a regular file can be resumed")]
-    NotRegular,
+    #[error(transparent)]
+    Log(LogError),
     #[error(transparent)]
     Ggf(#[from] ParseError),
     #[error("not a game written by `outflank match`")]

@@ -1,18 +1,23 @@
 //! `outflank analyze`, and all that `solve` has in common with it.
 
+mod asked;
 mod render;
 mod task;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use super::console::{complain, output_closed};
 use super::options::{LimitArguments, OutputFormat};
-use super::pipeline::{self, Ending, PipelineArguments};
-use super::player::{BookArguments, PlayerArguments};
+use super::pipeline::{self, Ending, PipelineArguments, Settings};
+use super::player::{BookArguments, PlayerArguments, book_setting};
 use crate::player::{ANALYSIS_DEPTH, Player};
-use crate::search::Limits;
+use crate::proof::Checkpoint;
+use crate::search::{Goal, Limits, Selectivity};
+pub(super) use asked::Asked;
+use asked::MoveList;
 pub(super) use task::LONG_SOLVE_EMPTIES;
 use task::Search;
 
@@ -44,37 +49,61 @@ pub(super) struct SearchArguments {
     #[arg(long, value_name = "N|all", value_parser = move_count)]
     multipv: Option<NonZeroUsize>,
 
+    /// Search only these moves, such as a1,b2
+    #[arg(long, value_name = "MOVES")]
+    moves: Option<MoveList>,
+
+    /// Search to the end of the game at this confidence, from 50 to 99, and prove nothing
+    #[arg(long, value_name = "PERCENT")]
+    selectivity: Option<Selectivity>,
+
     /// Compare with the exact scores that the file lists for each position (OBF), or with the
     /// score after a board under --side
     #[arg(long)]
     check: bool,
 
     #[command(flatten)]
-    pipeline: PipelineArguments,
+    pub pipeline: PipelineArguments,
 
     #[command(flatten)]
     pub limits: LimitArguments,
+}
+
+impl SearchArguments {
+    /// The request that these options make, within `limits`.
+    pub fn asked(&self, limits: Limits) -> Asked {
+        let goal = self.selectivity.map_or(limits.goal, Goal::Selective);
+        let limits = Limits { goal, multipv: self.multipv, ..limits };
+        Asked { limits, moves: self.moves.clone(), takes_windows: false }
+    }
 }
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let search = &arguments.search;
     let (evaluator, limits) = (&search.pipeline.engine.evaluator, search.limits.limits());
     let mut player = arguments.player.open(evaluator)?;
-    player.book =
-        arguments.book.open_to_analyse(limits.is_some() || !player.is_engine(), evaluator)?;
-    search_records(search, player, limits.unwrap_or_default())
+    player.book = arguments.book.open_to_analyse(
+        limits.is_some() || search.selectivity.is_some() || !player.is_engine(),
+        evaluator,
+    )?;
+    let mut settings = arguments.player.settings();
+    settings.extend(book_setting(player.book.as_deref()));
+    search_records(search, (player, settings), search.asked(limits.unwrap_or_default()), None)
 }
 
-/// Searches every record within `limits`, whose goal tells `analyze` from `solve`.
+/// Searches every record as `asked`, whose goal tells `analyze` from `solve`. The player comes with
+/// the options that made it.
 pub(super) fn search_records(
     arguments: &SearchArguments,
-    player: Player,
-    limits: Limits,
+    (player, settings): (Player, Settings),
+    asked: Asked,
+    checkpoint: Option<Arc<Checkpoint>>,
 ) -> anyhow::Result<ExitCode> {
-    let limits = Limits { multipv: arguments.multipv, ..limits };
-    let task = Search { player, limits, check: arguments.check };
+    let goal = asked.limits.goal;
+    let task = Search { player, settings, asked, checkpoint, check: arguments.check };
     let outcome = pipeline::run(&arguments.pipeline, task)?;
-    let was_empty = outcome.records == 0 && outcome.ending == Ending::EndOfInput;
+    let was_empty =
+        outcome.records + outcome.earlier_records == 0 && outcome.ending == Ending::EndOfInput;
     if arguments.check && outcome.ending == Ending::OutputClosed {
         return Err(output_closed("the check"));
     }
@@ -84,7 +113,7 @@ pub(super) fn search_records(
         arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
     let is_useful = arguments.check || for_a_person && outcome.records > 1;
     if is_useful && outcome.ending != Ending::OutputClosed {
-        task::describe(&outcome, limits.goal).lines().for_each(complain);
+        task::describe(&outcome, goal).lines().for_each(complain);
     }
     Ok(outcome.exit_code())
 }

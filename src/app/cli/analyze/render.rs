@@ -1,11 +1,13 @@
 //! The result of one search as text, TSV or JSON.
 
-use crate::app::cli::cells::{json_line, number};
+use serde::Serialize;
+
+use crate::app::cli::cells::{self, json_line, number};
 use crate::app::cli::options::OutputFormat;
 use crate::app::cli::pipeline::tsv_row;
 use crate::board::Move;
 use crate::eval::Score;
-use crate::notation::{board_string, spaced};
+use crate::notation::{Record, board_string, spaced};
 use crate::review::wording::win_loss_draw;
 use crate::search::{Analysis, Certainty, Line};
 
@@ -23,14 +25,31 @@ pub(super) const COLUMNS: &[&str] = &[
     "pv",
     "check",
     "error",
+    "lower",
+    "upper",
+    "moves_to_search",
+    "id",
 ];
 
 /// A searched record.
 pub(super) struct Report<'a> {
     pub number: u64,
+    pub record: &'a Record,
     pub analysis: &'a Analysis,
+    /// The moves that were searched, unless they were all.
+    pub moves_to_search: Option<Vec<Move>>,
     /// `None` without `--check`.
     pub passed_check: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    #[serde(flatten)]
+    analysis: &'a Analysis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves_to_search: &'a Option<Vec<Move>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<&'static str>,
 }
 
 /// A move with its score, or the score alone of a finished game.
@@ -51,7 +70,11 @@ impl Report<'_> {
         match format {
             OutputFormat::Text => self.rows().enumerate().map(|row| self.text(row)).collect(),
             OutputFormat::Tsv => self.rows().enumerate().map(|row| self.tsv(row)).collect(),
-            OutputFormat::Jsonl => json_line(self.number, self.analysis, self.check()),
+            OutputFormat::Jsonl => {
+                let Report { analysis, ref moves_to_search, .. } = *self;
+                let object = Object { analysis, moves_to_search, check: self.check() };
+                json_line(self.number, self.record, &object)
+            }
         }
     }
 
@@ -74,6 +97,10 @@ impl Report<'_> {
         if index == 0 && self.passed_check == Some(false) {
             line += "  CHECK FAILED";
         }
+        if let Some(moves) = &self.moves_to_search {
+            line += &of_record(format!("  (only {} searched)", spaced(moves)));
+        }
+        line += &of_record(cells::id_remark(self.record));
         text_row([
             &of_record(self.number.to_string()),
             &of_record(self.analysis.position.side_to_move().to_string()),
@@ -102,6 +129,10 @@ impl Report<'_> {
             spaced(row.moves),
             self.check().unwrap_or_default().to_owned(),
             String::new(),
+            number(self.analysis.bounds.0),
+            number(self.analysis.bounds.1),
+            self.moves_to_search.as_deref().map(spaced).unwrap_or_default(),
+            cells::id(self.record),
         ];
         tsv_row(self.number, &cells)
     }
@@ -133,17 +164,10 @@ fn text_row(
 /// The certainty, worded so that nobody takes an estimate or a bound for the result.
 fn in_plain_words(certainty: Certainty, score: Score) -> String {
     match certainty {
-        Certainty::Exact => certainty.to_string(),
+        Certainty::Exact | Certainty::LowerBound | Certainty::UpperBound => certainty.to_string(),
         Certainty::WinLossDraw => format!("{certainty}: {}", win_loss_draw(score)),
         Certainty::Depth(_) | Certainty::Selective(_) | Certainty::Book(_) => {
             format!("estimate, {certainty}")
         }
     }
-}
-
-/// The state of a running search, for the progress line.
-pub(super) fn progress(step: &Analysis) -> String {
-    let turn = step.best_move().map(|turn| turn.to_string()).unwrap_or_default();
-    let (lowest, highest) = step.bounds;
-    format!("{turn} {} ({}), proven from {lowest} to {highest}", step.score, step.certainty)
 }

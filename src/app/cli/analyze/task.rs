@@ -1,12 +1,15 @@
 //! Searching one record for `analyze` or `solve`, and the closing lines that sum up all records.
 
 use std::ops::AddAssign;
+use std::sync::Arc;
 
+use super::Asked;
 use super::render::{self, Report};
-use crate::app::cli::pipeline::{Answer, Outcome, Request, Status, Task};
+use crate::app::cli::pipeline::{Answer, Outcome, Request, Searching, Settings, Status, Task};
 use crate::eval::{DISC, Score};
 use crate::notation::Record;
 use crate::player::Player;
+use crate::proof::Checkpoint;
 use crate::review::check::{self, Accuracy, Expected};
 use crate::search::{Analysis, Goal, Limits};
 use crate::util::text::counted;
@@ -17,7 +20,10 @@ pub(in crate::app::cli) const LONG_SOLVE_EMPTIES: u32 = 24;
 /// What the user asked of each record.
 pub(super) struct Search {
     pub player: Player,
-    pub limits: Limits,
+    /// The options that made the player.
+    pub settings: Settings,
+    pub asked: Asked,
+    pub checkpoint: Option<Arc<Checkpoint>>,
     pub check: bool,
 }
 
@@ -26,12 +32,17 @@ impl Task for Search {
 
     const COLUMNS: &[&str] = render::COLUMNS;
 
+    fn settings(&self) -> Settings {
+        let check = self.check.then(|| ("--check".to_owned(), "given".to_owned()));
+        self.asked.settings().into_iter().chain(self.settings.clone()).chain(check).collect()
+    }
+
     fn text_heading(&self) -> String {
         render::text_heading()
     }
 
     fn wants_all_cores(&self, record: &Record) -> bool {
-        let Limits { depth, time, nodes, goal, .. } = self.limits;
+        let Limits { depth, time, nodes, goal, .. } = self.asked.limits;
         let ends_at_a_depth = goal == Goal::BestMove && (depth.is_some() || time.is_none());
         let is_repeatable = nodes.is_some() || ends_at_a_depth;
         let is_long = record.game.position().empties() >= LONG_SOLVE_EMPTIES;
@@ -39,47 +50,53 @@ impl Task for Search {
     }
 
     fn answer(&self, request: Request<'_>) -> Result<Answer<Totals>, String> {
-        let position = request.record.game.position();
-        let mut player = self.player.for_record(request.number);
-        let analysis =
-            player.analyze(request.engine, &position, &self.limits, request.stop, |step| {
-                request.watch.show(|| Status { text: render::progress(step), steps: None });
-            });
+        let Request { number, record, format, engine, stop, watch } = request;
+        let (position, limits) = (record.game.position(), &self.asked.of(record)?);
+        let odometer = engine.odometer();
+        let show = |step: &Analysis| {
+            let odometer = || Arc::clone(&odometer);
+            watch
+                .show(|| Status::Searching(Searching { step: step.clone(), odometer: odometer() }));
+        };
+        let analysis = match &self.checkpoint {
+            Some(checkpoint) => (engine.solve_with(&position, limits, checkpoint, stop, show))
+                .map_err(|cause| cause.to_string())?,
+            None => self.player.for_record(number).analyze(engine, &position, limits, stop, show),
+        };
 
         let mut totals = Totals { nodes: analysis.nodes, accuracy: Accuracy::default() };
-        let mut failure = self.shortfall(&analysis, request.stop.is_raised());
+        let mut failure = shortfall(&analysis, limits, stop.is_raised());
         if self.check && failure.is_none() {
-            let expected = Expected::from(request.record);
+            let expected = Expected::of(record, limits);
             totals.accuracy = check::accuracy(&analysis, &expected);
-            failure =
-                check::verify(request.engine, request.stop, &self.limits, &analysis, &expected)
-                    .err();
+            failure = check::verify(engine, stop, limits, &analysis, &expected).err();
         }
         let report = Report {
-            number: request.number,
+            number,
+            record,
             analysis: &analysis,
+            moves_to_search: (limits.excluded != 0).then(|| limits.moves_in(&position)),
             passed_check: self.check.then_some(failure.is_none()),
         };
-        Ok(Answer { text: report.render(request.format), failure, totals })
+        Ok(Answer { text: report.render(format), failure, totals })
     }
 }
 
-impl Search {
-    /// Why the analysis is less than was asked for, if it is.
-    fn shortfall(&self, analysis: &Analysis, stopped: bool) -> Option<String> {
-        let cause = match self.limits.goal {
-            _ if analysis.is_proven_for(&self.limits) => return None,
-            _ if stopped => "interrupted",
-            Goal::BestMove => return None,
-            Goal::Exact | Goal::WinLossDraw => "not solved within the limits",
-        };
-        let (lowest, highest) = analysis.bounds;
-        Some(if analysis.bounds == Score::UNBOUNDED {
-            cause.into()
-        } else {
-            format!("{cause}; the score is proven to lie from {lowest} to {highest}")
-        })
-    }
+/// Why the analysis is less than was asked for, if it is.
+fn shortfall(analysis: &Analysis, limits: &Limits, stopped: bool) -> Option<String> {
+    let cause = match limits.goal {
+        _ if analysis.is_proven_for(limits) => return None,
+        _ if stopped => "interrupted",
+        Goal::BestMove => return None,
+        Goal::Selective(_) => "not searched to that selectivity within the limits",
+        _ => "not solved within the limits",
+    };
+    let (lowest, highest) = analysis.bounds;
+    Some(if analysis.bounds == Score::UNBOUNDED {
+        cause.into()
+    } else {
+        format!("{cause}; the score is proven to lie from {lowest} to {highest}")
+    })
 }
 
 /// The sums over all records.
@@ -102,7 +119,7 @@ pub(super) fn describe(outcome: &Outcome<Totals>, goal: Goal) -> String {
     let (records, nodes) = (counted(records, "record"), counted(nodes, "node"));
     let seconds = elapsed.as_secs_f64();
     let work = format!("{records}, {failures} failed, {nodes}, {seconds:.3} seconds");
-    if goal == Goal::BestMove && accuracy.positions > 0 {
+    if matches!(goal, Goal::BestMove | Goal::Selective(_)) && accuracy.positions > 0 {
         format!("{work}\n{}", describe_accuracy(accuracy))
     } else {
         work

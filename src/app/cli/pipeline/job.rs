@@ -10,12 +10,14 @@ use std::{mem, thread};
 use anyhow::{Context, anyhow};
 
 use super::progress::Progress;
+use super::saved::{SavedResults, fingerprint};
 use super::task::{Answer, Request, Task, refusal};
 use crate::app::cli::console::complain;
 use crate::app::cli::input::Entry;
 use crate::app::cli::options::OutputFormat;
 use crate::app::cores::{Cores, Turn};
 use crate::engine::Engine;
+use crate::notation::Record;
 use crate::search::Stop;
 use crate::util::parallel;
 use crate::util::threads::lock;
@@ -34,6 +36,15 @@ struct Job {
     index: usize,
     /// Built for the job's first record.
     engine: Option<Engine>,
+}
+
+/// An answer on its way to the output.
+struct Finished<Totals> {
+    answer: Answer<Totals>,
+    /// The fingerprint of its record, if the output is a file.
+    input: u32,
+    /// Whether Ctrl-C may have ended its search.
+    is_cut_short: bool,
 }
 
 /// Starts the jobs. They send the error that ends them, if any, and at their end drop the sender.
@@ -64,11 +75,15 @@ impl<T: Task> Shared<T> {
         };
         let work = |job: &mut Job, (entry, turn): &mut (Entry, Turn<'_>)| {
             let answer = catch_unwind(AssertUnwindSafe(|| self.answer_entry(job, entry, turn)));
-            answer.unwrap_or_else(|_| Err(anyhow!("a job has crashed"))).map_err(&fail).ok()
+            let answer = answer.unwrap_or_else(|_| Err(anyhow!("a job has crashed")));
+            let answer = answer.map_err(&fail).ok()?;
+            let is_cut_short = answer.failure.is_some() && self.stop.is_raised();
+            let input = if self.output.is_a_file { fingerprint(entry) } else { 0 };
+            Some(Finished { answer, input, is_cut_short })
         };
-        let write = |answer: Option<Answer<T::Totals>>| {
-            let write = |answer| self.output.write(answer).context("cannot write the results");
-            let written = answer.and_then(|answer| write(answer).map_err(&fail).ok());
+        let write = |finished: Option<Finished<T::Totals>>| {
+            let write = |finished| self.output.write(finished).context("cannot write the results");
+            let written = finished.and_then(|finished| write(finished).map_err(&fail).ok());
             written.map_or(ControlFlow::Break(()), ControlFlow::Continue)
         };
         let mut jobs: Vec<_> =
@@ -94,34 +109,36 @@ impl<T: Task> Shared<T> {
                 let watch = self.progress.watch(job.index, number);
                 self.answer(file, Request { number, record, format, engine, stop, watch })
             }
-            Err(error) => refusal::<T>(self.format, number, error.to_string()),
+            Err(error) => refusal::<T>(self.format, number, &Record::default(), error.to_string()),
         })
     }
 
     fn answer(&self, file: &str, request: Request<'_>) -> Answer<T::Totals> {
-        let (number, place) = (request.number, request.record.place);
-        let located = |cause| match place {
+        let (number, record) = (request.number, request.record);
+        let located = |cause| match record.place {
             Some(place) => format!("{file}: {place}: {cause}"),
             None => format!("{file}: {cause}"),
         };
         match self.task.answer(request) {
             Ok(answer) => Answer { failure: answer.failure.map(located), ..answer },
-            Err(cause) => refusal::<T>(self.format, number, located(cause)),
+            Err(cause) => refusal::<T>(self.format, number, record, located(cause)),
         }
     }
 }
 
-/// Stdout, which the jobs write to until the main thread closes it.
+/// Stdout or the file of `--out`, which the jobs write to until the main thread closes it.
 pub(super) struct Output<Totals> {
     written: Mutex<Written<Totals>>,
     progress: Arc<Progress>,
     is_terminal: bool,
+    pub is_a_file: bool,
 }
 
 #[derive(Default)]
 struct Written<Totals> {
     /// Goes out with the first result.
     heading: String,
+    saved: Option<SavedResults>,
     records: u64,
     failures: u64,
     totals: Totals,
@@ -129,24 +146,39 @@ struct Written<Totals> {
 }
 
 impl<Totals: Default + AddAssign> Output<Totals> {
-    pub fn new(heading: String, progress: &Arc<Progress>) -> Output<Totals> {
+    pub fn new(
+        heading: String,
+        saved: Option<SavedResults>,
+        progress: &Arc<Progress>,
+    ) -> Output<Totals> {
         Output {
-            written: Mutex::new(Written { heading, ..Written::default() }),
+            is_a_file: saved.is_some(),
+            written: Mutex::new(Written { heading, saved, ..Written::default() }),
             progress: Arc::clone(progress),
             is_terminal: io::stdout().is_terminal(),
         }
     }
 
     /// Writes the next answer, and its failure to stderr.
-    pub fn write(&self, answer: Answer<Totals>) -> io::Result<()> {
+    fn write(
+        &self,
+        Finished { answer, input, is_cut_short }: Finished<Totals>,
+    ) -> anyhow::Result<()> {
         let written = &mut *lock(&self.written);
+        // A file gets no part of an answer, so that the next run begins with that record.
+        written.is_closed |= is_cut_short && self.is_a_file;
         if written.is_closed {
             return Ok(());
         }
         written.records += 1;
         written.totals += answer.totals;
-        if !answer.text.is_empty() {
-            self.print(&(mem::take(&mut written.heading) + &answer.text))?;
+        let heading =
+            if answer.text.is_empty() { String::new() } else { mem::take(&mut written.heading) };
+        let text = heading + &answer.text;
+        match &mut written.saved {
+            Some(saved) => saved.append(input, &text, answer.failure.is_some())?,
+            None if text.is_empty() => {}
+            None => self.print(&text)?,
         }
         if let Some(failure) = answer.failure {
             written.failures += 1;
@@ -166,9 +198,10 @@ impl<Totals: Default + AddAssign> Output<Totals> {
     }
 
     /// Ends all writing. Returns the number of records and of failures, and the totals.
-    pub fn close(&self) -> (u64, u64, Totals) {
+    pub fn close(&self) -> anyhow::Result<(u64, u64, Totals)> {
         let mut written = lock(&self.written);
         written.is_closed = true;
-        (written.records, written.failures, mem::take(&mut written.totals))
+        written.saved.take().map_or(Ok(()), SavedResults::close)?;
+        Ok((written.records, written.failures, mem::take(&mut written.totals)))
     }
 }

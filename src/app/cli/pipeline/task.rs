@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::ops::AddAssign;
 
 use super::progress::Watch;
+use super::saved::Settings;
 use crate::app::cli::cells;
 use crate::app::cli::options::OutputFormat;
 use crate::engine::Engine;
@@ -19,6 +20,9 @@ pub(in crate::app::cli) trait Task: Send + Sync + 'static {
     /// The columns of a TSV row after `record`. One is `error`, which an answer leaves empty. A new
     /// column goes last, so that a script may count them.
     const COLUMNS: &[&str];
+
+    /// The options that decide its answers, which a run that resumes another must share with it.
+    fn settings(&self) -> Settings;
 
     /// What stands above the first answer in text form.
     fn text_heading(&self) -> String {
@@ -62,16 +66,21 @@ pub(in crate::app::cli) fn tsv_row(record: impl Display, cells: &[impl Borrow<st
 pub(super) fn refusal<T: Task>(
     format: OutputFormat,
     number: u64,
+    record: &Record,
     error: String,
 ) -> Answer<T::Totals> {
     let text = match format {
         OutputFormat::Text => String::new(),
         OutputFormat::Tsv => {
-            let cell = |&column| cells::text(if column == "error" { &error } else { "" });
+            let cell = |&column| match column {
+                "error" => cells::text(&error),
+                "id" => cells::id(record),
+                _ => String::new(),
+            };
             tsv_row(number, &T::COLUMNS.iter().map(cell).collect::<Vec<_>>())
         }
         OutputFormat::Jsonl => {
-            format!("{{\"record\":{number},\"error\":{}}}\n", cells::json(&error))
+            cells::json_line(number, record, &serde_json::json!({ "error": error }))
         }
     };
     Answer { text, failure: Some(error), totals: T::Totals::default() }

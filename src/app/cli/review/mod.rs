@@ -15,9 +15,9 @@ use clap::value_parser;
 use super::analyze::LONG_SOLVE_EMPTIES;
 use super::cells::json_line;
 use super::console::{complain, output_closed};
-use super::options::{LimitArguments, OutputFormat};
+use super::options::{LimitArguments, OutputFormat, settings_of};
 use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, Task};
-use super::player::{BookArguments, UnusedSeed};
+use super::player::{BookArguments, UnusedSeed, book_setting};
 use crate::book::Book;
 use crate::notation::Record;
 use crate::review::{Heading, Settings};
@@ -40,17 +40,14 @@ pub(super) struct Arguments {
     solve_from: u32,
 
     /// Also write one self-contained page with the graph and the board of every game
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
     html: Option<PathBuf>,
 
     /// Also write the games to a .sgf or .pgn file, with a grade, the scores and the better line at
-    /// each mistake, beside their own comments. It may be the file that is reviewed
-    #[arg(long, value_name = "FILE")]
+    /// each mistake, beside their own comments. It may be the file that is reviewed. Only with
+    /// --overwrite does it replace other games or comments
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
     annotate: Option<PathBuf>,
-
-    /// Let --annotate replace a file that holds other games or comments
-    #[arg(long, requires = "annotate")]
-    overwrite: bool,
 
     #[command(flatten)]
     pipeline: PipelineArguments,
@@ -80,6 +77,9 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         makes_page: arguments.html.is_some(),
         annotates: arguments.annotate.is_some(),
     };
+    for path in arguments.html.iter().chain(&arguments.annotate) {
+        arguments.pipeline.refuse_as_results(path)?;
+    }
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
         page::KIND
@@ -87,7 +87,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             .with_context(|| cannot_write(path))?;
     }
     let annotated = (arguments.annotate.as_deref())
-        .map(|path| AnnotatedFile::new(path, &arguments.pipeline, arguments.overwrite))
+        .map(|path| AnnotatedFile::new(path, &arguments.pipeline, arguments.pipeline.overwrite))
         .transpose()?;
     let outcome = pipeline::run(&arguments.pipeline, task)?;
 
@@ -139,6 +139,13 @@ impl Task for ReviewGames {
 
     const COLUMNS: &[&str] = render::COLUMNS;
 
+    fn settings(&self) -> pipeline::Settings {
+        let mut settings = settings_of(&self.settings.limits);
+        settings.insert("--solve-from".into(), self.settings.solve_from.to_string());
+        settings.extend(book_setting(self.book.as_deref()));
+        settings
+    }
+
     fn wants_all_cores(&self, _: &Record) -> bool {
         self.wants_all_cores
     }
@@ -151,13 +158,8 @@ impl Task for ReviewGames {
         }
         let (settings, book) = (&self.settings, self.book.as_deref());
         let review = engine.review_with_book(record, settings, book, stop, |done, position| {
-            watch.show(|| Status {
-                text: format!(
-                    "{done} of {move_count} moves, now at {} empties",
-                    position.empties()
-                ),
-                steps: Some((done as u64, move_count as u64)),
-            });
+            let (done, moves, empties) = (done as u64, move_count as u64, position.empties());
+            watch.show(|| Status::Reviewing { done, moves, empties });
         });
         let done = review.moves.len();
         let failure = (!review.is_complete)
@@ -166,13 +168,13 @@ impl Task for ReviewGames {
             return Err("interrupted".into());
         }
         let heading = Heading::of(record);
-        let json = || json_line(number, &review, None);
+        let json = || json_line(number, record, &review);
         let for_page = || page::Game::new(json(), heading.clone(), &review);
         // Half a review would take the place of the notes of a whole one.
         let annotate = || if review.is_complete { review.annotate(record) } else { record.clone() };
         let text = match format {
-            OutputFormat::Text => render::text(number, &heading, &review),
-            OutputFormat::Tsv => render::tsv(number, &review),
+            OutputFormat::Text => render::text(number, record, &heading, &review),
+            OutputFormat::Tsv => render::tsv(number, record, &review),
             OutputFormat::Jsonl => json(),
         };
         Ok(Answer {

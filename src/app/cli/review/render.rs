@@ -1,10 +1,10 @@
 //! A review as TSV, and for people as a table of the moves, a graph in characters and the verdict.
 
-use crate::app::cli::cells::number;
+use crate::app::cli::cells::{self, number};
 use crate::app::cli::pipeline::tsv_row;
 use crate::board::Side;
 use crate::eval::{DISC, MAX_SCORE};
-use crate::notation::{board_string, spaced};
+use crate::notation::{Record, board_string, spaced};
 use crate::review::wording::{losses, numbered, verdict};
 use crate::review::{Heading, Loss, Review, ReviewedMove};
 use crate::util::text::printable;
@@ -12,10 +12,10 @@ use crate::util::text::printable;
 /// This many moves of a line fit in 80 columns.
 const MOVES_OF_A_LINE: usize = 5;
 
-pub(super) fn text(number: u64, heading: &Heading, review: &Review) -> String {
+pub(super) fn text(number: u64, record: &Record, heading: &Heading, review: &Review) -> String {
     let Heading { black, white, result, explanation, occasion } = heading;
-    let mut lines =
-        vec![printable(&format!("Game {number}: {black} (X) against {white} (O), {result}"))];
+    let title = printable(&format!("Game {number}: {black} (X) against {white} (O), {result}"));
+    let mut lines = vec![title + &cells::id_remark(record)];
     lines.extend([occasion, explanation].into_iter().flatten().map(|line| printable(line)));
     lines.push(String::new());
     lines.push(row([
@@ -89,10 +89,11 @@ pub(super) const COLUMNS: &[&str] = &[
     "pv",
     "error",
     "grade",
+    "id",
 ];
 
 /// One line for each move.
-pub(super) fn tsv(record: u64, review: &Review) -> String {
+pub(super) fn tsv(place: u64, record: &Record, review: &Review) -> String {
     let row = |turn: &ReviewedMove| {
         let cells = [
             turn.ply.map(|ply| ply.to_string()).unwrap_or_default(),
@@ -109,8 +110,9 @@ pub(super) fn tsv(record: u64, review: &Review) -> String {
             spaced(&turn.best.moves),
             String::new(),
             turn.grade().to_string(),
+            cells::id(record),
         ];
-        tsv_row(record, &cells)
+        tsv_row(place, &cells)
     };
     review.moves.iter().map(row).collect()
 }

@@ -63,6 +63,7 @@ pub(super) fn analysis(analysis: &Analysis) -> String {
             Certainty::Book(plies) => ("book", plies),
             Certainty::Selective(_) => ("selective", analysis.depth),
             Certainty::WinLossDraw => ("wld", analysis.depth),
+            Certainty::LowerBound | Certainty::UpperBound => ("bound", analysis.depth),
             Certainty::Exact => ("exact", analysis.depth),
         };
         let moves = spaced(moves);

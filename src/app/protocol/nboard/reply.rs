@@ -49,7 +49,7 @@ fn strength(certainty: Certainty) -> (u8, u8) {
     match certainty {
         Certainty::Depth(plies) | Certainty::Book(plies) => (0, plies),
         Certainty::Selective(percent) => (1, percent),
-        Certainty::WinLossDraw => (2, 0),
+        Certainty::WinLossDraw | Certainty::LowerBound | Certainty::UpperBound => (2, 0),
         Certainty::Exact => (3, 0),
     }
 }
@@ -58,7 +58,9 @@ fn depth_field(certainty: Certainty, depth: u8) -> String {
     match certainty {
         Certainty::Depth(plies) | Certainty::Book(plies) => plies.to_string(),
         Certainty::Selective(percent) => format!("{depth}@{percent}%"),
-        Certainty::WinLossDraw => "100%W".to_owned(),
+        Certainty::WinLossDraw | Certainty::LowerBound | Certainty::UpperBound => {
+            "100%W".to_owned()
+        }
         Certainty::Exact => "100%".to_owned(),
     }
 }
