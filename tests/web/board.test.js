@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import {
-  BEFORE_A_PASS, PHONE, WIPE_OUT, barriers, fromRoot, isInView, jsonLines, outflank, paste, sees, seesBoard, shownBoard, square,
+  BEFORE_A_PASS, OFF_BOOK, PHONE, WIPE_OUT, barriers, fromRoot, isInView, jsonLines, outflank, paste, sees, seesBoard, shownBoard, square,
 } from "./harness.js";
 import { downloaded, drop, exported, withBothEngines } from "./player.js";
 
@@ -17,9 +17,12 @@ withBothEngines((open, visit) => {
     const page = await open(test);
     await square(page, "f5").click();
     await sees(page, "#scores-for", "Scores for White");
-    await sees(page, "#engine-state", /^Estimates, depth 1\d/);
+    await sees(page, "#engine-state", /^From the book/);
+    assert.match(await square(page, "d6").getAttribute("aria-label"), /legal move, .*book/);
     assert.deepEqual((await page.locator("#board .score").evaluateAll((all) => all.map((it) => it.dataset.square))).sort(), ["d6", "f4", "f6"]);
 
+    await paste(page, OFF_BOOK);
+    await sees(page, "#engine-state", /^Estimates, depth 1\d/);
     await paste(page, ending);
     await sees(page, "#engine-state", "All proven");
     const [{ moves }] = jsonLines(outflank(["solve", "--multipv", "all", "--format", "jsonl"], ending));
@@ -29,6 +32,29 @@ withBothEngines((open, visit) => {
     }
     await page.locator("#lines button").nth(1).click();
     await sees(page, "#status", /wins|draw/);
+  });
+
+  it("follows a search in which a book move takes the lead, but not the first steps of one that begins again", async (test) => {
+    const page = await open(test, WIPE_OUT);
+    await page.evaluate(async () => {
+      (await import("./backend.js")).backend.think = ({ position }, signal, onReport) => new Promise((resolve) => {
+        const [board, side] = position.split(" ");
+        globalThis.report = (depth, ...lines) => {
+          const moves = lines.map(([move, certainty], rank) => ({ move, certainty, score: -rank, exact: false, pv: [move] }));
+          onReport({ type: "scores", analysis: { board, side, depth, moves } });
+          return document.querySelector("#engine-state").textContent;
+        };
+        globalThis.finish = () => resolve(onReport({ type: "done" }));
+      });
+    });
+    await paste(page, "f5");
+    await page.waitForFunction(() => globalThis.report);
+    const report = (...values) => page.evaluate((values) => globalThis.report(...values), values);
+    assert.equal(await report(18, ["f6", "depth 18"], ["d6", "book"]), "Estimates, depth 18\u2026");
+    assert.equal(await report(16, ["d6", "book"], ["f6", "depth 19"]), "Estimates, depth 19\u2026");
+    await page.evaluate(() => globalThis.finish());
+    await page.click("#go-on");
+    assert.equal(await report(2, ["f6", "depth 2"], ["d6", "book"]), "Estimates, depth 19\u2026");
   });
 
   it("walks, promotes and deletes variations by mouse and by keys, and keeps them over a reload", async (test) => {

@@ -102,10 +102,25 @@ withBothEngines((open) => {
     });
     await page.fill("#comment", "Typed in vain?");
     await sees(page, "#notices", /does not answer/);
+    const mayClose = () => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    assert.equal(await mayClose(), false);
     await page.evaluate(() => void globalThis.recover());
     await page.click("#turn");
     await page.locator("#moves .commented").waitFor();
     assert.match(await exported(page, "sgf"), /C\[Typed in vain\?\]/);
+    assert.equal(await mayClose(), true);
+  });
+
+  it("takes the text of a paste that has a picture too, as a word processor's does", async (test) => {
+    const page = await withoutScores(open(test, "", { permissions: ["clipboard-read", "clipboard-write"] }));
+    await page.evaluate(async () => {
+      const picture = await new Promise((resolve) => document.createElement("canvas").toBlob(resolve));
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": new Blob(["f5d6"], { type: "text/plain" }), "image/png": picture })]);
+    });
+    await page.keyboard.press("Control+v");
+    await seesBoard(page, "f5d6");
+    await page.press("#comment", "Control+v");
+    await seesComment(page, "f5d6");
   });
 
   it("downloads a game with its review as annotations", async (test) => {

@@ -20,6 +20,8 @@ export const SITE = process.env.SITE ?? fromRoot("dist/site");
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 /** White must pass after the eighth move. */
 export const BEFORE_A_PASS = "d3c3b3b2f5a3a1";
+/** The start with a disc on a1. No game leads here, so no book knows it, and its analysis is a long search. */
+export const OFF_BOOK = `X${"-".repeat(26)}OX------XO${"-".repeat(27)} X`;
 export const WIPE_OUT = "e6f4e3f6g5d6e7f5c5";
 
 export const outflank = (words, input) => execFileSync(OUTFLANK, words, { input, encoding: "utf8", maxBuffer: 1 << 26 });

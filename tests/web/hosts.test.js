@@ -11,7 +11,7 @@ import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
-  OUTFLANK, WIPE_OUT, fromRoot, jsonLines, launch, nativeHost, newFolder, outflank, sees, seesBoard, solveAll, square, staticHost, visit,
+  OFF_BOOK, OUTFLANK, WIPE_OUT, fromRoot, jsonLines, launch, nativeHost, newFolder, outflank, sees, seesBoard, solveAll, square, staticHost, visit,
 } from "./harness.js";
 
 let browser;
@@ -75,10 +75,10 @@ describe("outflank web", () => {
   });
 
   it("opens the file that it was given, and stops searching when the tab is closed", async (test) => {
-    const host = await nativeHost("f5d6c3");
+    const host = await nativeHost(`${OFF_BOOK} f5d6c3`);
     test.after(host.close);
     const page = await visit(test, browser, host.address);
-    await seesBoard(page, "f5d6c3");
+    await seesBoard(page, `${OFF_BOOK} f5d6c3`);
     const busyTicks = async () => {
       const ticks = async () => Number((await readFile(`/proc/${host.pid}/stat`, "utf8")).split(" ")[13]);
       const earlier = await ticks();
@@ -94,7 +94,7 @@ describe("outflank web", () => {
   });
 
   it("leaves the game to be saved after it has ended", async (test) => {
-    const host = await nativeHost("f5d6");
+    const host = await nativeHost(`${OFF_BOOK} f5d6`);
     const page = await visit(test, browser, host.address);
     await sees(page, "#engine-state", /depth/);
     host.close();
@@ -117,14 +117,14 @@ describe("the static site", () => {
     await square(page, "f5").click();
     await seesBoard(page, "f5");
     release();
-    await sees(page, "#engine-state", /depth/);
+    await sees(page, "#lines", /d6/);
 
     await page.evaluate(() => navigator.serviceWorker.ready);
     host.close();
     await page.reload();
     await square(page, "d6").click();
     await seesBoard(page, "f5d6");
-    await sees(page, "#engine-state", /depth/);
+    await sees(page, "#lines", /c3/);
   });
 
   it("gives notice of a new release, and gives way to another site on its port", async (test) => {

@@ -160,6 +160,37 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`the library with th
     assert.deepEqual(await allGames(page), ["f5", "f5d6c3", "f5d6c3d3"]);
   });
 
+  it("shows a link's own position each time, offers the work on it, and adds only one copy", async (test) => {
+    const page = await open(test, "f5");
+    await playTo(page, "f5d6");
+    for (let time = 0; time < 2; time++) {
+      await page.goto(`${host.address}#moves=f5`);
+      await seesBoard(page, "f5");
+      await press(page, "Open with the changes");
+      await seesBoard(page, "f5d6");
+    }
+    assert.deepEqual(await allGames(page), ["f5", "f5d6"]);
+  });
+
+  it("keeps all the keys of a comment that turns the game into a copy, and the notice of that", async (test) => {
+    const page = await open(test, "f5d6");
+    await playTo(await load(await page.context().newPage(), host.address), "f5d6c3");
+    // Another key comes during each request to the library, as it may in fast typing.
+    await page.evaluate(async () => {
+      const [{ backend }, field, keys] = [await import("./backend.js"), document.querySelector("#comment"), [..."Sharp"]];
+      const type = () => keys.length > 0 && ((field.value += keys.shift()), field.dispatchEvent(new Event("input")));
+      const { keep } = backend.library;
+      backend.library.keep = (...values) => (type(), keep(...values));
+      type();
+    });
+    await page.locator("#moves .commented").waitFor();
+    await page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await sees(page, "#notices", /kept in a copy/);
+    await page.reload();
+    await seesBoard(page, "f5d6");
+    assert.equal(await page.inputValue("#comment"), "Sharp");
+  });
+
   it("lets two tabs share one game, and says so when they part", async (test) => {
     const page = await open(test, "f5d6");
     const other = await load(await page.context().newPage(), host.address);

@@ -34,6 +34,10 @@ withBothEngines((open) => {
     await sees(page, "#line", /^Best line: a8/);
     assert.deepEqual([await shownBoard(page), await marked(page, "best"), await marked(page, "wrong")], [board, ["a8"], ["g1"]]);
     assert.deepEqual(await barriers(page), []);
+
+    // The link to the game shows its last position, whatever was going on in it.
+    await page.evaluate((moves) => (location.hash = new URLSearchParams({ moves })), BAD_ENDING);
+    await sees(page, "#place", "10. g8");
   });
 
   it("counts the mistakes that are tried, ends with the last, and offers no next one that is not there", async (test) => {
@@ -91,6 +95,10 @@ withBothEngines((open) => {
     await page.clock.install();
     await challenge(page, "X", "10");
     await page.clock.fastForward("05:00");
+    // Edits are made in order, so the time is saved once the board has turned.
+    await page.click("#turn");
+    await page.locator("#squares > :first-child > [data-square=a8]:first-child").waitFor();
+    await page.reload();
     await sees(page, "#clock", /^4:/);
     await square(page, "a8").click();
     await page.locator("#moves tr").nth(1).waitFor();

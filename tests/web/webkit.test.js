@@ -7,7 +7,7 @@ import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { after, before, describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOSTS, WIPE_OUT, newFolder, outflank } from "./harness.js";
+import { HOSTS, OFF_BOOK, WIPE_OUT, newFolder } from "./harness.js";
 
 const PATIENCE_MILLISECONDS = 60_000;
 const POLL_MILLISECONDS = 25;
@@ -96,7 +96,7 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`in WebKit with the 
     await command("/url", { url: `${host.address}#moves=f5` });
     await click("#squares [data-square=d6][aria-disabled=false]");
     await seesMove("d6");
-    await sees("#engine-state", /depth/);
+    await sees("#lines", /c3/);
     await command("/refresh", {});
     await seesMove("d6");
     await type("z");
@@ -140,6 +140,6 @@ for (const [name, start] of Object.entries(HOSTS)) describe(`in WebKit with the 
     await command("/url", { url: `${host.address}#moves=${WIPE_OUT}` });
     await sees("#status", /wins/);
     const searches = 100;
-    assert.equal(await evaluate(countStops, outflank(["convert", "--to", "board", "f5"]).trim(), searches, 10_000), searches);
+    assert.equal(await evaluate(countStops, OFF_BOOK, searches, 10_000), searches);
   });
 });

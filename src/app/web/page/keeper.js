@@ -21,8 +21,14 @@ import { messageOf } from "./notices.js";
  * @typedef {{ type: "kept" | "unsaved" | "overtaken" | "copied" | "removed" | "restored", game: Game }} Outcome
  */
 
+/** @type {(number: bigint) => string} */
+export const idOf = (number) => BigInt.asUintN(64, number).toString(16).padStart(16, "0");
+
+/** @type {(id: string) => string} The id that a game takes if another game has this one. */
+export const nextId = (id) => idOf(BigInt(`0x${id}`) + 1n);
+
 /** `crypto.randomUUID` would not serve a host without HTTPS. */
-export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
+export const newId = () => idOf(crypto.getRandomValues(new BigUint64Array(1))[0]);
 
 /** @type {(game: Pick<Game, "id" | "origin" | "revision">, view: View, touched?: number) => Promise<Kept | null>} */
 export const put = ({ id, origin, revision }, { saved, title, stored }, touched = Date.now()) =>

@@ -17,9 +17,12 @@ import { Thinker } from "./thinker.js";
 import { Display } from "./view.js";
 
 /** @type {Act} */
+const actQuietly = (wish) => void session.send(wish).catch(complain);
+
+/** @type {Act} */
 function act(wish) {
   clearNotices();
-  session.send(wish).catch(complain);
+  actQuietly(wish);
 }
 
 function think() {
@@ -33,7 +36,7 @@ function goOn() {
   thinker.ask(display.state === "interrupted" ? agenda.questions : [{ type: "analyse", position, seconds: null }]);
 }
 
-const display = new Display(act);
+const display = new Display(act, actQuietly);
 const session = new Session((view) => {
   display.show(view, session);
   think();
@@ -42,7 +45,7 @@ const thinker = new Thinker({
   onScores: (analysis) => display.showAnalysis(analysis),
   onFinding(finding) {
     const { id } = session.game;
-    session.send(() => (id === session.game.id ? { type: "learn", finding } : undefined)).catch(complain);
+    actQuietly(() => (id === session.game.id ? { type: "learn", finding } : undefined));
   },
   onState: (state) => display.showState(state),
   onError: complain,

@@ -4,7 +4,7 @@
 /** @import { KeptFile, Origin } from "./messages.d.ts" */
 import { backend } from "./backend.js";
 import { Database, settled } from "./database.js";
-import { put } from "./keeper.js";
+import { idOf, nextId, put } from "./keeper.js";
 import { messageOf, notify, pin, unpin } from "./notices.js";
 import { edit } from "./session.js";
 
@@ -12,9 +12,6 @@ import { edit } from "./session.js";
 
 /** Where there is no such database, none is made. */
 const earlier = new Database("outflank", (request) => request.transaction?.abort());
-
-/** @type {(number: bigint) => string} */
-const idOf = (number) => BigInt.asUintN(64, number).toString(16).padStart(16, "0");
 
 /** @type {(id: string) => string} An earlier id is three random numbers of 32 bits, joined by hyphens. */
 const fileId = (id) => idOf(id.split("-").reduce((sum, part) => (sum << 32n) + BigInt(part), 0n));
@@ -30,8 +27,8 @@ async function moveGame({ id, saved, touched, origin }, files) {
   const original = origin && files.find((file) => file.id === origin.file)?.games[origin.index];
   const { fingerprint } = (original ? await edit(original.saved) : view).stored;
   const place = original ? { file: fileId(origin.file), index: origin.index } : null;
-  for (let number = BigInt(`0x${fingerprint}`); ; number++) {
-    const held = await put({ id: idOf(number), origin: place, revision: null }, view, touched);
+  for (let free = fingerprint; ; free = nextId(free)) {
+    const held = await put({ id: free, origin: place, revision: null }, view, touched);
     if (held?.saved === view.saved) break;
   }
   await earlier.transact("readwrite", async (store) => {

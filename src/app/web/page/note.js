@@ -9,7 +9,7 @@ export class NoteEditor {
   #field = byId("comment", HTMLTextAreaElement);
   #buttons = [...byId("marks").querySelectorAll("button")];
   /** The move that the field is for, and its comment in the latest view. */
-  #shown = { subject: "", node: 0, comment: "" };
+  #shown = { subject: "", position: "", node: 0, comment: "" };
   /** The comment before this stretch of typing, which one undo brings back. */
   #original = "";
   /** Whether the field has text that no view has confirmed. */
@@ -24,6 +24,7 @@ export class NoteEditor {
     this.#field.addEventListener("focus", () => (this.#original = this.#shown.comment));
     this.#field.addEventListener("keydown", ({ key, isComposing }) => key === "Escape" && !isComposing && this.#field.blur());
     this.#field.addEventListener("input", () => this.#send());
+    addEventListener("beforeunload", (event) => this.#isAhead && event.preventDefault());
   }
 
   /**
@@ -34,14 +35,15 @@ export class NoteEditor {
     byId("note").hidden = !note;
     if (!note) return;
     const [before, subject] = [this.#shown, `${game} ${note.node} ${position}`];
-    this.#shown = { subject, node: note.node, comment: note.comment };
+    this.#shown = { subject, position, node: note.node, comment: note.comment };
     this.#field.placeholder = this.#field.ariaLabel = `Comment on ${last ? numbered(last) : "the game"}`;
     for (const button of this.#buttons) {
       button.disabled = !last;
       button.setAttribute("aria-pressed", String(note.marks.includes(button.value)));
     }
 
-    if (subject === before.subject && this.#waiting) return;
+    // The game is left out of this, since an earlier key may have turned it into a copy.
+    if (this.#waiting?.node === note.node && position === before.position) return;
     if (subject !== before.subject || note.comment !== this.#field.value) {
       // Text that was typed while the server was gone is sent again, now that it answers.
       if (this.#isAhead && subject === before.subject && note.comment === before.comment) return this.#send();

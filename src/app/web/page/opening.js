@@ -46,9 +46,12 @@ export function connectOpening(session) {
   const open = (source) => session.open((typeof source === "string" && movesIn(source)) || source, hints());
   /** @type {(event: Event, data: DataTransfer | null) => void} */
   const receive = (event, data) => {
-    const source = data?.files.length ? [...data.files] : data?.getData("text/plain");
+    const text = data?.getData("text/plain");
+    // Word processors and spreadsheets copy a picture of a text along with it.
+    const files = [...(data?.files ?? [])].filter((file) => !(text && file.type.startsWith("image/")));
+    const source = files.length > 0 ? files : text;
     if (!source) return;
-    const field = event.target instanceof Element && event.target.closest("textarea, input:not([type]), [type=search]");
+    const field = event.target instanceof Element && event.target.closest("textarea, input:not([type])");
     const isForTheField = field && typeof source === "string" && (field.id !== "pasted" || source.length <= MAX_TYPED_LENGTH);
     if (isForTheField) return;
     event.preventDefault();

@@ -12,6 +12,12 @@ const FAR_BEHIND = 4;
 /** @type {(line: Line) => string} */
 const certaintyOf = (line) => (line.exact ? "proven" : line.certainty);
 
+/** @type {(lines: Line[]) => string} What the scores rest on, if they are not all proven. */
+function basisOf(lines) {
+  const searched = lines.findLast((line) => line.certainty !== "book");
+  return searched ? `Estimates, ${searched.certainty}` : "From the book";
+}
+
 /** @type {(line: Line) => string} For a screen reader. */
 export const spokenScore = (line) => `${signed(line.score)}, ${certaintyOf(line)}`;
 
@@ -52,7 +58,7 @@ export class LinesPanel {
     const lines = (this.#lines = analysis?.moves ?? []);
     const isProven = lines.length > 0 && lines.every((line) => line.exact);
     const words = { loading: "Loading the engine\u2026", interrupted: "The engine has stopped", thinking: "", done: "" };
-    const progress = isProven ? "All proven" : analysis ? `Estimates, ${lines.at(-1)?.certainty ?? ""}` : "";
+    const progress = isProven ? "All proven" : lines.length > 0 ? basisOf(lines) : "";
     byId("engine").hidden = isExercise && !words[state];
     byId("scores-for").textContent = isOn && !isOver && !isExercise ? `Scores for ${COLOURS[view.side]}` : "Scores";
     byId("engine-state").textContent = words[state] || progress + (progress && state === "thinking" && !isProven ? "\u2026" : "");

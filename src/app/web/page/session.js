@@ -6,7 +6,7 @@
 /** @import { Game, Outcome } from "./keeper.js" */
 import { backend } from "./backend.js";
 import { remember, remembered } from "./history.js";
-import { Keeper, newId } from "./keeper.js";
+import { Keeper, newId, nextId } from "./keeper.js";
 import { clearNotices, complain, messageOf, notify } from "./notices.js";
 import { html } from "./shared/dom.js";
 
@@ -213,12 +213,35 @@ export class Session {
     if (source !== "file" && rows.length === 0) return this.#enter(record, entry);
     const worked = await this.keeper.find(fingerprint).catch(noteUnread);
     if (!worked) return this.#enter({ ...record, id: fingerprint }, entry);
+    const hasChanges = worked.fingerprint !== fingerprint;
     // A link promises its own position.
-    if (source === "link") return this.#enter(worked.fingerprint === fingerprint ? worked : record, entry, { type: "step", to: "end" });
+    if (source === "link") {
+      await this.#enterAtEnd(hasChanges ? await this.#copyOf(record) : worked, entry);
+      if (hasChanges) notify("You have made changes to this game before.", button("Open with the changes", () => this.reopen(worked.id)));
+      return;
+    }
     await this.#enter({ ...worked, origin: origin ?? worked.origin }, entry);
-    if (this.view?.stored.fingerprint === fingerprint) return;
-    const openOriginal = () => this.#inTurn(() => this.#enter(record, "push"));
-    notify("This is the game with the changes that you made before.", button("Open the original", openOriginal));
+    const openOriginal = () => this.#inTurn(async () => this.#enterAtEnd(await this.#copyOf(record), "push"));
+    if (hasChanges) notify("This is the game with the changes that you made before.", button("Open the original", openOriginal));
+  }
+
+  /**
+   * The unchanged copy of a record whose own id belongs to a changed game. It takes one of the next
+   * ids, so that it is found again and is not added each time.
+   * @param {Game & { fingerprint: string }} record
+   * @returns {Promise<Game>}
+   */
+  async #copyOf(record) {
+    for (let id = nextId(record.fingerprint); ; id = nextId(id)) {
+      const held = await this.keeper.find(id);
+      if (!held || held.fingerprint === record.fingerprint) return held ?? { ...record, id };
+    }
+  }
+
+  /** @type {(game: Game, entry: Entry) => Promise<void>} Shows a game's last position, and so ends any exercise in it. */
+  async #enterAtEnd(game, entry) {
+    const { saved } = await edit(game.saved, { type: "analyse" });
+    await this.#enter({ ...game, saved }, entry, { type: "step", to: "end" });
   }
 
   /**

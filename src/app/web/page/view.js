@@ -42,19 +42,24 @@ export class Display {
   #view;
   /** @type {Analysis | undefined} */
   #analysis;
+  /** A search that begins again passes through depths that are already on the board, and is shown from this one on. */
+  #depthToReach = 0;
   /** @type {ThinkerState} */
   state = "done";
   /** @type {Map<string, string>} What each costly part was last drawn from. */
   #drawn = new Map();
 
-  /** @param {Act} act */
-  constructor(act) {
+  /**
+   * @param {Act} act
+   * @param {Act} actQuietly It leaves the notices in place, since the next key or tick may come before they are read.
+   */
+  constructor(act, actQuietly) {
     this.act = act;
     this.squares = new Squares(byId("squares"), (square) => act(playIfLegal(square)));
     this.lines = new LinesPanel((moves) => act(moves.length === 1 ? playIfLegal(moves[0]) : { type: "play_line", moves }));
     this.list = new MoveList((node) => act({ type: "goto", node }));
-    this.note = new NoteEditor(act);
-    this.clock = new GameClock(act);
+    this.note = new NoteEditor(actQuietly);
+    this.clock = new GameClock(actQuietly);
     this.graph = new Graph(byId("graph"), "after", (point) => act(goAfterMoves(point)));
   }
 
@@ -103,15 +108,16 @@ export class Display {
   /** @param {Analysis} analysis */
   showAnalysis(analysis) {
     if (analysis.board !== this.#view?.board || analysis.side !== this.#view.side) return;
-    // A search that begins again passes through depths that are already on the board.
-    if (this.#analysis && this.#analysis.depth > analysis.depth) return;
-    this.#analysis = analysis;
+    if (this.#analysis && analysis.depth < this.#depthToReach) return;
+    // Within one search the depth may fall, since it is the book's while a book move leads.
+    [this.#analysis, this.#depthToReach] = [analysis, 0];
     this.#showScores();
   }
 
   /** @param {ThinkerState} state */
   showState(state) {
     this.state = state;
+    if (state === "thinking") this.#depthToReach = this.#analysis?.depth ?? 0;
     this.#showScores();
   }
 
