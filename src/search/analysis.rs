@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use super::draft::{Draft, Selectivity};
 use super::{Expectation, Goal, Limits};
 use crate::board::{Move, Position, Side};
 use crate::eval::Score;
@@ -33,6 +34,18 @@ pub enum Certainty {
     /// Proven, with a line that runs to the end of the game and ends on this score. A game that is
     /// forced to end early, such as in a wipe-out, is proven by a search of a few plies.
     Exact,
+}
+
+impl Certainty {
+    /// That of a score that a search of this draft gave, and that no proof backs.
+    pub(super) fn of_estimates(draft: Draft) -> Certainty {
+        let [.., most_careful] = Selectivity::ALL;
+        match draft {
+            Draft::Plies(depth) => Certainty::Depth(depth),
+            Draft::Selective(level) => Certainty::Selective(level.percent()),
+            Draft::Exact => Certainty::Selective(most_careful.percent()),
+        }
+    }
 }
 
 impl fmt::Display for Certainty {

@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use super::Certainty;
 use crate::notation::ParseError;
 
 /// How sure a search to the end of the game must be before it skips a line, from 50 to 99 percent.
@@ -95,15 +94,6 @@ impl Draft {
             Draft::Plies(depth) => depth,
             Draft::Selective(Selectivity(level)) => 64 + level,
             Draft::Exact => u8::MAX,
-        }
-    }
-
-    /// The certainty of a score that a search of this draft gave, and that no proof backs.
-    pub fn certainty_of_estimates(self) -> Certainty {
-        match self {
-            Draft::Plies(depth) => Certainty::Depth(depth),
-            Draft::Selective(level) => Certainty::Selective(level.percent()),
-            Draft::Exact => Certainty::Selective(Selectivity::ALL[Selectivity::ALL.len() - 1].0),
         }
     }
 }

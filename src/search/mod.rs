@@ -24,6 +24,7 @@ mod ordering;
 mod probcut;
 mod proof;
 mod pvs;
+mod resuming;
 mod root;
 mod searcher;
 mod split;

@@ -18,7 +18,7 @@ fn solved(options: &str, input: &str) -> Value {
 
 #[test]
 fn a_window_and_moves_come_from_the_options_or_from_the_record() {
-    let position = random_game(5, 13).position();
+    let position = random_game(5, 8).position();
     let (best, scores) = (true_score(position), true_scores(position));
     let &(worst, least) = scores.iter().min_by_key(|it| it.1).unwrap();
     assert!(least < best);
@@ -77,7 +77,7 @@ fn every_player_and_the_book_keep_to_the_given_moves() {
 fn a_solve_reports_its_progress_and_goes_on_after_a_kill() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("all.proof");
-    let line = board_line(random_game(1, 23).position());
+    let line = board_line(random_game(1, 19).position());
     let options = format!("--multipv 3 --checkpoint '{}'", path.display());
 
     let mut child = start(&format!("solve '{}' --hash 1 --threads 1 {options}", line.trim()));

@@ -20,7 +20,7 @@ use crate::{json, parsed, value_error};
 /// read ahead. It is 2^64 over the golden ratio, whose multiples stay far apart as they wrap.
 const NUMBERS_PER_BATCH: u64 = 0x9e37_79b9_7f4a_7c15;
 
-#[pyclass(frozen, skip_from_py_object, module = "outflank._native")]
+#[pyclass(frozen, module = "outflank._native")]
 #[derive(Clone)]
 pub struct Limits {
     limits: outflank::Limits,
@@ -59,7 +59,8 @@ impl Limits {
             (.., Some(false)) => Goal::Exact,
             (.., None) => Goal::BestMove,
         };
-        let moves = moves.map(|names| names.iter().map(|name| parsed(name)).collect()).transpose()?;
+        let moves =
+            moves.map(|names| names.iter().map(|name| parsed(name)).collect()).transpose()?;
         Ok(Limits { limits, moves })
     }
 }
@@ -195,7 +196,9 @@ impl Engine {
             (settings.limits, book) = (limits.limits, None);
         }
         let engine = &mut self.engine;
-        call.run(py, |stop| json(&engine.review_with_book(&record, &settings, book, stop, |_, _| {})))
+        call.run(py, |stop| {
+            json(&engine.review_with_book(&record, &settings, book, stop, |_, _| {}))
+        })
     }
 
     fn batch(&mut self, limits: &Limits, jobs: NonZeroUsize) -> Batch {

@@ -20,7 +20,8 @@ struct Folder(TempDir);
 impl Folder {
     fn new() -> Folder {
         let folder = Folder(TempDir::new().unwrap());
-        for fixture in fs::read_dir("tests/fixtures").unwrap().map(Result::unwrap) {
+        let fixtures = fs::read_dir("tests/fixtures").unwrap().map(Result::unwrap);
+        for fixture in fixtures.filter(|fixture| fixture.path().is_file()) {
             fs::copy(fixture.path(), folder.0.path().join(fixture.file_name())).unwrap();
         }
         folder
