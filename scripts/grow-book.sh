@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Grows an opening book like the built-in one. Run it again after an interruption and it goes on
-# where it was.
+# Grows an opening book that covers what people play. Run it again after an interruption and it
+# goes on where it was.
 #
 #   scripts/grow-book.sh BOOK POSITIONS [OPTION...]
 #

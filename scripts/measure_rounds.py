@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 WORKERS = (16, 64, 256)
-# The estimate is judged when this share of a solve's time has passed.
+# The estimate is judged when this share of a solve's nodes is done.
 JUDGED_AT = 0.1
 
 
@@ -38,13 +38,13 @@ def solve(outflank: str, record: str, *options: str) -> subprocess.CompletedProc
 
 
 def in_one_process(outflank: str, position: str) -> tuple[dict[str, Any], float]:
-    """The result, and the ratio of the early estimate of its time to the true time."""
+    """The result, and the ratio of the early estimate of its nodes to the true number."""
     finished = solve(outflank, position, "--progress", "jsonl")
     result = json.loads(finished.stdout)
     steps = [json.loads(line) for line in finished.stderr.splitlines()]
-    early = [step for step in steps if step["seconds"] <= JUDGED_AT * result["seconds"]]
-    expected = (early[-1]["expected_seconds"] if early else None) or float("nan")
-    return result, expected / result["seconds"]
+    early = [step for step in steps if step["nodes"] <= JUDGED_AT * result["nodes"]]
+    expected = (early[-1]["expected_nodes"] if early else None) or float("nan")
+    return result, expected / result["nodes"]
 
 
 def in_rounds(outflank: str, position: str, count: int) -> tuple[dict[str, Any], list[Round]]:
@@ -85,7 +85,7 @@ def main() -> None:
         together, rounds = in_rounds(arguments.outflank, position, arguments.split)
         if (together["score"], together["exact"]) != (alone["score"], True):
             raise SystemExit(f"position {number}: {together}, but alone {alone}")
-        remark = f"{len(rounds) - 2} rounds, estimate {foreseen:.2f} of the time"
+        remark = f"{len(rounds) - 2} rounds, estimate {foreseen:.2f} of the nodes"
         print(row(str(number), alone["nodes"], rounds, remark), flush=True)
         all_nodes, all_rounds = all_nodes + alone["nodes"], all_rounds + rounds
     print(row("all", all_nodes, all_rounds, ""))
