@@ -79,7 +79,8 @@ def main() -> None:
     parser.add_argument("--split", type=int, default=64, help="the jobs in a round")
     arguments = parser.parse_args()
     print("position          nodes  split" + "".join(f"{it:7}" for it in WORKERS))
-    all_nodes, all_rounds = 0, []
+    all_nodes = 0
+    all_rounds: list[Round] = []
     for number, position in enumerate(arguments.positions.read_text().splitlines(), 1):
         alone, foreseen = in_one_process(arguments.outflank, position)
         together, rounds = in_rounds(arguments.outflank, position, arguments.split)

@@ -20,7 +20,7 @@ fn engine() -> Engine {
 /// A checkpoint that notes much smaller searches than a real one, so that small endgames fill it.
 fn eager(path: &Path) -> Checkpoint {
     let mut checkpoint = Checkpoint::open(path).unwrap();
-    checkpoint.notebook.thresholds = [2000, 500];
+    checkpoint.notebook.least_nodes = 500;
     checkpoint
 }
 

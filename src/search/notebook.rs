@@ -20,8 +20,12 @@ use crate::eval::{DISC, MAX_SCORE};
 /// A proof of this many nodes, which take about half a second, is noted. A kill loses only the
 /// smaller ones beside the line that was being searched.
 const NODES_PER_FACT: u64 = 10_000_000;
-/// A guess is noted sooner, since it orders the moves of a proof that is many times as large.
-const NODES_PER_GUESS: u64 = 500_000;
+/// A short solve, such as a job, also notes any proof that took one part in `PARTS_OF_A_SOLVE` of its
+/// nodes so far. Otherwise finding the line of perfect play would repeat much of it.
+const PARTS_OF_A_SOLVE: u64 = 30;
+/// Every guess of this many nodes is noted, since it orders the moves of a proof that is many times
+/// as large. No smaller search is noted at all.
+const LEAST_NOTED_NODES: u64 = 250_000;
 
 /// A range of scores for the mover, in hundredths of a disc.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,8 +117,8 @@ pub(crate) struct Notebook {
     fewest_empties: AtomicI32,
     keep: Box<dyn Fn(&Note) + Send + Sync>,
     contradiction: OnceLock<Contradiction>,
-    /// The least work of a fact and of a guess that a search notes.
-    pub thresholds: [u64; 2],
+    /// The least work that a search notes.
+    pub least_nodes: u64,
 }
 
 impl Notebook {
@@ -125,7 +129,7 @@ impl Notebook {
             fewest_empties: AtomicI32::new(i32::MAX),
             keep: Box::new(keep),
             contradiction: OnceLock::new(),
-            thresholds: [NODES_PER_FACT, NODES_PER_GUESS],
+            least_nodes: LEAST_NOTED_NODES,
         }
     }
 
@@ -264,15 +268,21 @@ impl Notebook {
         Recollection { score, best_move }
     }
 
-    /// Notes the result of a node's search, if that took long enough to be worth it.
+    /// Notes the result of a node's search, if that took long enough to be worth it. `all_nodes`
+    /// are those of the thread so far.
     #[inline(always)]
-    pub(super) fn offer(&self, node: &Node, bounds: Bounds) -> Result<(), Contradiction> {
+    pub(super) fn offer(
+        &self,
+        node: &Node,
+        bounds: Bounds,
+        all_nodes: u64,
+    ) -> Result<(), Contradiction> {
         let (selectivity, threshold) = match node.draft {
             Draft::Plies(_) => return Ok(()),
-            Draft::Selective(level) => (Some(level), self.thresholds[1]),
-            Draft::Exact => (None, self.thresholds[0]),
+            Draft::Selective(level) => (Some(level), 0),
+            Draft::Exact => (None, NODES_PER_FACT.min(all_nodes / PARTS_OF_A_SOLVE)),
         };
-        if bounds.nodes < threshold {
+        if bounds.nodes < threshold.max(self.least_nodes) {
             return Ok(());
         }
         self.write(Note { board: node.board, bounds, selectivity })

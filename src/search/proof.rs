@@ -165,7 +165,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         if let Some(square) = fact.filter(|fact| fact.lower >= score).and_then(|it| it.best_move) {
             return Ok(square);
         }
-        let remembered = self.remembered_move(board);
+        let guessed = || self.shared.notebook?.guess(board)?.1.best_move;
+        let remembered = self.remembered_move(board).or_else(guessed);
         let mut candidates: Vec<Square> = squares(Portable.moves(board)).collect();
         candidates.sort_by_cached_key(|&square| {
             (Some(square) != remembered, count(Portable.moves(Portable.play(board, square))))

@@ -104,7 +104,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         self.shared.table.put(board, Entry::new(node.draft, window, best_score, best_move, nodes));
         if let Some(notebook) = self.shared.notebook {
             let bounds = Bounds::of_search(window, best_score, best_move, nodes);
-            notebook.offer(&node, bounds).map_err(|found| self.give_up(found))?;
+            notebook.offer(&node, bounds, self.nodes).map_err(|found| self.give_up(found))?;
         }
         Ok(best_score)
     }
