@@ -97,14 +97,15 @@ impl Network {
     pub fn evaluate(&self, kernel: impl NetworkKernel, board: Board, moves: Bitboard) -> i32 {
         let inputs = self.reader.read(kernel, board, moves);
         let head = &self.heads[inputs.empties];
-        let sums = self.rows.sum(kernel, &inputs, head.phase);
+        let lookups = self.rows.look_up(&inputs);
+        self.rows.prefetch(kernel, head.phase, &lookups);
         let mut activations = Activations::new();
-        for (slice, [even, odd]) in sums.into_iter().enumerate() {
-            let Some(weights) = head.slices.get(slice) else { break };
+        for (slice, (weights, mobility)) in head.slices.iter().zip(&self.mobility).enumerate() {
             let mut bias = cast(weights.bias);
-            for (side, moves) in self.mobility[slice].iter().zip(inputs.mobility) {
+            for (side, moves) in mobility.iter().zip(inputs.mobility) {
                 bias = kernel.add(bias, cast(side[moves]));
             }
+            let [even, odd] = self.rows.sum(kernel, &lookups, head.phase, slice);
             head.activate(
                 kernel,
                 slice,

@@ -4,7 +4,6 @@
 //! the other, so a quarter turn of the board is one permutation. Bytes are not widened one by one:
 //! pairs are summed as 16-bit numbers and the upper bytes again on their own, and the difference
 //! gives the lower bytes' sums.
-#![allow(unsafe_code)]
 
 use std::hint::black_box;
 
@@ -15,21 +14,31 @@ use super::file::Parameters;
 use super::kernel::{Line, NetworkKernel};
 use super::layout::{Slice, moved_group};
 use super::reader::Inputs;
-use super::shapes::{ROTATIONS, Shape};
+use super::shapes::{MAX_PATTERNS, ROTATIONS, Shape};
 use crate::eval::WeightsError;
-use crate::util::memory::LargeArray;
+use crate::util::memory::{IS_UNTOUCHED_FREE, LargeArray};
 
-/// For each slice, its sums as 16-bit numbers. The first vector has the groups of even number, and
-/// the second the others.
-type Sums<K> = [[<K as NetworkKernel>::Vector; 2]; MAX_SLICES];
+/// The rows of one phase, for every pattern of every shape. A row's slices are neighbours, since
+/// memory delivers those sooner than two lines far apart. With fewer than [`MAX_SHAPES`] shapes,
+/// the table begins with a row of zeros, which the missing shapes look up.
+type Table = [Line];
+const MAX_TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS * MAX_SLICES;
+
+/// The length of a table of which `used` lines hold rows. Where untouched memory is free, it has
+/// the greatest length, so that the compiler can see that no look-up is out of bounds.
+#[inline(always)]
+fn table_lines(used: usize) -> usize {
+    if IS_UNTOUCHED_FREE { MAX_TABLE_LINES } else { used }
+}
+
+/// For each shape and rotation, where its row lies in a [`Table`], in bytes.
+pub(super) struct Lookups([[u32; ROTATIONS]; MAX_SHAPES]);
 
 pub(super) struct Rows {
-    /// For each phase, a table with a row for every pattern of every shape. A row's slices are
-    /// neighbours, since memory delivers those sooner than two lines far apart. With fewer than
-    /// [`MAX_SHAPES`] shapes, a table begins with a row of zeros, which the missing shapes look up.
-    /// The precision's limit is added to each weight, so that they can be summed as unsigned bytes.
+    /// The tables by phase, each beginning where the last one's patterns end. The
+    /// precision's limit is added to each weight, so that they can be summed as unsigned bytes.
     lines: LargeArray<Line>,
-    /// The number of lines in each table.
+    /// How many lines of each table are used.
     stride: usize,
     /// For each shape, the row of its pattern 0. Places without a shape have the row of zeros.
     firsts: [[u32; ROTATIONS]; MAX_SHAPES],
@@ -46,7 +55,8 @@ impl Rows {
             (architecture.shapes(), architecture.slices(), architecture.precision.limit());
         let zeros = usize::from(shapes.len() < MAX_SHAPES);
         let stride = (zeros + shapes.iter().map(Shape::patterns).sum::<usize>()) * slices;
-        let mut lines = LargeArray::<Line>::zeroed(architecture.phases() * stride)?;
+        let last_start = (architecture.phases() - 1) * stride + slices - 1;
+        let mut lines = LargeArray::<Line>::zeroed(last_start + table_lines(stride))?;
         let mut firsts = [[0; ROTATIONS]; MAX_SHAPES];
         let (mut stored, mut first) = (parameters.rows.chunks(slices), zeros);
         let mut used_bits = [0; 64];
@@ -80,81 +90,81 @@ impl Rows {
         (self.shapes * ROTATIONS) as i16 * i16::from(self.precision.limit())
     }
 
-    /// The sum of a position's rows.
+    /// Finds a position's rows.
     #[inline(always)]
-    pub fn sum<K: NetworkKernel>(&self, kernel: K, inputs: &Inputs, phase: usize) -> Sums<K> {
-        match (self.slices, self.precision) {
-            (1, Precision::SixBits) => self.sum_in_runs::<K, 1, 4>(kernel, inputs, phase),
-            (1, Precision::EightBits) => self.sum_in_runs::<K, 1, 1>(kernel, inputs, phase),
-            (_, Precision::SixBits) => self.sum_in_runs::<K, MAX_SLICES, 4>(kernel, inputs, phase),
-            (_, Precision::EightBits) => {
-                self.sum_in_runs::<K, MAX_SLICES, 1>(kernel, inputs, phase)
+    pub fn look_up(&self, inputs: &Inputs) -> Lookups {
+        let (mut lookups, row_bytes) = (self.firsts, (self.slices * size_of::<Line>()) as u32);
+        for (lookup, &pattern) in
+            lookups.as_flattened_mut().iter_mut().zip(inputs.patterns.as_flattened())
+        {
+            *lookup = (*lookup + u32::from(pattern)) * row_bytes;
+        }
+        Lookups(lookups)
+    }
+
+    /// Starts to load a position's rows. Prefetches retire at once, so all the cache misses
+    /// overlap, where loads would fill the CPU's queues first.
+    #[inline(always)]
+    pub fn prefetch(&self, kernel: impl NetworkKernel, phase: usize, lookups: &Lookups) {
+        for slice in 0..self.slices {
+            let table = self.table(phase, slice).as_ptr();
+            for &offset in black_box(lookups).0.as_flattened() {
+                kernel.prefetch(table.wrapping_byte_add(offset as usize));
             }
         }
     }
 
-    /// Sums rows of `SLICES` slices, adding `RUN` at a time as bytes. The weights must be small
-    /// enough for that.
+    /// A phase's table, shifted so that a row's offset leads to this `slice` of the row.
     #[inline(always)]
-    fn sum_in_runs<K: NetworkKernel, const SLICES: usize, const RUN: usize>(
+    fn table(&self, phase: usize, slice: usize) -> &Table {
+        &self.lines[phase * self.stride + slice..][..table_lines(self.stride)]
+    }
+
+    /// One slice of the sum of the rows, as 16-bit numbers. The first vector has the groups of even
+    /// number, and the second the others.
+    #[inline(always)]
+    pub fn sum<K: NetworkKernel>(
         &self,
         kernel: K,
-        inputs: &Inputs,
+        lookups: &Lookups,
         phase: usize,
-    ) -> Sums<K> {
-        let table = self.lines[phase * self.stride..][..self.stride].as_chunks::<SLICES>().0;
-        let last_row = table.len().checked_sub(1).expect("a table has rows") as u32;
-        let mut offsets = self.firsts;
-        for (offset, &pattern) in
-            offsets.as_flattened_mut().iter_mut().zip(inputs.patterns.as_flattened())
-        {
-            let row = (*offset + u32::from(pattern)).min(last_row);
-            *offset = row * size_of::<[Line; SLICES]>() as u32;
-        }
+        slice: usize,
+    ) -> [K::Vector; 2] {
         // `black_box` sends the offsets through memory, or the compiler would extract them singly.
-        // Prefetches retire at once, so all the cache misses overlap, where loads would fill the
-        // CPU's queues first.
-        for &offset in black_box(&offsets).as_flattened() {
-            let row = table.as_ptr().wrapping_byte_add(offset as usize).cast::<Line>();
-            for slice in 0..SLICES {
-                kernel.prefetch(row.wrapping_add(slice));
-            }
+        let (table, lookups) = (self.table(phase, slice), black_box(lookups));
+        match self.precision {
+            Precision::SixBits => self.sum_in_runs::<K, 4>(kernel, table, lookups),
+            Precision::EightBits => self.sum_in_runs::<K, 1>(kernel, table, lookups),
         }
+    }
 
-        let offsets = black_box(&offsets);
-        let (mut pairs, mut upper) = ([K::Vector::zeroed(); SLICES], [K::Vector::zeroed(); SLICES]);
+    /// Sums the rows, adding `RUN` at a time as bytes. The weights must be small enough for that.
+    #[inline(always)]
+    fn sum_in_runs<K: NetworkKernel, const RUN: usize>(
+        &self,
+        kernel: K,
+        table: &Table,
+        lookups: &Lookups,
+    ) -> [K::Vector; 2] {
+        let (mut pairs, mut upper) = (K::Vector::zeroed(), K::Vector::zeroed());
         // Turning the running sums before each rotation leaves the last one added unturned.
         for turns in (0..ROTATIONS).rev() {
-            for slice in 0..SLICES {
-                (pairs[slice], upper[slice]) =
-                    (kernel.turn(pairs[slice]), kernel.turn(upper[slice]));
-            }
-            for run in offsets.as_chunks::<RUN>().0 {
-                let mut bytes = [K::Vector::zeroed(); SLICES];
+            (pairs, upper) = (kernel.turn(pairs), kernel.turn(upper));
+            for run in lookups.0.as_chunks::<RUN>().0 {
+                let mut bytes = K::Vector::zeroed();
                 for offsets in run {
-                    // SAFETY: the offset is that of a row of `table`, since it was capped above. That
-                    // takes a few vector instructions, where a check here would take several a row.
-                    let row = unsafe { &*table.as_ptr().byte_add(offsets[turns] as usize) };
-                    for slice in 0..SLICES {
-                        bytes[slice] = kernel.add_bytes(bytes[slice], cast(row[slice]));
-                    }
+                    let line = offsets[turns] as usize / size_of::<Line>() % MAX_TABLE_LINES;
+                    bytes = kernel.add_bytes(bytes, cast(table[line]));
                 }
-                for slice in 0..SLICES {
-                    pairs[slice] = kernel.add(pairs[slice], bytes[slice]);
-                    upper[slice] = kernel.add(upper[slice], kernel.shift_right(bytes[slice], 8));
-                }
+                pairs = kernel.add(pairs, bytes);
+                upper = kernel.add(upper, kernel.shift_right(bytes, 8));
             }
         }
-        let mut sums = Sums::<K>::zeroed();
-        for slice in 0..SLICES {
-            let upper = upper[slice];
-            let lower = kernel.add(pairs[slice], kernel.multiply(upper, cast([-256_i16; 32])));
-            sums[slice] = if cfg!(target_endian = "little") {
-                kernel.interleave(lower, upper)
-            } else {
-                kernel.interleave(upper, lower)
-            };
+        let lower = kernel.add(pairs, kernel.multiply(upper, cast([-256_i16; 32])));
+        if cfg!(target_endian = "little") {
+            kernel.interleave(lower, upper)
+        } else {
+            kernel.interleave(upper, lower)
         }
-        sums
     }
 }

@@ -8,7 +8,7 @@ use crate::board::{Bitboard, Square, Symmetry};
 
 pub(crate) const ROTATIONS: usize = 4;
 /// A pattern's number must fit 16 bits.
-const MAX_PATTERNS: usize = 1 << 16;
+pub(super) const MAX_PATTERNS: usize = 1 << 16;
 
 /// What a shape's digits say about its squares. Where a side may play depends on whole lines, which
 /// no shape of discs can see.

@@ -22,6 +22,9 @@ use heap as system;
 use mapped as system;
 use system::ALIGNMENT;
 
+/// Whether the part of an array that is never used takes up no memory.
+pub(crate) const IS_UNTOUCHED_FREE: bool = cfg!(any(unix, windows));
+
 /// Like a `Box<[T]>` of zeros, but pages come only when touched and allocation can fail cleanly.
 /// Its elements are never dropped.
 pub(crate) struct LargeArray<T> {
