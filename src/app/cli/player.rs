@@ -142,6 +142,9 @@ impl BookArguments {
         is_limited: bool,
         evaluator: &EvaluatorArguments,
     ) -> anyhow::Result<Option<Arc<Book>>> {
+        if is_limited && self.book.is_none() {
+            return Ok(None);
+        }
         let book = self.open()?;
         if let (Some(book), Some(path)) = (&book, &self.book) {
             let name = path.display();
