@@ -26,6 +26,7 @@
 //! | an opponent | [`Player`]: the engine, a [`Level`] or a [`ClassicPlayer`], with a [`Book`] |
 //! | solves that take hours | [`proof`] |
 //! | judging a game | [`review`] |
+//! | a binding for another language | [`request`] |
 //! | serving the analysis board | [`study`] |
 //!
 //! Results serialise with `serde` to the JSON that the `outflank` command prints. The programs in
@@ -90,6 +91,7 @@ mod book;
 mod player;
 pub mod review;
 
+pub mod request;
 pub mod study;
 
 #[cfg(feature = "cli")]

@@ -23,7 +23,7 @@ use crate::util::random::{Random, stream};
 pub use classic::{ClassicPlayer, GenomeError};
 use classic::{Genome, Strategy};
 pub use level::Level;
-pub(crate) use session::{Choice, Session};
+pub(crate) use session::{Choice, DEFAULT_TIME, Session};
 
 /// With no choice to make, a search serves only to put a rough score beside the move.
 const FORCED_MOVE_DEPTH: u8 = 2;

@@ -16,7 +16,7 @@ use crate::player::Player;
 use crate::search::{Analysis, Clock, Goal, Limits, Stop};
 
 /// The time for a search that has neither a limit nor a clock.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
+pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
 /// A player, the engine that it thinks with, and the limits that the user has set.
 pub(crate) struct Session {

@@ -103,3 +103,70 @@ fn the_level_and_the_threads_have_short_flags() {
     assert_eq!(short.status, Some(0), "{}", short.stderr);
     assert_eq!(short.stdout, run("--seed 1 --level 3 --threads 1", &moves).stdout);
 }
+
+#[test]
+fn the_choice_of_a_level_is_marked_in_every_format() {
+    let text = run("analyze -l 5 --multipv all", "f5\n");
+    assert_eq!(text.stdout.matches("(the choice of level 5)").count(), 1);
+    assert!(text.stderr.contains("not a depth") && text.stderr.contains("--depth"));
+    assert_eq!(run("analyze -l 5 --format tsv", "f5\n").column("level"), ["5"]);
+    let json = run("analyze -l 5 --format jsonl", "f5\n");
+    assert_eq!(json.objects()[0]["level"], 5);
+
+    let again = run("analyze --depth 5 --format jsonl", &json.stdout);
+    assert!(again.objects()[0].get("level").is_none() && again.stderr.is_empty());
+}
+
+#[test]
+fn the_options_of_other_engines_get_an_error_that_names_ours() {
+    for (arguments, ours) in [
+        ("-solve problems.obf", "`outflank solve FILE`"),
+        ("-n 2", "--threads N"),
+        ("analyze -level 5", "--depth N"),
+        ("analyze -l 21", "--depth N"),
+        ("solve -l 60", "--depth N"),
+        ("gtp -book-usage off", "--no-book"),
+        ("-h 22", "--hash MB"),
+        ("-l 6 -hash 25 -nobook", "--hash MB"),
+        ("analyze -depth 5", "write --depth"),
+    ] {
+        let refused = run(arguments, "");
+        assert_eq!(refused.status, Some(2), "{arguments}");
+        assert!(refused.stderr.contains(ours), "{arguments}: {}", refused.stderr);
+    }
+    for arguments in ["-h", "analyze -l 5 --dept 3", "analyze --dept 3 -- -n"] {
+        assert!(!run(arguments, "").stderr.contains("Edax"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_request_to_the_library_gets_the_line_of_the_command() {
+    use outflank::request::Request;
+    use outflank::{Engine, Options, Stop};
+
+    let mut engine = Engine::new(Options::default()).unwrap();
+    let (middle, ending) = (random_game(3, 40).to_string(), random_game(3, 16).to_string());
+    for (game, command, json) in [
+        ("f5d6", "analyze", "{}"),
+        ("f5", "analyze --depth 6 --moves f4,f6", r#"{"depth": 6, "moves": ["f4", "f6"]}"#),
+        (&middle, "analyze --nodes 9999 --multipv 2", r#"{"nodes": 9999, "multipv": 2}"#),
+        (&middle, "analyze -l 2 --seed 5 --multipv all", r#"{"level":2,"seed":5,"multipv":"all"}"#),
+        (&ending, "solve", "{}"),
+        (&ending, "solve --wld", r#"{"wld": true}"#),
+        (&ending, "solve --window -2,4", r#"{"window": [-2, 4]}"#),
+        (&ending, "solve --selectivity 87", r#"{"selectivity": 87}"#),
+        ("f5d6c3g5", "review", "{}"),
+        (&ending, "review --depth 2 --solve-from 17", r#"{"depth": 2, "solve_from": 17}"#),
+    ] {
+        let task = command.split(' ').next().unwrap().parse().unwrap();
+        let (record, request) = (outflank::request::read(game), Request::from_json(json));
+        let (record, request) = (record.unwrap().0, request.unwrap());
+        let answer = engine.answer(task, &record, &request, &Stop::default(), |_| {}).unwrap();
+        let printed = run(&format!("{command} --threads 1 --format jsonl"), &format!("{game}\n"));
+        let mut objects = [serde_json::to_value(answer).unwrap(), printed.objects().remove(0)];
+        for object in &mut objects {
+            object.as_object_mut().unwrap().retain(|key, _| key != "record" && key != "seconds");
+        }
+        assert_eq!(objects[0], objects[1], "{command}");
+    }
+}

@@ -31,7 +31,8 @@ def as_json(result):
 
 
 def untimed(keys):
-    return {key: it for key, it in keys.items() if key not in ("record", "seconds") and it != []}
+    left_out = ("record", "seconds", "level")
+    return {key: it for key, it in keys.items() if key not in left_out and it != []}
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ mod console;
 mod contest;
 mod convert;
 mod evolve;
+mod foreign;
 mod input;
 mod interrupt;
 mod r#match;
@@ -139,6 +140,9 @@ fn start_logging() {
 fn parse_arguments(arguments: impl Iterator<Item = OsString>) -> CommandLine {
     let arguments: Vec<OsString> = arguments.map(input::guard_board).collect();
     CommandLine::try_parse_from(&arguments).unwrap_or_else(|error| {
+        if let Some(advice) = foreign::advice(&CommandLine::command(), &arguments, &error) {
+            clap::Error::raw(clap::error::ErrorKind::UnknownArgument, advice).exit();
+        }
         // clap quotes an argument as it is, between colours of its own.
         let has_controls =
             |argument: &OsString| argument.to_string_lossy().contains(char::is_control);

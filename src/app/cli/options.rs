@@ -15,14 +15,10 @@ use crate::engine::Options;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
 use crate::game::MAX_PLIES;
+use crate::request::{MAX_HASH_MEGABYTES, MAX_SECONDS, MAX_THREADS};
 use crate::search::{Goal, Limits};
 use crate::util::storage::refuse_read_only;
 use crate::util::text::escaped;
-
-/// A year, which is more than any search needs and far from overflowing a clock.
-const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
-/// The most threads or jobs that one command starts.
-const MAX_THREADS: usize = 256;
 
 /// How the engine is built.
 #[derive(Args, Clone, Debug)]
@@ -33,7 +29,7 @@ pub(super) struct EngineArguments {
     pub threads: Option<NonZeroUsize>,
 
     /// Size of the transposition table, for each job
-    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u32).range(1..=65536))]
+    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u32).range(1..=i64::from(MAX_HASH_MEGABYTES)))]
     pub hash: u32,
 
     #[command(flatten)]

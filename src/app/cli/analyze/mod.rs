@@ -70,6 +70,11 @@ pub(super) struct SearchArguments {
 }
 
 impl SearchArguments {
+    /// Whether anybody is likely to read remarks on stderr.
+    fn is_for_a_person(&self) -> bool {
+        self.pipeline.format == OutputFormat::Text || io::stderr().is_terminal()
+    }
+
     /// The request that these options make, within `limits`.
     pub fn asked(&self, limits: Limits) -> Asked {
         let goal = self.selectivity.map_or(limits.goal, Goal::Selective);
@@ -86,6 +91,14 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         limits.is_some() || search.selectivity.is_some() || !player.is_engine(),
         evaluator,
     )?;
+    if let Some(level) =
+        player.level().filter(|_| search.selectivity.is_none() && search.is_for_a_person())
+    {
+        complain(&format!(
+            "note: level {level} is an opponent of limited strength, not a depth, and its choice \
+             may not be the best move; for that, give --depth N in place of the level"
+        ));
+    }
     let mut settings = arguments.player.settings();
     settings.extend(book_setting(player.book.as_deref()));
     search_records(search, (player, settings), search.asked(limits.unwrap_or_default()), None)
@@ -109,9 +122,7 @@ pub(super) fn search_records(
     }
     anyhow::ensure!(!(arguments.check && was_empty), "the input holds no record to check");
 
-    let for_a_person =
-        arguments.pipeline.format == OutputFormat::Text || io::stderr().is_terminal();
-    let is_useful = arguments.check || for_a_person && outcome.records > 1;
+    let is_useful = arguments.check || arguments.is_for_a_person() && outcome.records > 1;
     if is_useful && outcome.ending != Ending::OutputClosed {
         task::describe(&outcome, goal).lines().for_each(complain);
     }

@@ -8,6 +8,7 @@ use crate::app::cli::pipeline::tsv_row;
 use crate::board::Move;
 use crate::eval::Score;
 use crate::notation::{Record, board_string, spaced};
+use crate::request::Searched;
 use crate::review::wording::win_loss_draw;
 use crate::search::{Analysis, Certainty, Line};
 
@@ -29,15 +30,14 @@ pub(super) const COLUMNS: &[&str] = &[
     "upper",
     "moves_to_search",
     "id",
+    "level",
 ];
 
 /// A searched record.
 pub(super) struct Report<'a> {
     pub number: u64,
     pub record: &'a Record,
-    pub analysis: &'a Analysis,
-    /// The moves that were searched, unless they were all.
-    pub moves_to_search: Option<Vec<Move>>,
+    pub searched: Searched,
     /// `None` without `--check`.
     pub passed_check: Option<bool>,
 }
@@ -45,9 +45,7 @@ pub(super) struct Report<'a> {
 #[derive(Serialize)]
 struct Object<'a> {
     #[serde(flatten)]
-    analysis: &'a Analysis,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves_to_search: &'a Option<Vec<Move>>,
+    searched: &'a Searched,
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<&'static str>,
 }
@@ -71,20 +69,19 @@ impl Report<'_> {
             OutputFormat::Text => self.rows().enumerate().map(|row| self.text(row)).collect(),
             OutputFormat::Tsv => self.rows().enumerate().map(|row| self.tsv(row)).collect(),
             OutputFormat::Jsonl => {
-                let Report { analysis, ref moves_to_search, .. } = *self;
-                let object = Object { analysis, moves_to_search, check: self.check() };
+                let object = Object { searched: &self.searched, check: self.check() };
                 json_line(self.number, self.record, &object)
             }
         }
     }
 
     fn best(&self) -> Row<'_> {
-        let Analysis { score, certainty, .. } = *self.analysis;
-        Row { score, certainty, moves: self.analysis.principal_variation() }
+        let Analysis { score, certainty, .. } = self.searched.analysis;
+        Row { score, certainty, moves: self.searched.analysis.principal_variation() }
     }
 
     fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        [self.best()].into_iter().chain(self.analysis.lines.iter().skip(1).map(Row::from))
+        [self.best()].into_iter().chain(self.searched.analysis.lines.iter().skip(1).map(Row::from))
     }
 
     fn check(&self) -> Option<&'static str> {
@@ -92,47 +89,53 @@ impl Report<'_> {
     }
 
     fn text(&self, (index, row): (usize, Row<'_>)) -> String {
+        let Searched { analysis, moves_to_search, level } = &self.searched;
         let of_record = |cell: String| if index == 0 { cell } else { String::new() };
         let mut line = if row.moves.is_empty() { "game over".into() } else { spaced(row.moves) };
         if index == 0 && self.passed_check == Some(false) {
             line += "  CHECK FAILED";
         }
-        if let Some(moves) = &self.moves_to_search {
+        if let Some(moves) = moves_to_search {
             line += &of_record(format!("  (only {} searched)", spaced(moves)));
+        }
+        if let Some(level) = level.filter(|_| !row.moves.is_empty()) {
+            line += &of_record(format!("  (the choice of level {level})"));
         }
         line += &of_record(cells::id_remark(self.record));
         text_row([
             &of_record(self.number.to_string()),
-            &of_record(self.analysis.position.side_to_move().to_string()),
-            &of_record(self.analysis.position.empties().to_string()),
+            &of_record(analysis.position.side_to_move().to_string()),
+            &of_record(analysis.position.empties().to_string()),
             &row.moves.first().map_or("-".into(), Move::to_string),
             &row.score.to_string(),
             &in_plain_words(row.certainty, row.score),
-            &of_record(self.analysis.nodes.to_string()),
-            &of_record(format!("{:.3}", self.analysis.seconds())),
+            &of_record(analysis.nodes.to_string()),
+            &of_record(format!("{:.3}", analysis.seconds())),
             &line,
         ])
     }
 
     fn tsv(&self, (index, row): (usize, Row<'_>)) -> String {
+        let Searched { analysis, moves_to_search, level } = &self.searched;
         let cells = [
-            board_string(&self.analysis.position),
-            self.analysis.position.side_to_move().to_string(),
+            board_string(&analysis.position),
+            analysis.position.side_to_move().to_string(),
             (index + 1).to_string(),
             row.moves.first().map(Move::to_string).unwrap_or_default(),
             number(row.score),
             (row.certainty == Certainty::Exact).to_string(),
             row.certainty.to_string(),
-            self.analysis.depth.to_string(),
-            self.analysis.nodes.to_string(),
-            self.analysis.seconds().to_string(),
+            analysis.depth.to_string(),
+            analysis.nodes.to_string(),
+            analysis.seconds().to_string(),
             spaced(row.moves),
             self.check().unwrap_or_default().to_owned(),
             String::new(),
-            number(self.analysis.bounds.0),
-            number(self.analysis.bounds.1),
-            self.moves_to_search.as_deref().map(spaced).unwrap_or_default(),
+            number(analysis.bounds.0),
+            number(analysis.bounds.1),
+            moves_to_search.as_deref().map(spaced).unwrap_or_default(),
             cells::id(self.record),
+            level.map(|level| level.to_string()).unwrap_or_default(),
         ];
         tsv_row(self.number, &cells)
     }

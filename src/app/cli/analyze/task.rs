@@ -10,6 +10,7 @@ use crate::eval::{DISC, Score};
 use crate::notation::Record;
 use crate::player::Player;
 use crate::proof::Checkpoint;
+use crate::request::Searched;
 use crate::review::check::{self, Accuracy, Expected};
 use crate::search::{Analysis, Goal, Limits};
 use crate::util::text::counted;
@@ -74,8 +75,7 @@ impl Task for Search {
         let report = Report {
             number,
             record,
-            analysis: &analysis,
-            moves_to_search: (limits.excluded != 0).then(|| limits.moves_in(&position)),
+            searched: Searched::new(analysis, limits, self.player.level()),
             passed_check: self.check.then_some(failure.is_none()),
         };
         Ok(Answer { text: report.render(format), failure, totals })

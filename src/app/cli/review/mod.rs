@@ -20,6 +20,7 @@ use super::pipeline::{self, Answer, Ending, PipelineArguments, Request, Status, 
 use super::player::{BookArguments, UnusedSeed, book_setting};
 use crate::book::Book;
 use crate::notation::Record;
+use crate::request::{MAX_SOLVE_FROM, NOTHING_TO_REVIEW};
 use crate::review::{Heading, Settings};
 use crate::util::storage::write_atomically;
 use annotated::AnnotatedFile;
@@ -36,7 +37,7 @@ Examples:
 ))]
 pub(super) struct Arguments {
     /// Solve every move from this many empty squares on, whatever the limits
-    #[arg(long, value_name = "EMPTIES", default_value_t = Settings::DEFAULT_SOLVE_FROM, value_parser = value_parser!(u32).range(0..=64))]
+    #[arg(long, value_name = "EMPTIES", default_value_t = Settings::DEFAULT_SOLVE_FROM, value_parser = value_parser!(u32).range(0..=i64::from(MAX_SOLVE_FROM)))]
     solve_from: u32,
 
     /// Also write one self-contained page with the graph and the board of every game
@@ -154,7 +155,7 @@ impl Task for ReviewGames {
         let Request { number, record, format, engine, stop, watch } = request;
         let move_count = record.game.moves().len();
         if move_count == 0 {
-            return Err("there are no moves to review; `analyze` takes a position".into());
+            return Err(NOTHING_TO_REVIEW.into());
         }
         let (settings, book) = (&self.settings, self.book.as_deref());
         let review = engine.review_with_book(record, settings, book, stop, |done, position| {
