@@ -27,7 +27,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FENCE = re.compile(r"^( *)```([^\n]*)\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 # A block in any other language, or in none, is run. So a slip in a fence cannot hide a block.
-OTHER_LANGUAGES = {"json", "python", "rust", "text", "toml"}
+OTHER_LANGUAGES = {"c", "js", "json", "python", "rust", "text", "toml"}
 SKIP_MARK = "no-run"
 # This only keeps a block that hangs from hanging the check.
 TIMEOUT_SECONDS = 120

@@ -7,7 +7,7 @@ target=${1:?usage: $0 TARGET}
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/release/common.sh
 . scripts/release/common.sh
-dist=$PWD/dist/$target
+dist=$PWD/dist/$target example=$PWD/bindings/c/examples/solve.c
 cd "$dist"
 sha256 -c "SHA256SUMS-$target"
 
@@ -32,6 +32,16 @@ for program in "$native" outflank; do
   printf 'play b f5\ngenmove w\n' | "$program" --level 3 | grep '^= [a-h][1-8]'
   "$program" tournament --levels 1-3 --games 2 | grep '^6 of 6 games'
 done
+python -c 'import ctypes, glob, sys
+[path] = [it for it in glob.glob(sys.argv[1] + "/lib/*") if it.endswith((".so", ".dylib", ".dll"))]
+sys.exit(ctypes.CDLL(path).outflank_engine_new(None, ctypes.byref(ctypes.c_void_p())))' "./outflank-$target"
+# The example uses POSIX threads.
+if [[ $target != *-windows-* ]]; then
+  lib=$PWD/outflank-$target/lib
+  read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs outflank)
+  cc "$example" "${flags[@]}" -pthread -Wl,-rpath,"$lib" -o solve
+  ./solve <<<"--OOOO---XXXXXX-XXXOOXXX-XOXXOXXXXXXXXXOOXOOOXXO-OOOOOXO-OOXOO-O X" | grep '^a8 -20 '
+fi
 python - <<'PYTHON'
 import outflank
 
