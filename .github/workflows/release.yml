@@ -1,6 +1,6 @@
 name: Release
 
-# A tag such as v0.1.0 makes a draft release. A run by hand only keeps the archives and wheels as artifacts.
+# A tag such as v0.1.0 makes a draft release. A run by hand only keeps the archives, wheels and npm package as artifacts.
 on:
   push:
     tags: ["v*"]
@@ -43,9 +43,30 @@ jobs:
           path: dist/${{ matrix.target }}/
           if-no-files-found: error
 
+  npm:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    env:
+      RUSTUP_TOOLCHAIN: 1.95.0
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+      - run: scripts/build-npm.sh dist/npm
+      - run: cd dist/npm && sha256sum outflank-*.tgz >SHA256SUMS-npm
+      - name: Try the package
+        run: |
+          mkdir dist/user && cd dist/user && npm install --prefix . ../npm/outflank-*.tgz
+          node --input-type=module --eval 'import { Engine, Game } from "outflank";
+            console.log(await (await Engine.create()).choose(new Game("f5"), { level: 3 }));'
+      - uses: actions/upload-artifact@v7
+        with:
+          name: npm
+          path: dist/npm/
+          if-no-files-found: error
+
   publish:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, npm]
     runs-on: ubuntu-latest
     permissions:
       contents: write

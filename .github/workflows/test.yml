@@ -43,7 +43,7 @@ jobs:
       - run: bash .ci/steps/layers.sh
 
   # The runner's image has Node and Chromium.
-  pages:
+  pages-and-bindings:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     env:
@@ -54,7 +54,8 @@ jobs:
       - run: rustup default 1.95.0
       # Ubuntu's AppArmor otherwise denies Chromium the user namespace for its sandbox.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
+      - run: sudo apt-get update && sudo apt-get install -y valgrind webkit2gtk-driver xvfb
       - run: cargo build --release --locked
+      - run: bash .ci/steps/c.sh
       - run: bash .ci/steps/review_page.sh
       - run: bash .ci/steps/web.sh

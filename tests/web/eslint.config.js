@@ -5,7 +5,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["src/app/web/**", "bindings/wasm/site/**"], languageOptions: { globals: globals.browser } },
+  { files: ["src/app/web/**", "bindings/wasm/**"], languageOptions: { globals: globals.browser } },
   // Tests hand functions to the browser.
-  { files: ["tests/web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/web/**", "bindings/speed/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,0 +1,2 @@
+export { Engine } from "./engine.js";
+export { Game } from "./game.js";
