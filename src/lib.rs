@@ -27,6 +27,7 @@
 //! | solves that take hours | [`proof`] |
 //! | judging a game | [`review`] |
 //! | a binding for another language | [`request`] |
+//! | training an agent, and rating it | [`batch`]; `rating`, with the feature of that name |
 //! | serving the analysis board | [`study`] |
 //!
 //! Results serialise with `serde` to the JSON that the `outflank` command prints. The programs in
@@ -90,6 +91,10 @@ mod book;
 
 mod player;
 pub mod review;
+
+pub mod batch;
+#[cfg(feature = "rating")]
+pub mod rating;
 
 pub mod request;
 pub mod study;

@@ -23,15 +23,15 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::board::{Move, Position};
 use crate::book::Book;
 use crate::engine::{Engine, Options};
 use crate::game::MAX_PLIES;
-use crate::notation::{ReadError, Record, Warning, only_record_with_warnings};
+use crate::notation::{ReadError, Record, Warning};
 use crate::player::{DEFAULT_TIME, Level, Player};
 use crate::review::{self, Review};
 use crate::search::{Analysis, Clock, Goal, Limits, ScoreWindow, Stop};
@@ -303,7 +303,7 @@ fn seconds(
 /// The one game or board of a text in any notation, and the reader's warnings. A blank text is the
 /// usual start, as the transcript of a game without moves would be.
 pub fn read(text: &str) -> Result<(Record, Vec<Warning>), ReadError> {
-    if text.trim().is_empty() { Ok(Default::default()) } else { only_record_with_warnings(text) }
+    if text.trim().is_empty() { Ok(Default::default()) } else { Record::parse(text, None) }
 }
 
 /// The options of an engine, from numbers that are checked as `--threads` and `--hash` are.
@@ -330,7 +330,7 @@ pub struct Searched {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves_to_search: Option<Vec<Move>>,
     /// The level that chose the first move, which may therefore not be the best.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_number")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<Level>,
 }
 
@@ -344,11 +344,6 @@ impl Searched {
             analysis,
         }
     }
-}
-
-fn as_number<S: Serializer>(level: &Option<Level>, serializer: S) -> Result<S::Ok, S::Error> {
-    let number = level.and_then(|level| level.to_string().parse::<serde_json::Number>().ok());
-    number.serialize(serializer)
 }
 
 /// The result of a task. It serialises as its content does.

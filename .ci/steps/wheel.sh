@@ -2,7 +2,7 @@
 # Builds the Python wheel, and checks it in a clean environment with no Rust on the PATH.
 set -euo pipefail
 export CARGO_TARGET_DIR=$PWD/target
-speed_script=$PWD/scripts/python_speed.py
+scripts=("$PWD/scripts/python_speed.py" "$PWD"/examples/*.py)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd bindings/python
@@ -23,8 +23,8 @@ wait $installing
 grep -q '^pyo3 v.*LICENSE-MIT' "$scratch"/env/lib/*/site-packages/outflank-*/licenses/LICENSE-THIRD-PARTY
 [ "$("$bin/outflank" --version)" = "outflank $("$bin/python" -c 'import outflank as o; print(o.__version__)')" ]
 
-"$bin/ruff" check --no-cache --config pyproject.toml . "$speed_script"
-"$bin/ruff" format --no-cache --config pyproject.toml --check . "$speed_script"
-"$bin/mypy" --cache-dir "$scratch/cache" python/outflank "$speed_script"
+"$bin/ruff" check --no-cache --config pyproject.toml . "${scripts[@]}"
+"$bin/ruff" format --no-cache --config pyproject.toml --check . "${scripts[@]}"
+"$bin/mypy" --cache-dir "$scratch/cache" python/outflank "${scripts[@]}"
 (cd "$scratch" && "$bin/python" -m mypy.stubtest outflank._native)
 PATH=$bin "$bin/pytest" --quiet -p no:cacheprovider

@@ -87,6 +87,11 @@ impl Engine {
         (0..jobs.get()).map(|_| Engine::new(options.clone())).collect()
     }
 
+    /// An engine for levels and classic players, which have no use for its table.
+    pub(crate) fn for_levels() -> Result<Engine, EngineError> {
+        Engine::new(Options { hash_megabytes: 1, ..Options::default() })
+    }
+
     pub(crate) fn on(cpu: Cpu, options: Options) -> Result<Engine, EngineError> {
         log::debug!("starting the {} kernel with {options:?}", cpu.name());
         // Unpack the built-in network before any clock runs, and before the tables can take the

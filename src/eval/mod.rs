@@ -20,6 +20,8 @@ pub(crate) use network::NetworkKernel;
 pub use score::Score;
 pub(crate) use score::{DISC, MAX_SCORE, serialize_discs};
 
+/// Searches solve the last empties, so a network learns no position with fewer than this.
+pub(crate) const MIN_LEARNED_EMPTIES: i32 = 5;
 /// The most that is read of a weights file, so that a wrong path cannot fill the memory. It is
 /// several times the size of our largest one.
 const MAX_FILE_BYTES: u64 = 64 << 20;

@@ -28,6 +28,18 @@ pub enum IllegalMove {
     GameOver,
 }
 
+impl IllegalMove {
+    /// Why a position refuses a move that is known to be illegal.
+    pub(crate) fn of(position: &Position, turn: Move) -> IllegalMove {
+        match turn {
+            _ if position.is_over() => IllegalMove::GameOver,
+            Move::Pass => IllegalMove::VoluntaryPass,
+            Move::Place(square) if position.disc(square).is_some() => IllegalMove::Occupied,
+            Move::Place(_) => IllegalMove::NoFlips,
+        }
+    }
+}
+
 /// A start position and legal moves from it. Every pass is among the moves.
 ///
 /// It parses from one game or board in any [notation](crate::notation), and displays as a
@@ -78,12 +90,7 @@ impl Game {
     /// Plays a move for the side to move. A refused move changes nothing.
     pub fn play(&mut self, turn: Move) -> Result<(), IllegalMove> {
         let position = self.position();
-        let next = position.play(turn).ok_or_else(|| match turn {
-            _ if position.is_over() => IllegalMove::GameOver,
-            Move::Pass => IllegalMove::VoluntaryPass,
-            Move::Place(square) if position.disc(square).is_some() => IllegalMove::Occupied,
-            Move::Place(_) => IllegalMove::NoFlips,
-        })?;
+        let next = position.play(turn).ok_or_else(|| IllegalMove::of(&position, turn))?;
         self.positions.push(next);
         self.moves.push(turn);
         Ok(())

@@ -78,7 +78,7 @@ pub(crate) use names::{capitals, colour};
 pub(crate) use reader::Hints;
 pub(crate) use record::{Ending, MoveNote, TimeControl};
 pub(crate) use transcript::{spaced, transcript};
+pub(crate) use typed::balanced_openings;
 #[cfg(test)]
 pub(crate) use typed::only_record;
-pub(crate) use typed::only_record_with_warnings;
 pub(crate) use wthor::Names as WthorNames;

@@ -3,6 +3,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::characters::{is_gap, is_square};
 use super::error::{Cause, ReadError, Warning};
@@ -11,7 +12,7 @@ use super::reader::{Hints, Reader};
 use super::record::Record;
 use super::transcript::transcript;
 use crate::board::{Move, Side};
-use crate::game::Game;
+use crate::game::{BALANCED_OPENINGS, Game};
 
 /// No option has this many square characters at its start.
 const BOARD_START: usize = 8;
@@ -59,15 +60,28 @@ impl FromStr for Game {
 }
 
 pub(crate) fn only_record(text: &str) -> Result<Record, ReadError> {
-    only_record_with_warnings(text).map(|(record, _)| record)
+    Record::parse(text, None).map(|(record, _)| record)
 }
 
-pub(crate) fn only_record_with_warnings(text: &str) -> Result<(Record, Vec<Warning>), ReadError> {
-    let mut records = Reader::of_text(text);
-    match (records.next().transpose()?, records.next().transpose()?) {
-        (Some(record), None) => Ok((record, records.take_warnings())),
-        _ => Err(Cause::expected("one game or board", text).in_file()),
+impl Record {
+    /// Reads exactly one game or board in any notation, and tells what had to be assumed. `side` is
+    /// the side to move on a board that states none.
+    pub fn parse(text: &str, side: Option<Side>) -> Result<(Record, Vec<Warning>), ReadError> {
+        let mut records = Reader::of_text(text).with_hints(Hints { side, encoding: None });
+        match (records.next().transpose()?, records.next().transpose()?) {
+            (Some(record), None) => Ok((record, records.take_warnings())),
+            _ => Err(Cause::expected("one game or board", text).in_file()),
+        }
     }
+}
+
+/// The built-in openings, which are read when they are first needed.
+pub(crate) fn balanced_openings() -> &'static [Game] {
+    static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
+        let records = Reader::of_text(BALANCED_OPENINGS);
+        records.map(|record| record.expect("the built-in openings are legal").game).collect()
+    });
+    &GAMES
 }
 
 /// Writes the game as [`Format::Transcript`](super::Format::Transcript) does.

@@ -1,4 +1,5 @@
-//! The ten levels: how far each looks ahead, and how it misjudges what it sees.
+//! The levels: how far each of the ten whole ones looks ahead, and how it misjudges what it sees. A
+//! level with a fraction plays each move as one of its two whole neighbours.
 //!
 //! `docs/levels.md` has the matches by which the numbers were set.
 
@@ -7,7 +8,12 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use nom::Parser;
+use nom::character::complete::{char, digit1, u8 as whole_number};
+use nom::combinator::{all_consuming, opt};
+use nom::sequence::preceded;
 use rand::Rng;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::board::Position;
 use crate::book::NEAR_EQUAL;
@@ -32,9 +38,9 @@ const STYLES: [Style; 10] = [
 ];
 
 /// Lower levels misjudge even an ending that they have solved.
-const FIRST_WITH_PERFECT_ENDINGS: Level = Level(6);
+const FIRST_WITH_PERFECT_ENDINGS: Level = Level(6 * Level::WHOLE);
 /// Lower levels find their own openings, since the book would be out of character.
-const FIRST_WITH_BOOK: Level = Level(7);
+const FIRST_WITH_BOOK: Level = Level(7 * Level::WHOLE);
 /// A level's margin in the book grows by this many times its noise. It is then about as careless in
 /// the book as after it, and its openings vary more.
 const NOISE_IN_BOOK_MARGIN: i32 = 2;
@@ -44,9 +50,18 @@ const DRAWS_IN_NOISE: usize = 3;
 /// A strength from 1, for a beginner, to 10, which makes no deliberate mistake.
 ///
 /// A level plays the same on every machine, whatever the engine's threads and table. It parses
-/// from, and displays as, its number. `docs/levels.md` says how strong each is.
+/// from, displays and serialises as its number, which may have two decimals. `docs/levels.md` says
+/// how strong each is.
+///
+/// ```
+/// use outflank::Level;
+///
+/// let level: Level = "8.5".parse()?;
+/// assert!(Level::new(8) < Some(level) && f64::from(level) == 8.5);
+/// # Ok::<(), outflank::notation::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(u8);
+pub struct Level(u16);
 
 /// How a level plays. Whole numbers only, so that every machine agrees.
 #[derive(Clone, Copy)]
@@ -65,23 +80,69 @@ enum Horizon {
 }
 
 impl Level {
-    /// The level with this number, if it is from 1 to 10.
+    /// A level is kept in hundredths, so this is the step from one whole level to the next.
+    pub(crate) const WHOLE: u16 = 100;
+    pub(crate) const LOWEST: Level = Level(Level::WHOLE);
+    const HIGHEST: Level = Level(STYLES.len() as u16 * Level::WHOLE);
+
+    /// The whole level with this number, if it is from 1 to 10.
     pub fn new(number: u8) -> Option<Level> {
-        (1..=STYLES.len()).contains(&number.into()).then_some(Level(number))
+        Level::from_hundredths(u16::from(number) * Level::WHOLE)
     }
 
-    /// From 1 to 10.
+    /// From 1 to 10, without the fraction. `f64::from` gives the number with it.
     pub fn number(self) -> u8 {
+        (self.0 / Level::WHOLE) as u8
+    }
+
+    pub(crate) fn from_hundredths(hundredths: u16) -> Option<Level> {
+        Some(Level(hundredths)).filter(|it| (Level::LOWEST..=Level::HIGHEST).contains(it))
+    }
+
+    pub(crate) fn hundredths(self) -> u16 {
         self.0
+    }
+
+    /// The hundredths of a plain number with up to two decimals, such as `0.25`.
+    pub(crate) fn parse_hundredths(text: &str) -> Option<u16> {
+        let number = (opt(char::<_, ()>('+')), whole_number, opt(preceded(char('.'), digit1)));
+        let (_, (_, whole, decimals)) = all_consuming(number).parse(text).ok()?;
+        let decimals =
+            Some(decimals.unwrap_or("").trim_end_matches('0')).filter(|it| it.len() <= 2);
+        Some(u16::from(whole) * Level::WHOLE + format!("{:0<2}", decimals?).parse::<u16>().ok()?)
+    }
+
+    /// What tournaments and saved games call it.
+    pub(crate) fn name(self) -> String {
+        format!("level {self}")
+    }
+
+    /// The whole level at or below this one, and the one at or above it.
+    fn neighbours(self) -> [Level; 2] {
+        [Level(self.0 - self.0 % Level::WHOLE), Level(self.0.next_multiple_of(Level::WHOLE))]
+    }
+
+    /// Of a hundred moves, how many it plays as the whole level above it.
+    fn upper_share(self) -> u16 {
+        self.0 % Level::WHOLE
+    }
+
+    /// The whole level that plays the next move. A whole level draws no random number for this.
+    fn for_one_move(self, random: &mut Random) -> Level {
+        let ([lower, upper], share) = (self.neighbours(), self.upper_share());
+        if share > 0 && random.random_range(0..Level::WHOLE) < share { upper } else { lower }
     }
 
     /// How far behind the best a book move may be, if this level plays from the book at all.
     pub(super) fn book_margin(self) -> Option<i32> {
-        (self >= FIRST_WITH_BOOK).then(|| NEAR_EQUAL + NOISE_IN_BOOK_MARGIN * self.style().noise)
+        let [lower, upper] = self.neighbours().map(|it| it.style().noise);
+        let noise =
+            lower + (upper - lower) * i32::from(self.upper_share()) / i32::from(Level::WHOLE);
+        (self >= FIRST_WITH_BOOK).then_some(NEAR_EQUAL + NOISE_IN_BOOK_MARGIN * noise)
     }
 
     fn style(self) -> Style {
-        STYLES[usize::from(self.0) - 1]
+        STYLES[usize::from(self.number()) - 1]
     }
 
     /// The moves in the order in which this level likes them, each with the score that its search
@@ -94,13 +155,14 @@ impl Level {
         stop: &Stop,
         random: &mut Random,
     ) -> Analysis {
-        let style = self.style();
+        let level = self.for_one_move(random);
+        let style = level.style();
         let narrowed = style.horizon.narrow(limits);
         if style.noise == 0 && style.greed == 0 {
             return engine.search_repeatably(position, &narrowed, stop);
         }
         let mut analysis = engine.search_repeatably(position, &narrowed.for_all_moves(), stop);
-        if !(analysis.is_exact() && self >= FIRST_WITH_PERFECT_ENDINGS) {
+        if !(analysis.is_exact() && level >= FIRST_WITH_PERFECT_ENDINGS) {
             style.misjudge(position, &mut analysis, random);
         }
         analysis.lines.truncate(limits.multipv.map_or(1, NonZeroUsize::get));
@@ -142,9 +204,15 @@ impl Style {
     }
 }
 
+impl From<Level> for f64 {
+    fn from(level: Level) -> f64 {
+        f64::from(level.0) / f64::from(Level::WHOLE)
+    }
+}
+
 impl fmt::Display for Level {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
+        f64::from(*self).fmt(formatter)
     }
 }
 
@@ -152,7 +220,24 @@ impl FromStr for Level {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Level, ParseError> {
-        let level = text.parse().ok().and_then(Level::new);
-        level.ok_or_else(|| ParseError::expected("a level from 1 to 10", text))
+        let level = Level::parse_hundredths(text).and_then(Level::from_hundredths);
+        let expected = "a level from 1 to 10, with at most two decimals";
+        level.ok_or_else(|| ParseError::expected(expected, text))
+    }
+}
+
+/// A whole level is an integer, as in the result files of every release.
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 % Level::WHOLE {
+            0 => serializer.serialize_u8(self.number()),
+            _ => serializer.serialize_f64(f64::from(*self)),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Level {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Level, D::Error> {
+        f64::deserialize(deserializer)?.to_string().parse().map_err(de::Error::custom)
     }
 }

@@ -31,10 +31,25 @@ fn game(mut player: Player, engine: &mut Engine) -> Game {
 }
 
 #[test]
-fn only_one_to_ten_are_levels() {
-    let levels = ["0", "1", "10", "11", "256", "-1", "x", ""].map(str::parse::<Level>);
-    let shown: Vec<String> = levels.iter().flatten().map(Level::to_string).collect();
-    assert_eq!(shown, ["1", "10"]);
+fn only_one_to_ten_with_two_decimals_are_levels() {
+    let shown = |texts: &str| -> Vec<String> {
+        texts.split(' ').flat_map(str::parse::<Level>).map(|it| it.to_string()).collect()
+    };
+    assert_eq!(shown("1 10 +3 8.5 8.50 1.05 10.000"), ["1", "10", "3", "8.5", "8.5", "1.05", "10"]);
+    assert_eq!(shown("0 11 256 -1 x  0.99 10.01 8.125 8. .5 8,5 1e0 NaN 8.-5"), [""; 0]);
+    for level in (0..2000).filter_map(Level::from_hundredths) {
+        let json = serde_json::to_string(&level).unwrap();
+        assert_eq!((serde_json::from_str(&json).ok(), json), (Some(level), level.to_string()));
+    }
+}
+
+#[test]
+fn a_level_with_a_fraction_plays_that_share_of_its_moves_as_the_level_above() {
+    let (engine, position) = (&mut engine(1, 1), random_game(&mut seeded(1), 40).position());
+    let mut player = Player::at_level("3.25".parse().unwrap(), 1);
+    let depths: Vec<u8> = (0..400).map(|_| choose(&mut player, engine, &position).depth).collect();
+    let [lower, upper] = [1, 2].map(|depth| depths.iter().filter(|&&it| it == depth).count());
+    assert!(lower + upper == 400 && (75..125).contains(&upper), "{lower} and {upper}");
 }
 
 #[test]

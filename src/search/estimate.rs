@@ -5,7 +5,8 @@ use super::evaluation_cache::StaticEval;
 use super::node::{INFINITY, Window};
 use super::worker::{Part, Worker};
 use crate::board::{Bitboard, Board};
-use crate::eval::{DISC, MAX_SCORE};
+use crate::eval::fitted::Fitted;
+use crate::eval::{DISC, MAX_SCORE, Weights};
 
 /// The best of several noisy evaluations tends to be the luckiest. The last ply therefore mixes in
 /// this percentage of the position's own evaluation, which has a different error.
@@ -29,23 +30,10 @@ impl<K: SearchKernel> Worker<'_, K> {
         if let Some(value) = self.caches.evaluations.get(board) {
             return value;
         }
-        let (kernel, weights, bias) =
-            (self.kernel, self.shared.weights, &self.shared.fitted.biases.of_static);
+        let (kernel, weights, fitted) = (self.kernel, self.shared.weights, self.shared.fitted);
         let value = kernel.enter(
             #[inline(always)]
-            move || {
-                // The evaluator learned only from positions in which the mover has a move.
-                let (mut turn, mut moves, mut sign) = (board, kernel.moves(board), 1);
-                if moves == 0 {
-                    (turn, moves, sign) = (board.passed(), kernel.moves(board.passed()), -1);
-                }
-                if moves == 0 {
-                    return StaticEval { score: board.final_margin() * DISC, is_final: true };
-                }
-                let score = weights.evaluate(kernel, turn, moves)
-                    - i32::from(bias[board.empties() as usize]);
-                StaticEval { score: sign * clamp_estimate(score), is_final: false }
-            },
+            move || static_eval(kernel, weights, fitted, board),
         );
         self.caches.evaluations.put(board, value);
         value
@@ -83,6 +71,32 @@ impl<K: SearchKernel> Worker<'_, K> {
     fn last_ply_bias(&self, empties: i32) -> i32 {
         self.shared.fitted.biases.of_last_ply[empties as usize].into()
     }
+}
+
+/// The score that a search gives a board at its horizon.
+#[inline(always)]
+pub(crate) fn static_score(kernel: impl SearchKernel, weights: Weights, board: Board) -> i32 {
+    static_eval(kernel, weights, weights.fitted(), board).score
+}
+
+#[inline(always)]
+fn static_eval(
+    kernel: impl SearchKernel,
+    weights: Weights,
+    fitted: &Fitted,
+    board: Board,
+) -> StaticEval {
+    // The evaluator learned only from positions in which the mover has a move.
+    let (mut turn, mut moves, mut sign) = (board, kernel.moves(board), 1);
+    if moves == 0 {
+        (turn, moves, sign) = (board.passed(), kernel.moves(board.passed()), -1);
+    }
+    if moves == 0 {
+        return StaticEval { score: board.final_margin() * DISC, is_final: true };
+    }
+    let bias = fitted.biases.of_static[board.empties() as usize];
+    let score = weights.evaluate(kernel, turn, moves) - i32::from(bias);
+    StaticEval { score: sign * clamp_estimate(score), is_final: false }
 }
 
 /// The score of a move on the last ply. The result of a finished game stands as it is.

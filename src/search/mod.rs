@@ -45,7 +45,7 @@ pub(crate) use endgame::SearchKernel;
 pub(crate) use endgame::ranker::{
     Candidate, Choice, TABLE_SIZE, Tier, UNITS_PER_DISC, UNITS_PER_REPLY, margin_feature,
 };
-pub(crate) use estimate::OWN_PERCENT;
+pub(crate) use estimate::{OWN_PERCENT, static_score};
 pub(crate) use expectation::Expectation;
 pub(crate) use jobs::Claim;
 pub use limits::{Clock, Goal, Limits, MovesError, ScoreWindow};

@@ -142,6 +142,18 @@ fn a_report_pools_matches_of_any_version_by_name() {
 }
 
 #[test]
+fn levels_with_a_fraction_are_listed_stored_and_resumed() {
+    let (folder, field) =
+        (Folder::new(), "--levels 1.1-1.6:0.5,1.50 --games 2 --seed 1 --out games");
+    let played = folder.tournament(&[], field);
+    let mut names = column(&played, "name").as_array().unwrap().clone();
+    names.sort_by_key(|name| name.to_string());
+    assert_eq!(names, ["level 1.1", "level 1.5", "level 1.6"]);
+    let resumed = folder.tournament(&[], &format!("{field} --resume"));
+    assert_eq!(column(&resumed, "points"), column(&played, "points"));
+}
+
+#[test]
 fn a_gauntlet_places_its_engine_on_the_ladder_and_a_perfect_score_has_no_number() {
     let folder = Folder::new();
     let run = folder.tournament(
@@ -208,6 +220,7 @@ fn mistakes_are_refused_before_any_game() {
     let folder = Folder::new();
     for (options, status, message) in [
         ("--levels 3", 2, "2 to 500 engines"),
+        ("--levels 3-4:0", 2, "levels from 1 to 10"),
         ("--levels 3-11", 2, "levels from 1 to 10"),
         ("--levels 1-2 --set 1:depth=2", 2, "there is no engine 1"),
         ("--levels 1-2 --anchor nobody=0", 2, "the names are: level 1, level 2"),

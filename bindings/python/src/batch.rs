@@ -3,20 +3,24 @@
 //! A job holds a thread and a table. It starts when there is a position for it, and ends when the
 //! batch is closed or has left it idle. A batch that a program merely stops reading therefore holds
 //! no memory, however long Python keeps the object.
+//!
+//! A job's new table costs milliseconds of page faults, which is more than a small batch takes in
+//! all. So a batch first searches on the caller's thread, with the table of the caller's engine.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{mem, process};
 
 use outflank::{Options, Player, Stop};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
 
-use crate::engine::Limits;
+use crate::engine::{Engine, Limits};
 use crate::game::Game;
+use crate::interrupt::Call;
 use crate::setup::{Numbered, analysis, new_engine};
 
 /// Python naps this long for a result. Waking it for each one would cost more than a shallow
@@ -24,6 +28,12 @@ use crate::setup::{Numbered, analysis, new_engine};
 const NAP: Duration = Duration::from_millis(1);
 /// A job ends after this long without a position. Starting another takes about a millisecond.
 const MAX_IDLE: Duration = Duration::from_millis(500);
+/// A batch of one job searches this many positions on the caller's thread. After them, the job makes
+/// up for its start by searching while Python converts the results.
+const SMALL_BATCH: u32 = 1024;
+/// A batch of several jobs searches this long on the caller's thread, which is about what it costs
+/// to start them. The search that is then under way is begun again by a job.
+const PATIENCE: Duration = Duration::from_millis(3);
 /// As much as a main thread usually has, since searches recurse deeply.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -36,6 +46,8 @@ pub struct Batch {
     /// The record numbers of the last position that was submitted and of the last result taken.
     submitted: u64,
     taken: u64,
+    /// How many positions were searched on the caller's thread, and for how long.
+    searched_here: (u32, Duration),
     /// The jobs exist only in this process, not in a fork of it.
     process: u32,
 }
@@ -96,6 +108,7 @@ impl Batch {
             jobs: Vec::new(),
             submitted: last_number,
             taken: last_number,
+            searched_here: (0, Duration::ZERO),
             process: process::id(),
         }
     }
@@ -126,6 +139,33 @@ impl Batch {
 
 #[pymethods]
 impl Batch {
+    /// The result for a game if the batch is still small, and otherwise `None`. From then on all
+    /// games must be submitted to the jobs.
+    fn search_here(
+        &mut self,
+        py: Python<'_>,
+        engine: &mut Engine,
+        game: &Bound<Game>,
+        call: &Call,
+    ) -> PyResult<Option<String>> {
+        let ((count, spent), started) = (self.searched_here, Instant::now());
+        let deadline = (self.max_jobs.get() > 1).then(|| started + PATIENCE.saturating_sub(spent));
+        if count == SMALL_BATCH || deadline == Some(started) {
+            return Ok(None);
+        }
+        let number = self.submitted.wrapping_add(1);
+        let record = (number, self.shared.limits.of(&*game.try_borrow()?)?);
+        let result = call.run_until(py, deadline, |stop| {
+            let result = analysis(&mut engine.engine, &self.shared.player, record, stop);
+            (!stop.is_raised()).then_some(result)
+        })?;
+        if result.is_some() {
+            (self.submitted, self.taken) = (number, number);
+            self.searched_here = (count + 1, spent + started.elapsed());
+        }
+        Ok(result)
+    }
+
     fn submit(&mut self, game: &Game) -> PyResult<()> {
         let request = self.shared.limits.of(game)?;
         let mut queue = lock(&self.shared.queue);

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use outflank::notation::Record;
-use outflank::proof::Checkpoint;
+use outflank::proof::{Checkpoint, CheckpointError};
 use outflank::{Book, Clock, Goal, Move, Options, Player, Position, Stop, review};
 use pyo3::prelude::*;
 
 use crate::batch::Batch;
-use crate::game::Game;
+use crate::game::{Game, move_of};
 use crate::interrupt::Call;
 use crate::setup::{Setup, analysis, new_engine};
 use crate::{json, parsed, value_error};
@@ -43,7 +43,7 @@ impl Limits {
         wld: Option<bool>,
         window: Option<&str>,
         selectivity: Option<&str>,
-        moves: Option<Vec<String>>,
+        moves: Option<Vec<Bound<PyAny>>>,
     ) -> PyResult<Limits> {
         let seconds = |seconds| Duration::try_from_secs_f64(seconds).map_err(value_error);
         let mut limits = outflank::Limits::default();
@@ -59,8 +59,7 @@ impl Limits {
             (.., Some(false)) => Goal::Exact,
             (.., None) => Goal::BestMove,
         };
-        let moves =
-            moves.map(|names| names.iter().map(|name| parsed(name)).collect()).transpose()?;
+        let moves = moves.map(|moves| moves.iter().map(move_of).collect()).transpose()?;
         Ok(Limits { limits, moves })
     }
 }
@@ -77,10 +76,21 @@ impl Limits {
     }
 }
 
+/// Does `work` with the checkpoint in a file, and waits until its new lines are on the disk. The
+/// result comes with the numbers of the file's damaged lines.
+fn with_checkpoint<T>(
+    path: PathBuf,
+    work: impl FnOnce(&Checkpoint) -> Result<T, CheckpointError>,
+) -> Result<(T, Vec<u64>), CheckpointError> {
+    let checkpoint = Checkpoint::open(path)?;
+    let result = work(&checkpoint)?;
+    checkpoint.sync().map(|()| (result, checkpoint.damaged_lines().to_vec()))
+}
+
 /// One call at a time, which the package sees to.
 #[pyclass(module = "outflank._native")]
 pub struct Engine {
-    engine: outflank::Engine,
+    pub engine: outflank::Engine,
     options: Options,
     player: Player,
     book: Option<Arc<Book>>,
@@ -121,13 +131,14 @@ impl Engine {
         call: &Call,
     ) -> PyResult<(String, Vec<u64>)> {
         let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        self.engine.clear();
         let solve = |stop: &Stop| {
-            let checkpoint = Checkpoint::open(checkpoint)?;
-            self.engine.clear();
-            let analysis = self.engine.solve_with(&position, &limits, &checkpoint, stop, |_| {})?;
-            checkpoint.sync().map(|()| (json(&analysis), checkpoint.damaged_lines().to_vec()))
+            with_checkpoint(checkpoint, |checkpoint| {
+                self.engine.solve_with(&position, &limits, checkpoint, stop, |_| {})
+            })
         };
-        call.run(py, solve)?.map_err(value_error)
+        let (analysis, damaged) = call.run(py, solve)?.map_err(value_error)?;
+        Ok((json(&analysis), damaged))
     }
 
     /// The jobs and the nodes, and the numbers of the checkpoint's damaged lines.
@@ -141,15 +152,17 @@ impl Engine {
         call: &Call,
     ) -> PyResult<(String, Vec<u64>)> {
         let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        self.engine.clear();
         let split = |stop: &Stop| {
-            let checkpoint = checkpoint.map(Checkpoint::open).transpose()?;
-            self.engine.clear();
-            let round = self.engine.split(&position, &limits, checkpoint.as_ref(), count, stop)?;
-            let damaged = checkpoint.iter().flat_map(Checkpoint::damaged_lines).copied().collect();
-            let synced = checkpoint.as_ref().map_or(Ok(()), Checkpoint::sync);
-            synced.map(|()| (json(&(round.jobs, round.nodes)), damaged))
+            let mut plan =
+                |kept: Option<&_>| self.engine.split(&position, &limits, kept, count, stop);
+            match checkpoint {
+                Some(path) => with_checkpoint(path, |checkpoint| plan(Some(checkpoint))),
+                None => Ok((plan(None)?, Vec::new())),
+            }
         };
-        call.run(py, split)?.map_err(value_error)
+        let (round, damaged) = call.run(py, split)?.map_err(value_error)?;
+        Ok((json(&(round.jobs, round.nodes)), damaged))
     }
 
     fn estimate(

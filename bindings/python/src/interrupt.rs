@@ -38,6 +38,16 @@ impl Call {
         py: Python<'_>,
         work: impl FnOnce(&Stop) -> T + Send,
     ) -> PyResult<T> {
+        self.run_until(py, None, work)
+    }
+
+    /// The same, and the stop is also raised at a deadline.
+    pub fn run_until<T: Send>(
+        &self,
+        py: Python<'_>,
+        deadline: Option<Instant>,
+        work: impl FnOnce(&Stop) -> T + Send,
+    ) -> PyResult<T> {
         let state = Arc::new(Mutex::new((Instant::now(), Ok(()))));
         let (shared, is_stopped) = (Arc::clone(&state), Arc::clone(&self.is_stopped));
         let hears_signals = self.is_on_main_thread;
@@ -47,7 +57,9 @@ impl Call {
                 *outcome = Python::attach(|py| py.check_signals());
                 *asked = Instant::now();
             }
-            outcome.is_err() || is_stopped.load(Relaxed)
+            outcome.is_err()
+                || is_stopped.load(Relaxed)
+                || deadline.is_some_and(|it| Instant::now() >= it)
         });
         let result = py.detach(|| work(&stop));
         let (_, outcome) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,8 +1,11 @@
 //! `outflank._native`: the library's types as Python sees them.
 //!
-//! Only the package in `python/` calls this. It checks the ranges of numbers, and gives everything
-//! its documentation. Results cross as the JSON that the command prints, so the two cannot differ.
+//! Only the package in `python/` calls this. It checks the ranges of numbers, and documents all but
+//! the members that its `Game` inherits. The results of searches cross as the JSON that the command
+//! prints, so the two cannot differ.
 
+mod agents;
+mod arrays;
 mod batch;
 mod engine;
 mod game;
@@ -36,9 +39,11 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        agents::{Environment, rate, serve_gtp},
+        arrays::{canonical, evaluate, final_scores, legal_actions, move_maps, play, symmetries},
         batch::Batch,
         engine::{Engine, Limits},
-        game::{Game, legal_moves},
+        game::Game,
         interrupt::Call,
         reader::Reader,
         setup::Setup,

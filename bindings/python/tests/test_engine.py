@@ -41,6 +41,7 @@ def untimed(keys):
         ("--depth 6 --multipv 3", {}, {"depth": 6, "multipv": 3}),
         ("--nodes 5000", {}, {"nodes": 5000}),
         ("--level 2 --seed 7", {"level": 2, "seed": 7}, {}),
+        ("--level 2.5 --seed 7", {"level": 2.3 + 0.1 + 0.1, "seed": 7}, {}),
         ("--player random --seed 7", {"player": "random", "seed": 7}, {}),
         (f"--player minimax --weights {UNTUNED}", {"player": "minimax", "weights": UNTUNED}, {}),
     ],
@@ -108,6 +109,9 @@ def test_a_batch_is_lazy_and_gives_its_results_before_a_fault():
         lambda: Engine(threads=10**30),
         lambda: Engine(hash_mb=-1),
         lambda: Engine(level=11),
+        lambda: Engine(level=8.125),
+        lambda: Engine(level=float("nan")),
+        lambda: Engine(level=10**400),
         lambda: Engine(player="nobody"),
         lambda: Engine(seed=-1),
         lambda: Engine(book=__file__),
@@ -237,7 +241,8 @@ def test_a_batch_gives_its_jobs_back_however_it_ends_with_no_collection():
             list(failed)
         with pytest.raises(TypeError):
             list(mistyped)
-        next(abandoned)
+        # It outgrows the caller's thread, and so has jobs.
+        assert len(list(itertools.islice(abandoned, 1100))) == 1100
         next(engine.solve_many(["e6f4e3f6g5d6e7f5c5", "f5"]))
         deadline = time.monotonic() + 60
         while threads() - before and time.monotonic() < deadline:
@@ -246,6 +251,18 @@ def test_a_batch_gives_its_jobs_back_however_it_ends_with_no_collection():
         assert [it.side for it in itertools.islice(abandoned, 50)] == ["O"] * 50
     finally:
         gc.enable()
+
+
+@on_linux
+def test_a_small_batch_starts_no_job_and_a_large_one_has_the_same_results():
+    def threads():
+        return len(os.listdir("/proc/self/task"))
+
+    before = threads()
+    seen = [(it.move, threads()) for it in Engine(level=1, seed=1).analyze_many([MIDGAME] * 1100)]
+    assert max(count for _, count in seen[:1000]) <= before < seen[1030][1]
+    engine = Engine(level=1, seed=1)
+    assert [move for move, _ in seen] == [engine.analyze(MIDGAME).move for _ in seen]
 
 
 @on_linux

@@ -9,6 +9,7 @@ import threading
 import warnings
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import outflank
@@ -38,6 +39,54 @@ def test_a_pass_is_a_move_that_may_be_left_out():
     game.play("e3")
     assert game.moves[-2:] == ["pass", "e3"]
     assert [len(it.moves) for it in game.positions()] == list(range(11))
+
+
+def test_moves_are_numbers_where_the_caller_says_so():
+    game = Game(BEFORE_PASS + "e3")
+    assert game.numbers == [19, 18, 17, 9, 37, 16, 0, 2, 64, 20]
+    for numbers in game.numbers, np.array(game.numbers, "i1"), (n for n in game.numbers if n < 64):
+        assert Game.from_numbers(numbers) == game
+    assert Game.from_numbers([*Game(WIPE_OUT).numbers, -1, -1]) == Game(WIPE_OUT)
+    assert (Game().legal_numbers(), Game(BEFORE_PASS).legal_numbers()) == ([19, 26, 37, 44], [64])
+    game = Game()
+    game.play(move=np.int8(37))
+    assert Engine().analyze(game, depth=1, moves=[29]).move == "f4"
+    for numbers, fault in ([37, 0], r"numbers\[1\]: illegal move a1"), ([37, -1], "not -1"):
+        with pytest.raises(ValueError, match=fault):
+            Game.from_numbers(numbers)
+    for number in 65, -1, 2**70:
+        with pytest.raises(ValueError):
+            game.play(number)
+        with pytest.raises(ValueError):
+            Game.from_numbers([number])
+    for mistyped in 29.0, True, None, [29]:
+        with pytest.raises(TypeError):
+            game.play(mistyped)
+    with pytest.raises(TypeError, match="from_numbers"):
+        Game([37])
+    assert game == Game("f5")
+
+
+class Noted(Game):
+    def __init__(self, note, text):
+        super().__init__(text)
+        self.note = note
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_subclass_keeps_its_attributes_and_changed_fields(protocol):
+    game = Noted("mine", '[Black "Ann"]\n[White "Bo"]\nf5 *')
+    game.black, game.white, game.score = "Cy", None, 1.5
+    for other in game.copy(), pickle.loads(pickle.dumps(game, protocol)):
+        assert (type(other), other, other.note) == (Noted, game, "mine")
+        assert (other.black, other.white, other.score) == ("Cy", None, 1.5)
+
+
+def test_a_pickle_of_79f1694_opens():
+    game = pickle.loads(
+        b"\x80\x02coutflank\nGame\n)\x81}(X\x05\0\0\0_gameX\x02\0\0\0f5X\x05\0\0\0blackX\x03\0\0\0Annub."
+    )
+    assert (game, game.black) == (Game("f5"), "Ann")
 
 
 def test_boards_and_bitboards():

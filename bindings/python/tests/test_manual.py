@@ -1,4 +1,4 @@
-"""Runs every example of `docs/python.md`, each as a script of its own."""
+"""Runs every example of `docs/python.md` and `docs/agents.md`, each as a script of its own."""
 
 import re
 import struct
@@ -10,7 +10,8 @@ import pytest
 
 from outflank import SQUARES
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "python.md").read_text(encoding="utf-8")
+PAGES = [Path(__file__).parents[3] / "docs" / name for name in ("python.md", "agents.md")]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 EXAMPLES = re.findall(
     r"^#+ ([^\n]+)\n(?:(?!^#).)*?^```python\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL
 )
@@ -35,4 +36,4 @@ def test_example(code, tmp_path, random_game):
     positions = (random_game(seed, 14).to("board") + "\n" for seed in range(600))
     (tmp_path / "positions.txt").write_text("".join(positions))
     (tmp_path / "example.py").write_text(code, encoding="utf-8")
-    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, input=b"genmove b\n", check=True)

@@ -1,4 +1,4 @@
-//! Matches between two engines, tournaments of many, and their statistics.
+//! Matches between two engines, and tournaments of many.
 //!
 //! A [`Schedule`] says which games to play. The [`Runner`] hands them to referees, each of which
 //! talks to two engine processes in their own protocols. Every [`Played`] game goes into a
@@ -17,9 +17,10 @@ mod runner;
 mod schedule;
 mod settings;
 mod standings;
-mod statistics;
 mod tally;
 
+pub(crate) use crate::rating::statistics::ratings::Rating;
+pub(crate) use crate::rating::statistics::{Elo, Sprt, SprtState, Verdict};
 pub(crate) use build::Builds;
 pub(crate) use driver::Launcher;
 pub(crate) use openings::{Openings, generate_openings};
@@ -32,6 +33,4 @@ pub(crate) use settings::{
     Contestant, EngineSettings, MAX_GAMES, Passes, Settings, Shard, split_command,
 };
 pub(crate) use standings::{Anchor, Results, Row, Standings, StandingsError};
-pub(crate) use statistics::ratings::Rating;
-pub(crate) use statistics::{Elo, Sprt, SprtState, Verdict};
 pub(crate) use tally::{Match, Tally};

@@ -10,8 +10,8 @@ use rand::seq::IteratorRandom;
 use crate::board::{Move, Side, Square};
 use crate::engine::Engine;
 use crate::eval::DISC;
-use crate::game::{BALANCED_OPENINGS, Game};
-use crate::notation::{self, Hints, ReadError, Reader, Record, Warning};
+use crate::game::Game;
+use crate::notation::{self, Hints, ReadError, Record, Warning, balanced_openings};
 use crate::search::Limits;
 use crate::util::parallel;
 use crate::util::random::{Random, stream};
@@ -44,7 +44,7 @@ enum Cause {
 impl Openings {
     /// The built-in openings, each cut to at most `plies` moves.
     pub fn built_in(plies: Option<usize>) -> Result<Openings, OpeningsError> {
-        Openings::collect(Reader::new(BALANCED_OPENINGS.as_bytes()), plies)
+        Openings::collect(balanced_openings().iter().map(|game| Ok(game.clone().into())), plies)
             .map_err(|cause| OpeningsError { file: "the built-in openings".into(), cause })
     }
 
@@ -169,6 +169,7 @@ mod tests {
 
     use super::*;
     use crate::engine::Options;
+    use crate::notation::Reader;
 
     #[test]
     fn the_built_in_openings_are_thousands_and_distinct_up_to_symmetry() {

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use rand::RngCore;
-
 use super::driver::{Driver, Reply};
 use super::played::{Ending, Fault, Played, Slot};
 use super::process::{Failure, Limit};
@@ -11,7 +9,7 @@ use super::settings::{Contestant, Settings};
 use crate::board::Move;
 use crate::game::Game;
 use crate::notation::MoveNote;
-use crate::util::random::stream;
+use crate::rating::seed_of_game;
 
 /// An engine without a clock may think for any time. It has stalled only if it shows no sign of
 /// life between two checks that are this far apart.
@@ -107,12 +105,10 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// The seed of a level's choices. It depends on the game and the pairing, not on the order of
-    /// play.
+    /// The seed of a level's choices.
     fn seed_for(&self, contestant: Contestant) -> u64 {
         let names = [contestant, contestant.other()].map(|it| &*self.settings.engine(it).name);
-        let pairing = u64::from(crc32fast::hash(names.join("\n").as_bytes()));
-        stream(self.settings.seed, pairing << u32::BITS | u64::from(self.played.slot.0)).next_u64()
+        seed_of_game(self.settings.seed, names, self.played.slot.0)
     }
 
     /// Makes a request of an engine, and returns the answer with the time that it took.

@@ -4,8 +4,6 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use rand::seq::SliceRandom;
-
 use super::openings::Openings;
 use super::played::Slot;
 use super::results::{Archive, ResultsError};
@@ -13,7 +11,7 @@ use super::settings::{EngineSettings, Settings, Shard};
 use super::tally::Match;
 use crate::board::Position;
 use crate::game::Game;
-use crate::util::random::stream;
+use crate::rating::shuffle_openings;
 
 /// The games of a match or a tournament, or of one shard. A tournament is a match for each pairing.
 /// A game's opening depends only on the seed and the game's number in its match.
@@ -35,7 +33,7 @@ pub(super) struct Assignment {
 impl Schedule {
     pub fn new(matches: Vec<Settings>, shard: Shard, openings: Openings) -> Schedule {
         let mut openings = openings.into_games();
-        openings.shuffle(&mut stream(matches[0].seed, 0));
+        shuffle_openings(&mut openings, matches[0].seed);
         Schedule { matches, shard, openings }
     }
 

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::statistics::Sprt;
 use crate::app::protocol::Protocol;
 use crate::notation::TimeControl;
 use crate::player::Level;
+use crate::rating::statistics::Sprt;
 use crate::util::clock::as_seconds;
 
 /// The most games in one match: months of play, yet a tally that fits in memory.
@@ -134,7 +134,7 @@ pub(crate) struct EngineSettings {
     pub passes: Passes,
     /// For one of our own levels. The program that runs is then this one, wherever it is kept.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub level: Option<u8>,
+    pub level: Option<Level>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -156,8 +156,8 @@ impl EngineSettings {
     /// A level as a fixed opponent, which no book, depth or clock changes.
     pub fn of_level(level: Level) -> EngineSettings {
         let command = format!("outflank gtp --level {level} --no-book --threads 1 --hash 1");
-        let engine = EngineSettings::new(format!("level {level}"), command, Protocol::Gtp);
-        EngineSettings { level: Some(level.number()), ..engine }
+        let engine = EngineSettings::new(level.name(), command, Protocol::Gtp);
+        EngineSettings { level: Some(level), ..engine }
     }
 }
 

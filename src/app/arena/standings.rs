@@ -8,10 +8,11 @@ use super::build::Build;
 use super::played::Fault;
 use super::schedule::MAX_ENGINES;
 use super::settings::{Contestant, EngineSettings, Settings};
-use super::statistics::ratings::{Encounter, Rating, Ratings, rate};
 use super::tally::{Digest, Match, half_points_of};
 use crate::board::Side;
 use crate::player::Level;
+use crate::rating::ladder::{place_on_ladder, rating_of_level};
+use crate::rating::statistics::ratings::{Encounter, Rating, Ratings, rate};
 use crate::util::text::counted;
 
 pub(crate) struct Standings {
@@ -31,7 +32,7 @@ impl Standings {
         let ratings = rate(&encounters, &fixed);
         rows.iter_mut().zip(&ratings.ratings).for_each(|(row, rating)| row.rating = *rating);
 
-        let level_rating = |variants: &Vec<&EngineSettings>| rating_of_level(variants[0].level?);
+        let level_rating = |variants: &Vec<&EngineSettings>| variants[0].level.map(rating_of_level);
         let levels: Vec<_> = engines.0.iter().map(level_rating).collect();
         if levels.iter().any(Option::is_some) {
             let placed = rate(&encounters, &levels).ratings.into_iter().zip(&levels);
@@ -336,7 +337,7 @@ fn note_on_the_ladder(engines: &Engines, row: &Row) -> Option<String> {
         .iter()
         .zip(&row.against)
         .filter_map(|(it, results)| it[0].level.zip(results.share()));
-    let (levels, shares): (Vec<u8>, Vec<f64>) = met.unzip();
+    let (levels, shares): (Vec<Level>, Vec<f64>) = met.unzip();
     let place = match shares.iter().sum::<f64>() / shares.len() as f64 {
         1.0 => format!("above level {}", levels.iter().max()?),
         0.0 => format!("below level {}", levels.iter().min()?),
@@ -345,37 +346,4 @@ fn note_on_the_ladder(engines: &Engines, row: &Row) -> Option<String> {
     Some(format!(
         "On the ladder of levels, {name} is {place}, by more than these games can measure."
     ))
-}
-
-/// The joint ratings of our own levels from level 1 up, by which another engine is placed among
-/// them. `docs/levels.md` has the tournaments that measured them.
-const LEVEL_RATINGS: [f64; 10] =
-    [0.0, 303.0, 608.0, 901.0, 1179.0, 1475.0, 1729.0, 1960.0, 2908.0, 3211.0];
-
-fn rating_of_level(level: u8) -> Option<f64> {
-    Level::new(level).map(|_| LEVEL_RATINGS[usize::from(level) - 1])
-}
-
-/// Where a rating stands, in words.
-fn place_on_ladder(elo: f64) -> String {
-    match LEVEL_RATINGS.partition_point(|&rating| rating <= elo) {
-        0 => "below level 1".into(),
-        top if top == LEVEL_RATINGS.len() => format!("above level {top}"),
-        below => format!("between levels {below} and {}", below + 1),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-
-    use super::*;
-
-    #[test]
-    fn the_manual_has_the_same_ratings() {
-        let manual = include_str!("../../../docs/levels.md");
-        for (level, rating) in (1..).zip(LEVEL_RATINGS) {
-            assert!(manual.contains(&format!("\n| {level} | {rating} |")), "level {level}");
-        }
-        assert_eq!(place_on_ladder(LEVEL_RATINGS[2] + 1.0), "between levels 3 and 4");
-    }
 }

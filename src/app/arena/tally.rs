@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::build::Build;
 use super::played::{Ending, Fault, Played, Slot};
 use super::settings::{Contestant, Settings};
-use super::statistics::{Pairs, Sprt, SprtState};
+use crate::rating::statistics::{Pairs, Sprt, SprtState};
 
 /// An SPRT gives up once this many pairs in a row, and at least a whole round of the openings, have
 /// repeated earlier ones. By the rule of three, fewer than 3% of further pairs would be new.

@@ -42,6 +42,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::app::own_program;
 use crate::board::kernel::Cpu;
 use crate::util::text::escaped;
+pub use serve::serve_agent;
 
 /// An Othello engine and exact solver.
 ///

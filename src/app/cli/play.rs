@@ -108,12 +108,14 @@ fn initial_state(arguments: &Arguments) -> anyhow::Result<State> {
     let seed = player.seed();
     let mut opponents = menu(&player, &arguments.engine.evaluator.evaluator()?, limits);
 
-    let level = player.level().map(level_name);
+    let level = player.level().map(Level::name);
     let name =
         level.or(arguments.player.name().map(str::to_owned)).or(limits.map(|_| "engine".into()));
     let asked_for = name.map(|name| {
         let listed = opponents.iter().position(|listed| listed.name == name);
-        let description = listed.map_or("plays your genome", |index| &opponents[index].description);
+        let unlisted =
+            player.level().map_or("plays your genome", |it| level_description(it.number()));
+        let description = listed.map_or(unlisted, |index| &opponents[index].description);
         let asked_for = opponent(name, description, player, limits);
         // It takes the place of the listed one of that name.
         match listed {
@@ -162,7 +164,7 @@ fn menu(player: &Player, evaluator: &Evaluator, limits: Option<Limits>) -> Vec<A
     };
     let levels = (1..).map_while(|number| {
         let level = Level::new(number)?;
-        Some(opponent(level_name(level), level_description(number), engine_at(Some(level)), limits))
+        Some(opponent(level.name(), level_description(number), engine_at(Some(level)), limits))
     });
     let engine = opponent("engine".into(), "full strength", engine_at(None), limits);
     let classic = ClassicPlayer::ALL.map(|classic| {
@@ -182,10 +184,6 @@ fn opponent(
 ) -> Arc<Opponent> {
     let limits = limits.unwrap_or(player.default_limits(Limits::time(DEFAULT_TIME)));
     Arc::new(Opponent { name, description: description.into(), player, limits })
-}
-
-fn level_name(level: Level) -> String {
-    format!("level {level}")
 }
 
 fn level_description(number: u8) -> &'static str {

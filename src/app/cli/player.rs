@@ -20,7 +20,7 @@ use crate::util::random::fresh_seed;
 #[derive(Args)]
 #[command(next_help_heading = "Player")]
 pub(super) struct PlayerArguments {
-    /// Hold the engine to a level, from 1 (for a beginner) to 10
+    /// Hold the engine to a level, from 1 (for a beginner) to 10, such as 3 or 8.5
     #[arg(short, long, value_name = "N")]
     level: Option<Level>,
 

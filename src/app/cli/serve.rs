@@ -10,9 +10,12 @@ use super::console::{complain, stdout_closes};
 use super::input::HintArguments;
 use super::options::{EngineArguments, LimitArguments, all_cores};
 use super::player::{BookArguments, PlayerArguments};
-use crate::app::protocol::{self, Interrupter, Protocol};
-use crate::engine::Engine;
-use crate::player::Session;
+use crate::app::protocol::{self, Agent, Interrupter, Protocol};
+use crate::board::Move;
+use crate::engine::{Engine, Options};
+use crate::game::Game;
+use crate::player::{Player, Session};
+use crate::search::Limits;
 
 /// For a newcomer who has typed the bare command, and would see nothing happen.
 const GUIDANCE: &str = "outflank is waiting for GTP commands: type help, or quit and try `outflank play` or `outflank --help`";
@@ -63,15 +66,7 @@ fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<Ex
     let mut session = Session::new(player, engine, arguments.limits.limits().unwrap_or_default());
     (session.book_file, session.ponders) = (arguments.book.book.clone(), arguments.ponder);
     session.reading = arguments.reading.into();
-    let interrupter = Interrupter::default();
-    let watcher = interrupter.clone();
-    // A GUI that quits just closes its pipes, and a deep search would outlive it by hours.
-    let watch = move || {
-        if stdout_closes(None) {
-            watcher.abandon();
-        }
-    };
-    thread::Builder::new().name("output".into()).spawn(watch).context("cannot start a thread")?;
+    let interrupter = watch_stdout().context("cannot start a thread")?;
     if protocol != Some(Protocol::Nboard) && io::stdin().is_terminal() && io::stderr().is_terminal()
     {
         complain(GUIDANCE);
@@ -79,4 +74,29 @@ fn serve(protocol: Option<Protocol>, arguments: &Arguments) -> anyhow::Result<Ex
     let input = BufReader::new(io::stdin());
     protocol::serve(protocol, session, input, &mut io::stdout().lock(), interrupter)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Speaks GTP on stdin and stdout under this name, with the moves of `choose`. It is asked only
+/// where a disc can be placed. Its failure or illegal move is an error of the kind `InvalidData`.
+pub fn serve_agent(
+    name: String,
+    choose: impl FnMut(&Game) -> Result<Move, String> + 'static,
+) -> io::Result<()> {
+    let engine = Engine::new(Options::default()).map_err(io::Error::other)?;
+    let session = Session::new(Player::engine(0), engine, Limits::default());
+    let (agent, input) = (Agent { name, choose: Box::new(choose) }, BufReader::new(io::stdin()));
+    protocol::serve_agent(agent, session, input, &mut io::stdout().lock(), watch_stdout()?)
+}
+
+/// A GUI that quits just closes its pipes, and a deep search would outlive it by hours.
+fn watch_stdout() -> io::Result<Interrupter> {
+    let interrupter = Interrupter::default();
+    let watcher = interrupter.clone();
+    let watch = move || {
+        if stdout_closes(None) {
+            watcher.abandon();
+        }
+    };
+    thread::Builder::new().name("output".into()).spawn(watch)?;
+    Ok(interrupter)
 }

@@ -3,10 +3,7 @@
 use super::stretch::{self, Correction};
 use super::turns::Turn;
 use crate::board::Board;
-use crate::eval::DISC;
-
-/// Searches solve the last empties, so the evaluator hardly ever sees fewer empties than this.
-const MIN_EMPTIES: i32 = 5;
+use crate::eval::{DISC, MIN_LEARNED_EMPTIES};
 
 /// A position with its label. It is packed, because millions are shuffled at a time.
 #[derive(Clone, Copy)]
@@ -48,7 +45,7 @@ pub(super) fn labelled(turns: &[Turn], correction: &Correction, lambda: f32) -> 
         later = Some(sign * label);
         samples.push(Sample { board, label: label.round() as i16, is_exact });
     }
-    samples.retain(|sample| sample.empties() >= MIN_EMPTIES);
+    samples.retain(|sample| sample.empties() >= MIN_LEARNED_EMPTIES);
     samples
 }
 

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use conversation::Interrupter;
 use conversation::{Line, converse};
+pub(crate) use gtp::Agent;
 
 use crate::player::Session;
 
@@ -54,6 +55,19 @@ pub(crate) fn serve(
         Protocol::Gtp => converse(gtp::Gtp::new(session), lines, output, interrupter),
         Protocol::Nboard => converse(nboard::Nboard::new(session), lines, output, interrupter),
     }
+}
+
+/// Like [`serve`] in GTP, with the moves of `agent`. If that fails or chooses an illegal move, the
+/// client is told why, and the conversation ends with an error of the kind `InvalidData`.
+pub(crate) fn serve_agent(
+    agent: Agent,
+    session: Session,
+    input: impl BufRead + Send + 'static,
+    output: &mut impl Write,
+    interrupter: Interrupter,
+) -> io::Result<()> {
+    let handler = gtp::Gtp::new(session).with_agent(agent);
+    converse(handler, conversation::lines(input), output, interrupter)
 }
 
 fn is_blank_or_comment(line: &Line) -> bool {

@@ -138,6 +138,7 @@ impl Job {
 }
 
 /// An entry in the menu of opponents.
+#[derive(Clone)]
 pub(crate) struct Opponent {
     /// Unique in the menu. Saved games carry it.
     pub name: String,

@@ -175,9 +175,9 @@ impl Table {
         {
             return self.refuse(header, number, NO_COLUMN);
         }
-        match Header::suspected(line.text)
-            .filter(|_| plain::is_title(&text) && !plain::holds_link(&text))
-        {
+        // Building a parser of cells takes far longer than reading a game, so that comes last.
+        let may_be_header = plain::is_title(&text) && !plain::holds_link(&text);
+        match may_be_header.then(|| Header::suspected(line.text)).flatten() {
             Some(header) if header.names_a_move() => {
                 return self.refuse(header, line.number, NO_COLUMN);
             }

@@ -6,11 +6,13 @@
 >>> game.play(result.move)
 
 Moves are names such as `"f5"` or `"pass"`, and sides are `"X"` (Black) and `"O"` (White). A score
-is the final margin in discs for the side to move. `outflank.arrays` has batches for NumPy, and
-`outflank.distributed` solves one position on a Dask cluster.
+is the final margin in discs for the side to move. `outflank.arrays` has batches for NumPy,
+`outflank.env` has environments for reinforcement learning, and `outflank.distributed` solves
+one position on a Dask cluster.
 """
 
 from outflank import _native
+from outflank._agents import LevelResult, Rating, rate, serve_gtp
 from outflank._engine import Engine
 from outflank._files import MissingFileError, Reader, parse, read
 from outflank._game import SQUARES, Game, Node, ReadWarning, WriteWarning
@@ -36,10 +38,12 @@ __all__ = [
     "Estimate",
     "Game",
     "Job",
+    "LevelResult",
     "Line",
     "MissingFileError",
     "Mistake",
     "Node",
+    "Rating",
     "ReadWarning",
     "Reader",
     "Review",
@@ -49,7 +53,9 @@ __all__ = [
     "TurningPoint",
     "WriteWarning",
     "parse",
+    "rate",
     "read",
+    "serve_gtp",
 ]
 
 # A pickle names a class by its module, and must still load when these private ones have changed.

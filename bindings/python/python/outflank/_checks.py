@@ -2,9 +2,11 @@
 
 import inspect
 import operator
+import os
+import threading
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, SupportsIndex
 
 from outflank import _native
 
@@ -19,7 +21,8 @@ ALL_MOVES = 64
 
 MultiPv = int | Literal["all"] | None
 Window = Sequence[int] | None
-Moves = Iterable[str] | None
+Move = str | SupportsIndex
+Moves = Iterable[Move] | None
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
@@ -44,6 +47,25 @@ def seconds(name: str, value: float, *, may_be_zero: bool = False) -> float:
     return float(value)
 
 
+def seed(value: int | None) -> int:
+    """The seed that was given, or else a new one."""
+    if value is None:
+        return int.from_bytes(os.urandom(8), "little")
+    return whole("seed", value, 0, MAX_U64)
+
+
+def level(value: float) -> str:
+    """A level as the library reads it. The rounding errors of a sum or a `float32` are dropped."""
+    if isinstance(value, str | bytes) or not hasattr(value, "__float__"):
+        raise TypeError(f"level: expected a number, not {type(value).__name__}")
+    return f"{float(min(max(value, -MAX_U64), MAX_U64)):.6g}"
+
+
+def new_call() -> _native.Call:
+    """What lets a long call into the library hear Ctrl-C."""
+    return _native.Call(threading.current_thread() is threading.main_thread())
+
+
 def move_count(multipv: MultiPv) -> int | None:
     if multipv is None or multipv == "all":
         return None if multipv is None else ALL_MOVES
@@ -52,7 +74,7 @@ def move_count(multipv: MultiPv) -> int | None:
     return min(multipv, ALL_MOVES)
 
 
-def move_names(moves: Iterable[str]) -> list[str]:
+def move_names(moves: Iterable[Move]) -> list[Move]:
     if isinstance(moves, str):
         raise TypeError("moves: expected several names of moves, not one string")
     return list(moves)

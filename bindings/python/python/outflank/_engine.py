@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
 import json
-import operator
 import os
 import threading
 from collections.abc import Generator, Iterable, Iterator
@@ -30,9 +30,11 @@ Results = Generator[Analysis, None, None]
 class Engine:
     """Searches positions. Each method takes a `Game`, or any text that makes one.
 
-    `threads` work on one search, with a table of `hash_mb` megabytes. `level` (1 to 10) or a classic
-    `player` such as `"greedy"` weakens `choose` and `analyze`, with random choices that follow from
-    `seed`. `book` is `True` for the built-in one, a file, or `False`. `choose` plays from it, and
+    `threads` work on one search, with a table of `hash_mb` megabytes. `level` (1 to 10, such as 3 or
+    8.5) or a classic `player` such as `"greedy"` weakens `choose` and `analyze`, with random choices
+    that follow from `seed`.
+
+    `book` is `True` for the built-in one, a file, or `False`. `choose` plays from it, and
     `analyze` and `review` use it when they have no limit. `weights` is a file to use in place of the
     built-in network, or of a classic player's built-in weights.
 
@@ -44,7 +46,7 @@ class Engine:
         self,
         *,
         threads: int = 1,
-        level: int | None = None,
+        level: float | None = None,
         player: str | None = None,
         seed: int | None = None,
         book: bool | Path | None = True,
@@ -70,7 +72,7 @@ class Engine:
             _checks.whole("threads", threads, 1, _checks.MAX_THREADS),
             _checks.whole("hash_mb", hash_mb, 1, _checks.MAX_HASH_MB),
             weights_file,
-            None if level is None else str(operator.index(level)),
+            None if level is None else _checks.level(level),
             player,
             book_file,
             bool(book),
@@ -84,10 +86,7 @@ class Engine:
 
     def _start(self) -> None:
         """Begins with new threads and a new table. Without a seed, it draws a new one."""
-        seed = self._settings["seed"]
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8), "little")
-        self._native = _native.Engine(self._setup, _checks.whole("seed", seed, 0, _checks.MAX_U64))
+        self._native = _native.Engine(self._setup, _checks.seed(self._settings["seed"]))
         self._lock, self._process = threading.RLock(), os.getpid()
         self._call: _native.Call | None = None
 
@@ -218,15 +217,13 @@ class Engine:
         The limits are for each move. With none the depth is 12, and the book gives the scores that
         it knows better. From `solve_from` empties on, 20 by default, moves are solved.
         """
-        if isinstance(game, str):
-            game = Game(game)
-        native, limits = native_of(game), _checks.limits(depth, time, nodes)
-        if not native.moves():
+        game, limits = native_of(game), _checks.limits(depth, time, nodes)
+        if not game.moves:
             raise ValueError("there are no moves to review; `analyze` takes a position")
         if solve_from is not None:
             solve_from = _checks.whole("solve_from", solve_from, 0, 64)
         with self._turn() as call:
-            text = self._native.review(native, (game.black, game.white), limits, solve_from, call)
+            text = self._native.review(game, (game.black, game.white), limits, solve_from, call)
         return review_of(json.loads(text))
 
     def analyze_many(
@@ -243,8 +240,8 @@ class Engine:
     ) -> Results:
         """`analyze` for each game, `jobs` at once, lazily and in order.
 
-        Each job has a table and threads like this engine's. A `ValueError` of a game comes after the
-        results before it.
+        A small batch is searched by this engine itself. In a larger one, each job has a table and
+        threads like this engine's. A `ValueError` of a game comes after the results before it.
         """
         limits = _checks.limits(depth, time, nodes, multipv, moves=moves, selectivity=selectivity)
         return self._search_many(games, limits, jobs)
@@ -287,7 +284,7 @@ class Engine:
             _LEFT_BY_FORK.append(self._native)
             self._start()
         with self._lock:
-            self._call = _native.Call(threading.current_thread() is threading.main_thread())
+            self._call = _checks.new_call()
             yield self._call
 
     def _search(self, game: Game | str, limits: _native.Limits) -> Analysis:
@@ -302,7 +299,26 @@ class Engine:
             raise TypeError("expected several games, not one string")
         jobs = _checks.whole("jobs", jobs, 1, _checks.MAX_THREADS)
         with self._turn():
-            return _results(self._native.batch(limits, jobs), iter(games), jobs, self._process)
+            return self._results(self._native.batch(limits, jobs), iter(games), jobs, self._process)
+
+    def _results(
+        self, batch: _native.Batch, games: Iterator[Game | str], jobs: int, process: int
+    ) -> Results:
+        """Searches with this engine while the batch is small, and hands the rest to the jobs."""
+        call = _checks.new_call()
+        for game in map(native_of, games):
+            _refuse_fork(process)
+            text = None
+            # If another thread is using this engine, the jobs need not wait for it.
+            if self._lock.acquire(blocking=False):
+                try:
+                    text = batch.search_here(self._native, game, call)
+                finally:
+                    self._lock.release()
+            if text is None:
+                yield from _results_of_jobs(batch, itertools.chain([game], games), jobs, process)
+                return
+            yield analysis_of(json.loads(text))
 
     def __copy__(self) -> Engine:
         """A new engine with the same settings, weights and book. No file is read again."""
@@ -333,14 +349,20 @@ def _from_checkpoint(checkpoint: Path | None, text: str, damaged_lines: list[int
     return json.loads(text)
 
 
-def _results(batch: _native.Batch, games: Iterator[Game | str], jobs: int, process: int) -> Results:
+def _refuse_fork(process: int) -> None:
+    if process != os.getpid():
+        raise RuntimeError("the jobs of this batch are in the parent process")
+
+
+def _results_of_jobs(
+    batch: _native.Batch, games: Iterator[Game | str], jobs: int, process: int
+) -> Results:
     """Keeps the jobs fed. It reads further ahead as more results are asked for."""
     submitted = taken = 0
     has_more, fault = True, None
     try:
         while has_more or taken < submitted:
-            if process != os.getpid():
-                raise RuntimeError("the jobs of this batch are in the parent process")
+            _refuse_fork(process)
             ahead = min(FIRST_AHEAD * jobs + taken, MOST_AHEAD * jobs)
             try:
                 while has_more and submitted < taken + ahead:

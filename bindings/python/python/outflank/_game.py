@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import copyreg
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsIndex
 
 from outflank import _checks, _native
 
 SQUARES: tuple[str, ...] = tuple(_native.squares())
 """The names of the squares in the order of boards and bits: a1, b1, and so on to h8."""
+
+# What a file said of a game, as a pickle holds it.
+_FIELDS = ("black", "white", "event", "date", "tags", "recorded_result", "recorded_winner", "score", "scores")
 
 
 class ReadWarning(UserWarning):
@@ -38,105 +42,50 @@ class Node:
     children: list[Node] = field(default_factory=list)
 
 
-class Game:
+class Game(_native.Game):
     """A game or a lone position, from any notation: `Game("f5d6c3")`, or `Game()` for the start.
 
     `side` is the side to move on a board that states none. A pass is a move, and legal only when it
     is forced. Games are equal if their starts and moves are.
 
-    The attributes below hold what else its text or its file said.
+    `black`, `white`, `event`, `date`, `recorded_result`, `recorded_winner`, `tags`, `score` and
+    `scores` hold what else its text or its file said.
     """
 
-    black: str | None = None
-    white: str | None = None
-    event: str | None = None
-    date: str | None = None
-    recorded_result: float | None = None
-    """Black's margin as the file has it. Playing or undoing a move clears it and the scores."""
-    recorded_winner: str | None = None
-    """`"X"` or `"O"`, also where the file has no margin."""
-    tags: tuple[tuple[str, str], ...] = ()
-    """The file's other tags, as keys and values."""
-    score: float | None = None
-    """The score that the file gives after a board."""
-    scores: tuple[tuple[str, int], ...] = ()
-    """The moves that a problem file lists, with their exact scores."""
-
     def __init__(self, text: str = "", *, side: str | None = None) -> None:
-        self._take(_parsed(text, side))
+        if not isinstance(text, str):
+            kind = type(text).__name__
+            raise TypeError(f"expected a string, not {kind}; `Game.from_numbers` takes numbers")
+        for concern in self._read(text, side):
+            _checks.warn(concern, ReadWarning)
 
     @classmethod
     def _of(cls, native: _native.Game) -> Game:
         game = cls.__new__(cls)
-        game._take(native)
+        game._become(native)
         return game
-
-    def _take(self, native: _native.Game) -> None:
-        self._game = native
-        if fields := native.fields():
-            (self.black, self.white, self.event, self.date), verdicts, tags = fields
-            self.recorded_result, self.recorded_winner, self.score, scores = verdicts
-            self.scores, self.tags = tuple(scores), tuple(tags)
 
     @classmethod
     def from_bitboards(cls, mover: int, opponent: int, side: str = "X") -> Game:
         """The position with these discs, where a1 is bit 0 and `side` is the mover's colour."""
         mover = _checks.whole("mover", mover, 0, _checks.MAX_U64)
         opponent = _checks.whole("opponent", opponent, 0, _checks.MAX_U64)
-        return cls._of(_native.Game.from_bitboards(mover, opponent, side))
+        game = cls.__new__(cls)
+        game._set_up(mover, opponent, side)
+        return game
 
-    @property
-    def board(self) -> str:
-        """64 of `X`, `O` and `-`, from a1 to h8."""
-        return self._game.position().split()[0]
+    @classmethod
+    def from_numbers(cls, numbers: Iterable[SupportsIndex]) -> Game:
+        """The game with these moves from the start: a1 is 0, b1 is 1, h8 is 63, and a pass is 64.
 
-    @property
-    def side(self) -> str:
-        """`"X"` or `"O"`: whose turn it is, even if that side must pass."""
-        return self._game.position().split()[1]
-
-    @property
-    def bitboards(self) -> tuple[int, int]:
-        """The discs of the side to move and of its opponent, where a1 is bit 0."""
-        return self._game.bitboards()
-
-    @property
-    def empties(self) -> int:
-        return self._game.empties()
-
-    @property
-    def moves(self) -> list[str]:
-        """The moves so far, passes included."""
-        return self._game.moves()
-
-    def legal_moves(self) -> list[str]:
-        """From a1 to h8: only `"pass"` if that is forced, and none if the game is over."""
-        return self._game.legal_moves()
-
-    def play(self, move: str) -> None:
-        """Plays a move, after any forced pass that was left out. An illegal one changes nothing."""
-        self._game.play(move)
-        self._forget_verdicts()
-
-    def undo(self) -> str:
-        """Takes back the last move or pass, and returns it."""
-        move = self._game.undo()
-        self._forget_verdicts()
-        return move
-
-    def _forget_verdicts(self) -> None:
-        self.recorded_result = self.recorded_winner = self.score = None
-        self.scores = ()
-
-    def is_over(self) -> bool:
-        return self.result() is not None
-
-    def result(self) -> int | None:
-        """Black's margin once the game is over. Empty squares go to the winner."""
-        return self._game.result()
-
-    def disc_count(self, side: str) -> int:
-        return self._game.disc_count(side)
+        Passes may be left out, and a finished game may be padded with -1.
+        """
+        game = cls.__new__(cls)
+        try:
+            game._play_numbers(list(numbers))
+        except OverflowError as error:
+            raise ValueError(f"numbers: {error}") from None
+        return game
 
     def positions(self) -> Iterator[Game]:
         """The game before each of its moves, and then as it is."""
@@ -149,7 +98,7 @@ class Game:
     def tree(self) -> Node:
         """A copy of the game's tree, with the variations, comments and marks that were read."""
         nodes: dict[int, Node] = {}
-        for number, parent, fields in self._game.nodes():
+        for number, parent, fields in self._nodes():
             nodes[number] = Node(*fields)
             if parent is not None:
                 nodes[parent].children.append(nodes[number])
@@ -165,27 +114,31 @@ class Game:
             _checks.warn(warning, WriteWarning)
         return text
 
-    def _written(self, notation: str) -> tuple[str, str | None]:
-        names = (self.black, self.white, self.event, self.date)
-        verdicts = (self.recorded_result, self.recorded_winner, self.score, list(self.scores))
-        return self._game.write(notation, (names, verdicts, list(self.tags)))
-
     def copy(self) -> Game:
-        game = object.__new__(type(self))
-        vars(game).update(vars(self), _game=self._game.copy())
+        game = self._of(self)
+        vars(game).update(vars(self))
         return game
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without this, the oldest protocols of `pickle` would refuse the native base class."""
+        return copyreg.__newobj__, (type(self),), self.__getstate__()  # type: ignore[attr-defined]
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_game": self._game.pickled(), "_tree": self._game.pickled_tree()}
+        said = {name: it for name in _FIELDS if (it := getattr(self, name)) not in (None, ())}
+        return {**vars(self), **said, "_game": self._pickled(), "_tree": self._pickled_tree()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        native, _ = _native.Game.parse(state["_game"], None)
+        state = {**dict.fromkeys(_FIELDS), "tags": (), "scores": (), **state}
+        self._read(state.pop("_game"), None)
         if tree := state.pop("_tree", None):
-            native = native.with_tree_of(_native.Game.parse(tree, None)[0])
-        vars(self).update(state, _game=native)
+            annotated = _native.Game()
+            annotated._read(tree, None)
+            self._take_tree_of(annotated)
+        for name, value in state.items():
+            setattr(self, name, value)
 
     def __eq__(self, other: object) -> bool:
-        return self._game.is_same(other._game) if isinstance(other, Game) else NotImplemented
+        return self._is_same(other) if isinstance(other, Game) else NotImplemented
 
     def __str__(self) -> str:
         return self._written("transcript")[0]
@@ -195,21 +148,13 @@ class Game:
 
     def _repr_svg_(self) -> str:
         """A notebook draws this."""
-        return self._game.svg()
+        return self._svg()
 
 
-def _parsed(text: str, side: str | None = None) -> _native.Game:
-    """Every text that stands for one game is read here."""
-    native, concerns = _native.Game.parse(text, side)
-    for concern in concerns:
-        _checks.warn(concern, ReadWarning)
-    return native
-
-
-def native_of(game: Game | str) -> _native.Game:
+def native_of(game: Game | str) -> Game:
     """What an engine takes."""
-    if isinstance(game, str):
-        return _parsed(game)
-    if not isinstance(game, Game):
+    if isinstance(game, Game):
+        return game
+    if not isinstance(game, str):
         raise TypeError(f"expected a Game or a string, not {type(game).__name__}")
-    return game._game
+    return Game(game)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import tempfile
 import time
-from collections.abc import Iterable
 from concurrent.futures import Executor, as_completed
 from dataclasses import replace
 from pathlib import Path
@@ -36,7 +35,7 @@ def solve(
     jobs: int = 64,
     wld: bool = False,
     window: tuple[int, int] | None = None,
-    moves: Iterable[str] | None = None,
+    moves: _checks.Moves = None,
     threads: int = 1,
 ) -> Analysis:
     """Like `Engine.solve`, in rounds of up to `jobs` jobs that `client` runs.

@@ -194,9 +194,9 @@ mod tests {
 
     use super::*;
     use crate::app::arena::settings::{Contestant, EngineSettings, Passes};
-    use crate::app::arena::statistics::Sprt;
     use crate::app::protocol::Protocol;
     use crate::notation::{MoveNote, TimeControl};
+    use crate::rating::statistics::Sprt;
     use crate::testing::{random_game, seeded};
 
     /// A forfeited game in which every text is as awkward for GGF as can be.

@@ -5,6 +5,7 @@ mod page;
 mod printer;
 mod table;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -82,7 +83,7 @@ struct FieldArguments {
     #[arg(long = "field", value_name = "FILE")]
     pub file: Option<PathBuf>,
 
-    /// Also our own levels, such as 1-8 or 3,5,7; they take no --clock or --depth
+    /// Also our own levels, such as 1-8, 3,5,7.5 or 8-9:0.25; they take no --clock or --depth
     #[arg(long, value_name = "LIST", value_parser = levels)]
     pub levels: Option<Levels>,
 
@@ -113,15 +114,19 @@ struct FieldArguments {
 struct Levels(pub Vec<Level>);
 
 fn levels(text: &str) -> Result<Levels, &'static str> {
-    let level = |text: &str| Level::new(text.trim().parse().ok()?).map(Level::number);
+    let level = |text: &str| text.trim().parse().ok().map(Level::hundredths);
+    // A range holds its two ends, and the multiples of its step between them.
     let range = |text: &str| {
-        let (low, high) = text.split_once('-').unwrap_or((text, text));
-        Some(level(low)?..=level(high)?).filter(|range| !range.is_empty())
+        let (ends, step) = text.split_once(':').unwrap_or((text, "1"));
+        let (low, high) = ends.split_once('-').unwrap_or((ends, ends));
+        let (low, high, step) = (level(low)?, level(high)?, Level::parse_hundredths(step.trim())?);
+        let is_listed = move |it: &u16| it.is_multiple_of(step) || [low, high].contains(it);
+        (low <= high && step > 0).then(|| (low..=high).filter(is_listed))
     };
     let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
-    let ranges = ranges.ok_or("expected levels from 1 to 10, such as 1-8 or 3,5,7")?;
-    let is_listed = |level: &Level| ranges.iter().any(|range| range.contains(&level.number()));
-    Ok(Levels((1..).map_while(Level::new).filter(is_listed).collect()))
+    let ranges = ranges.ok_or("expected levels from 1 to 10, such as 1-8, 3,5,7.5 or 8-9:0.25")?;
+    let listed: BTreeSet<_> = ranges.into_iter().flatten().collect();
+    Ok(Levels(listed.into_iter().filter_map(Level::from_hundredths).collect()))
 }
 
 fn setting(text: &str) -> Result<(NonZeroUsize, EngineOption), String> {

@@ -83,6 +83,7 @@ pub(super) enum Query {
     Moves,
     Limits,
     Level,
+    Name,
     Analysis(Goal, NonZeroUsize),
 }
 
@@ -92,7 +93,7 @@ type Arguments = for<'a> fn(&'a str) -> Parsed<'a, Command>;
 /// Every command: its name with the form of its arguments, and their parser.
 const COMMANDS: &[(&str, Arguments)] = &[
     ("protocol_version", |input| Ok((input, Ask(Query::Constant("2"))))),
-    ("name", |input| Ok((input, Ask(Query::Constant(env!("CARGO_PKG_NAME")))))),
+    ("name", |input| Ok((input, Ask(Query::Name)))),
     ("version", |input| Ok((input, Ask(Query::Constant(env!("CARGO_PKG_VERSION")))))),
     ("known_command NAME", |input| word.map(|name| Ask(Query::Known(name.into()))).parse(input)),
     ("list_commands", |input| Ok((input, Ask(Query::Commands)))),
@@ -308,6 +309,10 @@ pub(super) enum Refusal {
     Load(String),
     #[error("cannot save file: {0}")]
     Save(String),
+    #[error("{0}")]
+    Agent(String),
+    #[error("an agent has no levels")]
+    AgentHasNoLevels,
 }
 
 #[cfg(test)]

@@ -15,7 +15,8 @@ use std::time::Instant;
 use super::conversation::{Handler, Line, send};
 use crate::app::game_file::{self, Existing, Loaded, Saving, Source};
 use crate::board::{Move, Position, Side};
-use crate::notation::{Record, only_record_with_warnings, spaced};
+use crate::game::Game;
+use crate::notation::{Record, spaced};
 use crate::player::Session;
 use crate::search::{Analysis, Goal, Stop};
 use crate::util::text::escaped;
@@ -25,9 +26,33 @@ use game::GtpGame;
 use gogui::{LiveGraphics, Picture};
 use reply::Watch;
 
+/// Chooses a move in a game whose side to move can place a disc, or says why it cannot.
+type Choose = dyn FnMut(&Game) -> Result<Move, String>;
+
+/// A function of another program that plays in place of the session's player. Analysis is still the
+/// engine's.
+pub(crate) struct Agent {
+    pub name: String,
+    pub choose: Box<Choose>,
+}
+
+impl Agent {
+    /// A legal move in `game`, after any forced pass that the client has left out.
+    fn ask(&mut self, game: &Game) -> Result<Move, Refusal> {
+        let mut game = game.clone();
+        let _ = game.play(Move::Pass);
+        let turn = (self.choose)(&game)
+            .map_err(|why| Refusal::Agent(format!("the agent failed: {}", escaped(&why))))?;
+        let illegal =
+            |game, why| Refusal::Agent(format!("the agent chose {turn} after {game}: {why}"));
+        game.play(turn).map(|()| turn).map_err(|why| illegal(game, why))
+    }
+}
+
 /// The state of a GTP conversation.
 pub(super) struct Gtp {
     session: Session,
+    agent: Option<Agent>,
     game: GtpGame,
     clocks: Clocks,
     /// The game as it was set or loaded, with its tags, comments and variations.
@@ -72,12 +97,16 @@ impl Handler for Gtp {
             Ok(Command::Interrupt) => return Ok(ControlFlow::Continue(())),
             Err(refusal) => Err(refusal),
         };
+        let has_failed = matches!(outcome, Err(Refusal::Agent(_)));
         let (sign, text) = match outcome {
             Ok(text) => ('=', text),
             Err(refusal) => ('?', refusal.to_string()),
         };
         // Some clients find a reply's text by skipping two characters, so the blank always stays.
         send(output, &format!("{sign}{id} {text}\n"))?;
+        if has_failed {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, text));
+        }
         Ok(if quits { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }
@@ -85,7 +114,11 @@ impl Handler for Gtp {
 impl Gtp {
     pub fn new(session: Session) -> Gtp {
         let (game, clocks, origin) = Default::default();
-        Gtp { session, game, clocks, origin, source: None, has_gogui: false }
+        Gtp { session, agent: None, game, clocks, origin, source: None, has_gogui: false }
+    }
+
+    pub fn with_agent(self, agent: Agent) -> Gtp {
+        Gtp { agent: Some(agent), ..self }
     }
 
     fn act(&mut self, action: Action) -> Result<(), Refusal> {
@@ -105,10 +138,11 @@ impl Gtp {
                 }
             }
             Action::SetLimits(limits) => self.session.limits = limits,
+            Action::SetLevel(_) if self.agent.is_some() => return Err(Refusal::AgentHasNoLevels),
             Action::SetLevel(level) => self.session.player.set_level(level),
             Action::SetSeed(seed) => self.session.player.reseed(seed),
             Action::SetPosition(text) => {
-                let (record, warnings) = only_record_with_warnings(&text)
+                let (record, warnings) = Record::parse(&text, None)
                     .map_err(|error| Refusal::Position(error.to_string()))?;
                 warnings.iter().for_each(warn);
                 self.start(record);
@@ -133,6 +167,10 @@ impl Gtp {
         let position = self.game.position();
         Ok(match query {
             Query::Constant(text) => text.to_owned(),
+            Query::Name => {
+                escaped(self.agent.as_ref().map_or(env!("CARGO_PKG_NAME"), |it| &it.name))
+                    .into_owned()
+            }
             Query::Known(name) => command::names().any(|known| known == name).to_string(),
             Query::Commands => command::names().collect::<Vec<_>>().join("\n"),
             Query::Help => reply::help(),
@@ -180,6 +218,9 @@ impl Gtp {
 
     fn suggest_move(&mut self, side: Side, stop: &Stop) -> Result<Move, Refusal> {
         let Some(position) = self.game.position_for(side)? else { return Ok(Move::Pass) };
+        if let Some(agent) = &mut self.agent {
+            return agent.ask(self.game.as_game());
+        }
         let mut graphics = self.live(Picture::Line);
         Ok(self.session.suggest(&position, self.clocks.of(side), stop, |step| graphics.draw(step)))
     }
@@ -188,9 +229,12 @@ impl Gtp {
         let started = Instant::now();
         let mut graphics = self.live(Picture::Line);
         let draw = |step: &Analysis| graphics.draw(step);
-        let turn = match self.game.position_for(side)? {
-            Some(position) => self.session.choose(&position, self.clocks.of(side), stop, draw).turn,
-            None => Move::Pass,
+        let turn = match (self.game.position_for(side)?, &mut self.agent) {
+            (None, _) => Move::Pass,
+            (Some(_), Some(agent)) => agent.ask(self.game.as_game())?,
+            (Some(position), None) => {
+                self.session.choose(&position, self.clocks.of(side), stop, draw).turn
+            }
         };
         self.game.play(side, turn)?;
         self.clocks.charge(side, started.elapsed());

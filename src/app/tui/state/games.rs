@@ -13,6 +13,7 @@ use crate::app::tui::thinker::Opponent;
 use crate::board::Side;
 use crate::game::Game;
 use crate::notation::{Format, Metadata, Record, colour};
+use crate::player::Level;
 use crate::study::Study;
 
 /// The person's name in a saved game, by which loading finds their colour again.
@@ -62,10 +63,23 @@ impl State {
         {
             person = side;
             let name = other.as_deref().and_then(|name| name.strip_prefix(OPPONENT_PREFIX));
-            let known = self.setup.opponents.iter().find(|known| Some(&*known.name) == name);
-            self.setup.opponent = Arc::clone(known.unwrap_or(&self.setup.opponent));
+            if let Some(opponent) = name.and_then(|name| self.opponent_named(name)) {
+                self.setup.opponent = opponent;
+            }
         }
         self.replace_game(record, person);
+    }
+
+    /// The menu has only the whole levels, so a level with a fraction is made from the one below.
+    fn opponent_named(&self, name: &str) -> Option<Arc<Opponent>> {
+        let listed = |name: &str| self.setup.opponents.iter().find(|known| known.name == name);
+        listed(name).cloned().or_else(|| {
+            let level: Level = name.strip_prefix("level ")?.parse().ok()?;
+            let whole = listed(&Level::new(level.number())?.name())?;
+            let mut opponent = Opponent { name: level.name(), ..Opponent::clone(whole) };
+            opponent.player.set_level(Some(level));
+            Some(Arc::new(opponent))
+        })
     }
 
     pub(super) fn save(&mut self, name: &str, existing: Existing) -> Result<(), FileError> {

@@ -209,6 +209,17 @@ fn a_saved_game_comes_back_with_its_players_in_every_notation_that_names_them() 
 }
 
 #[test]
+fn a_saved_game_comes_back_with_a_level_that_the_menu_lacks() {
+    let mut state = new_state(false);
+    let whole = Opponent { name: "level 8".into(), ..Opponent::clone(state.opponent()) };
+    state.setup.opponents.push(whole.into());
+    let text = "[Black \"Human\"]\n[White \"outflank level 8.5\"]\nf5 d6 *";
+    state.take_up(crate::notation::only_record(text).unwrap());
+    assert_eq!(state.opponent().name, "level 8.5");
+    assert_eq!(state.opponent().player.level(), "8.5".parse().ok());
+}
+
+#[test]
 fn a_loaded_game_keeps_its_names_and_its_result_while_that_holds() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("club.pgn");

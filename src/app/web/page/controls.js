@@ -42,7 +42,7 @@ function connectChallenge(session) {
     return session.branchOff({
       type: "challenge",
       person: /** @type {Side} */ (choices.get("person")),
-      level: String(choices.get("level")),
+      level: String(Number(choices.get("level"))),
       from: /** @type {Beginning} */ (choices.get("from")),
       seed: crypto.getRandomValues(new Uint32Array(1))[0],
       minutes: Number(choices.get("minutes")) || undefined,

@@ -5,7 +5,7 @@
 //! [`Pairs::excess_log_loss`], an exact likelihood ratio. Unlike a normal approximation it needs no
 //! estimate of the variance, and so stays sound after few pairs, or when all of them end alike.
 
-pub(super) mod ratings;
+pub(crate) mod ratings;
 #[cfg(test)]
 mod tests;
 
