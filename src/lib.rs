@@ -26,6 +26,7 @@
 //! | an opponent | [`Player`]: the engine, a [`Level`] or a [`ClassicPlayer`], with a [`Book`] |
 //! | solves that take hours | [`proof`] |
 //! | judging a game | [`review`] |
+//! | many games: an explorer, a player's report, puzzles | [`collection`] |
 //! | a binding for another language | [`request`] |
 //! | training an agent, and rating it | [`batch`]; `rating`, with the feature of that name |
 //! | serving the analysis board | [`study`] |
@@ -91,6 +92,8 @@ mod book;
 
 mod player;
 pub mod review;
+
+pub mod collection;
 
 pub mod batch;
 #[cfg(feature = "rating")]

@@ -30,7 +30,7 @@ use serde_json::{Map, Value};
 use crate::board::{Move, Position};
 use crate::book::Book;
 use crate::engine::{Engine, Options};
-use crate::game::MAX_PLIES;
+use crate::game::{Game, MAX_PLIES};
 use crate::notation::{ReadError, Record, Warning};
 use crate::player::{DEFAULT_TIME, Level, Player};
 use crate::review::{self, Review};
@@ -332,15 +332,23 @@ pub struct Searched {
     /// The level that chose the first move, which may therefore not be the best.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<Level>,
+    /// The last opening that the game passed through.
+    pub opening: Option<&'static str>,
 }
 
 impl Searched {
-    /// The analysis that a player of this level, or of none, made within these limits.
-    pub(crate) fn new(analysis: Analysis, limits: &Limits, level: Option<Level>) -> Searched {
+    /// The analysis that a player of this level, or of none, made of a game within these limits.
+    pub(crate) fn new(
+        game: &Game,
+        analysis: Analysis,
+        limits: &Limits,
+        level: Option<Level>,
+    ) -> Searched {
         Searched {
             moves_to_search: (limits.excluded != 0).then(|| limits.moves_in(&analysis.position)),
             // A search to the end is the plain engine's work, whoever was asked for it.
             level: level.filter(|_| limits.goal == Goal::BestMove),
+            opening: game.opening(),
             analysis,
         }
     }
@@ -410,7 +418,7 @@ fn search(
     let seed = request.seed.unwrap_or_else(|| RandomState::new().hash_one(position));
     let mut player = level.map_or(Player::engine(seed), |level| Player::at_level(level, seed));
     player.book = book_for(request);
-    let searched = |analysis| Searched::new(analysis, &limits, level);
+    let searched = |analysis| Searched::new(&record.game, analysis, &limits, level);
     let report = |step: &Analysis| progress(Progress::Searched(searched(step.clone())));
 
     let analysis = if task == Task::Choose {

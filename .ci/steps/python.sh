@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Lints and type-checks the Python scripts that have type annotations.
 set -euo pipefail
-scripts=(scripts/{binding_speed,check_docs,check_estimates,check_grades,check_layers,check_openings,check_ratings,count_instructions,measure_rounds,profile_tiers}.py scripts/release/licenses.py)
+scripts=(scripts/{binding_speed,check_docs,check_estimates,check_explorer,check_grades,check_layers,check_openings,check_ratings,count_instructions,measure_rounds,profile_tiers}.py scripts/release/licenses.py)
 tools=target/python-tools
 
 [ -x $tools/bin/pip ] || python3 -m venv $tools

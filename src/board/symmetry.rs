@@ -1,6 +1,6 @@
 //! The eight symmetries of the board.
 
-use super::{Bitboard, Board, Square};
+use super::{Bitboard, Board, Move, Position, Square};
 
 /// A mirror image along the a1-h8 diagonal, or none, followed by clockwise quarter turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,11 @@ impl Symmetry {
         Symmetry::new(self.is_mirrored() != next.is_mirrored(), turns + next.quarter_turns())
     }
 
+    /// The symmetry that undoes this one. A mirror image undoes itself.
+    pub const fn inverse(self) -> Symmetry {
+        if self.is_mirrored() { self } else { Symmetry::new(false, 4 - self.quarter_turns()) }
+    }
+
     pub const fn square(self, square: Square) -> Square {
         Square::first_of(self.set(square.bit()))
     }
@@ -54,6 +59,14 @@ impl Symmetry {
 
     pub const fn board(self, board: Board) -> Board {
         Board { mover: self.set(board.mover), opponent: self.set(board.opponent) }
+    }
+
+    pub const fn position(self, position: Position) -> Position {
+        Position::from_board(self.board(position.board()), position.side_to_move())
+    }
+
+    pub const fn turn(self, turn: Move) -> Move {
+        if let Move::Place(square) = turn { Move::Place(self.square(square)) } else { turn }
     }
 }
 
@@ -86,6 +99,7 @@ mod tests {
             Symmetry::all().flat_map(|one| Symmetry::all().map(move |it| (one, it)))
         {
             assert_eq!(first.then(next).square(b1), next.square(first.square(b1)));
+            assert_eq!(first.then(first.inverse()), Symmetry::NONE);
         }
     }
 

@@ -11,6 +11,7 @@ mod builder;
 mod entry;
 mod file;
 mod graph;
+mod names;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
@@ -36,6 +37,7 @@ pub use file::BookError;
 use file::{Contents, Header, Packed};
 use graph::Graph;
 pub(crate) use graph::Shard;
+pub(crate) use names::last_opening;
 
 /// How far behind the best a book move may be at full strength, in hundredths of a disc. Half of
 /// this leaves too few lines.

@@ -3,7 +3,7 @@
 use super::names::capitals;
 use super::record::Record;
 use super::sgf;
-use crate::board::{Move, Position, Square, Symmetry};
+use crate::board::{Move, Square, Symmetry};
 use crate::game::Game;
 use crate::game::tree::{NodeId, ROOT, Tree};
 
@@ -34,17 +34,16 @@ impl Image {
     pub fn of(self, mut record: Record) -> Record {
         let Some(symmetry) = self.symmetry_for(&record.game) else { return record };
         let (tree, start) = (record.tree(), record.game.start());
-        let start = Position::from_board(symmetry.board(start.board()), start.side_to_move());
-        let mut image = Tree::of(&Game::new(start));
+        let mut image = Tree::of(&Game::new(symmetry.position(start)));
         copy(&tree, ROOT, &mut image, ROOT, symmetry);
         record.set_tree(image);
-        record.scores.iter_mut().for_each(|(turn, _)| *turn = moved(*turn, symmetry));
+        record.scores.iter_mut().for_each(|(turn, _)| *turn = symmetry.turn(*turn));
         for (key, value) in &mut record.metadata.tags {
             sgf::move_points(key, value, symmetry);
             // A bid in GGF is a move, with its evaluation after a slash.
             let (written, rest) = value.split_at(value.find('/').unwrap_or(value.len()));
             if let ("KB" | "KW", Ok(turn)) = (key.as_str(), written.parse()) {
-                *value = capitals(moved(turn, symmetry)) + rest;
+                *value = capitals(symmetry.turn(turn)) + rest;
             }
         }
         record
@@ -56,12 +55,8 @@ impl Image {
         }
         let first = *game.moves().iter().find(|&&turn| turn != Move::Pass)?;
         let f5 = Move::Place(Square::new(5, 4)?);
-        Symmetry::all().find(|&symmetry| moved(first, symmetry) == f5)
+        Symmetry::all().find(|&symmetry| symmetry.turn(first) == f5)
     }
-}
-
-fn moved(turn: Move, symmetry: Symmetry) -> Move {
-    if let Move::Place(square) = turn { Move::Place(symmetry.square(square)) } else { turn }
 }
 
 /// Copies a node and all that follows it to `place`, which holds the image of its position.
@@ -73,7 +68,7 @@ fn copy(tree: &Tree, node: NodeId, image: &mut Tree, place: NodeId, symmetry: Sy
         .iter_mut()
         .for_each(|(key, value)| sgf::move_points(key, value, symmetry));
     for (turn, child) in tree.continuations(node) {
-        let next = image.add(place, moved(turn, symmetry));
+        let next = image.add(place, symmetry.turn(turn));
         let next = next.expect("the rules are the same in every image");
         copy(tree, child, image, next, symmetry);
     }

@@ -76,7 +76,7 @@ pub(crate) use ggf::{parse_ggf, parse_ggf_move};
 pub(crate) use image::Image;
 pub(crate) use names::{capitals, colour};
 pub(crate) use reader::Hints;
-pub(crate) use record::{Ending, MoveNote, TimeControl};
+pub(crate) use record::{Ending, MoveNote, SavedVerdict, TimeControl};
 pub(crate) use transcript::{spaced, transcript};
 pub(crate) use typed::balanced_openings;
 #[cfg(test)]

@@ -50,6 +50,25 @@ pub struct Record {
     pub(crate) may_be_damaged: bool,
     /// Absent unless a table's row or a JSON object has such cells.
     pub(crate) query: Option<Box<Query>>,
+    /// Absent unless the record is the JSON of a review. There is one for each move and pass of
+    /// `game`, or fewer if the review was interrupted or is damaged.
+    pub(crate) verdicts: Option<Box<[SavedVerdict]>>,
+}
+
+/// What a saved review says about one move. The scores are hundredths of a disc for the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SavedVerdict {
+    pub best: Move,
+    pub score: i16,
+    pub best_score: i16,
+    pub is_exact: bool,
+    /// A place in [`SavedVerdict::GRADES`]. The reviews of 79f1694 have no grades.
+    pub grade: Option<u8>,
+}
+
+impl SavedVerdict {
+    /// How a review spells its grades, from the best to the worst.
+    pub const GRADES: [&str; 5] = ["best", "good", "inaccuracy", "mistake", "blunder"];
 }
 
 /// What a script says about one of its records, for the command that answers it. Only that command
@@ -143,7 +162,7 @@ impl Record {
     }
 
     /// The recorded result, or else that of the board if the game is over.
-    pub(super) fn outcome(&self) -> Option<Outcome> {
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
         self.metadata.result.or_else(|| Some(Outcome::Margin(self.game.result()?.into())))
     }
 }
@@ -160,6 +179,7 @@ impl From<Game> for Record {
             cut_variations: 0,
             may_be_damaged: false,
             query: None,
+            verdicts: None,
         }
     }
 }
@@ -275,6 +295,17 @@ impl Outcome {
             ("1", "0") => Some(Outcome::Win(Side::Black)),
             ("0", "1") => Some(Outcome::Win(Side::White)),
             (black, white) => Outcome::of_discs(black.parse().ok()?, white.parse().ok()?),
+        }
+    }
+
+    /// The text that [`Outcome::typed`] reads. A margin that no discs can show is given in points.
+    pub(crate) fn as_typed(self) -> String {
+        match self {
+            Outcome::Margin(margin) if margin % 2.0 == 0.0 && margin.abs() <= 64.0 => {
+                format!("{}-{}", (64.0 + margin) / 2.0, (64.0 - margin) / 2.0)
+            }
+            _ if self.winner() == Some(Side::Black) => "1-0".to_owned(),
+            _ => "0-1".to_owned(),
         }
     }
 

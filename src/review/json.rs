@@ -13,6 +13,10 @@ use crate::search::Certainty;
 struct ReviewObject<'a> {
     board: String,
     result: Option<i32>,
+    recorded_result: Option<&'a str>,
+    event: Option<&'a str>,
+    date: Option<&'a str>,
+    opening: Option<&'a str>,
     complete: bool,
     nodes: u64,
     totals: BothSides<'a>,
@@ -121,6 +125,10 @@ impl Serialize for Review {
         let object = ReviewObject {
             board: board_string(&self.end),
             result: self.result(),
+            recorded_result: self.recorded_result.as_deref(),
+            event: self.event.as_deref(),
+            date: self.date.as_deref(),
+            opening: self.opening,
             complete: self.is_complete,
             nodes: self.nodes,
             totals: BothSides { black: totals(Side::Black), white: totals(Side::White) },

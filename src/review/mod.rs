@@ -36,7 +36,7 @@ use std::cmp::{Ordering, Reverse};
 use crate::board::{Move, Position, Side};
 use crate::book::Book;
 use crate::engine::Engine;
-use crate::notation::Record;
+use crate::notation::{Outcome, Record};
 use crate::search::{Line, Stop};
 use judge::Judge;
 pub use judge::Settings;
@@ -58,10 +58,16 @@ pub struct Review {
     pub is_complete: bool,
     /// Positions searched or evaluated.
     pub nodes: u64,
+    /// The last opening that the game passed through.
+    pub opening: Option<&'static str>,
     /// The game's last position.
     pub(crate) end: Position,
     /// Black's name, then White's.
     names: [Option<String>; 2],
+    /// The record's event, date and result, so that a saved review can stand for its game.
+    event: Option<String>,
+    date: Option<String>,
+    recorded_result: Option<String>,
 }
 
 impl Review {
@@ -77,6 +83,10 @@ impl Review {
             nodes,
             end: game.position(),
             names: [metadata.black.clone(), metadata.white.clone()],
+            opening: game.opening(),
+            event: metadata.event.clone(),
+            date: metadata.date.clone(),
+            recorded_result: metadata.result.map(Outcome::as_typed),
         }
     }
 

@@ -222,6 +222,10 @@ fn made_up(certainty: Certainty, scores: &[(i32, i32)]) -> Review {
         nodes: 0,
         end: Position::START,
         names: [None, None],
+        opening: None,
+        event: None,
+        date: None,
+        recorded_result: None,
     }
 }
 

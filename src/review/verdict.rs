@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::board::{Position, Side};
 use crate::eval::{DISC, Score, serialize_discs};
+use crate::notation::SavedVerdict;
 use crate::search::{Certainty, Line};
 
 /// An estimate is often off by this much, so a smaller one favours nobody.
@@ -91,15 +92,14 @@ pub enum Grade {
     Blunder,
 }
 
+impl Grade {
+    pub(crate) const ALL: [Grade; 5] =
+        [Grade::Best, Grade::Good, Grade::Inaccuracy, Grade::Mistake, Grade::Blunder];
+}
+
 impl fmt::Display for Grade {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Grade::Best => "best",
-            Grade::Good => "good",
-            Grade::Inaccuracy => "inaccuracy",
-            Grade::Mistake => "mistake",
-            Grade::Blunder => "blunder",
-        })
+        formatter.pad(SavedVerdict::GRADES[*self as usize])
     }
 }
 

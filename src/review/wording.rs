@@ -95,8 +95,7 @@ impl Description {
 
 /// A final margin as both sides' discs, as in `40-24`. The empty squares go to the winner.
 pub(crate) fn final_score(margin: i32) -> String {
-    const SQUARES: i32 = 64;
-    format!("{}-{}", (SQUARES + margin) / 2, (SQUARES - margin) / 2)
+    Outcome::Margin(margin.into()).as_typed()
 }
 
 /// The played move after its number, as in `23. c4`.

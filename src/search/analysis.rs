@@ -102,7 +102,8 @@ impl Line {
 
 /// The result of a search, or its state while it runs.
 ///
-/// It serialises to what `outflank analyze --format jsonl` prints, less the record's number:
+/// It serialises to what `outflank analyze --format jsonl` prints, less the record's number and its
+/// [opening](crate::Game::opening):
 ///
 /// ```
 /// use outflank::{Engine, Limits, Options, Position};

@@ -14,11 +14,14 @@ fn engine() -> Engine {
     Engine::new(Options::default()).unwrap()
 }
 
-/// Compares all keys but the record's number and the time.
+/// Compares all keys but the record's number and the time. Only a game has an opening.
 fn assert_prints(arguments: &str, input: &str, result: &impl Serialize) {
     let mut printed = run(&format!("{arguments} --format jsonl"), input).objects().remove(0);
     let mut serialised = serde_json::to_value(result).unwrap();
     assert_eq!(printed.as_object_mut().unwrap().remove("record"), Some(1.into()));
+    if serialised.get("opening").is_none() {
+        printed.as_object_mut().unwrap().remove("opening");
+    }
     let [printed_time, own_time] = [&mut printed, &mut serialised]
         .map(|object: &mut Value| object.as_object_mut().unwrap().remove("seconds"));
     assert_eq!((printed, printed_time.is_some()), (serialised, own_time.is_some()), "{arguments}");

@@ -6,6 +6,7 @@ mod analyze;
 mod batches;
 mod book;
 mod check;
+mod collection;
 mod exchange;
 mod harness;
 mod kernels;

@@ -64,7 +64,14 @@ fn text_and_tsv_have_a_row_for_each_move() {
     let table = run(&format!("{QUICK} --format tsv"), &input);
     assert_eq!(table.column("move"), played);
     assert!(table.column("grade").contains(&"blunder"));
-    assert!(table.stdout.lines().next().unwrap().ends_with("\tcertainty\tpv\terror\tgrade\tid"));
+    assert!(
+        table
+            .stdout
+            .lines()
+            .next()
+            .unwrap()
+            .ends_with("\tcertainty\tpv\terror\tgrade\tid\topening")
+    );
 
     let text = run(QUICK, &input).stdout;
     let rows = text.lines().skip(3).take_while(|line| !line.is_empty());

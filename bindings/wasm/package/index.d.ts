@@ -79,6 +79,8 @@ export interface Analysis extends Omit<Line, "move"> {
   moves?: Line[];
   /** The moves that were searched, unless they were all. */
   moves_to_search?: Move[];
+  /** The last named opening that the game passed through. */
+  opening: string | null;
   /** The level that chose `move`, which may therefore not be the best. */
   level?: number;
 }
@@ -126,6 +128,12 @@ export interface Review {
   board: string;
   /** Black's margin, or null if the game is unfinished. */
   result: number | null;
+  /** The result as the record states it, such as `34-30`. */
+  recorded_result: string | null;
+  event: string | null;
+  date: string | null;
+  /** The last named opening that the game passed through. */
+  opening: string | null;
   complete: boolean;
   nodes: number;
   totals: Record<Side, Totals>;

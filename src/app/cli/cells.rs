@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
 
 use crate::notation::Record;
 use crate::util::text::{printable, replace_controls};
@@ -59,6 +60,20 @@ pub(super) fn id(record: &Record) -> String {
 /// A record's id as the end of a line of text.
 pub(super) fn id_remark(record: &Record) -> String {
     id_of(record).map_or(String::new(), |_| format!("  (id {})", id(record)))
+}
+
+/// Rows of cells as lines for a terminal. The columns of text stand to the left, and all others to
+/// the right.
+pub(super) fn aligned(rows: &[Vec<String>], text_columns: &[usize]) -> Vec<String> {
+    // A wider cell pushes its own row out, so that one absurd name does not blow up every row.
+    const MAX_WIDTH: usize = 200;
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(|it| width(it).min(MAX_WIDTH)).collect();
+    let pad = |(column, cell): (usize, &String)| {
+        let blanks = " ".repeat(widths[column].saturating_sub(cell.width()));
+        if text_columns.contains(&column) { format!("{cell}{blanks}") } else { blanks + cell }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ")).collect()
 }
 
 /// A time in its two largest units, such as `2h 13m`.

@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod calibrate;
 mod cells;
+mod collection;
 mod completions;
 mod console;
 mod contest;
@@ -93,6 +94,12 @@ Examples:
     Solve(solve::Arguments),
     /// Score every move of each game
     Review(review::Arguments),
+    /// List what many games played in a position, and how they ended
+    Explore(collection::explore::Arguments),
+    /// Sum up one player's results and mistakes over many games
+    Report(collection::report::Arguments),
+    /// Find endgame puzzles in the moves that players missed
+    Puzzles(collection::puzzles::Arguments),
     /// Rewrite games and positions in another notation
     Convert(convert::Arguments),
     /// Play two engines against each other
@@ -185,6 +192,9 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         Some(Command::Analyze(arguments)) => analyze::run(arguments),
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Review(arguments)) => review::run(arguments),
+        Some(Command::Explore(arguments)) => collection::explore::run(arguments),
+        Some(Command::Report(arguments)) => collection::report::run(arguments),
+        Some(Command::Puzzles(arguments)) => collection::puzzles::run(arguments),
         Some(Command::Convert(arguments)) => convert::run(arguments),
         Some(Command::Match(arguments)) => r#match::run(arguments),
         Some(Command::Tournament(arguments)) => tournament::run(arguments),

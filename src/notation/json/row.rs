@@ -6,10 +6,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::syntax::{Object, text};
-use crate::board::{Move, Side};
+use crate::board::{Move, Position, Side};
 use crate::notation::columns::{Column, Layout, exact_score, plain_name};
 use crate::notation::error::{Cause, Excerpt};
-use crate::notation::record::{Metadata, Record};
+use crate::notation::record::{Metadata, Outcome, Record, SavedVerdict};
 use crate::notation::replay;
 
 /// Whether this is the last line of `outflank match` or `tournament`, which follows its games.
@@ -21,7 +21,7 @@ pub(super) fn is_match_summary(object: &Object) -> bool {
 /// `side` is the side to move if the object states none.
 pub(super) fn read(object: &Object, side: Option<Side>) -> Result<Record, Cause> {
     if let (Some(totals), Some(Value::Array(moves))) = (object.get("totals"), object.get("moves")) {
-        return reviewed_game(totals, moves);
+        return reviewed_game(object, totals, moves);
     }
     let layout = Layout::of(object.keys().map(String::as_str));
     if layout.is_ambiguous {
@@ -102,8 +102,8 @@ fn cell(value: &Value) -> Option<String> {
     }
 }
 
-/// The game of a line of `outflank review`.
-fn reviewed_game(totals: &Value, moves: &[Value]) -> Result<Record, Cause> {
+/// The game of a line of `outflank review`, with its verdicts.
+fn reviewed_game(object: &Object, totals: &Value, moves: &[Value]) -> Result<Record, Cause> {
     let first = moves.first().and_then(Value::as_object);
     let first = first.ok_or(Cause::Inconsistent("a review without moves"))?;
     let mut game = read(first, None)?.game;
@@ -112,5 +112,30 @@ fn reviewed_game(totals: &Value, moves: &[Value]) -> Result<Record, Cause> {
         replay::play(&mut game, turn)?;
     }
     let [black, white] = ["X", "O"].map(|side| text(&totals[side]["name"]));
-    Ok(Record { metadata: Metadata { black, white, ..Metadata::default() }, ..game.into() })
+    let [event, date, result] =
+        ["event", "date", "recorded_result"].map(|key| text(object.get(key)?));
+    let result = result.and_then(|result| Outcome::typed(&result));
+    let metadata = Metadata { black, white, event, date, result, ..Metadata::default() };
+    let is_complete = object.get("complete") != Some(&Value::Bool(false));
+    let judged = moves.iter().zip(game.positions()).filter(|_| is_complete);
+    let verdicts = Some(judged.map_while(|(entry, before)| verdict(entry, before)).collect());
+    Ok(Record { metadata, verdicts, ..game.into() })
+}
+
+fn verdict(entry: &Value, before: &Position) -> Option<SavedVerdict> {
+    let hundredths = |key: &str| {
+        let discs = entry[key].as_f64().filter(|discs| discs.abs() <= 64.0)?;
+        Some((100.0 * discs).round() as i16)
+    };
+    let (score, best_score) = (hundredths("score")?, hundredths("best_score")?);
+    let best = entry["best"].as_str()?.parse().ok()?;
+    let grade = SavedVerdict::GRADES.iter().position(|&name| entry["grade"] == name);
+    let (is_exact, grade) = (entry["exact"].as_bool()?, grade.map(|place| place as u8));
+    (score <= best_score && before.play(best).is_some()).then_some(SavedVerdict {
+        best,
+        score,
+        best_score,
+        is_exact,
+        grade,
+    })
 }

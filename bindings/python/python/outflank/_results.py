@@ -115,6 +115,10 @@ class Review:
 
     board: str
     result: int | None
+    recorded_result: str | None
+    event: str | None
+    date: str | None
+    opening: str | None
     complete: bool
     nodes: int
     totals: dict[str, Totals]

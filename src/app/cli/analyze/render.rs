@@ -31,6 +31,7 @@ pub(super) const COLUMNS: &[&str] = &[
     "moves_to_search",
     "id",
     "level",
+    "opening",
 ];
 
 /// A searched record.
@@ -89,7 +90,7 @@ impl Report<'_> {
     }
 
     fn text(&self, (index, row): (usize, Row<'_>)) -> String {
-        let Searched { analysis, moves_to_search, level } = &self.searched;
+        let Searched { analysis, moves_to_search, level, .. } = &self.searched;
         let of_record = |cell: String| if index == 0 { cell } else { String::new() };
         let mut line = if row.moves.is_empty() { "game over".into() } else { spaced(row.moves) };
         if index == 0 && self.passed_check == Some(false) {
@@ -100,6 +101,9 @@ impl Report<'_> {
         }
         if let Some(level) = level.filter(|_| !row.moves.is_empty()) {
             line += &of_record(format!("  (the choice of level {level})"));
+        }
+        if let Some(name) = self.searched.opening {
+            line += &of_record(format!("  (opening: {name})"));
         }
         line += &of_record(cells::id_remark(self.record));
         text_row([
@@ -116,7 +120,7 @@ impl Report<'_> {
     }
 
     fn tsv(&self, (index, row): (usize, Row<'_>)) -> String {
-        let Searched { analysis, moves_to_search, level } = &self.searched;
+        let Searched { analysis, moves_to_search, level, .. } = &self.searched;
         let cells = [
             board_string(&analysis.position),
             analysis.position.side_to_move().to_string(),
@@ -136,6 +140,7 @@ impl Report<'_> {
             moves_to_search.as_deref().map(spaced).unwrap_or_default(),
             cells::id(self.record),
             level.map(|level| level.to_string()).unwrap_or_default(),
+            self.searched.opening.unwrap_or_default().to_owned(),
         ];
         tsv_row(self.number, &cells)
     }

@@ -75,7 +75,7 @@ impl Task for Search {
         let report = Report {
             number,
             record,
-            searched: Searched::new(analysis, limits, self.player.level()),
+            searched: Searched::new(&record.game, analysis, limits, self.player.level()),
             passed_check: self.check.then_some(failure.is_none()),
         };
         Ok(Answer { text: report.render(format), failure, totals })

@@ -17,6 +17,7 @@ pub(super) fn text(number: u64, record: &Record, heading: &Heading, review: &Rev
     let title = printable(&format!("Game {number}: {black} (X) against {white} (O), {result}"));
     let mut lines = vec![title + &cells::id_remark(record)];
     lines.extend([occasion, explanation].into_iter().flatten().map(|line| printable(line)));
+    lines.extend(review.opening.map(|name| format!("Opening: {name}")));
     lines.push(String::new());
     lines.push(row([
         "ply",
@@ -90,6 +91,7 @@ pub(super) const COLUMNS: &[&str] = &[
     "error",
     "grade",
     "id",
+    "opening",
 ];
 
 /// One line for each move.
@@ -111,6 +113,7 @@ pub(super) fn tsv(place: u64, record: &Record, review: &Review) -> String {
             String::new(),
             turn.grade().to_string(),
             cells::id(record),
+            review.opening.unwrap_or_default().to_owned(),
         ];
         tsv_row(place, &cells)
     };

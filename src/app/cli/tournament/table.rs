@@ -3,6 +3,7 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::app::arena::{Rating, Results, Row, Standings};
+use crate::app::cli::cells::aligned;
 use crate::util::text::escaped;
 
 /// The column of both tables that has the engine's name. All others hold numbers.
@@ -71,7 +72,10 @@ pub(super) fn live(standings: &Standings, width: usize, height: usize) -> Vec<St
         row.truncate(LIVE_COLUMNS);
         row[NAME_COLUMN] = shortened(&row[NAME_COLUMN], room);
     }
-    aligned(&cells).iter().map(|line| fitting(line.chars(), width.saturating_sub(1))).collect()
+    aligned(&cells, &[NAME_COLUMN])
+        .iter()
+        .map(|line| fitting(line.chars(), width.saturating_sub(1)))
+        .collect()
 }
 
 /// Cuts the middle out of a long name, since commands tend to differ at either end.
@@ -93,21 +97,11 @@ fn fitting(characters: impl Iterator<Item = char>, mut width: usize) -> String {
 pub(super) fn report(heading: &str, table: &Standings) -> Vec<String> {
     let parts = [
         vec![heading.to_owned()],
-        aligned(&standings_cells(table)),
-        aligned(&cross_cells(table)),
+        aligned(&standings_cells(table), &[NAME_COLUMN]),
+        aligned(&cross_cells(table), &[NAME_COLUMN]),
         table.notes.clone(),
     ];
     parts.join(&String::new())
-}
-
-fn aligned(rows: &Cells) -> Vec<String> {
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let pad = |(column, cell): (usize, &String)| {
-        let blanks = " ".repeat(widths[column] - cell.width());
-        if column == NAME_COLUMN { format!("{cell}{blanks}") } else { format!("{blanks}{cell}") }
-    };
-    rows.iter().map(|row| row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ")).collect()
 }
 
 #[cfg(test)]

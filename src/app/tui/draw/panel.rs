@@ -12,10 +12,11 @@ use super::palette;
 use crate::app::tui::input::Action;
 use crate::app::tui::state::{Reviewing, State};
 use crate::board::{Move, Side};
+use crate::book::last_opening;
 use crate::notation::colour;
 use crate::review::{Review, ReviewedMove};
 
-/// The two players and a blank row.
+/// The two players, and a row for the name of the opening.
 const PLAYERS_HEIGHT: u16 = 3;
 /// The graph gets the rows under the players divided by `GRAPH_DIVISOR`. It is left out if that is
 /// below `MIN_GRAPH_HEIGHT`.
@@ -25,6 +26,9 @@ const MIN_GRAPH_HEIGHT: u16 = 4;
 pub fn draw(canvas: &mut Canvas<'_>, area: Rect, state: &State) {
     for (index, side) in (0..).zip([Side::Black, Side::White]) {
         draw_player(canvas, row(area, index), state, side);
+    }
+    if let Some(name) = last_opening(&state.game().positions()[..=state.moves_shown()]) {
+        canvas.put(Line::from(name).fg(palette::FAINT), row(area, PLAYERS_HEIGHT - 1));
     }
     let mut rest = below(area, PLAYERS_HEIGHT);
     let mut reviewed = None;

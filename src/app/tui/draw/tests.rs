@@ -91,6 +91,11 @@ fn every_size_shows_the_discs_the_legal_moves_and_the_last_move() {
 }
 
 #[test]
+fn the_panel_names_the_opening() {
+    Picture::usual(&state_after(&"f5d6c3d3c4f4".parse().unwrap())).assert_shows("Tiger");
+}
+
+#[test]
 fn without_colour_the_board_is_in_letters() {
     let mut state = new_state(false);
     state.click("f5");

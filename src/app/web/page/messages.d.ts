@@ -217,6 +217,10 @@ export interface ReviewedMove extends BriefMove {
 export interface Review {
   board: Board;
   result: number | null;
+  recorded_result: string | null;
+  event: string | null;
+  date: string | null;
+  opening: string | null;
   complete: boolean;
   nodes: number;
   totals: Record<Side, { name: string | null; loss: number; exact_loss: number; worst: BriefMove[] }>;
