@@ -161,6 +161,11 @@ impl Collection {
         self.entries.is_empty()
     }
 
+    /// The full name of the player that a [`Filter`] means by this name.
+    pub fn player(&self, name: &str) -> Result<&str, UnknownPlayer> {
+        self.players.find(name).map(|id| self.players.name(id))
+    }
+
     /// How many games have no year.
     pub(crate) fn undated(&self) -> usize {
         self.entries.iter().filter(|entry| entry.year.is_none()).count()

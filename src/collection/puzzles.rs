@@ -212,9 +212,8 @@ impl Prover<'_> {
                 continue;
             }
             let played = lines.iter().find(|line| line.first_move == turn)?.clone();
-            let Solution { score, moves: solution, difficulty } =
+            let Solution { moves: solution, difficulty, .. } =
                 self.solution(position, position.side_to_move())?;
-            debug_assert_eq!(score, lines[0].score);
             let difficulty = (10.0 * difficulty).round() / 10.0;
             puzzles.push(Puzzle { position, lines, solution, difficulty, played, game: summary() });
         }

@@ -181,7 +181,7 @@ fn years_are_read_from_dates_as_files_spell_them_and_the_latest_games_come_first
 fn a_name_finds_one_player_or_lists_the_candidates() {
     let names = ["Lee Ann", "lee,  ANN", "Lee Anna", "Lee", "Kleeman Bo", "Zoë Roth", " "];
     let collection = read(&names.map(|name| format!("(;GM[2]PB[{name}];B[f5])")).join("\n"));
-    let find = |name| collection.players.find(name).map(|id| collection.players.name(id));
+    let find = |name| collection.player(name);
     for (typed, name) in
         [("LEE ANN", 0), ("ann lee", 0), ("anna", 2), ("lee", 3), ("klee", 4), ("ZOË", 5)]
     {

@@ -67,6 +67,15 @@ impl Game {
         Game { positions: vec![start], moves: Vec::new() }
     }
 
+    /// A game from the usual start, with room for all its moves and a few passes. A reader of whole
+    /// games thus saves growing it ten times.
+    pub(crate) fn with_room() -> Game {
+        const ROOM: usize = MAX_PLIES as usize + 4;
+        let mut positions = Vec::with_capacity(ROOM + 1);
+        positions.push(Position::START);
+        Game { positions, moves: Vec::with_capacity(ROOM) }
+    }
+
     /// The position before the first move.
     pub fn start(&self) -> Position {
         self.positions[0]
@@ -98,8 +107,10 @@ impl Game {
 
     /// Like [`Game::play`], but first plays a forced pass that the caller left out.
     pub fn play_after_forced_pass(&mut self, turn: Move) -> Result<(), IllegalMove> {
-        if turn == Move::Pass || !self.position().must_pass() {
-            return self.play(turn);
+        // A pass is rare, so only a refused move is worth the search for the legal ones.
+        let played = self.play(turn);
+        if played.is_ok() || turn == Move::Pass || !self.position().must_pass() {
+            return played;
         }
         self.play(Move::Pass)?;
         self.play(turn).inspect_err(|_| {

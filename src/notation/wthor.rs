@@ -203,7 +203,7 @@ impl<R: BufRead> WthorReader<R> {
 /// A move is ten times its row plus its column, both from 1. Zeros pad a short game.
 fn replay_moves(codes: &[u8]) -> Result<Game, Cause> {
     let length = codes.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
-    let mut game = Game::default();
+    let mut game = Game::with_room();
     for &code in &codes[..length] {
         let from_zero = |digit: u8| usize::from(digit.wrapping_sub(1));
         let square = Square::new(from_zero(code % 10), from_zero(code / 10));

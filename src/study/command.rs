@@ -32,6 +32,10 @@ pub(super) enum Command {
     Step {
         to: Step,
     },
+    /// Goes to where the game has an image of this position, and turns the board to look like it.
+    Seek {
+        seen: Text<Position>,
+    },
     /// Makes the line on the board the main one.
     Promote,
     /// Removes the last move on the board, and all that follows it.
@@ -161,6 +165,7 @@ impl Command {
             Command::Goto { .. } | Command::Step { .. } if study.is_retrying() => {}
             Command::Goto { node } => study.current = node,
             Command::Step { to } => study.current = destination(study, to),
+            Command::Seek { seen: Text(seen) } => seek(study, seen)?,
             Command::Promote => study.promote(),
             Command::Delete => {
                 leave_retry(study);
@@ -260,6 +265,17 @@ fn attempt(study: &mut Study, turn: Move) -> Result<(), String> {
     Ok(())
 }
 
+fn seek(study: &mut Study, seen: Position) -> Result<(), String> {
+    let place = |node: NodeId| {
+        let mut orientations = [study.orientation].into_iter().chain(Symmetry::all());
+        Some((node, orientations.find(|it| it.position(study.tree[node].position) == seen)?))
+    };
+    let found = study.tree.in_order().into_iter().find_map(place);
+    (study.current, study.orientation) = found.ok_or("The game no longer has that position.")?;
+    leave_retry(study);
+    Ok(())
+}
+
 fn leave_retry(study: &mut Study) {
     if study.is_retrying() {
         study.mode = Mode::Analysing;
@@ -300,7 +316,7 @@ fn learn(study: &mut Study, finding: Finding) -> Result<(), String> {
         Finding::Chosen { r#move: Text(turn), .. } if study.hint().is_some() => {
             study.set_hint(Some(turn));
         }
-        Finding::Chosen { .. } => {}
+        Finding::Chosen { .. } | Finding::Proven { .. } | Finding::Puzzles { .. } => {}
     }
     Ok(())
 }

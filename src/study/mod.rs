@@ -3,8 +3,8 @@
 //! The page of `outflank web` knows no rules and no notation. It keeps each game as a text that it
 //! never looks into, and sends that along with whatever the user does. [`answer`] gives it the new
 //! text and all that it has to show, and says what the engine should think about; [`think`] does
-//! that. Neither remembers anything, so the same two functions serve behind HTTP and as
-//! WebAssembly, and a stopped engine loses no work.
+//! that. Neither remembers anything but a cache of the explorer's games, so the same two functions
+//! serve behind HTTP and as WebAssembly, and a stopped engine loses no work.
 //!
 //! Messages are JSON. Their types are in `src/app/web/page/messages.d.ts`, and they belong to the
 //! page of the same release. A saved game opens in every later one.
@@ -24,7 +24,11 @@
 //! ```
 
 mod activity;
+#[cfg(test)]
+mod collection_tests;
 mod command;
+mod drill;
+mod explorer;
 mod history;
 mod opening;
 mod play;
@@ -45,16 +49,19 @@ use crate::notation::{Encoding, Format, Hints, Picture, Reader};
 use crate::search::Stop;
 use crate::util::edited::quotation;
 use command::Command;
+use drill::{Drill, DrillCommand, DrillView};
+use explorer::{Answer, Collected, Query};
 pub(crate) use opening::Opened;
-use opening::{Attached, for_the_page};
+use opening::{Attached, for_the_page, readers};
 use question::Report;
 use state::{Export, Text};
 pub(crate) use state::{Study, json};
+pub(crate) use stored::Fingerprint;
 use view::View;
 #[cfg(feature = "cli")]
 pub(crate) use {
     saved::{load, save},
-    stored::{Fingerprint, Stored},
+    stored::Stored,
     view::title,
 };
 
@@ -81,6 +88,25 @@ enum Request {
         saved: String,
         format: Wanted,
     },
+    /// Gives the explorer the games of the attached files, or else those of `saved`.
+    Collect {
+        #[serde(default)]
+        files: Vec<Attached>,
+        #[serde(default)]
+        saved: Vec<String>,
+    },
+    Consult {
+        collection: Fingerprint,
+        query: Query,
+    },
+    /// Makes a set of the puzzles in the attached files.
+    OpenDrill {
+        files: Vec<Attached>,
+    },
+    Drill {
+        saved: String,
+        command: DrillCommand,
+    },
 }
 
 /// What a game can be written as.
@@ -103,6 +129,9 @@ pub(crate) enum Reply {
     View(Box<View>),
     Opened(Opened),
     Text(Export),
+    Collected(Collected),
+    Consulted { answer: Answer },
+    DrillView(Box<DrillView>),
     Error { message: String },
 }
 
@@ -141,9 +170,21 @@ fn reply(request: &[u8]) -> Result<Reply, String> {
             let hints = Hints { side: side.map(|it| it.0), encoding };
             let opened = match files.is_empty() {
                 true => Opened::read(Reader::new(attachment).with_hints(hints)),
-                false => Opened::read_files(&files, attachment, hints),
+                false => readers(&files, attachment, hints).and_then(Opened::read_all),
             };
             Reply::Opened(opened.map_err(for_the_page)?)
+        }
+        Request::Collect { files, saved } => {
+            Reply::Collected(explorer::collect(files, attachment, saved).map_err(for_the_page)?)
+        }
+        Request::Consult { collection, query } => {
+            Reply::Consulted { answer: explorer::consult(collection, query)? }
+        }
+        Request::OpenDrill { files } => {
+            Reply::DrillView(Box::new(Drill::open(&files, attachment).map_err(for_the_page)?))
+        }
+        Request::Drill { saved, command } => {
+            Reply::DrillView(Box::new(Drill::edit(&saved, command)?))
         }
         Request::Export { saved, format } => {
             let study = saved::load(&saved)?;

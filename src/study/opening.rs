@@ -32,22 +32,107 @@ pub(super) fn for_the_page(message: String) -> String {
 }
 
 /// One of the files that stand one after another in a request's attachment.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Attached {
     name: String,
     bytes: usize,
 }
 
+/// A reader for each file of games, with the words that stand before a notice about it. WTHOR's
+/// files of names serve the others.
+pub(super) fn readers<'a>(
+    files: &'a [Attached],
+    mut attachment: &'a [u8],
+    hints: Hints,
+) -> Result<impl Iterator<Item = (String, Reader<&'a [u8]>)>, String> {
+    let (mut names, mut with_games) = (WthorNames::default(), Vec::new());
+    for Attached { name, bytes } in files {
+        let contents = attachment.split_off(..*bytes).ok_or("a file has not arrived whole")?;
+        if !names.take_from(name, contents, hints.encoding) {
+            with_games.push((name, contents));
+        }
+    }
+    if with_games.is_empty() {
+        return Err("it holds WTHOR's names; open it together with a .wtb file".to_owned());
+    }
+    Ok(with_games.into_iter().map(move |(name, contents)| {
+        let origin = if files.len() > 1 { format!("{name}: ") } else { String::new() };
+        (origin, Reader::new(contents).with_hints(hints).with_wthor_names(names.clone()))
+    }))
+}
+
+/// Why a record is not taken.
+pub(super) enum Refusal {
+    /// The records after it still are.
+    Record(String),
+    All(String),
+}
+
+/// What could not be read, or only by a guess.
+#[derive(Default)]
+pub(super) struct Notices {
+    shown: Vec<String>,
+    further: usize,
+}
+
+impl Notices {
+    /// Passes each record to `take`, and notes all else. `origin` stands before each notice.
+    pub fn read(
+        &mut self,
+        mut reader: Reader<impl BufRead>,
+        origin: &str,
+        mut take: impl FnMut(Record) -> Result<(), Refusal>,
+    ) -> Result<(), String> {
+        let mut is_empty = true;
+        while let Some(record) = reader.next() {
+            is_empty = false;
+            match record.map(|record| (record.place, take(record))) {
+                Ok((_, Ok(()))) => {}
+                Ok((_, Err(Refusal::All(why)))) => return Err(why),
+                Ok((place, Err(Refusal::Record(why)))) => {
+                    let place = place.map(|place| format!("{place}: ")).unwrap_or_default();
+                    self.note(format!("{origin}{place}{why}"));
+                }
+                Err(error) => self.note(format!("{origin}{error}")),
+            }
+            for warning in reader.take_warnings() {
+                self.note(format!("{origin}{warning}"));
+            }
+            if self.further > MAX_GAMES {
+                return Err(self.shown.join("; "));
+            }
+        }
+        if is_empty {
+            self.note(format!("{origin}there is no game or position in it"));
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, notice: String) {
+        if self.shown.len() < MAX_NOTICES {
+            self.shown.push(notice);
+        } else {
+            self.further += 1;
+        }
+    }
+
+    fn all(self) -> Vec<String> {
+        let further = (self.further > 0).then(|| format!("and {} more", self.further));
+        self.shown.into_iter().chain(further).collect()
+    }
+
+    pub fn for_the_page(self) -> Vec<String> {
+        self.all().into_iter().map(for_the_page).collect()
+    }
+}
+
 /// Games, each as the page will keep it.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Opened {
     games: Vec<Entry>,
     /// The same whenever these games are opened.
-    id: Option<Fingerprint>,
-    /// What could not be read, or only by a guess.
+    id: Fingerprint,
     notices: Vec<String>,
-    #[serde(skip)]
-    further_notices: usize,
 }
 
 #[derive(Serialize)]
@@ -59,90 +144,33 @@ struct Entry {
 impl Opened {
     /// All the games that can be read. It is an error if there is none.
     pub fn read(reader: Reader<impl BufRead>) -> Result<Opened, String> {
-        let mut opened = Opened::default();
-        opened.add_all(reader, "")?;
-        opened.finish()
+        Opened::read_all([(String::new(), reader)].into_iter())
     }
 
-    /// The games of all the files, in their order. WTHOR's files of names serve the others.
-    pub(super) fn read_files(
-        files: &[Attached],
-        mut attachment: &[u8],
-        hints: Hints,
+    /// The same for several [`readers`], in their order.
+    pub(super) fn read_all(
+        readers: impl Iterator<Item = (String, Reader<impl BufRead>)>,
     ) -> Result<Opened, String> {
-        let (mut names, mut with_games) = (WthorNames::default(), Vec::new());
-        for Attached { name, bytes } in files {
-            let contents = attachment.split_off(..*bytes).ok_or("a file has not arrived whole")?;
-            if !names.take_from(name, contents, hints.encoding) {
-                with_games.push((name, contents));
-            }
+        let (mut games, mut notices) = (Vec::new(), Notices::default());
+        for (origin, reader) in readers {
+            notices.read(reader, &origin, |record| {
+                if games.len() == MAX_GAMES {
+                    let why = format!("it has more than the limit of {MAX_GAMES} games");
+                    return Err(Refusal::All(why + ". The board's explorer takes far more"));
+                }
+                let study = Study::of(record);
+                if study.tree.contains(MAX_MOVES + 1) {
+                    let why = format!("its lines have more than the limit of {MAX_MOVES} moves");
+                    return Err(Refusal::Record(why));
+                }
+                games.push(Entry { title: title(&study.source), saved: saved::save(&study) });
+                Ok(())
+            })?;
         }
-        if with_games.is_empty() {
-            return Err("it holds WTHOR's names; open it together with a .wtb file".to_owned());
+        // An error may still go to the command line, but the notices are always shown on the page.
+        if games.is_empty() {
+            return Err(notices.all().join("; "));
         }
-        let mut opened = Opened::default();
-        for (name, contents) in with_games {
-            let reader = Reader::new(contents).with_hints(hints).with_wthor_names(names.clone());
-            opened
-                .add_all(reader, &if files.len() > 1 { format!("{name}: ") } else { "".into() })?;
-        }
-        opened.finish()
-    }
-
-    /// `origin` stands before each notice.
-    fn add_all(&mut self, mut reader: Reader<impl BufRead>, origin: &str) -> Result<(), String> {
-        let mut is_empty = true;
-        while let Some(record) = reader.next() {
-            is_empty = false;
-            match record {
-                Ok(record) => self.add(record, origin)?,
-                Err(error) => self.note(format!("{origin}{error}")),
-            }
-            for warning in reader.take_warnings() {
-                self.note(format!("{origin}{warning}"));
-            }
-            if self.further_notices > MAX_GAMES {
-                return Err(self.notices.join("; "));
-            }
-        }
-        if is_empty {
-            self.note(format!("{origin}there is no game or position in it"));
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, record: Record, origin: &str) -> Result<(), String> {
-        if self.games.len() == MAX_GAMES {
-            return Err(format!("it has more than the limit of {MAX_GAMES} games"));
-        }
-        let place = record.place.map(|place| format!("{place}: ")).unwrap_or_default();
-        let study = Study::of(record);
-        if study.tree.contains(MAX_MOVES + 1) {
-            let why = format!("its lines have more than the limit of {MAX_MOVES} moves");
-            self.note(format!("{origin}{place}{why}"));
-            return Ok(());
-        }
-        self.games.push(Entry { title: title(&study.source), saved: saved::save(&study) });
-        Ok(())
-    }
-
-    fn note(&mut self, notice: String) {
-        if self.notices.len() < MAX_NOTICES {
-            self.notices.push(notice);
-        } else {
-            self.further_notices += 1;
-        }
-    }
-
-    /// An error may still go to the command line, but the notices are always shown on the page.
-    fn finish(mut self) -> Result<Opened, String> {
-        if self.further_notices > 0 {
-            self.notices.push(format!("and {} more", self.further_notices));
-        }
-        if self.games.is_empty() {
-            return Err(self.notices.join("; "));
-        }
-        self.id = Some(Fingerprint::of(json(&self.games)));
-        Ok(Opened { notices: self.notices.into_iter().map(for_the_page).collect(), ..self })
+        Ok(Opened { id: Fingerprint::of(json(&games)), games, notices: notices.for_the_page() })
     }
 }

@@ -1,13 +1,17 @@
 //! What the engine should think about and in which order, and what it finds.
 
+use std::slice;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::state::{Judgement, Mode, SavedLine, Study, Text};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Side};
 use crate::book::Book;
+use crate::collection::puzzles::Prover;
+use crate::collection::{Collection, Filter, PuzzleSettings};
 use crate::engine::Engine;
+use crate::notation::{Format, Reader};
 use crate::player::{Level, Player};
 use crate::review::Settings;
 use crate::review::judge::Judge;
@@ -18,14 +22,56 @@ use crate::search::{Analysis, Limits, Stop};
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum Question {
     /// The score of every move, ever deeper. With no time given, it goes on to a proof.
-    Analyse { position: Text<Position>, seconds: Option<f32> },
+    Analyse {
+        position: Text<Position>,
+        seconds: Option<f32>,
+    },
     /// The exact score of the position alone.
-    Solve { position: Text<Position> },
+    Solve {
+        position: Text<Position>,
+    },
     /// The move that a level plays.
-    Choose { position: Text<Position>, level: Text<Level>, seed: u64 },
+    Choose {
+        position: Text<Position>,
+        level: Text<Level>,
+        seed: u64,
+    },
     /// Verdicts on a line of moves, as a review gives them. The last move comes first, and `reply`
     /// is the best play after it, if an earlier question has found that.
-    Judge { moves: Vec<Unjudged>, reply: Option<SavedLine> },
+    Judge {
+        moves: Vec<Unjudged>,
+        reply: Option<SavedLine>,
+    },
+    /// The exact score of a puzzle's position, and perfect play against the toughest defence.
+    Prove {
+        position: Text<Position>,
+        solver: Text<Side>,
+    },
+    FindPuzzles(PuzzleSearch),
+}
+
+/// Some games, and the puzzles that are wanted from them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct PuzzleSearch {
+    pub sgf: String,
+    pub player: Option<String>,
+    pub side: Option<Text<Side>>,
+    pub empties: (u32, u32),
+    pub count: usize,
+}
+
+impl PuzzleSearch {
+    /// The puzzles as SGF, which is empty if there is none.
+    fn run(self, engine: &mut Engine, stop: &Stop) -> String {
+        let PuzzleSearch { sgf, player, side, empties: (fewest, most), count } = self;
+        let mut games = Collection::default();
+        Reader::of_text(&sgf).flatten().for_each(|record| _ = games.add(&record));
+        let filter = Filter { player, side: side.map(|it| it.0), ..Filter::default() };
+        let settings = PuzzleSettings { empties: fewest..=most, count: Some(count), seed: None };
+        // It fails only where none of the games is the player's.
+        let found = games.puzzles(&filter, &settings, slice::from_mut(engine), stop, |_, _, _| {});
+        found.unwrap_or_default().iter().map(|it| Format::Sgf.write(&it.record())).collect()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,8 +99,20 @@ pub(super) enum Report<'a> {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum Finding {
-    Chosen { position: Text<Position>, r#move: Text<Move> },
+    Chosen {
+        position: Text<Position>,
+        r#move: Text<Move>,
+    },
     Judged(Judgement),
+    /// `discs` is the score for the side to move.
+    Proven {
+        position: Text<Position>,
+        discs: i8,
+        line: Vec<Text<Move>>,
+    },
+    Puzzles {
+        sgf: String,
+    },
 }
 
 impl Question {
@@ -79,6 +137,19 @@ impl Question {
                 }
             }
             Question::Judge { moves, reply } => judge(engine, &moves, reply, stop, report),
+            Question::Prove { position, solver } => {
+                if let Some(found) = (Prover { engine, stop }).solution(position.0, solver.0) {
+                    let (discs, line) =
+                        (found.score.discs() as i8, found.moves.into_iter().map(Text).collect());
+                    report(Report::Finding { finding: Finding::Proven { position, discs, line } });
+                }
+            }
+            Question::FindPuzzles(search) => {
+                let sgf = search.run(engine, stop);
+                if !stop.is_raised() {
+                    report(Report::Finding { finding: Finding::Puzzles { sgf } });
+                }
+            }
         }
         if !stop.is_raised() {
             report(Report::Done);

@@ -87,8 +87,8 @@ impl Lines {
 }
 
 #[derive(Deserialize)]
-struct Versioned {
-    version: u32,
+pub(super) struct Versioned {
+    pub version: u32,
 }
 
 /// What is said about one node. Whatever is empty is left out.

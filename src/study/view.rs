@@ -35,6 +35,8 @@ pub(crate) struct View {
     is_over: bool,
     /// Whose turn it is, or who has won.
     status: String,
+    /// The last opening on the way to the board.
+    opening: Option<&'static str>,
     message: Option<Description>,
     /// The discs that were placed last, and the words for a pass among or after them.
     recent: Vec<Move>,
@@ -103,6 +105,7 @@ impl View {
             legal: position.legal_moves().filter(|_| !study.is_engines_turn()).collect(),
             is_over: position.is_over(),
             status: status(study),
+            opening: study.game().opening(),
             message: remark.map(Description::headline).or_else(|| message(study)),
             recent: recent.filter(|&turn| turn != Move::Pass).collect(),
             pass: passer(study).map(|side| format!("{} passed", colour(side))),

@@ -69,6 +69,26 @@ fn the_list_of_games_reads_back_as_those_games() {
 }
 
 #[test]
+fn a_folder_stands_for_its_games_and_wthors_names_may_be_among_the_files() {
+    let folder = tempdir().unwrap();
+    let header = |games: u8, names: u8| [20, 26, 1, 1, games, 0, 0, 0, names, 0, 0, 0, 8, 0, 0, 0];
+    let f5 = [&[0, 0, 0, 0, 0, 0, 40, 40, 56][..], &[0; 59]].concat();
+    let files = [
+        ("games.WTB", [&header(1, 0)[..], &f5].concat()),
+        ("WTHOR.JOU", [&header(0, 1)[..], b"Ann", &[0; 17]].concat()),
+        ("more.sgf", b"(;GM[2]PB[Ann];B[d3])".into()),
+        ("._more.sgf", b"junk".into()),
+        ("notes.txt", b"junk".into()),
+    ];
+    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    let named = files[..3].iter().map(|(name, _)| format!("{:?} ", folder.path().join(name)));
+    for input in [format!("{:?}", folder.path()), named.collect()] {
+        let found = run(&format!("explore {input} --player ann --games --format tsv"), "");
+        assert_eq!((found.status, found.column("moves")), (Some(0), vec!["f5", "d3"]));
+    }
+}
+
+#[test]
 fn an_unclear_name_lists_the_candidates_and_a_bad_record_fails_the_run() {
     for command in ["explore", "report --no-review", "puzzles"] {
         for (name, candidates) in

@@ -74,7 +74,8 @@ fn text_and_tsv_have_a_row_for_each_move() {
     );
 
     let text = run(QUICK, &input).stdout;
-    let rows = text.lines().skip(3).take_while(|line| !line.is_empty());
+    let rows = text.lines().skip_while(|line| !line.starts_with("ply")).skip(1);
+    let rows = rows.take_while(|line| !line.is_empty());
     assert_eq!(rows.map(|row| row[6..10].trim()).collect::<Vec<_>>(), played);
     assert!(
         text.contains("Black lost ") && text.contains('═') && !text.contains('\u{1b}'),

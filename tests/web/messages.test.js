@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { it } from "node:test";
 import { WIPE_OUT, fromRoot, jsonLines, nativeHost } from "./harness.js";
+import { BAD_ENDING } from "./player.js";
 
 it("every kind of message has the type that the page expects", async (test) => {
   const [host, folder] = [await nativeHost(), await mkdtemp(join(tmpdir(), "messages-"))];
@@ -45,8 +46,21 @@ it("every kind of message has the type that the page expects", async (test) => {
   await think();
   await send({ type: "take_back" });
 
+  const attach = (type, text) => post("answer", { type, files: [{ name: "file", bytes: text.length }] }, `\n${text}`);
+  const [{ id }] = await attach("collect", `[Black "Ann"]\n${WIPE_OUT}`);
+  const [anyone, nobody] = [null, "Bo"].map((player) => ({ player, side: null, since: null }));
+  const queries = [
+    ...[anyone, nobody].map((filter) => ({ type: "position", line: "f5", filter, listed: 1 })),
+    { type: "game", index: 0 },
+    { type: "puzzles", filter: anyone, empties: [4, 7], count: 1, seed: 1 },
+  ];
+  for (const query of queries) await post("answer", { type: "consult", collection: id, query });
+  const [set] = await attach("open_drill", BAD_ENDING);
+  const [{ finding }] = await post("think", set.puzzle.question);
+  await post("answer", { type: "drill", saved: set.saved, command: { type: "learn", finding } });
+
   const kinds = new Set(messages.map(({ type }) => type));
-  for (const kind of ["view", "opened", "text", "error", "scores", "finding", "done", "judge", "choose"]) assert.ok(kinds.has(kind), kind);
+  for (const kind of ["view", "opened", "text", "error", "scores", "finding", "done", "judge", "choose", "consulted", "drill_view"]) assert.ok(kinds.has(kind), kind);
   await writeFile(join(folder, "samples.ts"), [
     `import type { Question, Reply, Report, Request } from ${JSON.stringify(fromRoot("src/app/web/page/messages.d.ts"))};`,
     ...messages.map((message, i) => `export const sample${i}: Request | Reply | Question | Report = ${JSON.stringify(message)};`),

@@ -2,6 +2,7 @@
 //
 //   node tests/web/speed.js PROBLEMS    the engines
 //   node tests/web/speed.js --library   a library of 5,000 games
+//   node tests/web/speed.js --explorer FILE...   steps in the explorer, over these files
 
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -15,6 +16,7 @@ const GAME = "f5d6c3d3c4f4f6f3e6e7d7g6d8c5c6c7c8b6b5f7";
 const THINKING_MILLISECONDS = 600;
 
 const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
+const spread = (times) => `${median(times).toFixed(0)} ms, at most ${Math.max(...times).toFixed(0)}`;
 const total = (results, key) => results.reduce((sum, result) => sum + result[key], 0);
 
 /** For each move of the game, the milliseconds from its click to the first scores on the board. */
@@ -102,13 +104,50 @@ async function timeLibraries(browser) {
     await page.waitForSelector("#board .score");
     const rounds = [];
     for (let round = 0; round < LIBRARY_ROUNDS; round++) rounds.push(await page.evaluate(timeList, LIBRARY_GAMES + 1));
-    const [listing, searching] = [0, 1].map((part) => rounds.map((times) => times[part])).map((times) => `${median(times).toFixed(0)} ms, at most ${Math.max(...times).toFixed(0)}`);
+    const [listing, searching] = [0, 1].map((part) => rounds.map((times) => times[part])).map(spread);
     console.log(`${name}: the list after ${listing}; a search after ${searching}`);
     await page.close();
     host.close();
   }
 }
 
-const browser = await launch();
-await (process.argv[2] === "--library" ? timeLibraries(browser) : timeEngines(browser, process.argv[2]));
+/** For each move of the game on the board, the milliseconds until the explorer shows it: from the click, and from the board's own change. */
+async function timeSteps() {
+  const changed = (selector, options) => new Promise((resolve) => {
+    const observer = new MutationObserver(() => (observer.disconnect(), resolve(performance.now())));
+    observer.observe(document.querySelector(selector), options);
+  });
+  const times = [];
+  while (!/wins|over/.test(document.querySelector("#status").textContent)) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    const [start, shown] = [performance.now(), [changed("#place", { childList: true }), changed("#explorer", { attributeFilter: ["data-position"] })]];
+    document.querySelector("#next").click();
+    const [board, panel] = await Promise.all(shown);
+    times.push([panel - start, panel - board]);
+  }
+  return times;
+}
+
+/** The scores are off, so that the engine does not compete for a core. */
+async function timeExplorers(browser, files) {
+  const game = outflank(["convert", "--to", "transcript", files.findLast((file) => file.endsWith(".wtb"))]).split("\n")[0];
+  for (const [name, start] of Object.entries(HOSTS)) {
+    const [host, page] = [await start(), await browser.newPage()];
+    await page.goto(`${host.address}#moves=${game}`);
+    await page.waitForSelector("#moves tr");
+    for (const key of ["s", "Home", "x"]) await page.keyboard.press(key);
+    const chosen = performance.now();
+    await page.setInputFiles("#explorer-files", files);
+    await page.getByText(/\d{3} games reached/).waitFor();
+    console.log(`${name}: ${await page.textContent("#explorer-count")} Loaded in ${(performance.now() - chosen).toFixed(0)} ms`);
+    const steps = await page.evaluate(timeSteps);
+    const [whole, own] = [0, 1].map((part) => spread(steps.map((times) => times[part])));
+    console.log(`${name}: a step after ${whole}; the explorer's own part ${own}`);
+    await page.close();
+    host.close();
+  }
+}
+
+const [browser, [subject, ...files]] = [await launch(), process.argv.slice(2)];
+await ({ "--library": timeLibraries, "--explorer": timeExplorers }[subject]?.(browser, files) ?? timeEngines(browser, subject));
 await browser.close();

@@ -15,12 +15,16 @@ use crate::notation::{ReadError, colour, spaced};
 use crate::search::{Limits, Stop};
 use crate::util::text::{counted, printable};
 
+/// The default search fits in a table of this size. Clearing the memory of a larger one would take
+/// longer than the search.
+const SMALL_TABLE_MEGABYTES: usize = 4;
+
 #[derive(clap::Args)]
 #[command(after_help = format!(
     "Mirror images and other orders of the moves count as the same position. Wins and losses are those of the side to move. With no limit, the scores are from the opening book or from a search to depth {}.
 
 Examples:
-  outflank explore WTH_2024.wtb WTH_2025.wtb --after f5d6c3
+  outflank explore wthor --after f5d6c3
   outflank explore games.pgn --player \"ann lee\" --as white --since 2020
   outflank explore games.pgn --after f5d6c3d3c4 --games",
     Exploration::DEFAULT_DEPTH
@@ -67,7 +71,11 @@ pub(in crate::app::cli) fn run(arguments: Arguments) -> anyhow::Result<ExitCode>
         let given = arguments.limits.limits();
         let book = arguments.book.open_to_analyse(given.is_some(), &arguments.engine.evaluator)?;
         let limits = given.unwrap_or(Limits::depth(Exploration::DEFAULT_DEPTH));
-        let mut engine = Engine::new(arguments.engine.options(NonZeroUsize::MIN)?)?;
+        let mut options = arguments.engine.options(NonZeroUsize::MIN)?;
+        if given.is_none() {
+            options.hash_megabytes = options.hash_megabytes.min(SMALL_TABLE_MEGABYTES);
+        }
+        let mut engine = Engine::new(options)?;
         found.score(&mut engine, &limits, book.as_deref(), &Stop::default());
     }
     let mut output = BufWriter::new(io::stdout().lock());

@@ -7,11 +7,11 @@ pub(super) mod report;
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::value_parser;
 
 use super::console::complain;
@@ -26,13 +26,15 @@ use crate::util::text::{counted, escaped};
 
 /// How long the results so far may take after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(5);
+/// The files of a folder that are read. Any other file must be named, since it may hold anything.
+const GAME_EXTENSIONS: [&str; 4] = ["wtb", "ggf", "pgn", "sgf"];
 /// Stands in a table where there is nothing to say.
 const NONE: &str = "-";
 
 // The files, and which of their games count.
 #[derive(clap::Args)]
 struct GameArguments {
-    /// Files of games, in any notation; none, or -, is standard input
+    /// Files of games in any notation, or folders of .wtb, .ggf, .pgn and .sgf files; none, or -, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -64,7 +66,43 @@ struct Games {
     status: ExitCode,
 }
 
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// The files of games in a folder, in the order of their names.
+fn files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let paths = folder.read_dir()?.map(|entry| Ok(entry?.path()));
+    let mut files = paths.collect::<io::Result<Vec<_>>>()?;
+    // macOS puts a hidden file with the same extension beside each one that it copies.
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    files.retain(|it| has_extension(it, &GAME_EXTENSIONS) && it.is_file() && !is_hidden(it));
+    ensure!(!files.is_empty(), "it has no file that ends in .{}", GAME_EXTENSIONS.join(", ."));
+    files.sort();
+    Ok(files)
+}
+
 impl GameArguments {
+    /// The arguments, with the files of each folder in its place. WTHOR's files of names are left
+    /// out beside its games, whose reader finds them, so that `wthor/*` works.
+    fn files(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            let has_games_beside = || {
+                self.files
+                    .iter()
+                    .any(|it| it.parent() == path.parent() && has_extension(it, &["wtb"]))
+            };
+            if path.is_dir() {
+                files.extend(files_in(path).with_context(|| path.display().to_string())?);
+            } else if !(has_extension(path, &["jou", "trn"]) && has_games_beside()) {
+                files.push(path.clone());
+            }
+        }
+        Ok(files)
+    }
+
     /// Reads every game. A bad record is named on stderr, and the rest go on.
     fn read(&self) -> anyhow::Result<Games> {
         let GameArguments { since, until, colour: side, .. } = *self;
@@ -73,7 +111,7 @@ impl GameArguments {
         }
         let (mut collection, mut status) = (Collection::default(), ExitCode::SUCCESS);
         let mut positions = 0;
-        for Entry { file, record, .. } in input::entries(&self.files, self.hints) {
+        for Entry { file, record, .. } in input::entries(&self.files()?, self.hints) {
             let added = record.map_err(|error| error.to_string()).and_then(|record| {
                 positions += usize::from(record.game.moves().is_empty());
                 collection.add(&record).map_err(|why| {
@@ -86,6 +124,8 @@ impl GameArguments {
                 status = ExitCode::FAILURE;
             }
         }
+        let advice = "the input holds only positions; save a review with --format jsonl, not tsv";
+        ensure!(positions == 0 || !collection.is_empty(), advice);
         if positions > 0 {
             complain(&format!("warning: left out {} without moves", counted(positions, "record")));
         }

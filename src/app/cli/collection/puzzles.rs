@@ -93,7 +93,7 @@ fn empties(text: &str) -> Result<RangeInclusive<u32>, String> {
 pub(in crate::app::cli) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { out, html, .. } = &arguments;
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    let mut taken = arguments.games.files.clone();
+    let mut taken = arguments.games.files()?;
     taken.push("/dev/stdin".into());
     if let Some(path) = out {
         let is_read = path.is_file() && taken.iter().any(|input| is_same_file(input, path));
@@ -230,7 +230,7 @@ fn sheet(puzzles: &[Puzzle]) -> String {
     };
     let body = format!(
         "<h1>Othello puzzles</h1>\n\
-         <p>In each position just one move does it, and a player missed that move. The easiest come first.</p>\n\
+         <p>In each position, just one move reaches the goal. Find it, and play on to the end. The easiest come first.</p>\n\
          <div class=\"diagrams sheet\">\n{}</div>\n\
          <section class=\"answers\">\n<h2>Answers</h2>\n<ol>\n{}</ol>\n</section>",
         String::from_iter(puzzles.iter().zip(1..).map(question)),

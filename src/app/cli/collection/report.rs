@@ -81,7 +81,8 @@ enum Form {
 pub(in crate::app::cli) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let cannot_write = |path: &PathBuf| format!("cannot write {}", path.display());
     if let Some(path) = &arguments.html {
-        PAGE.check_destination(path, &arguments.games.files).with_context(|| cannot_write(path))?;
+        PAGE.check_destination(path, &arguments.games.files()?)
+            .with_context(|| cannot_write(path))?;
     }
     let mut games = arguments.games.read()?;
     // A blank name fits nobody, so the players are listed before any search.
@@ -191,7 +192,7 @@ fn figure(mistake: &Mistake, details: Vec<String>) -> Figure<'_> {
     let (side, basis) =
         (colour(position.side_to_move()), if *exact { "proven" } else { "estimate" });
     let headline =
-        format!("{side}'s {ply}. {turn} gives {score}, and {best} {best_score} ({basis})");
+        format!("{side}'s {ply}. {turn} gives {score}, where {best} gives {best_score} ({basis})");
     Figure { mistake, headline, details }
 }
 

@@ -40,6 +40,7 @@ export function showActivity(view) {
   const { activity, judged, review, last } = view;
   document.body.dataset.activity = activity.type;
   byId("status").replaceChildren(...(view.is_over ? [] : [discIcon(view.side), " "]), view.status);
+  byId("opening").textContent = view.opening;
   byId("place").textContent = last ? numbered(last) + (last.marks?.join("") ?? "") : "Start";
   byId("passed").textContent = view.pass;
   byId("leave").textContent = LEAVING[activity.type];

@@ -78,6 +78,7 @@ export function connectControls(session, act) {
     w: press("answer"),
     i: press("hint"),
     s: () => byId("show-scores").click(),
+    x: () => byId("explore").click(),
     p: () => session.pick((index) => index - 1).catch(complain),
     n: () => session.pick((index) => index + 1).catch(complain),
     "?": () => openDialog("help-dialog"),

@@ -4,17 +4,22 @@
 /** @import { Act } from "./view.js" */
 import { connectControls } from "./controls.js";
 import { connectDialogs } from "./dialogs.js";
+import { Explorer } from "./explorer.js";
 import { remember, remembered } from "./history.js";
 import { connectLibrary } from "./library.js";
 import { moveEarlierGames } from "./migration.js";
 import { clearNotices, complain } from "./notices.js";
 import { connectOpening, followAddress } from "./opening.js";
+import { PuzzleDialog } from "./puzzles.js";
 import { Session } from "./session.js";
 import { connectSetup } from "./setup.js";
 import { byId } from "./shared/dom.js";
 import { connectSharing } from "./sharing.js";
 import { Thinker } from "./thinker.js";
 import { Display } from "./view.js";
+
+/** The agenda while the puzzles have the engine. */
+const AT_REST = { key: "at rest", questions: [] };
 
 /** @type {Act} */
 const actQuietly = (wish) => void session.send(wish).catch(complain);
@@ -26,7 +31,7 @@ function act(wish) {
 }
 
 function think() {
-  if (session.view) thinker.follow(session.game.id, session.view.agenda, display.wantsScores);
+  if (session.view) thinker.follow(session.game.id, puzzles.isOpen ? AT_REST : session.view.agenda, display.wantsScores);
 }
 
 /** Takes up an interrupted agenda, or else analyses with no limit of time. */
@@ -39,8 +44,12 @@ function goOn() {
 const display = new Display(act, actQuietly);
 const session = new Session((view) => {
   display.show(view, session);
+  explorer.follow();
   think();
 });
+const explorer = new Explorer(session, act);
+display.onScores = (lines) => explorer.showScores(lines);
+const puzzles = new PuzzleDialog(session, explorer, think);
 const thinker = new Thinker({
   onScores: (analysis) => display.showAnalysis(analysis),
   onFinding(finding) {

@@ -27,6 +27,7 @@ export type Command =
   | { type: "mark"; mark: string }
   | { type: "set_up"; position: string }
   | { type: "step"; to: Step }
+  | { type: "seek"; seen: string }
   | { type: "challenge"; person: Side; level: string; from: Beginning; seed: number; minutes?: number }
   | { type: "spend"; milliseconds: number }
   | { type: "learn"; finding: Finding };
@@ -37,16 +38,30 @@ export interface Hints {
   encoding: string | null;
 }
 
+/** One of the files that follow a request. */
+export interface Attached {
+  name: string;
+  bytes: number;
+}
+
 export type Request =
   | { type: "edit"; saved: string | null; command: Command }
-  | ({ type: "open"; pasted: boolean; files?: { name: string; bytes: number }[] } & Hints)
-  | { type: "export"; saved: string; format: Format };
+  | ({ type: "open"; pasted: boolean; files?: Attached[] } & Hints)
+  | { type: "export"; saved: string; format: Format }
+  | { type: "collect"; files?: Attached[]; saved?: string[] }
+  | { type: "consult"; collection: string; query: Query }
+  | { type: "open_drill"; files: Attached[] }
+  | { type: "drill"; saved: string; command: DrillCommand };
 
 /** The reply to each kind of request, unless that fails. */
 export interface Replies {
   edit: View;
   open: Opened;
   export: { type: "text" } & Export;
+  collect: Collected;
+  consult: { type: "consulted"; answer: Answers[keyof Answers] };
+  open_drill: DrillView;
+  drill: DrillView;
 }
 export interface Export {
   text: string;
@@ -82,6 +97,7 @@ export interface View {
   legal: Move[];
   is_over: boolean;
   status: string;
+  opening: string | null;
   message: Description | null;
   recent: Move[];
   pass: string | null;
@@ -157,16 +173,108 @@ export interface Attempt {
   is_good: boolean | null;
 }
 
+// The explorer
+
+export interface Collected {
+  type: "collected";
+  id: string;
+  games: number;
+  notices: string[];
+}
+
+export interface GameFilter {
+  player: string | null;
+  side: Side | null;
+  since: number | null;
+}
+
+export type Query =
+  | { type: "position"; line: string; filter: GameFilter; listed: number }
+  | { type: "game"; index: number }
+  | { type: "puzzles"; filter: GameFilter; empties: [number, number]; count: number; seed: number };
+
+/** The answer to each kind of query, and the two that any query may get. */
+export interface Answers {
+  position: { type: "position"; player: string | null; tally: Tally; moves: Continuation[]; games: ListedGame[] };
+  game: { type: "game"; saved: string; place: number };
+  puzzles: { type: "puzzles"; question: Question };
+  unknown_player: { type: "unknown_player"; matches: number; candidates: [string, number][] };
+  forgotten: { type: "forgotten" };
+}
+
+export interface Tally {
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  unfinished: number;
+}
+
+/** The page has the scores from its own analysis, so they are `null` here. */
+export interface Continuation extends Tally {
+  move: Move;
+  same: Move[];
+  opening: string | null;
+  score: null;
+  exact: false;
+  certainty: null;
+}
+
+export interface ListedGame {
+  index: number;
+  move: Move | null;
+  players: string;
+  result: string | null;
+  occasion: string;
+}
+
+// A set of puzzles
+
+export type DrillCommand =
+  | { type: "show" | "retry" | "show_answer" | "next" | "restart" }
+  | { type: "play"; move: Move }
+  | { type: "learn"; finding: Finding };
+
+export interface DrillView {
+  type: "drill_view";
+  saved: string;
+  notices: string[];
+  solved: number;
+  total: number;
+  count: string;
+  puzzle: PuzzleView | null;
+}
+
+export interface PuzzleView {
+  title: string;
+  source: string;
+  solver: Side;
+  task: string;
+  verdict: "open" | "missed" | "solved";
+  message: string;
+  board: Board;
+  legal: Move[];
+  recent: Move[];
+  wrong: Move | null;
+  answer: Move | null;
+  line: string;
+  can_retry: boolean;
+  can_show_answer: boolean;
+  question: Question | null;
+}
+
 // What the engine is asked, and what it finds
 
 export type Question =
   | { type: "analyse"; position: string; seconds: number | null }
   | { type: "solve"; position: string }
   | { type: "choose"; position: string; level: string; seed: number }
-  | { type: "judge"; moves: unknown[]; reply: unknown };
+  | { type: "judge"; moves: unknown[]; reply: unknown }
+  | { type: "prove"; position: string; solver: Side }
+  | ({ type: "find_puzzles" } & Record<string, unknown>);
 
-/** The page only hands it back. */
-export type Finding = { type: "chosen" | "judged" } & Record<string, unknown>;
+/** The page only hands it back, except that it makes a set of the `sgf` of `puzzles`. */
+export type Finding = { type: "chosen" | "judged" | "proven" | "puzzles" } & Record<string, unknown>;
 
 export type Report =
   | { type: "scores"; analysis: Analysis }

@@ -1,7 +1,7 @@
 // The game on the board. Every change goes through here, one at a time and in order, and is kept
 // before it is shown. Each game is an entry in the browser's history, so Back leads to the one before.
 
-/** @import { Command, Format, Hints, KeptFile, NodeId, Opened, Origin, Replies, Request, View } from "./messages.d.ts" */
+/** @import { Attached, Command, Format, Hints, KeptFile, NodeId, Opened, Origin, Replies, Request, View } from "./messages.d.ts" */
 /** @import { Entry } from "./history.js" */
 /** @import { Game, Outcome } from "./keeper.js" */
 import { backend } from "./backend.js";
@@ -29,7 +29,7 @@ class Outage extends Error {}
  * @param {Blob | string} [attachment]
  * @returns {Promise<Replies[R["type"]]>}
  */
-async function ask(request, attachment = "") {
+export async function ask(request, attachment = "") {
   const body = new Blob([JSON.stringify(request), "\n", attachment]);
   if (body.size > MAX_REQUEST_BYTES) throw new Error(`it is longer than the limit of ${MAX_REQUEST_BYTES >> 20} MB`);
   const reply = await backend.answer(body).catch((error) => {
@@ -38,6 +38,9 @@ async function ask(request, attachment = "") {
   if (reply.type === "error") throw new Error(reply.message);
   return /** @type {Replies[R["type"]]} */ (reply);
 }
+
+/** @type {(files: File[]) => Attached[]} What a request says of the files that follow it. */
+export const attached = (files) => files.map(({ name, size }) => ({ name, bytes: size }));
 
 /** @type {(saved: string | null, command?: Command) => Promise<View>} */
 export const edit = (saved, command = SHOW) => ask({ type: "edit", saved, command });
@@ -118,11 +121,24 @@ export class Session {
     return this.#inTurn(async () => {
       const pasted = typeof source === "string";
       const name = pasted ? "the text" : source.length > 1 ? `the ${source.length} files` : source[0].name;
-      const files = pasted ? [] : source.map((file) => ({ name: file.name, bytes: file.size }));
+      const files = pasted ? [] : attached(source);
       const opened = await ask({ type: "open", pasted, files, ...hints }, pasted ? source : new Blob(source)).catch((error) => {
         throw new Error(`Cannot open ${name}: ${messageOf(error)}`);
       });
       await this.#enterOpened(name, opened, entry, pasted ? (entry === "replace" ? "link" : "text") : "file");
+    });
+  }
+
+  /**
+   * Opens a game that the explorer has found, and applies a command to it.
+   * @param {string} saved
+   * @param {Origin | null} origin
+   * @param {Command} command
+   */
+  visit(saved, origin, command) {
+    return this.#inTurn(async () => {
+      await this.#enterRecord(saved, origin, "push");
+      await this.#carryOut(this.game, command);
     });
   }
 

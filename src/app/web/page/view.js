@@ -1,6 +1,6 @@
 // Draws a view and the engine's scores for it.
 
-/** @import { Analysis, Command, Move, View } from "./messages.d.ts" */
+/** @import { Analysis, Command, Line, Move, View } from "./messages.d.ts" */
 /** @import { Session } from "./session.js" */
 /** @import { ThinkerState } from "./thinker.js" */
 import { showActivity } from "./activity.js";
@@ -48,6 +48,8 @@ export class Display {
   state = "done";
   /** @type {Map<string, string>} What each costly part was last drawn from. */
   #drawn = new Map();
+  /** @type {(lines: Line[]) => void} Gets the scores that are on the board. */
+  onScores = () => {};
 
   /**
    * @param {Act} act
@@ -136,6 +138,7 @@ export class Display {
       return view.legal.includes(square) ? `legal move${line ? `, ${spokenScore(line)}` : ""}` : undefined;
     }, view.layout);
     this.lines.show(view, analysis, this.state, this.wantsScores);
+    this.onScores(lines);
   }
 
   /** @param {View} view */
