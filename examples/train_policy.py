@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Trains a small policy network on the engine's labels, and rates it among the levels.
 
-It needs the outflank package and NumPy, and takes under a minute on one core.
+It needs the outflank package and NumPy, and takes about a minute on one core.
 """
 
 import argparse

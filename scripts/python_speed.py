@@ -28,7 +28,9 @@ TURNS = 5
 # Searches of a few milliseconds each, for the threads.
 THREAD_POSITIONS, THREAD_DEPTH = 1500, 8
 INTERRUPTS = 20
-RANDOM_GAMES, ENV_GAMES, ENV_STEPS, LARGE_BATCH, SMALL_BATCH = 2000, 4096, 64, 1 << 20, 8
+ENV_GAMES, ENV_STEPS, LARGE_BATCH, SMALL_BATCH = 4096, 64, 1 << 20, 8
+# Short work gets many short turns, so that the contenders meet the same load on the machine.
+SHORT_TURNS = 101
 
 Work = Callable[[], object]
 
@@ -76,7 +78,7 @@ def interrupt_delay(engine: outflank.Engine, after: float) -> float:
 def cpu_seconds(contenders: dict[str, Work], repeats: int = 1) -> dict[str, float]:
     """The median time of one call of each. A first call, in which JAX compiles, does not count."""
     times: dict[str, list[float]] = {name: [] for name in contenders}
-    for _ in range(1 + TURNS):
+    for _ in range(1 + (TURNS if repeats == 1 else SHORT_TURNS)):
         for name, work in contenders.items():
             started = time.process_time()
             for _ in range(repeats):
@@ -103,10 +105,10 @@ def random_games(othello: Any) -> None:
         while not state.is_terminal():
             state.apply_action(random.choice(state.legal_actions()))
 
-    seconds = cpu_seconds({"outflank": ours, "OpenSpiel": openspiel}, RANDOM_GAMES)
+    seconds = cpu_seconds({"outflank": ours, "OpenSpiel": openspiel}, 50)
     report("A random game", "µs", 1e6, seconds)
     texts = {"3 moves": "f5d6c3", "a board": outflank.Game("f5").to("board")}
-    seconds = cpu_seconds({it: partial(outflank.Game, texts[it]) for it in texts}, RANDOM_GAMES)
+    seconds = cpu_seconds({it: partial(outflank.Game, texts[it]) for it in texts}, 500)
     report("Game(text)", "µs", 1e6, seconds)
 
 
@@ -189,13 +191,13 @@ def batches() -> None:
             _ = game.bitboards, game.undo()
 
     small: dict[str, Work] = {"arrays.play": partial(arrays.play, boards, moves), "loop": play_each}
-    report(f"Playing {SMALL_BATCH} moves", "µs", 1e6, cpu_seconds(small, 5000))
+    report(f"Playing {SMALL_BATCH} moves", "µs", 1e6, cpu_seconds(small, 500))
     for depth in 1, 4:
         report(
             f"Analysing {SMALL_BATCH} positions to depth {depth}",
             "µs",
             1e6,
-            cpu_seconds(analyses(engine, games, depth), 200),
+            cpu_seconds(analyses(engine, games, depth), 5),
         )
 
 

@@ -132,8 +132,9 @@ impl Position {
 
     /// The legal moves from a1 to h8: only a pass if one is forced, none if the game is over.
     pub fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
-        let pass = self.must_pass().then_some(Move::Pass);
-        squares(Portable.moves(self.board)).map(Move::Place).chain(pass)
+        let moves = Portable.moves(self.board);
+        let pass = (moves == 0 && self.can_place(self.side.opponent())).then_some(Move::Pass);
+        squares(moves).map(Move::Place).chain(pass)
     }
 
     /// Each of [`Position::legal_moves`], with the position after it.

@@ -4,7 +4,7 @@ use crate::player::Level;
 
 /// The measured levels in hundredths, each with its joint rating. `docs/levels.md` has the
 /// tournaments that measured them.
-const RUNGS: [(u16, f64); 10] = [
+const RUNGS: [(u16, f64); 13] = [
     (100, 0.0),
     (200, 303.0),
     (300, 608.0),
@@ -13,8 +13,11 @@ const RUNGS: [(u16, f64); 10] = [
     (600, 1475.0),
     (700, 1729.0),
     (800, 1960.0),
-    (900, 2908.0),
-    (1000, 3211.0),
+    (825, 2069.0),
+    (850, 2207.0),
+    (875, 2336.0),
+    (900, 2563.0),
+    (1000, 2866.0),
 ];
 
 /// The published Elo of a level. Between two measured levels it lies on a straight line.
@@ -59,6 +62,7 @@ mod tests {
             assert_eq!(rating_of_level(level), rating);
         }
         assert_eq!(place_on_ladder(RUNGS[2].1 + 1.0), "between levels 3 and 4");
+        assert_eq!(place_on_ladder(RUNGS[8].1), "between levels 8.25 and 8.5");
     }
 
     #[test]

@@ -173,8 +173,10 @@ withBothEngines((open, visit) => {
     await page.getByRole("button", { name: "Play", exact: true }).click();
     await page.check("[name=person][value=O]");
     await page.check("[name=from][value=opening]");
+    await page.fill("[name=level]", "2.5");
     await page.click("#play-form .primary");
     await sees(page, "#white", "You");
+    await sees(page, "#black", /level 2\.5/);
     const legal = page.locator("#squares [aria-disabled=false]").first();
     await legal.waitFor();
     const [board, moves] = [await shownBoard(page), await page.locator("#moves tr").count()];

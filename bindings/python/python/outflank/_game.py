@@ -13,7 +13,17 @@ SQUARES: tuple[str, ...] = tuple(_native.squares())
 """The names of the squares in the order of boards and bits: a1, b1, and so on to h8."""
 
 # What a file said of a game, as a pickle holds it.
-_FIELDS = ("black", "white", "event", "date", "tags", "recorded_result", "recorded_winner", "score", "scores")
+_FIELDS = (
+    "black",
+    "white",
+    "event",
+    "date",
+    "tags",
+    "recorded_result",
+    "recorded_winner",
+    "score",
+    "scores",
+)
 
 
 class ReadWarning(UserWarning):
