@@ -80,7 +80,7 @@ def rate(
     (N, 65), and returns N numbers. It is never asked to pass. All games run side by side, so one
     call need not continue the game of the call before.
 
-    Without `levels`, a few short matches find the three levels nearest the agent. `seed` decides
+    Without `levels`, a few short matches find three levels around the agent. `seed` decides
     the openings and the levels' choices. An illegal move is a `ValueError`.
     """
     if levels is None:

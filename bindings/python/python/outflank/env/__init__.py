@@ -93,7 +93,7 @@ class VectorEnv:
         return self._step(done, np.zeros(self.n, np.int8), forfeits, np.zeros(2 * self.n, "u8"))
 
     def step(self, actions: ArrayLike) -> Step:
-        """Takes one action in each game. The GIL is released, and Ctrl-C changes no game."""
+        """Takes one action in each game. The GIL is released, and Ctrl-C ends a long step."""
         self._require_reset()
         return self._step(*self._games.step(arrays._numbers(actions, self.n), _checks.new_call()))
 
