@@ -11,7 +11,7 @@
 //! let (record, _warnings) = request::read("f5 d6")?;
 //! let request = Request::from_json(r#"{"depth": 6, "multipv": "all"}"#)?;
 //! let mut engine = Engine::new(Options::default())?;
-//! let answer = engine.answer(Task::Analyze, &record, &request, &Stop::default(), |_| {})?;
+//! let answer = engine.answer(Task::Analyze, &record, &request, &Stop::default(), None)?;
 //! assert_eq!(serde_json::to_value(&answer)?["certainty"], "depth 6");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -21,6 +21,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -43,6 +44,8 @@ pub(crate) const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
 pub(crate) const MAX_THREADS: usize = 256;
 pub(crate) const MAX_HASH_MEGABYTES: u32 = 65536;
 pub(crate) const MAX_SOLVE_FROM: u32 = 64;
+/// A level is rounded to one part in this many, which drops the error of a sum or a 32-bit float.
+const LEVEL_PRECISION: f64 = 1e5;
 pub(crate) const NOTHING_TO_REVIEW: &str =
     "there are no moves to review; `analyze` takes a position";
 
@@ -131,7 +134,7 @@ pub struct Request {
     pub wld: bool,
     /// The low and the high score of a [`ScoreWindow`].
     pub window: Option<(i32, i32)>,
-    /// The number of a [`Level`].
+    /// The number of a [`Level`], which may have two decimals.
     pub level: Option<f64>,
     /// The seconds that the mover has left.
     pub clock: Option<f64>,
@@ -228,6 +231,11 @@ impl Request {
             Some(moves) => limits.only_moves(position, moves).map_err(|it| fault("moves", it)),
             None => Ok(limits),
         }
+    }
+
+    fn level(&self) -> Result<Option<Level>, RequestError> {
+        let rounded = |number: f64| (number * LEVEL_PRECISION).round() / LEVEL_PRECISION;
+        self.level.map(|number| parsed("level", rounded(number))).transpose()
     }
 
     fn clock(&self) -> Result<Option<Clock>, RequestError> {
@@ -390,18 +398,19 @@ impl Engine {
         record: &Record,
         request: &Request,
         stop: &Stop,
-        mut progress: impl FnMut(Progress),
+        progress: Option<&mut dyn FnMut(Progress)>,
     ) -> Result<Answer, RequestError> {
         let limits = request.limits(task, &record.game.position())?;
         match task {
-            Task::Review => review(self, record, request, limits, stop, &mut progress),
-            _ => search(self, task, record, request, limits, stop, &mut progress),
+            Task::Review => review(self, record, request, limits, stop, progress),
+            _ => search(self, task, record, request, limits, stop, progress),
         }
     }
 }
 
-fn book_for(request: &Request) -> Option<std::sync::Arc<Book>> {
-    request.book.unwrap_or(true).then(Book::built_in)
+/// The built-in book takes a moment to unpack, so it is opened only where it would be used.
+fn book_for(request: &Request, is_used: bool) -> Option<Arc<Book>> {
+    (is_used && request.book != Some(false)).then(Book::built_in)
 }
 
 fn search(
@@ -411,21 +420,25 @@ fn search(
     request: &Request,
     limits: Limits,
     stop: &Stop,
-    progress: &mut dyn FnMut(Progress),
+    mut progress: Option<&mut dyn FnMut(Progress)>,
 ) -> Result<Answer, RequestError> {
     let position = record.game.position();
-    let level = request.level.map(|number| parsed::<Level>("level", number)).transpose()?;
+    let level = request.level()?;
     let seed = request.seed.unwrap_or_else(|| RandomState::new().hash_one(position));
     let mut player = level.map_or(Player::engine(seed), |level| Player::at_level(level, seed));
-    player.book = book_for(request);
+    let is_unlimited = Limits { multipv: None, excluded: 0, ..limits } == Limits::default();
+    let uses_book =
+        if task == Task::Choose { player.uses_book() } else { is_unlimited && level.is_none() };
+    player.book = book_for(request, uses_book);
     let searched = |analysis| Searched::new(&record.game, analysis, &limits, level);
-    let report = |step: &Analysis| progress(Progress::Searched(searched(step.clone())));
+    let report = |step: &Analysis| {
+        progress.iter_mut().for_each(|tell| tell(Progress::Searched(searched(step.clone()))));
+    };
 
     let analysis = if task == Task::Choose {
         if position.is_over() {
             return Err(RequestError("the game is over, so there is no move to choose".into()));
         }
-        let is_unlimited = limits == Limits::default();
         let limits =
             if is_unlimited { player.default_limits(Limits::time(DEFAULT_TIME)) } else { limits };
         // One seed may serve a whole game. If each move began the same series of random numbers,
@@ -445,21 +458,24 @@ fn review(
     request: &Request,
     limits: Limits,
     stop: &Stop,
-    progress: &mut dyn FnMut(Progress),
+    mut progress: Option<&mut dyn FnMut(Progress)>,
 ) -> Result<Answer, RequestError> {
     let total = record.game.moves().len();
     if total == 0 {
         return Err(RequestError(NOTHING_TO_REVIEW.into()));
     }
-    let (mut settings, mut book) = (review::Settings::default(), book_for(request));
+    let mut settings = review::Settings::default();
     if limits != Limits::default() {
-        (settings.limits, book) = (limits, None);
+        settings.limits = limits;
     }
     if let Some(empties) = whole("solve_from", request.solve_from, 0..=MAX_SOLVE_FROM.into())? {
         settings.solve_from = empties as u32;
     }
+    let book = book_for(request, limits == Limits::default());
     engine.clear();
-    let report = |done, _: &Position| progress(Progress::Review { done, total });
+    let report = |done, _: &Position| {
+        progress.iter_mut().for_each(|tell| tell(Progress::Review { done, total }));
+    };
     Ok(Answer::Review(engine.review_with_book(record, &settings, book.as_deref(), stop, report)))
 }
 
@@ -471,7 +487,7 @@ mod tests {
 
     fn ask(engine: &mut Engine, task: &str, game: &str, json: &str) -> Result<Value, RequestError> {
         let (record, request) = (read(game).unwrap().0, Request::from_json(json)?);
-        let answer = engine.answer(task.parse()?, &record, &request, &Stop::default(), |_| {})?;
+        let answer = engine.answer(task.parse()?, &record, &request, &Stop::default(), None)?;
         Ok(serde_json::to_value(answer).unwrap())
     }
 
@@ -525,6 +541,17 @@ mod tests {
         };
         assert_eq!(moves(r#"{"level": 2, "seed": 7, "depth": null}"#).len(), 1);
         assert!(moves(r#"{"level": 2}"#).len() > 1);
+    }
+
+    #[test]
+    fn a_level_may_have_the_rounding_error_of_a_float() {
+        let level = |number: f64| {
+            let json = format!(r#"{{"level": {number}}}"#);
+            ask(&mut engine(), "choose", "", &json).map(|mut answer| answer["level"].take())
+        };
+        assert_eq!(level(3.0 * 1.1), Ok(3.3.into()));
+        assert_eq!(level(5.3_f32.into()), Ok(5.3.into()));
+        assert!(level(3.333).is_err());
     }
 
     #[test]

@@ -161,7 +161,7 @@ fn a_request_to_the_library_gets_the_line_of_the_command() {
         let task = command.split(' ').next().unwrap().parse().unwrap();
         let (record, request) = (outflank::request::read(game), Request::from_json(json));
         let (record, request) = (record.unwrap().0, request.unwrap());
-        let answer = engine.answer(task, &record, &request, &Stop::default(), |_| {}).unwrap();
+        let answer = engine.answer(task, &record, &request, &Stop::default(), None).unwrap();
         let printed = run(&format!("{command} --threads 1 --format jsonl"), &format!("{game}\n"));
         let mut objects = [serde_json::to_value(answer).unwrap(), printed.objects().remove(0)];
         for object in &mut objects {

@@ -68,7 +68,7 @@ describe("an engine in Node", () => {
       ["analyze", "f5d6", undefined],
       ["analyze --depth 8 --multipv all", "f5d6c3", { depth: 8, multipv: "all" }],
       ["analyze --nodes 9999 --moves f4,f6", "f5", { nodes: 9999n, moves: ["f4", "f6"] }],
-      ["analyze --level 2 --seed 5", "f5d6", { level: 2, seed: 5 }],
+      ["analyze --level 2.5 --seed 5", "f5d6", { level: 2.5, seed: 5 }],
       ["review --depth 4 --solve-from 10", named, { depth: 4, solveFrom: 10 }],
     ];
     const results = await Promise.all(cases.map(([words, text, options]) => engine[words.split(" ")[0]](new Game(text), options)));

@@ -226,8 +226,8 @@ typedef struct outflank_request {
   double time;
   // A limit in positions searched.
   uint64_t nodes;
-  // For outflank_choose and outflank_analyze: an opponent's strength, from 1 for a beginner to 10.
-  // It is no depth. The default is the full engine.
+  // For outflank_choose and outflank_analyze: an opponent's strength, from 1 for a beginner to 10,
+  // with up to two decimals. It is no depth. The default is the full engine.
   double level;
   // Fixes the random choices of a level and of the book. By default they vary from call to call.
   uint64_t seed;
@@ -327,7 +327,7 @@ extern "C" {
 const char *outflank_version(void);
 
 // What this thread's last call that returns a status has to say: why it failed, or after a success a
-// warning, or else "". The library owns the string, which lasts until the thread's next such call.
+// warning, or else "". The library owns the string, and the thread's next such call overwrites it.
 const char *outflank_last_message(void);
 
 // Frees a string that the library has handed over. NULL is allowed.

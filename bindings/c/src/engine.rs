@@ -75,8 +75,8 @@ pub struct outflank_request {
     pub time: f64,
     /// A limit in positions searched.
     pub nodes: u64,
-    /// For outflank_choose and outflank_analyze: an opponent's strength, from 1 for a beginner to 10.
-    /// It is no depth. The default is the full engine.
+    /// For outflank_choose and outflank_analyze: an opponent's strength, from 1 for a beginner to 10,
+    /// with up to two decimals. It is no depth. The default is the full engine.
     pub level: f64,
     /// Fixes the random choices of a level and of the book. By default they vary from call to call.
     pub seed: u64,
@@ -200,18 +200,20 @@ unsafe fn run(
         }
         shared => shared.unwrap_or_default(),
     };
-    let report = |progress| {
-        let Some(callback) = hooks.on_progress else { return };
+    let report = |callback: unsafe extern "C" fn(_, _) -> i32, progress| {
         let (step, done, total) = match progress {
             Progress::Searched(step) => (Some(OwnedAnalysis::new(&step, false)), 0, 0),
             Progress::Review { done, total } => (None, done as i32, total as i32),
         };
         let analysis = step.as_ref().map_or(ptr::null(), |step| &raw const step.view);
+        let progress = outflank_progress { analysis, done, total };
         // SAFETY: by the contract the callback is a function of this type.
-        if unsafe { callback(&outflank_progress { analysis, done, total }, hooks.user_data) } != 0 {
+        if unsafe { callback(&raw const progress, hooks.user_data) } != 0 {
             stop.raise();
         }
     };
+    let mut report = hooks.on_progress.map(|callback| move |progress| report(callback, progress));
+    let report = report.as_mut().map(|report| report as _);
     let answer = engine.answer(task, &record, request, &stop, report).map_err(bad_argument)?;
     Ok((answer, stop.is_raised()))
 }

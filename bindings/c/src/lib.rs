@@ -11,7 +11,7 @@ pub mod engine;
 pub mod game;
 pub mod results;
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -52,14 +52,19 @@ fn is_null(name: &str) -> Failure {
     bad_argument(format!("{name} is NULL"))
 }
 
+/// The room for a message, with its zero byte. A longer one is cut short.
+const MESSAGE_BYTES: usize = 1024;
+
 thread_local! {
-    static MESSAGE: RefCell<Option<CString>> = const { RefCell::new(None) };
+    /// It never moves, so a pointer that a caller has kept shows a later message and cannot dangle.
+    /// C may well ask for it first in `printf("%d %s", call(), outflank_last_message())`.
+    static MESSAGE: [Cell<u8>; MESSAGE_BYTES] = const { [const { Cell::new(0) }; MESSAGE_BYTES] };
 }
 
 fn set_message(message: Option<String>) {
-    let message = message.and_then(|text| CString::new(text.replace('\0', "\\0")).ok());
-    // A thread that is ending has lost its message, but may still call from a destructor.
-    let _ = MESSAGE.try_with(|own| own.replace(message));
+    let text = message.map_or(String::new(), |text| text.replace('\0', "\\0"));
+    let bytes = text[..text.floor_char_boundary(MESSAGE_BYTES - 1)].bytes().chain([0]);
+    MESSAGE.with(|own| own.iter().zip(bytes).for_each(|(cell, byte)| cell.set(byte)));
 }
 
 /// Runs the body of an exported function, which may succeed with a warning. No panic gets past it.
@@ -201,11 +206,10 @@ pub extern "C" fn outflank_version() -> *const c_char {
 }
 
 /// What this thread's last call that returns a status has to say: why it failed, or after a success a
-/// warning, or else "". The library owns the string, which lasts until the thread's next such call.
+/// warning, or else "". The library owns the string, and the thread's next such call overwrites it.
 #[unsafe(no_mangle)]
 pub extern "C" fn outflank_last_message() -> *const c_char {
-    let message = MESSAGE.try_with(|own| own.borrow().as_deref().map(CStr::as_ptr));
-    message.ok().flatten().unwrap_or(c"".as_ptr())
+    MESSAGE.with(|own| own.as_ptr().cast())
 }
 
 /// Frees a string that the library has handed over. NULL is allowed.

@@ -90,7 +90,9 @@ static void texts_are_read_and_written(void) {
   FAILS(outflank_game_parse("f5f5", &game), PARSE, "f5");
   assert(!game);
   FAILS(outflank_game_parse("f5\xff", &game), ARGUMENT, "utf-8");
+  const char *kept = outflank_last_message();
   FAILS(outflank_move_parse("i9", &move), PARSE, "i9");
+  assert(strstr(kept, "i9"));
 }
 
 static void null_is_an_error(void) {

@@ -3,18 +3,18 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use outflank::notation::Record;
 use outflank::proof::{Checkpoint, CheckpointError};
-use outflank::{Book, Clock, Goal, Move, Options, Player, Position, Stop, review};
+use outflank::request::{Request, Task};
+use outflank::{Book, Move, Options, Player, Position, Stop, review};
 use pyo3::prelude::*;
 
 use crate::batch::Batch;
 use crate::game::{Game, move_of};
 use crate::interrupt::Call;
 use crate::setup::{Setup, analysis, new_engine};
-use crate::{json, parsed, value_error};
+use crate::{json, value_error};
 
 /// A batch reserves this many record numbers, so what follows it does not depend on how far it has
 /// read ahead. It is 2^64 over the golden ratio, whose multiples stay far apart as they wrap.
@@ -31,34 +31,32 @@ pub struct Limits {
 #[pymethods]
 impl Limits {
     /// `clock` is the seconds that are left and the increment. `wld` is `None` unless for a proof.
-    /// A `window` or a `selectivity` replaces the goal.
+    /// The library checks the numbers.
     #[new]
     #[allow(clippy::too_many_arguments)]
     fn new(
-        depth: Option<u8>,
+        depth: Option<i64>,
         time: Option<f64>,
         nodes: Option<u64>,
-        multipv: Option<NonZeroUsize>,
-        clock: Option<(f64, f64)>,
+        multipv: Option<i64>,
+        clock: Option<(Option<f64>, Option<f64>)>,
         wld: Option<bool>,
-        window: Option<&str>,
-        selectivity: Option<&str>,
+        window: Option<(i32, i32)>,
+        selectivity: Option<i64>,
         moves: Option<Vec<Bound<PyAny>>>,
     ) -> PyResult<Limits> {
-        let seconds = |seconds| Duration::try_from_secs_f64(seconds).map_err(value_error);
-        let mut limits = outflank::Limits::default();
-        (limits.depth, limits.nodes, limits.multipv) = (depth, nodes, multipv);
-        limits.time = time.map(seconds).transpose()?;
-        if let Some((remaining, increment)) = clock {
-            limits.clock = Some(Clock::new(seconds(remaining)?, seconds(increment)?));
-        }
-        limits.goal = match (window, selectivity, wld) {
-            (Some(window), ..) => Goal::Window(parsed(window)?),
-            (_, Some(percent), _) => Goal::Selective(parsed(percent)?),
-            (.., Some(true)) => Goal::WinLossDraw,
-            (.., Some(false)) => Goal::Exact,
-            (.., None) => Goal::BestMove,
+        let mut request = Request::default();
+        (request.depth, request.time, request.nodes) = (depth, time, nodes);
+        (request.multipv, request.window, request.selectivity) = (multipv, window, selectivity);
+        (request.clock, request.increment) = clock.unwrap_or_default();
+        request.wld = wld == Some(true);
+        let task = match (wld, clock) {
+            (Some(_), _) => Task::Solve,
+            (None, Some(_)) => Task::Choose,
+            (None, None) => Task::Analyze,
         };
+        // A position matters only to `moves`, which `of` applies to each one of a batch.
+        let limits = request.limits(task, &Position::START).map_err(value_error)?;
         let moves = moves.map(|moves| moves.iter().map(move_of).collect()).transpose()?;
         Ok(Limits { limits, moves })
     }

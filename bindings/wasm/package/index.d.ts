@@ -190,7 +190,7 @@ export interface SolveOptions extends SearchOptions {
 }
 
 export interface ChooseOptions extends TaskOptions<Analysis> {
-  /** The opponent's strength, from 1 for a beginner to 10. It is no depth. */
+  /** The opponent's strength, from 1 for a beginner to 10, with up to two decimals. It is no depth. */
   level?: number | undefined;
   /** A limit in plies, from 1 to 60. */
   depth?: number | undefined;

@@ -40,10 +40,10 @@ export function isAbandoned() {
   return isOver;
 }
 
+export const wantsReports = () => order?.wantsReports === true;
+
 /** @param {string} report */
-export function sendReport(report) {
-  if (order?.wantsReports) port.postMessage({ report });
-}
+export const sendReport = (report) => port.postMessage({ report });
 
 /**
  * The bytes of a file of the package.

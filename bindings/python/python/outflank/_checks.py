@@ -10,12 +10,11 @@ from typing import Literal, SupportsIndex
 
 from outflank import _native
 
-MAX_DEPTH = 60
 MAX_THREADS = 256
 MAX_HASH_MB = 65536
 MAX_JOBS = 100_000
 MAX_U64 = 2**64 - 1
-MAX_SECONDS = 365 * 24 * 3600
+MAX_I32 = 2**31 - 1
 # More than any position has.
 ALL_MOVES = 64
 
@@ -40,11 +39,9 @@ def whole(name: str, value: int, low: int, high: int) -> int:
     return number
 
 
-def seconds(name: str, value: float, *, may_be_zero: bool = False) -> float:
-    if not (0 < value <= MAX_SECONDS or may_be_zero and value == 0):
-        least = "from" if may_be_zero else "above"
-        raise ValueError(f"{name}: expected seconds {least} 0 and up to {MAX_SECONDS}")
-    return float(value)
+def integer(value: int) -> int:
+    """A whole number whose range the library checks. A huge one is cut to what Rust can take."""
+    return max(-MAX_I32, min(operator.index(value), MAX_I32))
 
 
 def seed(value: int | None) -> int:
@@ -67,11 +64,15 @@ def new_call() -> _native.Call:
 
 
 def move_count(multipv: MultiPv) -> int | None:
-    if multipv is None or multipv == "all":
-        return None if multipv is None else ALL_MOVES
-    if isinstance(multipv, str) or operator.index(multipv) < 1:
+    if isinstance(multipv, str) and multipv != "all":
         raise ValueError("multipv: expected a whole number from 1, or `all`")
-    return min(multipv, ALL_MOVES)
+    return None if multipv is None else ALL_MOVES if multipv == "all" else integer(multipv)
+
+
+def score_pair(window: Sequence[int]) -> tuple[int, int]:
+    if len(window) != 2:
+        raise ValueError("window: expected a low and a high score")
+    return integer(window[0]), integer(window[1])
 
 
 def move_names(moves: Iterable[Move]) -> list[Move]:
@@ -85,7 +86,7 @@ def limits(
     time: float | None = None,
     nodes: int | None = None,
     multipv: MultiPv = None,
-    clock: tuple[float, float] | None = None,
+    clock: tuple[float | None, float | None] | None = None,
     *,
     wld: bool | None = None,
     window: Window = None,
@@ -93,16 +94,14 @@ def limits(
     moves: Moves = None,
 ) -> _native.Limits:
     """`wld` is `None` unless a proof is wanted."""
-    if bool(wld) + (window is not None) + (selectivity is not None) > 1:
-        raise ValueError("give only one of wld, window and selectivity")
     return _native.Limits(
-        None if depth is None else whole("depth", depth, 1, MAX_DEPTH),
-        None if time is None else seconds("time", time),
+        None if depth is None else integer(depth),
+        time,
         None if nodes is None else whole("nodes", nodes, 1, MAX_U64),
         move_count(multipv),
         clock,
         wld,
-        None if window is None else ",".join(str(operator.index(it)) for it in window),
-        None if selectivity is None else str(operator.index(selectivity)),
+        None if window is None else score_pair(window),
+        None if selectivity is None else integer(selectivity),
         None if moves is None else move_names(moves),
     )

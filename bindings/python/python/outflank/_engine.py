@@ -193,13 +193,7 @@ class Engine:
         """
         if self._needs_a_limit and all(it is None for it in (depth, time, nodes, clock)):
             time = DEFAULT_SECONDS
-        increment = _checks.seconds("increment", increment, may_be_zero=True)
-        if increment and clock is None:
-            raise ValueError("increment: give clock too, or time for a fixed time per move")
-        left = None if clock is None else _checks.seconds("clock", clock, may_be_zero=True)
-        limits = _checks.limits(
-            depth, time, nodes, None, None if left is None else (left, increment)
-        )
+        limits = _checks.limits(depth, time, nodes, None, (clock, increment or None))
         with self._turn() as call:
             return self._native.choose(native_of(game), limits, call)
 

@@ -128,10 +128,10 @@ class Limits:
         time: float | None,
         nodes: int | None,
         multipv: int | None,
-        clock: tuple[float, float] | None,
+        clock: tuple[float | None, float | None] | None,
         wld: bool | None,
-        window: str | None,
-        selectivity: str | None,
+        window: tuple[int, int] | None,
+        selectivity: int | None,
         moves: list[_Move] | None,
     ) -> Limits: ...
 

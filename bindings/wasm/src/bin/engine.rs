@@ -10,6 +10,9 @@ extern "C" {
     #[wasm_bindgen(js_name = isAbandoned)]
     fn is_abandoned() -> bool;
 
+    #[wasm_bindgen(js_name = wantsReports)]
+    fn wants_reports() -> bool;
+
     #[wasm_bindgen(js_name = sendReport)]
     fn send_report(report: &str);
 }
@@ -27,16 +30,11 @@ impl Engine {
     /// The result of a task, as JSON. Its progress is reported until it ends or is abandoned.
     pub fn answer(&mut self, task: &str, game: &str, options: &str) -> Result<String, JsError> {
         let (record, request) = (request::read(game)?.0, Request::from_json(options)?);
-        let report =
-            |progress| serde_json::to_string(&progress).iter().for_each(|it| send_report(it));
-        let stop = Stop::when(is_abandoned);
-        Ok(serde_json::to_string(&self.0.answer(
-            task.parse()?,
-            &record,
-            &request,
-            &stop,
-            report,
-        )?)?)
+        let mut report = |step| serde_json::to_string(&step).iter().for_each(|it| send_report(it));
+        let (report, stop) =
+            (wants_reports().then_some(&mut report as _), Stop::when(is_abandoned));
+        let answer = self.0.answer(task.parse()?, &record, &request, &stop, report)?;
+        Ok(serde_json::to_string(&answer)?)
     }
 
     /// Works on a question of the analysis board until it is answered or abandoned.
