@@ -18,9 +18,10 @@ import statistics
 import subprocess
 import tempfile
 from pathlib import Path
+from time import sleep
 
 ROOT = Path(__file__).resolve().parent.parent
-ROUNDS = 15
+ROUNDS = 45
 GAME = (
     "f5d6c3d3c4f4f6g5e6f7c6c5g3f3e3b4g6e2h4g4f2h3c2f1d2b3h2e1d1h6"
     "f8d7e8e7c7b6a6c1d8b7b5b8g2h7a3c8a8a4h5g8g1h1g7a7h8a5b2a1b1a2"
@@ -47,17 +48,16 @@ def workloads(problems: Path) -> dict[str, list[str]]:
 
 def build(c_folder: Path, tarball: Path, scratch: Path) -> dict[str, list[str]]:
     """The command of each program."""
-    manifest, lib = ROOT / "bindings/c/Cargo.toml", c_folder / "lib"
-    speed, example = ROOT / "bindings/speed", ["--release", "--example", "calls"]
+    speed, lib = ROOT / "bindings/speed", c_folder / "lib"
     link = [f"-I{c_folder}/include", f"-L{lib}", f"-Wl,-rpath,{lib}", "-loutflank"]
+    cargo = "cargo build --quiet --release --manifest-path bindings/c/Cargo.toml --example calls"
     shutil.copy(speed / "calls.js", scratch / "calls.mjs")
     for command in (
-        f"cargo build --quiet --manifest-path {manifest} --target-dir {ROOT}/target".split()
-        + example,
-        ["cc", "-O2", str(speed / "calls.c"), *link, "-o", "calls"],
-        ["npm", "install", "--silent", "--no-audit", "--prefix", ".", str(tarball)],
+        [*cargo.split(), "--target-dir", "target"],
+        ["cc", "-O2", str(speed / "calls.c"), *link, "-o", str(scratch / "calls")],
+        ["npm", "install", "--silent", "--no-audit", "--prefix", str(scratch), str(tarball)],
     ):
-        subprocess.run(command, cwd=scratch, check=True)
+        subprocess.run(command, cwd=ROOT, check=True)
     return {
         "Rust": [str(ROOT / "target/release/examples/calls")],
         "C": [str(scratch / "calls")],
@@ -80,7 +80,7 @@ def one_round(program: subprocess.Popen[str], lines: list[str]) -> tuple[float, 
     answers = [program.stdout.readline() for _ in lines]
     # The kernel adds up a thread's time when it goes to sleep.
     while " R " in Path(f"/proc/{program.pid}/stat").read_text():
-        pass
+        sleep(0.001)
     calls = sum(int(line.split()[2]) for line in lines)
     return (cpu_nanoseconds(program.pid) - before) / calls / 1000, answers
 
