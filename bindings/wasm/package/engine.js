@@ -38,8 +38,7 @@ function forJson(_, value) {
 function textOf(task, game) {
   if (typeof game === "string") return game;
   if (typeof game?.to !== "function") throw new TypeError("game: expected a Game or a string");
-  // A review names the players.
-  return game.to(task === "review" ? "sgf" : "transcript");
+  return task === "review" ? /** @type {import("./game.js").Game} */ (game)._record() : game.to("transcript");
 }
 
 /**

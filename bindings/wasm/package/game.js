@@ -49,6 +49,7 @@ export class Game {
     /** @type {Steps} */
     const { moves, positions, warnings } = JSON.parse(parse(text("text", source)));
     this._source = source;
+    this._sourceMoves = moves.join();
     this._moves = moves;
     this._positions = positions;
     this.warnings = warnings;
@@ -109,6 +110,11 @@ export class Game {
   /** @param {Api.Notation} notation */
   to(notation) {
     return write(this._source, this._moves.join(" "), text("notation", notation));
+  }
+
+  /** The text for a review, which names the players and the result just as they were recorded. */
+  _record() {
+    return this._moves.join() === this._sourceMoves ? this._source : this.to("sgf");
   }
 
   /** @returns {Game} */
