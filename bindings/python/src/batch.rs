@@ -154,7 +154,7 @@ impl Batch {
             return Ok(None);
         }
         let number = self.submitted.wrapping_add(1);
-        let record = (number, self.shared.limits.of(&*game.try_borrow()?)?);
+        let record = (number, self.shared.limits.subject(&*game.try_borrow()?)?);
         let result = call.run_until(py, deadline, |stop| {
             let result = analysis(&mut engine.engine, &self.shared.player, record, stop);
             (!stop.is_raised()).then_some(result)
@@ -167,7 +167,7 @@ impl Batch {
     }
 
     fn submit(&mut self, game: &Game) -> PyResult<()> {
-        let request = self.shared.limits.of(game)?;
+        let request = self.shared.limits.subject(game)?;
         let mut queue = lock(&self.shared.queue);
         if queue.running_jobs < self.max_jobs.get() {
             let (engine, shared) = (new_engine(&self.options)?, Arc::clone(&self.shared));

@@ -4,7 +4,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use outflank::notation::Record;
 use outflank::proof::{Checkpoint, CheckpointError};
 use outflank::request::{Request, Task};
 use outflank::{Book, Move, Options, Player, Position, Stop, review};
@@ -13,7 +12,7 @@ use pyo3::prelude::*;
 use crate::batch::Batch;
 use crate::game::{Game, move_of};
 use crate::interrupt::Call;
-use crate::setup::{Setup, analysis, new_engine};
+use crate::setup::{Setup, Subject, analysis, named, new_engine};
 use crate::{json, value_error};
 
 /// A batch reserves this many record numbers, so what follows it does not depend on how far it has
@@ -63,6 +62,32 @@ impl Limits {
 }
 
 impl Limits {
+    /// The limits that were given, or else the default ones with the book.
+    pub fn or_with_book<'a>(
+        &self,
+        default: outflank::Limits,
+        book: Option<&'a Book>,
+    ) -> (outflank::Limits, Option<&'a Book>) {
+        if self.limits == outflank::Limits::default() {
+            (default, book)
+        } else {
+            (self.limits, None)
+        }
+    }
+
+    /// The settings of a review within these limits, and the book if that serves it.
+    pub fn to_review<'a>(
+        &self,
+        solve_from: Option<u32>,
+        book: Option<&'a Book>,
+    ) -> (review::Settings, Option<&'a Book>) {
+        let mut settings = review::Settings::default();
+        let (limits, book) = self.or_with_book(settings.limits, book);
+        (settings.limits, settings.solve_from) =
+            (limits, solve_from.unwrap_or(settings.solve_from));
+        (settings, book)
+    }
+
     /// The game's position, and the request for it.
     pub fn of(&self, game: &Game) -> PyResult<(Position, outflank::Limits)> {
         let position = game.game.position();
@@ -71,6 +96,11 @@ impl Limits {
             None => self.limits,
         };
         Ok((position, limits))
+    }
+
+    /// The same with the game's opening, which an analysis names.
+    pub fn subject(&self, game: &Game) -> PyResult<Subject> {
+        self.of(game).map(|(position, limits)| (position, limits, game.game.opening()))
     }
 }
 
@@ -115,7 +145,7 @@ impl Engine {
         call: &Call,
     ) -> PyResult<String> {
         self.last_number = self.last_number.wrapping_add(1);
-        let record = (self.last_number, limits.of(&*game.try_borrow()?)?);
+        let record = (self.last_number, limits.subject(&*game.try_borrow()?)?);
         call.run(py, |stop| analysis(&mut self.engine, &self.player, record, stop))
     }
 
@@ -128,7 +158,7 @@ impl Engine {
         checkpoint: PathBuf,
         call: &Call,
     ) -> PyResult<(String, Vec<u64>)> {
-        let (position, limits) = limits.of(&*game.try_borrow()?)?;
+        let (position, limits, opening) = limits.subject(&*game.try_borrow()?)?;
         self.engine.clear();
         let solve = |stop: &Stop| {
             with_checkpoint(checkpoint, |checkpoint| {
@@ -136,7 +166,7 @@ impl Engine {
             })
         };
         let (analysis, damaged) = call.run(py, solve)?.map_err(value_error)?;
-        Ok((json(&analysis), damaged))
+        Ok((named(&analysis, opening), damaged))
     }
 
     /// The jobs and the nodes, and the numbers of the checkpoint's damaged lines.
@@ -193,19 +223,12 @@ impl Engine {
         &mut self,
         py: Python<'_>,
         game: &Bound<Game>,
-        names: (Option<String>, Option<String>),
         limits: &Limits,
         solve_from: Option<u32>,
         call: &Call,
     ) -> PyResult<String> {
-        let mut record = Record::from(game.try_borrow()?.game.clone());
-        (record.metadata.black, record.metadata.white) = names;
-        let mut settings = review::Settings::default();
-        settings.solve_from = solve_from.unwrap_or(settings.solve_from);
-        let mut book = self.book.as_deref();
-        if limits.limits != outflank::Limits::default() {
-            (settings.limits, book) = (limits.limits, None);
-        }
+        let record = game.try_borrow()?.record()?;
+        let (settings, book) = limits.to_review(solve_from, self.book.as_deref());
         let engine = &mut self.engine;
         call.run(py, |stop| {
             json(&engine.review_with_book(&record, &settings, book, stop, |_, _| {}))

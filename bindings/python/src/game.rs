@@ -180,6 +180,12 @@ impl Game {
         self.game.position().empties()
     }
 
+    /// The name of the last opening that the game passed through, or `None`.
+    #[getter]
+    fn opening(&self) -> Option<&'static str> {
+        self.game.opening()
+    }
+
     /// The moves so far, passes included.
     #[getter]
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {

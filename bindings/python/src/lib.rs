@@ -7,6 +7,7 @@
 mod agents;
 mod arrays;
 mod batch;
+mod collection;
 mod engine;
 mod game;
 mod interrupt;
@@ -42,6 +43,7 @@ mod _native {
         agents::{Environment, rate, serve_gtp},
         arrays::{canonical, evaluate, final_scores, legal_actions, move_maps, play, symmetries},
         batch::Batch,
+        collection::Collection,
         engine::{Engine, Limits},
         game::Game,
         interrupt::Call,

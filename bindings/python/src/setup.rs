@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use outflank::{Book, Evaluator, Limits, Options, Player, Position, Stop};
+use outflank::{Analysis, Book, Evaluator, Limits, Options, Player, Position, Stop};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
@@ -77,16 +77,30 @@ pub fn new_engine(options: &Options) -> PyResult<outflank::Engine> {
         .map_err(|error| PyMemoryError::new_err(error.to_string()))
 }
 
-/// A position with its request, and the number that it has as a record.
-pub type Numbered = (u64, (Position, Limits));
+/// A position with its request and its game's opening.
+pub type Subject = (Position, Limits, Option<&'static str>);
+/// A subject with the number that it has as a record.
+pub type Numbered = (u64, Subject);
 
 /// What `outflank analyze` prints for the record with this number.
 pub fn analysis(
     engine: &mut outflank::Engine,
     player: &Player,
-    (number, (position, limits)): Numbered,
+    (number, (position, limits, opening)): Numbered,
     stop: &Stop,
 ) -> String {
     engine.clear();
-    json(&player.for_record(number).analyze(engine, &position, &limits, stop, |_| {}))
+    let analysis = player.for_record(number).analyze(engine, &position, &limits, stop, |_| {});
+    named(&analysis, opening)
+}
+
+/// An analysis as JSON, with the name of its game's opening.
+pub fn named(analysis: &Analysis, opening: Option<&str>) -> String {
+    #[derive(serde::Serialize)]
+    struct Named<'a> {
+        #[serde(flatten)]
+        analysis: &'a Analysis,
+        opening: Option<&'a str>,
+    }
+    json(&Named { analysis, opening })
 }

@@ -31,7 +31,7 @@ def as_json(result):
 
 
 def untimed(keys):
-    left_out = ("record", "seconds", "level", "opening")
+    left_out = ("record", "seconds", "level")
     return {key: it for key, it in keys.items() if key not in left_out and it != []}
 
 

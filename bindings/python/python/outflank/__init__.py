@@ -13,6 +13,19 @@ one position on a Dask cluster.
 
 from outflank import _native
 from outflank._agents import LevelResult, Rating, rate, serve_gtp
+from outflank._collection import (
+    Collection,
+    Continuation,
+    GameSummary,
+    Group,
+    Habit,
+    Phase,
+    Puzzle,
+    Report,
+    Slip,
+    Tally,
+    ThrownWin,
+)
 from outflank._engine import Engine
 from outflank._files import MissingFileError, Reader, parse, read
 from outflank._game import SQUARES, Game, Node, ReadWarning, WriteWarning
@@ -34,21 +47,32 @@ __version__ = _native.version()
 __all__ = [
     "SQUARES",
     "Analysis",
+    "Collection",
+    "Continuation",
     "Engine",
     "Estimate",
     "Game",
+    "GameSummary",
+    "Group",
+    "Habit",
     "Job",
     "LevelResult",
     "Line",
     "MissingFileError",
     "Mistake",
     "Node",
+    "Phase",
+    "Puzzle",
     "Rating",
     "ReadWarning",
     "Reader",
+    "Report",
     "Review",
     "ReviewedMove",
     "Round",
+    "Slip",
+    "Tally",
+    "ThrownWin",
     "Totals",
     "TurningPoint",
     "WriteWarning",

@@ -217,7 +217,7 @@ class Engine:
         if solve_from is not None:
             solve_from = _checks.whole("solve_from", solve_from, 0, 64)
         with self._turn() as call:
-            text = self._native.review(game, (game.black, game.white), limits, solve_from, call)
+            text = self._native.review(game, limits, solve_from, call)
         return review_of(json.loads(text))
 
     def analyze_many(

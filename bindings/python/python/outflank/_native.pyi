@@ -8,6 +8,7 @@ from typing_extensions import Self, disjoint_base
 __all__ = [
     "Batch",
     "Call",
+    "Collection",
     "Engine",
     "Environment",
     "Game",
@@ -29,6 +30,7 @@ __all__ = [
 ]
 
 _Move: TypeAlias = str | SupportsIndex
+_Filter: TypeAlias = tuple[str | None, str | None, int | None, int | None]
 _Boards: TypeAlias = NDArray[np.uint64]
 _Agent: TypeAlias = Callable[[list[Game]], Iterable[_Move]]
 _NodeFields: TypeAlias = tuple[
@@ -70,6 +72,8 @@ class Game:
     def bitboards(self) -> tuple[int, int]: ...
     @property
     def empties(self) -> int: ...
+    @property
+    def opening(self) -> str | None: ...
     @property
     def moves(self) -> list[str]: ...
     @property
@@ -177,9 +181,35 @@ class Engine:
     def review(
         self,
         game: Game,
-        names: tuple[str | None, str | None],
         limits: Limits,
         solve_from: int | None,
         call: Call,
     ) -> str: ...
     def batch(self, limits: Limits, jobs: int) -> Batch: ...
+
+@final
+class Collection:
+    def __new__(cls) -> Collection: ...
+    def add(self, game: Game) -> None: ...
+    def __len__(self) -> int: ...
+    def games(self, line: Game, filter: _Filter) -> list[Game]: ...
+    def explore(
+        self, line: Game, filter: _Filter, setup: Setup | None, limits: Limits, call: Call
+    ) -> str: ...
+    def review(
+        self,
+        filter: _Filter,
+        settings: tuple[Limits, int | None],
+        setup: Setup,
+        jobs: int,
+        call: Call,
+    ) -> None: ...
+    def report(self, filter: _Filter) -> str: ...
+    def puzzles(
+        self,
+        filter: _Filter,
+        wanted: tuple[int, int, int | None, int | None],
+        setup: Setup,
+        jobs: int,
+        call: Call,
+    ) -> list[tuple[str, str, str]]: ...

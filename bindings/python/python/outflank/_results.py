@@ -37,6 +37,7 @@ class Analysis:
     seconds: float
     moves: list[Line]
     """Best first: as many as `multipv` asked for, and without it none."""
+    opening: str | None = None
 
 
 @dataclass(slots=True)
@@ -115,16 +116,16 @@ class Review:
 
     board: str
     result: int | None
-    recorded_result: str | None
-    event: str | None
-    date: str | None
-    opening: str | None
     complete: bool
     nodes: int
     totals: dict[str, Totals]
     turning_point: TurningPoint | None
     moves: list[ReviewedMove]
     verdict: str
+    opening: str | None = None
+    recorded_result: str | None = None
+    event: str | None = None
+    date: str | None = None
 
 
 def analysis_of(keys: Json) -> Analysis:
