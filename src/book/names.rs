@@ -1,7 +1,6 @@
 //! The names of openings. A name belongs to a position, so it holds in every mirror image and for
 //! every order of moves that leads there.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::board::{Position, Symmetry};
@@ -13,11 +12,14 @@ const CATALOGUE: &str = include_str!("../../assets/opening-names.tsv");
 /// endgames never builds the table.
 const FEWEST_EMPTIES: u32 = 39;
 
-static NAMES: LazyLock<HashMap<Position, &str>> = LazyLock::new(|| {
+/// Every image of every opening, sorted by its board. A search of these is quicker than one hash.
+static NAMES: LazyLock<Vec<(Position, &str)>> = LazyLock::new(|| {
     let images = |(position, name): (Position, _)| {
         Symmetry::all().map(move |symmetry| (symmetry.position(position), name))
     };
-    catalogue().flat_map(images).collect()
+    let mut names = Vec::from_iter(catalogue().flat_map(images));
+    names.sort_unstable_by_key(|(position, _)| position.board());
+    names
 });
 
 fn catalogue() -> impl Iterator<Item = (Position, &'static str)> {
@@ -32,7 +34,11 @@ fn catalogue() -> impl Iterator<Item = (Position, &'static str)> {
 impl Position {
     /// The name of the opening that ends in just this position.
     pub(crate) fn opening(&self) -> Option<&'static str> {
-        if self.empties() < FEWEST_EMPTIES { None } else { NAMES.get(self).copied() }
+        if self.empties() < FEWEST_EMPTIES {
+            return None;
+        }
+        let place = NAMES.binary_search_by_key(&self.board(), |(it, _)| it.board()).ok()?;
+        Some(NAMES[place]).filter(|(position, _)| position == self).map(|(_, name)| name)
     }
 }
 

@@ -137,7 +137,7 @@ withBothEngines((open) => {
     await menu(page, "Puzzles");
     await page.selectOption("#puzzle-size", "4-7");
     await page.click("#puzzle-find");
-    const count = jsonLines(outflank(["puzzles", "--empties", "4-7", "--count", "20", "--format", "jsonl"], GAMES)).length;
+    const count = jsonLines(outflank(["puzzles", "--empties", "4-7", "--format", "jsonl"], GAMES)).length;
     await sees(page, "#puzzle-count", `Solved 0 of ${count}`);
     const [best] = await scoredMoves(page);
     await page.click("#puzzle-analyse");
