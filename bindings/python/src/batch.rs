@@ -20,7 +20,7 @@ use pyo3::prelude::*;
 
 use crate::engine::{Engine, Limits};
 use crate::game::Game;
-use crate::interrupt::Call;
+use crate::interrupt::{Call, STACK_BYTES};
 use crate::setup::{Numbered, analysis, new_engine};
 
 /// Python naps this long for a result. Waking it for each one would cost more than a shallow
@@ -34,8 +34,6 @@ const SMALL_BATCH: u32 = 1024;
 /// A batch of several jobs searches this long on the caller's thread, which is about what it costs
 /// to start them. The search that is then under way is begun again by a job.
 const PATIENCE: Duration = Duration::from_millis(3);
-/// As much as a main thread usually has, since searches recurse deeply.
-const STACK_BYTES: usize = 8 << 20;
 
 #[pyclass(module = "outflank._native")]
 pub struct Batch {

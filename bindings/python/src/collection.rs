@@ -1,8 +1,6 @@
 //! Many games: the explorer, a player's report and puzzles.
 
 use std::num::NonZeroUsize;
-use std::thread;
-use std::time::Duration;
 
 use outflank::Stop;
 use outflank::collection::{self, Exploration, PuzzleSettings};
@@ -15,9 +13,6 @@ use crate::interrupt::Call;
 use crate::setup::{Setup, new_engine};
 use crate::{json, parsed, value_error};
 
-/// The caller's thread looks this often for Ctrl-C while several jobs work.
-const NAP: Duration = Duration::from_millis(10);
-
 /// The player, that player's side, the first year and the last.
 type Filter = (Option<String>, Option<String>, Option<u16>, Option<u16>);
 
@@ -28,8 +23,7 @@ fn filter_of((player, side, since, until): Filter) -> PyResult<collection::Filte
     Ok(filter)
 }
 
-/// Does `work` with an engine for each job. Only the caller's thread hears Ctrl-C, so that thread
-/// watches while another one works.
+/// Does `work` with an engine for each job.
 fn with_jobs<T: Send>(
     py: Python<'_>,
     (setup, jobs, call): (&Setup, NonZeroUsize, &Call),
@@ -37,20 +31,7 @@ fn with_jobs<T: Send>(
 ) -> PyResult<T> {
     let engines = (0..jobs.get()).map(|_| new_engine(&setup.options));
     let mut engines = py.detach(|| engines.collect::<PyResult<Vec<_>>>())?;
-    call.run(py, |heard| {
-        if engines.len() == 1 {
-            return work(&mut engines, heard);
-        }
-        let stop = Stop::default();
-        thread::scope(|scope| {
-            let worker = scope.spawn(|| work(&mut engines, &stop));
-            while !worker.is_finished() && !heard.is_raised() {
-                thread::sleep(NAP);
-            }
-            stop.raise();
-            worker.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
-        })
-    })
+    call.run_beside(py, |stop| work(&mut engines, stop))
 }
 
 #[pyclass(module = "outflank._native")]
