@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use super::entry::{Entry, position_of};
 use super::file::{Header, check_length};
-use super::graph::{Aim, Graph, Shard, Task};
+use super::graph::{Aim, Graph, Growth, Shard, Task};
 use super::{Book, BookError};
 use crate::board::Board;
 use crate::engine::Engine;
@@ -160,6 +160,7 @@ impl<'a> Builder<'a> {
     pub fn grow(
         &mut self,
         size: usize,
+        growth: Growth,
         shard: Option<Shard>,
         mut progress: impl FnMut(usize),
     ) -> Result<(), BuildError> {
@@ -172,13 +173,13 @@ impl<'a> Builder<'a> {
         let count = |graph: &Graph, shard| graph.entries().filter(|it| it.1.shard == shard).count();
         let is_begun = self.graph.entries().any(|(_, entry)| entry.shard.is_some());
         let mut reached = self.graph.size();
-        self.graph.aim_at(Aim::Extend, shard.filter(|_| is_begun));
+        self.graph.aim_at(Aim::Extend(growth), shard.filter(|_| is_begun));
         while !is_begun && self.extend(reached < common_size.min(size), None)?.is_some() {
             reached = self.graph.size();
             progress(reached);
         }
         if let Some(shard) = shard {
-            self.graph.aim_at(Aim::Extend, Some(shard));
+            self.graph.aim_at(Aim::Extend(growth), Some(shard));
             reached = count(&self.graph, None) + shards * count(&self.graph, Some(shard.index));
             while let Some(added) = self.extend(reached < size, Some(shard.index))? {
                 reached += shards * added;

@@ -6,7 +6,7 @@
 //!
 //! Each node keeps its negamax value and the cost of the cheapest line from it to a search that is
 //! wanted. A new result changes these only in the node's ancestors, and the costs lead from the
-//! start straight to the next searches. The work for one search thus does not grow with the book.
+//! root straight to the next searches. The work for one search thus does not grow with the book.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
@@ -15,8 +15,8 @@ use super::entry::{Entry, Value, child_of, children, position_of};
 use super::file::{Header, Key, Packed};
 use crate::board::{Board, Move, Position, Symmetry, squares};
 
-/// The cost of one more move in a line that is to be extended.
-const EXTENDING_PLY_COST: i32 = 40;
+/// The usual cost of one more move in a line that is to be extended.
+pub(crate) const EXTENDING_PLY_COST: u16 = 40;
 /// The same for deepening. It is low because the ends of the best lines decide all other values.
 const DEEPENING_PLY_COST: i32 = 10;
 /// The book hardly ever plays a bad move itself, so its own errors cost this many times more.
@@ -49,13 +49,28 @@ impl Shard {
     }
 }
 
+/// Where a book grows, and whether in width or in length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Growth {
+    /// Every line begins here.
+    pub root: Position,
+    /// The cost of one more move. Near zero, the best lines grow until they are proven.
+    pub ply_cost: u16,
+}
+
+impl Default for Growth {
+    fn default() -> Growth {
+        Growth { root: Position::START, ply_cost: EXTENDING_PLY_COST }
+    }
+}
+
 /// The searches that are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Aim {
     /// None, so the costs need not be worked out.
     Nothing,
     /// Those of the positions just outside the book.
-    Extend,
+    Extend(Growth),
     /// Those of the positions that have been searched less deeply than this.
     Deepen(u8),
 }
@@ -223,12 +238,15 @@ impl Graph {
         })
     }
 
-    /// Up to `count` wanted searches, at the ends of the cheapest lines from the start. They depend
+    /// Up to `count` wanted searches, at the ends of the cheapest lines from the root. They depend
     /// only on the book's entries, not on the order in which those were added.
     pub fn cheapest(&self, count: usize) -> Vec<Task> {
-        let start = Position::START.board().canonical();
+        let growth = if let Aim::Extend(growth) = self.aim { Some(growth) } else { None };
+        let start = growth.unwrap_or_default().root.board().canonical();
         let Some(root) = self.id(start) else {
-            return Vec::from_iter((self.aim == Aim::Extend).then(|| self.new_task(start)));
+            return Vec::from_iter(
+                growth.filter(|_| !start.is_over()).map(|_| self.new_task(start)),
+            );
         };
         // An A* search whose estimates are exact. Of equal lines it follows the longest, and then
         // goes by the board, since a node's number depends on the book's history.
@@ -278,8 +296,8 @@ impl Graph {
         let node @ Node { board, entry, .. } = self.node(id);
         let is_arbitrary = Position::START.board().empties() - board.empties() < ARBITRARY_PLIES;
         let (ply_cost, leaves) = match self.aim {
-            Aim::Extend if self.owns(*board, entry) => (EXTENDING_PLY_COST, node.open_leaves),
-            Aim::Extend => (EXTENDING_PLY_COST, 0),
+            Aim::Extend(it) if self.owns(*board, entry) => (it.ply_cost.into(), node.open_leaves),
+            Aim::Extend(it) => (it.ply_cost.into(), 0),
             Aim::Nothing | Aim::Deepen(_) => (DEEPENING_PLY_COST, 0),
         };
         let cost_of = move |value: Value| {

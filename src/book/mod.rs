@@ -36,7 +36,7 @@ use entry::{child_of, children};
 pub use file::BookError;
 use file::{Contents, Header, Packed};
 use graph::Graph;
-pub(crate) use graph::Shard;
+pub(crate) use graph::{EXTENDING_PLY_COST, Growth, Shard};
 pub(crate) use names::last_opening;
 
 /// How far behind the best a book move may be at full strength, in hundredths of a disc. Half of

@@ -45,7 +45,7 @@ fn changed(book: &Book, work: impl FnOnce(&mut Builder) -> Done) -> Book {
 }
 
 fn growing(size: usize) -> impl FnOnce(&mut Builder) -> Done {
-    move |builder| builder.grow(size, None, |_| {})
+    move |builder| builder.grow(size, Growth::default(), None, |_| {})
 }
 
 fn adding(game: &Game) -> impl FnOnce(&mut Builder) -> Done {
@@ -116,7 +116,7 @@ fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
 fn entries_added_one_by_one_in_any_order_give_the_graph_that_is_made_at_once() {
     let book = changed(&book_of(300), adding(&game_with_a_pass()));
     let (header, mut entries) = (book.packed.header, entries(&book));
-    for (seed, aim) in [(1, Aim::Extend), (2, Aim::Deepen(3))] {
+    for (seed, aim) in [(1, Aim::Extend(Growth::default())), (2, Aim::Deepen(3))] {
         entries.shuffle(&mut seeded(seed));
         let [mut stepwise, mut whole] =
             [Vec::new(), entries.clone()].map(|it| Graph::new(header, it));
@@ -160,7 +160,7 @@ fn the_next_positions_are_the_cheapest_by_the_rules_of_the_manual() {
     let mut expected: Vec<i32> = costs.values().copied().collect();
     expected.sort_unstable();
     let mut graph = Graph::new(book.packed.header, entries(&book));
-    graph.aim_at(Aim::Extend, None);
+    graph.aim_at(Aim::Extend(Growth::default()), None);
     let tasks = graph.cheapest(usize::MAX);
     assert_eq!(Vec::from_iter(tasks.iter().map(|task| costs[&task.board])), expected);
 }
@@ -196,9 +196,26 @@ fn growth_follows_good_lines_furthest_and_can_be_resumed() {
 }
 
 #[test]
+fn growth_from_a_position_stays_below_it_and_without_a_ply_cost_goes_on_to_a_proof() {
+    let (book, root) = (book_of(30), random_game(&mut seeded(6), 22).position());
+    let grown =
+        |ply_cost| changed(&book, |it| it.grow(90, Growth { root, ply_cost }, None, |_| {}));
+    let [long, wide] = [0, 3000].map(grown);
+    assert!(long.census().proven > 0 && wide.census().proven == 0, "{:?}", long.census());
+    for grown in [long, wide] {
+        let added = Vec::from_iter(boards(&grown).difference(&boards(&book)).copied());
+        let has_parent = |board| added.iter().any(|&it| children(it).any(|it| it.1 == board));
+        let orphans = Vec::from_iter(added.iter().copied().filter(|&board| !has_parent(board)));
+        assert_eq!(orphans, [root.board().canonical()]);
+    }
+}
+
+#[test]
 fn shards_add_mostly_different_positions_and_merge_in_any_order() {
     let part = |book: &Book, index, size| {
-        changed(book, |builder| builder.grow(size, Some(Shard { index, count: 3 }), |_| {}))
+        changed(book, |builder| {
+            builder.grow(size, Growth::default(), Some(Shard { index, count: 3 }), |_| {})
+        })
     };
     let parts = [0, 1, 2].map(|index| part(&Book::new(2), index, 900));
     assert!(parts.iter().all(|part| part.size() < 500), "{parts:?}");
@@ -433,7 +450,7 @@ fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
                 });
                 match unpacked {
                     Ok(mut graph) => {
-                        graph.aim_at(Aim::Extend, None);
+                        graph.aim_at(Aim::Extend(Growth::default()), None);
                         assert!(graph.cheapest(9).iter().all(|it| !it.board.is_over()));
                     }
                     Err(error) => _ = faults.insert(error.to_string()),

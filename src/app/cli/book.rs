@@ -17,8 +17,13 @@ use super::options::{
     EngineArguments, check_destination, counting_bar, default_jobs, thread_count,
 };
 use super::shard;
-use crate::book::{Book, BuildError, Builder, Census, Contempt, NEAR_EQUAL, Searchers, Shard};
+use crate::board::Position;
+use crate::book::{
+    Book, BuildError, Builder, Census, Contempt, EXTENDING_PLY_COST, Growth, NEAR_EQUAL, Searchers,
+    Shard,
+};
 use crate::engine::Engine;
+use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::game::{Game, MAX_PLIES};
 use crate::notation::{ReadError, Reader, Warning, spaced};
 use crate::util::random::{fresh_seed, stream};
@@ -34,6 +39,7 @@ const GRACE: Duration = Duration::from_secs(30);
 #[command(after_help = "Examples:
   outflank book export my.book
   outflank book build my.book --positions 20000
+  outflank book build my.book --positions 25000 --after f5d6c3d3c4 --ply-cost 0.02
   outflank book add my.book games.ggf
   outflank book deepen my.book --depth 22 --positions 1000
   outflank book build part1.book --positions 40000 --shard 1/2
@@ -55,6 +61,19 @@ enum Action {
         /// Go on until the book holds at least this many positions, in all shards together
         #[arg(long, value_name = "N", help_heading = None)]
         positions: NonZeroUsize,
+
+        /// Add these moves or this board, and grow only the lines that follow [default: the start]
+        #[arg(long, value_name = "MOVES", value_parser = parse_game, help_heading = None)]
+        #[arg(conflicts_with = "shard")]
+        after: Option<(Game, Vec<Warning>)>,
+
+        #[arg(long, value_name = "DISCS", value_parser = parse_ply_cost, help_heading = None)]
+        #[arg(help = format!(
+            "What a line pays for each move: more widens the book, less lengthens its best lines \
+             [default: {}]",
+            Score::from_hundredths(EXTENDING_PLY_COST.into()).discs()
+        ))]
+        ply_cost: Option<u16>,
 
         /// Grow only the Kth of N parts, in a copy of the book; `book merge` joins the copies
         #[arg(long, value_name = "K/N", value_parser = parse_shard, help_heading = None)]
@@ -162,6 +181,13 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     Ok(Shard { index: part - 1, count })
 }
 
+/// In hundredths of a disc.
+fn parse_ply_cost(text: &str) -> Result<u16, &'static str> {
+    let hundredths = text.parse().map(|discs: f32| (discs * DISC as f32).round()).ok();
+    let hundredths = hundredths.filter(|it| (0.0..=MAX_SCORE as f32).contains(it));
+    hundredths.map(|it| it as u16).ok_or("expected a number of discs from 0 to 64")
+}
+
 /// The game, and what had to be assumed in reading it.
 fn parse_game(text: &str) -> Result<(Game, Vec<Warning>), ReadError> {
     let mut reader = Reader::of_text(text);
@@ -169,11 +195,23 @@ fn parse_game(text: &str) -> Result<(Game, Vec<Warning>), ReadError> {
     Ok((text.parse()?, reader.take_warnings()))
 }
 
+fn warned_of((game, warnings): (Game, Vec<Warning>)) -> Game {
+    warnings.iter().for_each(|warning| input::warn("--after", warning));
+    game
+}
+
 pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.action {
-        Action::Build { work, positions, shard } => {
+        Action::Build { work, positions, after, ply_cost, shard } => {
+            let line = after.map(warned_of);
+            let root = line.as_ref().map_or(Position::START, Game::position);
+            ensure!(!root.is_over(), "--after: the game is over, so no line follows");
+            let growth = Growth { root, ply_cost: ply_cost.unwrap_or(EXTENDING_PLY_COST) };
             work.search(work.open_or_begin(DEFAULT_DEPTH)?, work.depth, |builder| {
-                builder.grow(positions.get(), shard, progress(positions.get(), "positions"))
+                if let Some(line) = line {
+                    builder.add(&[line], usize::MAX, |_| {})?;
+                }
+                builder.grow(positions.get(), growth, shard, progress(positions.get(), "positions"))
             })
         }
         Action::Add { work, games, plies, hints } => {
@@ -209,8 +247,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
             })
         }
         Action::Show { book, after } => {
-            let (game, warnings) = after.unwrap_or_default();
-            warnings.iter().for_each(|warning| input::warn("--after", warning));
+            let game = after.map(warned_of).unwrap_or_default();
             show(&*open(book.as_deref())?, &game)
         }
         Action::Sample { book, count, seed } => {
