@@ -6,10 +6,15 @@ has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
 if ! has_target $wasm || ! has_target $arm; then
   if command -v micromamba >/dev/null; then
     toolchain=$PWD/target/cross-toolchain
-    [ -x "$toolchain/bin/cargo" ] ||
-      micromamba create --quiet -y -p "$toolchain" -c conda-forge rust=1.96 rust-src=1.96 rust-std-$wasm=1.96
+    # Steps run side by side, so they take turns here.
+    mkdir -p target
+    (
+      flock 9
+      [ -x "$toolchain/bin/cargo" ] ||
+        micromamba create --quiet -y -p "$toolchain" -c conda-forge rust=1.96 rust-src=1.96 rust-std-$wasm=1.96
+    ) 9>target/cross-toolchain.lock
     export PATH=$toolchain/bin:$PATH CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
   else
-    rustup target add $wasm $arm
+    flock "$(rustup show home)" rustup target add $wasm $arm
   fi
 fi

@@ -2,10 +2,9 @@
 # Lints and type-checks the Python scripts that have type annotations.
 set -euo pipefail
 scripts=(scripts/{binding_speed,check_docs,check_estimates,check_explorer,check_grades,check_layers,check_openings,check_ratings,count_instructions,measure_rounds,profile_tiers}.py scripts/release/licenses.py)
-tools=target/python-tools
+# shellcheck source=.ci/python-tools.sh
+. .ci/python-tools.sh
 
-[ -x $tools/bin/pip ] || python3 -m venv $tools
-$tools/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 statsmodels==0.15.0
-$tools/bin/ruff check --no-cache --line-length 100 "${scripts[@]}"
-$tools/bin/ruff format --no-cache --line-length 100 --check "${scripts[@]}"
-$tools/bin/mypy --strict --cache-dir $tools/cache "${scripts[@]}"
+"$tools/bin/ruff" check --no-cache --line-length 100 "${scripts[@]}"
+"$tools/bin/ruff" format --no-cache --line-length 100 --check "${scripts[@]}"
+"$tools/bin/mypy" --strict --cache-dir "$tools/cache" "${scripts[@]}"

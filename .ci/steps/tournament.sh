@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # A round robin with GRhino: killed and resumed, then in shards, and its ratings against statsmodels.
-# It runs after python.sh, which installs that.
 set -euo pipefail
+# shellcheck source=.ci/python-tools.sh
+. .ci/python-tools.sh
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -21,7 +22,7 @@ head -n 15 games >before
 grep -q '^120 of 120 games' table
 [ "$(wc -l <games)" = 120 ]
 head -n 15 games | cmp - before
-"$root/target/python-tools/bin/python" "$root/scripts/check_ratings.py" "$OUTFLANK" games
+"$tools/bin/python" "$root/scripts/check_ratings.py" "$OUTFLANK" games
 
 # Without the column of thinking times.
 untimed() { sed -E 's/ +[0-9]+\.[0-9]{3}$//'; }
