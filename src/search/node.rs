@@ -98,6 +98,23 @@ impl Window {
         self.beta - self.alpha <= step(draft)
     }
 
+    /// The lowest and the highest score that are possible once a search has returned `score`.
+    #[inline(always)]
+    pub fn bounds_shown_by(self, score: i32) -> (i32, i32) {
+        let lower = if score > self.alpha { score } else { -MAX_SCORE };
+        (lower, if score < self.beta { score } else { MAX_SCORE })
+    }
+
+    /// The score to return, if these bounds make a search with this window needless.
+    #[inline(always)]
+    pub fn settled_by(self, lower: i32, upper: i32) -> Option<i32> {
+        if lower >= self.beta || lower == upper {
+            Some(lower)
+        } else {
+            (upper <= self.alpha).then_some(upper)
+        }
+    }
+
     /// The same window as the opponent sees it.
     #[inline(always)]
     pub fn flipped(self) -> Window {

@@ -47,21 +47,13 @@ impl Bounds {
 
     /// What a search with `window` has shown by its `score`.
     pub(super) fn of_search(window: Window, score: i32, best_move: Square, nodes: u64) -> Bounds {
-        Bounds {
-            lower: if score > window.alpha { score } else { -MAX_SCORE },
-            upper: if score < window.beta { score } else { MAX_SCORE },
-            best_move: (score > window.alpha).then_some(best_move),
-            nodes,
-        }
+        let (lower, upper) = window.bounds_shown_by(score);
+        Bounds { lower, upper, best_move: (score > window.alpha).then_some(best_move), nodes }
     }
 
     /// The score to return, if these bounds make a search with `window` needless.
     pub(super) fn settles(self, window: Window) -> Option<i32> {
-        if self.lower >= window.beta || self.lower == self.upper {
-            Some(self.lower)
-        } else {
-            (self.upper <= window.alpha).then_some(self.upper)
-        }
+        window.settled_by(self.lower, self.upper)
     }
 
     /// What both say together, unless they contradict each other.

@@ -37,8 +37,7 @@ impl Entry {
     /// The result of searching `nodes` nodes with `window`.
     #[inline(always)]
     pub fn new(draft: Draft, window: Window, score: i32, best_move: Square, nodes: u64) -> Entry {
-        let lower = if score > window.alpha { score } else { -MAX_SCORE };
-        let upper = if score < window.beta { score } else { MAX_SCORE };
+        let (lower, upper) = window.bounds_shown_by(score);
         // No estimate reaches a wipe-out, so a search of any draft that finds one has proven it.
         let is_wipe_out = lower == MAX_SCORE || upper == -MAX_SCORE;
         Entry {
@@ -70,14 +69,10 @@ impl Entry {
     /// The score to return, if this entry's draft and bounds make a search with `window` needless.
     #[inline(always)]
     pub fn settles(self, draft: Draft, window: Window) -> Option<i32> {
-        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
         if self.rank < draft.rank() {
-            None
-        } else if lower >= window.beta || lower == upper {
-            Some(lower)
-        } else {
-            (upper <= window.alpha).then_some(upper)
+            return None;
         }
+        window.settled_by(self.lower.into(), self.upper.into())
     }
 
     /// Combines this entry with a `newer` result for the same position.
