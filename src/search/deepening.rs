@@ -61,11 +61,14 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The same request, but with a selective search at `level` in place of the proof.
-    pub fn guessing(mut self, level: Selectivity) -> Request<'a> {
+    /// The same request without its proof, and the selectivity at which it then ends. That is the
+    /// last one that a solve would run, since a wrong guess wastes as much as a wrong window there.
+    pub fn guessing(mut self) -> (Request<'a>, Selectivity) {
+        let level = selectivities_before_a_proof(self.board.empties()).last();
+        let level = level.unwrap_or(Selectivity::ALL[0]);
         self.iterations.retain(|&draft| draft < Draft::Selective(level));
         self.iterations.push(Draft::Selective(level));
-        self
+        (self, level)
     }
 
     /// The scores of `board` that the searches to the end must tell apart.
@@ -127,9 +130,13 @@ fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
 /// The iterations of a solve: only those that make the proof quicker.
 fn toward_a_proof(empties: i32) -> Vec<Draft> {
     let depths = [1].into_iter().chain((2..=empties - PROOF_GAP).step_by(2));
-    let levels = SELECTIVITIES_BEFORE_A_PROOF.into_iter().filter(|&(_, from)| empties >= from);
-    let levels = levels.map(|(level, _)| Draft::Selective(level));
+    let levels = selectivities_before_a_proof(empties).map(Draft::Selective);
     depths.map(plies).chain(levels).chain([Draft::Exact]).collect()
+}
+
+fn selectivities_before_a_proof(empties: i32) -> impl Iterator<Item = Selectivity> {
+    let levels = SELECTIVITIES_BEFORE_A_PROOF.into_iter();
+    levels.filter_map(move |(level, from)| (empties >= from).then_some(level))
 }
 
 /// The iterations for play. The steps are small, so that there is a good move whenever the search

@@ -13,17 +13,10 @@ use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
 use super::worker::{Caches, Shared, Worker};
-use super::{
-    Analysis, Certainty, Claim, Goal, Limits, Notebook, Pace, SearchKernel, Selectivity, Stop,
-    split,
-};
+use super::{Analysis, Certainty, Claim, Goal, Limits, Notebook, Pace, SearchKernel, Stop, split};
 use crate::board::Position;
 use crate::eval::{Score, Weights};
 use crate::util::threads::Helpers;
-
-/// The guesses behind a round of jobs come from a search of this selectivity. A more careful one
-/// saves the jobs no more than it costs.
-const PLANNING_LEVEL: Selectivity = Selectivity::ALL[0];
 
 pub(crate) struct Searcher {
     table: Table,
@@ -117,9 +110,8 @@ impl Searcher {
         } else {
             limits
         };
-        let request = Request::new(position, &limits, &Pace::default()).guessing(PLANNING_LEVEL);
-        let claims =
-            self.run(means, &request, |worker| worker.plan(&request, PLANNING_LEVEL, count));
+        let (request, level) = Request::new(position, &limits, &Pace::default()).guessing();
+        let claims = self.run(means, &request, |worker| worker.plan(&request, level, count));
         (claims.ok(), self.odometer.load(Relaxed))
     }
 
