@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use outflank::notation::{Format, Record};
-use outflank::{Game, Move, Side, Square, request};
+use outflank::{Game, Move, Side, batch, request};
 
 use crate::outflank_status::{self, *};
 use crate::{
@@ -28,15 +28,11 @@ pub const OUTFLANK_BLACK: i32 = 0;
 pub const OUTFLANK_WHITE: i32 = 1;
 
 pub(crate) fn number_of(turn: Move) -> outflank_move {
-    match turn {
-        Move::Place(square) => square.index() as i32,
-        Move::Pass => OUTFLANK_PASS,
-    }
+    batch::number_of(turn).into()
 }
 
 fn move_of(number: outflank_move) -> Option<Move> {
-    let square = usize::try_from(number).ok().and_then(Square::from_index);
-    square.map(Move::Place).or((number == OUTFLANK_PASS).then_some(Move::Pass))
+    batch::move_of(number.into()).ok()
 }
 
 pub(crate) fn side_number(side: Side) -> i32 {

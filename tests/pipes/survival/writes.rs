@@ -104,6 +104,7 @@ fn results_that_cannot_be_printed_are_a_failure() {
         "analyze game",
         "solve game",
         "review --depth 1 game",
+        "explore --depth 1 game",
         "match --report version1.ggf",
         "book show",
         "perft 1",
