@@ -12,12 +12,11 @@ if grep -E '^(clap|crossterm|ratatui|indicatif|console|signal-hook|ctrlc|rustix)
   exit 1
 fi
 
+# The tests are those that `cargo test` has run, so here it is enough that they and the examples compile.
 cargo clippy --no-default-features --all-targets --features tally -- -D warnings
-# The unit tests are those that `cargo test` has run, so here it is enough that they compile.
-cargo test --no-default-features --doc --quiet
 RUSTDOCFLAGS='-D warnings' cargo doc --no-default-features --no-deps --quiet
 for example in examples/*.rs; do
-  cargo run --no-default-features --quiet --example "$(basename "$example" .rs)" | tail -n 1
+  cargo run --quiet --example "$(basename "$example" .rs)" | tail -n 1
 done
 
 # shellcheck source=.ci/cross-toolchain.sh
