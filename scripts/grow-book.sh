@@ -16,6 +16,9 @@ share=${SHARE:-100}
 # People's openings are like those of these levels, so the book holds what the levels play twice.
 games_of_level=([6]=6000 [7]=6000 [8]=2500)
 sampled_plies=14
+short_plies=7
+# Depth 16 solves 22 empties. From the second ply, `book show` prints a line that ends sooner in at most so many words.
+solved_words=38
 
 # Prints every stage of a level's games against itself. All first moves are alike.
 openings_of() {
@@ -30,7 +33,27 @@ openings_of() {
   done
 }
 
-grep -o '^f5[a-h1-8]*' "$root/assets/opening-names.tsv" | "$outflank" book add "$book" "${options[@]}"
+# Grows the book to this many thousandths of its final size.
+grow() { "$outflank" book build "$book" --positions $((positions * $1 / 1000 + 1)) "${@:2}" "${options[@]}"; }
+
+mapfile -t named < <(grep -o '^f5[a-h1-8]*' "$root/assets/opening-names.tsv")
+printf '%s\n' "${named[@]}" | "$outflank" book add "$book" "${options[@]}"
 for level in "${!games_of_level[@]}"; do openings_of "$level"; done |
   LC_ALL=C sort | uniq -d | "$outflank" book add "$book" "${options[@]}"
-"$outflank" book build "$book" --positions "$positions" "${options[@]}"
+
+# Growth near the best lines, then in width, then after each short named opening, which people choose
+# whatever it costs.
+grow 680
+grow 800 --ply-cost 1
+mapfile -t short < <(printf '%s\n' "${named[@]}" | awk -v most=$((2 * short_plies)) 'length <= most')
+for index in "${!short[@]}"; do
+  grow $((800 + 50 * (index + 1) / ${#short[@]})) --ply-cost 2 --after "${short[index]}"
+done
+
+# The rest lengthens the best lines. A value swings until its line is solved, so it stops there.
+is_solved() { [ "$("$outflank" book show "$book" --after "$1" | sed -n 2p | wc -w)" -gt $solved_words ]; }
+for share_of_size in $(seq 851 1000); do
+  unsolved=$(for opening in f5d6 f5f6; do is_solved $opening || echo $opening; done | head -n 1)
+  [ -n "$unsolved" ] || break
+  grow "$share_of_size" --ply-cost 0.02 --after "$unsolved"
+done

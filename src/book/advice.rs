@@ -44,7 +44,9 @@ impl Book {
         let mut counted = 0;
         while let Some(board) = open.pop() {
             let Some((entry, _)) = self.packed.find(board) else { continue };
-            work += if entry.is_solved { f64::INFINITY } else { nodes_for_depth(entry.depth) };
+            // A proof settles its own position, but is only one more search for those before it.
+            let is_settled = entry.is_solved && board == start;
+            work += if is_settled { f64::INFINITY } else { nodes_for_depth(entry.depth) };
             counted += 1;
             if work >= enough || counted == MAX_COUNTED_POSITIONS {
                 break;
@@ -102,16 +104,18 @@ impl Book {
         stop: &Stop,
         mut progress: impl FnMut(&Analysis),
     ) -> Analysis {
+        if limits.goal != Goal::BestMove {
+            return engine.search_with(position, limits, stop, progress);
+        }
         let started = Instant::now();
         let planned = engine.planned_nodes(position, limits);
         let allowed = limits.moves_in(position);
         let mut advice = self.advice(position, engine.evaluator(), planned);
         advice.retain(|advice| allowed.contains(&advice.line.first_move));
-        if advice.is_empty() || limits.goal != Goal::BestMove {
+        if advice.is_empty() {
             return engine.search_with(position, limits, stop, progress);
         }
-        let legal = allowed.len().max(1);
-        let wanted = limits.multipv.map_or(1, NonZeroUsize::get).min(legal);
+        let (wanted, legal) = listed_and_legal(position, limits);
         let is_settled = |advice: &&Advice| advice.work >= planned;
         let settled = || advice.iter().filter(is_settled).map(|advice| &advice.line);
 
@@ -126,35 +130,7 @@ impl Book {
 
         let excluded = settled().fold(limits.excluded, |set, line| set | line.first_move.bit());
         let others = Limits { excluded, multipv: NonZeroUsize::new(wanted - placed), ..*limits };
-        let merged = |step: &Analysis| {
-            let reached = nodes_for_depth(step.depth).min(planned);
-            let searched = |turn| step.lines.iter().find(|line| line.first_move == turn);
-            let is_better = |advice: &&Advice| {
-                advice.work >= reached
-                    && !searched(advice.line.first_move).is_some_and(Line::is_exact)
-            };
-            let mut lines =
-                Vec::from_iter(advice.iter().filter(is_better).map(|it| it.line.clone()));
-            if lines.is_empty() {
-                return Analysis { lists_moves: limits.multipv.is_some(), ..step.clone() };
-            }
-            let is_new = |line: &&Line| lines.iter().all(|it| it.first_move != line.first_move);
-            lines.extend(Vec::from_iter(step.lines.iter().filter(is_new).cloned()));
-            lines.sort_by_key(|line| -line.score);
-            lines.truncate(wanted);
-            let Analysis { nodes, elapsed, depth, .. } = *step;
-            let mut analysis = Analysis { nodes, elapsed, ..from_lines(position, lines, limits) };
-            if !matches!(analysis.certainty, Certainty::Book(_)) {
-                // One proven move does not prove the position, while others are estimates.
-                (analysis.certainty, analysis.depth) = (Certainty::Depth(depth), depth);
-            }
-            if let Some(last) =
-                analysis.lines.last_mut().filter(|it| it.is_exact() && wanted < legal)
-            {
-                last.certainty = Certainty::Depth(depth);
-            }
-            analysis
-        };
+        let merged = |step: &Analysis| merged(&advice, step, limits, planned);
         merged(&engine.search_with(position, &others, stop, |step| progress(&merged(step))))
     }
 
@@ -163,6 +139,41 @@ impl Book {
         let found = self.packed.find(position.board().canonical());
         found.and_then(|(entry, _)| Some(entry.scored.last()?.1)).unwrap_or(Score::UNBOUNDED.1)
     }
+}
+
+/// How many moves an analysis lists, and how many it chooses from.
+fn listed_and_legal(position: &Position, limits: &Limits) -> (usize, usize) {
+    let legal = limits.moves_in(position).len().max(1);
+    (limits.multipv.map_or(1, NonZeroUsize::get).min(legal), legal)
+}
+
+/// One step of a search of at most `planned` nodes, with the book's score for each move that the
+/// search has not caught up with.
+fn merged(advice: &[Advice], step: &Analysis, limits: &Limits, planned: f64) -> Analysis {
+    let Analysis { position, nodes, elapsed, depth, .. } = *step;
+    let reached = nodes_for_depth(depth).min(planned);
+    let searched = |turn| step.lines.iter().find(|line| line.first_move == turn);
+    let is_better = |advice: &&Advice| {
+        advice.work >= reached && !searched(advice.line.first_move).is_some_and(Line::is_exact)
+    };
+    let mut lines = Vec::from_iter(advice.iter().filter(is_better).map(|it| it.line.clone()));
+    if lines.is_empty() {
+        return Analysis { lists_moves: limits.multipv.is_some(), ..step.clone() };
+    }
+    let (wanted, legal) = listed_and_legal(&position, limits);
+    let is_new = |line: &&Line| lines.iter().all(|it| it.first_move != line.first_move);
+    lines.extend(Vec::from_iter(step.lines.iter().filter(is_new).cloned()));
+    lines.sort_by_key(|line| -line.score);
+    lines.truncate(wanted);
+    let mut analysis = Analysis { nodes, elapsed, ..from_lines(&position, lines, limits) };
+    if !matches!(analysis.certainty, Certainty::Book(_)) {
+        // One proven move does not prove the position, while others are estimates.
+        (analysis.certainty, analysis.depth) = (Certainty::Depth(depth), depth);
+    }
+    if let Some(last) = analysis.lines.last_mut().filter(|it| it.is_exact() && wanted < legal) {
+        last.certainty = Certainty::Depth(depth);
+    }
+    analysis
 }
 
 /// The analysis that consists of these lines, of which there is at least one, and took no work.

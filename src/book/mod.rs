@@ -39,12 +39,18 @@ use graph::Graph;
 pub(crate) use graph::{EXTENDING_PLY_COST, Growth, Shard};
 pub(crate) use names::last_opening;
 
-/// How far behind the best a book move may be at full strength, in hundredths of a disc. Half of
-/// this leaves too few lines.
+/// How far behind the best a book move may be at the start, in hundredths of a disc.
 pub(crate) const NEAR_EQUAL: i32 = 125;
-/// The checksum of the network that made the built-in book, whose file is of version 1 and so does
-/// not name it.
-const BUILT_IN_EVALUATOR: u32 = 0x8f3a_32ef;
+/// At full strength that margin narrows by this much with each ply, down to `LEAST_MARGIN`. The
+/// first moves give the variety, while the losses of later ones would only add up.
+const NARROWING_PER_PLY: i32 = 8;
+const LEAST_MARGIN: i32 = 10;
+
+/// How far behind the best a book move may be at full strength.
+pub(crate) fn margin_in(position: &Position) -> i32 {
+    let plies = Position::START.board().empties() - position.board().empties();
+    (NEAR_EQUAL - NARROWING_PER_PLY * plies).max(LEAST_MARGIN)
+}
 
 /// An opening book: positions with the scores of their best moves, from the engine's own searches.
 ///
@@ -85,29 +91,25 @@ impl Book {
     pub fn built_in() -> Arc<Book> {
         static BOOK: LazyLock<Arc<Book>> = LazyLock::new(|| {
             let bytes = include_bytes!("../../assets/opening.book").into();
-            let book = Book::parse(bytes, Some(BUILT_IN_EVALUATOR));
-            Arc::new(book.expect("a test reads the built-in book"))
+            Arc::new(Book::parse(bytes).expect("a test reads the built-in book"))
         });
         Arc::clone(&BOOK)
     }
 
     /// The book in a file that `outflank book` has written.
     pub fn load(path: impl AsRef<Path>) -> Result<Book, BookError> {
-        Book::parse(file::read(path.as_ref())?.into(), None)
+        Book::parse(file::read(path.as_ref())?.into())
     }
 
     /// The same from the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Book, BookError> {
-        Book::parse(bytes.to_vec().into(), None)
+        Book::parse(bytes.to_vec().into())
     }
 
-    /// `evaluator` is for a file of version 1, which names none.
-    fn parse(bytes: Cow<'static, [u8]>, evaluator: Option<u32>) -> Result<Book, BookError> {
+    fn parse(bytes: Cow<'static, [u8]>) -> Result<Book, BookError> {
         let packed = match file::parse(bytes)? {
             Contents::Packed(packed) => packed,
-            Contents::Unpacked(header, entries) => {
-                Graph::new(Header { evaluator, ..header }, entries).pack()
-            }
+            Contents::Unpacked(header, entries) => Graph::new(header, entries).pack(),
         };
         Ok(Book { packed })
     }

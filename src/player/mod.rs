@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::board::Position;
-use crate::book::{Book, Contempt, NEAR_EQUAL, from_lines};
+use crate::book::{Book, Contempt, from_lines, margin_in};
 use crate::engine::Engine;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
@@ -34,6 +34,9 @@ pub(crate) const ANALYSIS_DEPTH: u8 = 16;
 const LEAVING_FACTOR: f64 = 2.0;
 /// A value that rests on this much work is played on any clock, so that the first moves still vary.
 const MAX_DEMANDED_NODES: f64 = 2e8;
+/// With fewer empties the opening is over. A deep search may then prove what the book estimates,
+/// and a level would play far above its strength by following the book's long lines.
+const OPENING_EMPTIES: u32 = 36;
 
 /// Someone to play a game: the engine at full strength, a [`Level`], or a [`ClassicPlayer`].
 ///
@@ -134,7 +137,7 @@ impl Player {
 
     /// Whether a book can change its moves.
     pub fn uses_book(&self) -> bool {
-        self.book_margin().is_some()
+        self.book_margin(&Position::START).is_some()
     }
 
     /// Whether weights can change its moves. Some classic players, such as `greedy`, have none.
@@ -155,7 +158,8 @@ impl Player {
         matches!(self.kind, Kind::Engine)
     }
 
-    pub(crate) fn level(&self) -> Option<Level> {
+    /// The level that it is held to, if any.
+    pub fn level(&self) -> Option<Level> {
         match self.kind {
             Kind::Level(level) => Some(level),
             Kind::Engine | Kind::Classic { .. } => None,
@@ -185,7 +189,8 @@ impl Player {
     }
 
     /// The move to play, as the first line of an analysis. A book move and a forced move take no
-    /// time. On a clock, the engine leaves its book where it has time for a better search.
+    /// time. On a clock, and after the first 24 moves under any limit, the engine leaves its book
+    /// where it can afford a better search.
     ///
     /// Levels and classic players need no limits, and any that are given can only shorten their
     /// search, except that a depth replaces a classic player's 4 plies. [`Player::engine`] needs
@@ -229,16 +234,16 @@ impl Player {
     }
 
     /// How far behind the best a book move may be, if this player plays from a book at all.
-    fn book_margin(&self) -> Option<i32> {
+    fn book_margin(&self, position: &Position) -> Option<i32> {
         match self.kind {
-            Kind::Engine => Some(NEAR_EQUAL),
+            Kind::Engine => Some(margin_in(position)),
             Kind::Level(level) => level.book_margin(),
             Kind::Classic { .. } => None,
         }
     }
 
-    /// Whether to play from the book. The engine leaves it where the clock pays for a search that
-    /// knows more. A level has its own limits, and no use for more time.
+    /// Whether to play from the book. The engine leaves it where the clock, or after the opening any
+    /// limit, pays for a search that knows more. A level leaves it at the end of the opening.
     pub(crate) fn stays_in_book(
         &self,
         engine: &Engine,
@@ -246,11 +251,13 @@ impl Player {
         limits: &Limits,
     ) -> bool {
         let Some(book) = self.book.as_ref().filter(|_| self.uses_book()) else { return false };
-        let enough = match limits.clock {
-            Some(_) if self.is_engine() => {
-                (engine.planned_nodes(position, limits) / LEAVING_FACTOR).min(MAX_DEMANDED_NODES)
-            }
-            _ => 0.0,
+        let is_opening = position.empties() >= OPENING_EMPTIES;
+        let enough = if self.is_engine() && (limits.clock.is_some() || !is_opening) {
+            (engine.planned_nodes(position, limits) / LEAVING_FACTOR).min(MAX_DEMANDED_NODES)
+        } else if is_opening {
+            0.0
+        } else {
+            return false;
         };
         // Contempt could make the book give away an ending that every search proves.
         (limits.goal, limits.excluded) == (Goal::BestMove, 0)
@@ -265,7 +272,8 @@ impl Player {
         limits: &Limits,
     ) -> Option<Analysis> {
         let started = Instant::now();
-        let margin = self.book_margin().filter(|_| self.stays_in_book(engine, position, limits))?;
+        let margin =
+            self.book_margin(position).filter(|_| self.stays_in_book(engine, position, limits))?;
         let line = self.book.as_ref()?.pick(position, self.contempt, margin, &mut self.random)?;
         Some(Analysis { elapsed: started.elapsed(), ..from_lines(position, vec![line], limits) })
     }

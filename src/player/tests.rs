@@ -128,12 +128,26 @@ fn a_request_for_a_proof_gets_no_book_move() {
     );
 }
 
+fn on_the_main_line(empties: u32) -> Position {
+    let main_line = Book::built_in().lines(&Position::START).remove(0).moves;
+    let plies = (Position::START.empties() - empties) as usize;
+    main_line[..plies].iter().fold(Position::START, |position, &turn| position.play(turn).unwrap())
+}
+
+#[test]
+fn after_the_opening_a_level_leaves_the_book_and_so_does_a_search_that_can_prove_more() {
+    let stays = |player: Player, empties, depth| {
+        let player = player.with_book(Book::built_in());
+        player.stays_in_book(&engine(1, 1), &on_the_main_line(empties), &Limits::depth(depth))
+    };
+    assert!(stays(Player::engine(0), 36, 30) && stays(at_level(7, 0), 36, 30));
+    assert!(stays(Player::engine(0), 28, 8));
+    assert!(!stays(Player::engine(0), 28, 30) && !stays(at_level(7, 0), 28, 8));
+}
+
 #[test]
 fn the_engine_leaves_the_book_where_its_clock_pays_for_a_better_search() {
-    let (book, engine) = (Book::built_in(), engine(1, 1));
-    let main_line = book.lines(&Position::START).remove(0).moves;
-    let play = |position: Position, &turn: &Move| position.play(turn).unwrap();
-    let last = main_line[..main_line.len() - 1].iter().fold(Position::START, play);
+    let (engine, last) = (engine(1, 1), on_the_main_line(36));
     let stays = |player: Player, position, seconds, depth| {
         let clock = Some(Clock::new(Duration::from_secs(seconds), Duration::ZERO));
         let limits = Limits { clock, depth, ..Limits::default() };

@@ -329,8 +329,14 @@ fn leaving_the_book_is_nobodys_fault_and_the_scores_still_add_up() {
         assert!(review.moves.windows(2).all(|pair| pair[0].played.score == -pair[1].best.score));
         for turn in review.moves.iter().filter(|it| matches!(it.best.certainty, Certainty::Book(_)))
         {
-            let is_it = |line: &Line| line.score == turn.best.score;
-            assert!(book.lines(&turn.position).iter().any(is_it), "{turn:?}");
+            // Where a search has marked the book's move down, the score is that of a later rival.
+            let (mut position, mut score, mut is_found) = (turn.position, turn.best.score, false);
+            for &next in &turn.best.moves {
+                let is_it = |line: &Line| (line.first_move, line.score) == (next, score);
+                is_found |= book.lines(&position).iter().any(is_it);
+                (position, score) = (position.play(next).unwrap(), -score);
+            }
+            assert!(is_found, "{turn:?}");
             from_the_book += 1;
         }
     }

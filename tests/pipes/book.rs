@@ -33,6 +33,26 @@ fn a_book_is_the_same_whatever_the_jobs_and_the_stages() {
 }
 
 #[test]
+fn a_book_grows_after_the_given_moves_and_further_for_a_lower_ply_cost() {
+    let (_folder, file) = scratch();
+    let best_line = |cost: &str| {
+        let (book, after) = (file(cost), "--after f5f4e3");
+        succeed(
+            &format!("book build {book} {after} --ply-cost {cost} --depth 2 --positions 40"),
+            "",
+        );
+        assert!(succeed(&format!("book show {book} --after f5d6"), "").contains("not among them"));
+        succeed(&format!("book show {book} {after}"), "").lines().nth(1).unwrap().len()
+    };
+    assert!(best_line("0") > best_line("9"));
+    for (options, cause) in [("--ply-cost nan", "0 to 64"), ("--after e6f4e3f6g5d6e7f5c5", "over")]
+    {
+        let refused = run(&format!("book build {} --positions 9 {options}", file("no")), "");
+        assert!(refused.status != Some(0) && refused.stderr.contains(cause), "{}", refused.stderr);
+    }
+}
+
+#[test]
 fn learn_and_add_put_a_game_into_the_file() {
     let (_folder, file) = scratch();
     let game = random_game(1, 0);

@@ -19,8 +19,8 @@ use super::options::{
 use super::shard;
 use crate::board::Position;
 use crate::book::{
-    Book, BuildError, Builder, Census, Contempt, EXTENDING_PLY_COST, Growth, NEAR_EQUAL, Searchers,
-    Shard,
+    Book, BuildError, Builder, Census, Contempt, EXTENDING_PLY_COST, Growth, Searchers, Shard,
+    margin_in,
 };
 use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
@@ -361,9 +361,12 @@ fn sample(book: &Book, count: u64, seed: u64) -> Result<ExitCode> {
     let (mut output, mut random) = (io::stdout().lock(), stream(seed, 0));
     for _ in 0..count {
         let mut game = Game::default();
-        while let Some(line) =
-            book.pick(&game.position(), Contempt::default(), NEAR_EQUAL, &mut random)
-        {
+        while let Some(line) = book.pick(
+            &game.position(),
+            Contempt::default(),
+            margin_in(&game.position()),
+            &mut random,
+        ) {
             game.play(line.first_move)?;
         }
         ensure!(!game.moves().is_empty(), "the book does not hold the start position");

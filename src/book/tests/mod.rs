@@ -1,6 +1,7 @@
-use std::collections::{BTreeSet, HashMap, HashSet};
+mod advice;
+
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::num::NonZeroUsize;
 
 use rand::seq::SliceRandom;
 
@@ -11,13 +12,13 @@ use crate::board::{Board, Side, Symmetry};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::game::Game;
-use crate::search::{Analysis, Limits, Stop};
+use crate::search::Stop;
 use crate::testing::{random_game, seeded};
 
 /// From a network that is no longer built in.
-const VERSION_1: &[u8] = include_bytes!("../../tests/fixtures/version1.book");
+const VERSION_1: &[u8] = include_bytes!("../../../tests/fixtures/version1.book");
 /// From the classic evaluator, with proofs, two depths and the marks of a shard.
-const VERSION_2: &[u8] = include_bytes!("../../tests/fixtures/version2.book");
+const VERSION_2: &[u8] = include_bytes!("../../../tests/fixtures/version2.book");
 
 type Built = Result<Book, BuildError>;
 type Done = Result<(), BuildError>;
@@ -425,6 +426,19 @@ fn the_built_in_book_is_small_knows_the_start_and_is_from_the_built_in_network()
 }
 
 #[test]
+fn the_built_in_book_knows_that_the_main_openings_are_level_and_varies_among_them() {
+    let (book, mut random) = (Book::built_in(), seeded(1));
+    let after = |moves: &str| moves.parse::<Game>().unwrap().position();
+    for moves in ["f5", "f5d6", "f5f6", "f5d6c3d3c4"] {
+        assert!(book.lines(&after(moves))[0].score.discs().abs() <= 0.5, "{moves}");
+    }
+    let position = after("f5");
+    let reply = |_| book.pick(&position, Contempt::default(), margin_in(&position), &mut random);
+    let replies = (0..20).filter_map(reply).map(|line| line.first_move.to_string());
+    assert_eq!(BTreeSet::from_iter(replies), ["d6".into(), "f6".into()].into());
+}
+
+#[test]
 fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
     for (fixture, later) in [(VERSION_1, "version 3 is"), (VERSION_2, "version 6 is")] {
         let (mut faults, mut random) = (BTreeSet::new(), seeded(5));
@@ -461,70 +475,4 @@ fn damage_is_refused_and_a_forged_checksum_causes_no_panic() {
             assert!(faults.iter().any(|fault| fault.contains(expected)), "{faults:?}");
         }
     }
-}
-
-fn analysis(book: &Book, position: &Position, limits: Limits) -> Analysis {
-    let mut engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
-    book.analyze(&mut engine, position, &limits, &Stop::default(), |_| {})
-}
-
-#[test]
-fn an_analysis_takes_from_the_book_only_what_rests_on_as_much_work() {
-    let book = book_of(200);
-    let main_line = book.lines(&Position::START).remove(0).moves;
-    let play = |position: Position, &turn: &Move| position.play(turn).unwrap();
-    let last = main_line[..main_line.len() - 1].iter().fold(Position::START, play);
-    let cases = [(last, 2, true), (last, 8, false), (Position::START, 6, true)];
-    for (position, depth, is_known) in cases {
-        let found = analysis(&book, &position, Limits::depth(depth));
-        assert_eq!((found.nodes == 0, found.certainty == Certainty::Book(2)), (is_known, is_known));
-        assert!(!is_known || found.lines == book.lines(&position)[..1]);
-    }
-    let classic = work_with(Evaluator::classic(), &Book::new(2), growing(20)).unwrap();
-    assert_eq!(analysis(&classic, &last, Limits::depth(1)).certainty, Certainty::Depth(1));
-    assert_eq!(
-        analysis(&classic, &Position::START, Limits::depth(1)).certainty,
-        Certainty::Depth(1)
-    );
-}
-
-#[test]
-fn an_analysis_lists_as_many_moves_as_were_asked_for_in_their_order() {
-    let (book, mut mixed) = (book_of(60), 0);
-    for position in boards(&book).into_iter().map(position_of) {
-        let known = book.lines(&position);
-        let all = analysis(&book, &position, Limits::depth(2).for_all_moves()).lines;
-        let moves =
-            |lines: &[Line]| HashSet::<Move>::from_iter(lines.iter().map(|it| it.first_move));
-        assert_eq!(moves(&all), position.legal_moves().collect());
-        assert_eq!(all.len(), position.legal_moves().count());
-        assert!(all.is_sorted_by_key(|line| -line.score));
-        assert!(known.iter().all(|line| all.contains(line)));
-        let searched = all.iter().filter(|line| line.certainty == Certainty::Depth(2)).count();
-        assert_eq!(known.len() + searched, all.len());
-        mixed += usize::from(searched > 0);
-
-        let three = Limits { multipv: NonZeroUsize::new(3), ..Limits::depth(2) };
-        let scores = |lines: &[Line]| Vec::from_iter(lines.iter().take(3).map(|it| it.score));
-        assert_eq!(scores(&analysis(&book, &position, three).lines), scores(&all));
-    }
-    assert!(mixed > 0);
-}
-
-#[test]
-fn a_deepening_search_shows_the_book_until_it_knows_more() {
-    let (book, mut steps) = (book_of(5), Vec::new());
-    let mut engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
-    let limits = Limits::depth(9).for_all_moves();
-    let record = |step: &Analysis| steps.push(step.certainty);
-    book.analyze(&mut engine, &Position::START, &limits, &Stop::default(), record);
-    assert_eq!((steps[0], steps[8]), (Certainty::Book(2), Certainty::Depth(9)));
-}
-
-#[test]
-fn the_book_does_not_hide_a_wipe_out() {
-    let game: Game = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
-    let book = changed(&Book::new(4), adding(&game));
-    assert!(!book.lines(&game.positions()[8]).is_empty());
-    assert!(analysis(&book, &game.positions()[8], Limits::depth(4)).is_exact());
 }
