@@ -39,6 +39,8 @@ pub(super) struct Entry {
     pub outcome: Option<Outcome>,
     /// One for each move and pass, or none if the game has no review.
     pub verdicts: Box<[SavedVerdict]>,
+    /// Whether it came with its verdicts, so that it may repeat a game that came without.
+    pub is_saved_review: bool,
 }
 
 /// A disc that was placed.
@@ -137,6 +139,7 @@ impl Collection {
             year: metadata.date.as_deref().and_then(year_in),
             outcome: record.outcome(),
             verdicts: verdicts.clone().unwrap_or_default(),
+            is_saved_review: verdicts.is_some(),
         };
         self.entries.push(entry);
         Ok(())
@@ -166,9 +169,11 @@ impl Collection {
         self.players.find(name).map(|id| self.players.name(id))
     }
 
-    /// How many games have no year.
+    /// How many games have no year. A saved review beside its game is not another game.
     pub(crate) fn undated(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.year.is_none()).count()
+        let is_undated = |index: &usize| self.entries[*index].year.is_none();
+        (0..self.len()).filter(is_undated).count()
+            - self.saved_reviews().into_values().filter(is_undated).count()
     }
 
     /// A game with its names and result, by its place among those that were added.

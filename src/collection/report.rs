@@ -392,22 +392,26 @@ impl Collection {
         &self,
         filter: &Filter,
     ) -> Result<Vec<(usize, &[SavedVerdict])>, CollectionError> {
-        let selection = self.select(filter)?;
+        let (selection, pairs) = (self.select(filter)?, self.saved_reviews());
+        let used: HashSet<usize> = pairs.values().copied().collect();
+        let games = self.selected(selection).filter(|index| !used.contains(index));
+        Ok(games.map(|it| (it, &*self.entries[*pairs.get(&it).unwrap_or(&it)].verdicts)).collect())
+    }
+
+    /// For each game that was also added as a saved review, the place of that review.
+    pub(super) fn saved_reviews(&self) -> HashMap<usize, usize> {
         let key = |index: usize| {
             let Entry { start, steps, ends_with_pass, players, .. } = &self.entries[index];
             (start, steps, ends_with_pass, players)
         };
         let (plain, reviewed): (Vec<usize>, Vec<usize>) =
-            (0..self.len()).partition(|&index| self.entries[index].verdicts.is_empty());
+            (0..self.len()).partition(|&index| !self.entries[index].is_saved_review);
         let mut spare = HashMap::<_, Vec<usize>>::new();
         reviewed
             .into_iter()
             .rev()
             .for_each(|index| spare.entry(key(index)).or_default().push(index));
         let review_of = |index| Some((index, spare.get_mut(&key(index))?.pop()?));
-        let pairs: HashMap<usize, usize> = plain.into_iter().filter_map(review_of).collect();
-        let used: HashSet<usize> = pairs.values().copied().collect();
-        let games = self.selected(selection).filter(|index| !used.contains(index));
-        Ok(games.map(|it| (it, &*self.entries[*pairs.get(&it).unwrap_or(&it)].verdicts)).collect())
+        plain.into_iter().filter_map(review_of).collect()
     }
 }

@@ -341,6 +341,19 @@ fn a_report_finds_the_thrown_wins_and_the_mistake_that_recurs_in_a_mirror_image(
 }
 
 #[test]
+fn a_game_that_was_played_twice_counts_twice_when_one_of_them_is_reviewed() {
+    let row =
+        |year| format!(r#"{{"moves": "f5d6", "black": "Nan", "white": "Bo", "date": "{year}"}}"#);
+    let mut collection = read(&[row(2023), row(2024)].join("\n"));
+    let later = Filter { since: Some(2024), ..Filter::player("Nan") };
+    let settings = Settings { limits: Limits::depth(1), ..Settings::default() };
+    collection
+        .review(&later, &settings, None, &mut engines(1), &Stop::default(), |_, _| {})
+        .unwrap();
+    assert_eq!(collection.report(&Filter::player("Nan")).unwrap().years.len(), 2);
+}
+
+#[test]
 fn saved_reviews_give_the_same_report_and_a_game_beside_its_review_counts_once() {
     let (records, _) = games_of_ann();
     let review = |record| serde_json::to_value(engines(1)[0].review(record, &Settings::default()));
@@ -360,6 +373,7 @@ fn saved_reviews_give_the_same_report_and_a_game_beside_its_review_counts_once()
         review["moves"].as_array_mut().unwrap().iter_mut().for_each(|it| _ = it["grade"].take());
     }
     assert_eq!(report(&[records.clone(), saved(&reviews)].concat()), reviewed_report(&records));
+    assert_eq!(collection_of(&[records.clone(), saved(&reviews)].concat()).undated(), 0);
 
     reviews[0]["complete"] = false.into();
     reviews[1]["moves"][1]["score"] = "high".into();

@@ -181,7 +181,8 @@ impl<'a> Row<'a> {
             }
         };
         // A column named `black` or `white` may hold a disc count in place of a name.
-        let name = |column| self.get(column).filter(|name| name.parse::<f64>().is_err());
+        let is_count = |cell: &str| cell.parse().is_ok_and(|it: f64| (0.0..=64.0).contains(&it));
+        let name = |column| self.get(column).filter(|name| !is_count(name));
         let result = self.get(Column::Result).and_then(|it| Outcome::typed_for(&record.game, it));
         let metadata = Metadata {
             black: name(Column::Black).map(str::to_owned),

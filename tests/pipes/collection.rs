@@ -144,6 +144,17 @@ fn puzzles_pass_the_solvers_check_with_one_right_move_each() {
 }
 
 #[test]
+fn a_name_with_invalid_bytes_is_not_saved_in_a_set_of_puzzles() {
+    let folder = tempdir().unwrap();
+    let [games, set] = ["games.jsonl", "set.sgf"].map(|name| folder.path().join(name));
+    let latin_1 = random_games().replace("Bo", "B~").into_bytes().into_iter();
+    fs::write(&games, Vec::from_iter(latin_1.map(|it| if it == b'~' { 0xf6 } else { it })))
+        .unwrap();
+    let refused = run(&format!("puzzles {games:?} --empties 4-8 --out {set:?}"), "");
+    assert!(refused.status == Some(1) && !set.exists(), "{}", refused.stderr);
+}
+
+#[test]
 fn names_stay_text_and_no_file_is_written_over() {
     let (folder, games) = (tempdir().unwrap(), random_games());
     let [page, sheet, set] =

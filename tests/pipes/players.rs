@@ -126,6 +126,7 @@ fn the_options_of_other_engines_get_an_error_that_names_ours() {
         ("analyze -l 21", "--depth N"),
         ("solve -l 60", "--depth N"),
         ("gtp -book-usage off", "--no-book"),
+        ("gtp -eval eval.egev2", "--weights FILE"),
         ("-h 22", "--hash MB"),
         ("-l 6 -hash 25 -nobook", "--hash MB"),
         ("analyze -depth 5", "write --depth"),

@@ -166,7 +166,7 @@ impl Engine {
             })
         };
         let (analysis, damaged) = call.run(py, solve)?.map_err(value_error)?;
-        Ok((named(&analysis, opening), damaged))
+        Ok((named(&analysis, opening, None), damaged))
     }
 
     /// The jobs and the nodes, and the numbers of the checkpoint's damaged lines.

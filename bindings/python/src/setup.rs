@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use outflank::{Analysis, Book, Evaluator, Limits, Options, Player, Position, Stop};
+use outflank::{Analysis, Book, Evaluator, Goal, Level, Limits, Options, Player, Position, Stop};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
@@ -91,16 +91,17 @@ pub fn analysis(
 ) -> String {
     engine.clear();
     let analysis = player.for_record(number).analyze(engine, &position, &limits, stop, |_| {});
-    named(&analysis, opening)
+    named(&analysis, opening, player.level().filter(|_| limits.goal == Goal::BestMove))
 }
 
-/// An analysis as JSON, with the name of its game's opening.
-pub fn named(analysis: &Analysis, opening: Option<&str>) -> String {
+/// An analysis as JSON, with the name of its game's opening and the level that chose its move.
+pub fn named(analysis: &Analysis, opening: Option<&str>, level: Option<Level>) -> String {
     #[derive(serde::Serialize)]
     struct Named<'a> {
         #[serde(flatten)]
         analysis: &'a Analysis,
         opening: Option<&'a str>,
+        level: Option<Level>,
     }
-    json(&Named { analysis, opening })
+    json(&Named { analysis, opening, level })
 }

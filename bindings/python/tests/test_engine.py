@@ -31,7 +31,7 @@ def as_json(result):
 
 
 def untimed(keys):
-    left_out = ("record", "seconds", "level")
+    left_out = ("record", "seconds", *([] if keys.get("level") else ["level"]))
     return {key: it for key, it in keys.items() if key not in left_out and it != []}
 
 
@@ -65,6 +65,20 @@ def test_so_are_the_default_a_solve_and_a_review(command, random_game):
     ]:
         assert [as_json(result)] == list(map(untimed, command(f"{arguments} --jobs 1", [subject])))
         assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_pickled_result_without_the_newer_fields_is_whole():
+    engine = Engine()
+    review = engine.review("f5d6", depth=1)
+    for result, newer in [
+        (engine.analyze("f5d6", depth=1), {"opening": None, "level": None}),
+        (review, {"verdict": "", "opening": None, "date": None}),
+        (review.moves[0], {"grade": ""}),
+    ]:
+        older = copy.copy(result)
+        for name in newer:
+            delattr(older, name)
+        assert pickle.loads(pickle.dumps(older)) == dataclasses.replace(result, **newer)
 
 
 def test_a_seeded_level_plays_the_same_game_again_and_beats_a_lower_one():

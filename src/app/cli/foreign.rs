@@ -19,13 +19,16 @@ const OURS: &[(&[&str], &str)] = &[
     (&["book-file", "b", "book"], "write --book FILE, for a book that `outflank book` has made"),
     (&["book-randomness"], "the book varies its moves by itself, and --seed N repeats them"),
     (
-        &["eval-file", "evaluation"],
+        &["eval-file", "eval", "evaluation"],
         "the network is built in; for one of your own, write --weights FILE",
     ),
     (&["ponder"], "write --ponder, with no value"),
     (&["gtp"], "write `outflank gtp`"),
     (&["nboard"], "write `outflank nboard`"),
     (&["count", "perft"], "write `outflank perft N`"),
+    (&["selfplay"], "write `outflank selfplay --games N --out FILE`"),
+    (&["playloss"], "--level N chooses a weaker opponent, from 1 to 10"),
+    (&["verbose", "noise"], "write --progress jsonl, or set RUST_LOG=info"),
     (&["v", "version"], "write --version"),
     (&["q", "quiet"], "leave it out, since only results are printed"),
 ];

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 Json = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Extended:
+    """A result that has gained fields. A pickle that lacks one gets its default."""
+
+    def __setstate__(self, state: tuple[None, Json]) -> None:
+        for field in fields(self):
+            setattr(self, field.name, state[1].get(field.name, field.default))
 
 
 @dataclass(slots=True)
@@ -20,7 +29,7 @@ class Line:
 
 
 @dataclass(slots=True)
-class Analysis:
+class Analysis(Extended):
     """The best move of a position. `move` is `None` once the game is over."""
 
     board: str
@@ -38,6 +47,8 @@ class Analysis:
     moves: list[Line]
     """Best first: as many as `multipv` asked for, and without it none."""
     opening: str | None = None
+    level: float | None = None
+    """The level that chose `move`, which may therefore not be the best."""
 
 
 @dataclass(slots=True)
@@ -87,7 +98,7 @@ class TurningPoint(Mistake):
 
 
 @dataclass(slots=True)
-class ReviewedMove(Mistake):
+class ReviewedMove(Mistake, Extended):
     """Any move of a game beside the best there was. `board` is the one before it."""
 
     score: float
@@ -97,7 +108,7 @@ class ReviewedMove(Mistake):
     empties: int
     board: str
     pv: list[str]
-    grade: str
+    grade: str = ""
 
 
 @dataclass(slots=True)
@@ -111,7 +122,7 @@ class Totals:
 
 
 @dataclass(slots=True)
-class Review:
+class Review(Extended):
     """Every move of a game. `result` is Black's margin, and `totals` has `"X"` and `"O"`."""
 
     board: str
@@ -121,7 +132,7 @@ class Review:
     totals: dict[str, Totals]
     turning_point: TurningPoint | None
     moves: list[ReviewedMove]
-    verdict: str
+    verdict: str = ""
     opening: str | None = None
     recorded_result: str | None = None
     event: str | None = None

@@ -64,6 +64,8 @@ struct Games {
     filter: Filter,
     /// A failure if a record could not be read.
     status: ExitCode,
+    /// Whether the reader had to replace invalid bytes, perhaps in a name.
+    may_be_damaged: bool,
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -110,10 +112,11 @@ impl GameArguments {
             return Err(usage_error("--since is later than --until"));
         }
         let (mut collection, mut status) = (Collection::default(), ExitCode::SUCCESS);
-        let mut positions = 0;
+        let (mut positions, mut may_be_damaged) = (0, false);
         for Entry { file, record, .. } in input::entries(&self.files()?, self.hints) {
             let added = record.map_err(|error| error.to_string()).and_then(|record| {
                 positions += usize::from(record.game.moves().is_empty());
+                may_be_damaged |= record.may_be_damaged;
                 collection.add(&record).map_err(|why| {
                     let place = record.place.map(|place| format!("{place}: ")).unwrap_or_default();
                     format!("{file}: {place}{why}")
@@ -137,6 +140,7 @@ impl GameArguments {
             collection,
             filter: Filter { player: self.player.clone(), side, since, until },
             status,
+            may_be_damaged,
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::app::cli::options::{check_output, counting_bar};
 use crate::app::cli::page::PageKind;
 use crate::collection::puzzles::effect;
 use crate::collection::{Puzzle, PuzzleSettings, Summary};
-use crate::notation::{Format, board_string, grid, spaced};
+use crate::notation::{Format, Record, board_string, grid, spaced};
 use crate::util::storage::{is_same_file, write_atomically};
 use crate::util::text::{counted, html_text, printable};
 
@@ -132,7 +132,10 @@ pub(in crate::app::cli) fn run(arguments: Arguments) -> anyhow::Result<ExitCode>
         write_atomically(path, sheet(&puzzles).as_bytes()).with_context(|| cannot_write(path))?;
     }
     let by_extension = || Form::from_str(out.as_ref()?.extension()?.to_str()?, true).ok();
-    let text = written(&puzzles, arguments.format.or_else(by_extension).unwrap_or(Form::Text));
+    let form = arguments.format.or_else(by_extension).unwrap_or(Form::Text);
+    let may_be_damaged = games.may_be_damaged && matches!(form, Form::Sgf);
+    let text =
+        Record { may_be_damaged, ..Record::default() }.unless_damaged(written(&puzzles, form))?;
     match out {
         Some(path) => {
             write_atomically(path, text.as_bytes()).with_context(|| cannot_write(path))?
