@@ -38,8 +38,8 @@ const GRACE: Duration = Duration::from_secs(30);
 #[derive(Args)]
 #[command(after_help = "Examples:
   outflank book export my.book
-  outflank book build my.book --positions 20000
-  outflank book build my.book --positions 25000 --after f5d6c3d3c4 --ply-cost 0.02
+  outflank book build my.book --positions 60000
+  outflank book build my.book --positions 65000 --after f5d6c3d3c4 --ply-cost 0.02
   outflank book add my.book games.ggf
   outflank book deepen my.book --depth 22 --positions 1000
   outflank book build part1.book --positions 40000 --shard 1/2
