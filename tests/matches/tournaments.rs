@@ -190,6 +190,22 @@ fn no_job_has_more_than_two_engines() {
 }
 
 #[test]
+fn levels_share_processes_and_play_as_they_do_in_their_own() {
+    let (folder, options) = (Folder::new(), "--games 4 --seed 1 --jobs 1");
+    let play = |levels| folder.tournament(&[], &format!("--levels {levels} {options}")).succeeded();
+    let pairings = ["1,2.5", "1,4", "1,7", "2.5,4", "2.5,7", "4,7"];
+    let apart: BTreeSet<_> = pairings.into_iter().flat_map(|it| games(&play(it))).collect();
+    assert_eq!((games(&play("1,2.5,4,7 --log log")), apart.len()), (apart, 24));
+
+    let log = folder.read("log");
+    assert_eq!(log.matches("<- boardsize").count(), 2);
+    for level in ["1", "2.5", "4", "7"] {
+        let line = format!("] level {level} <- outflank-set_level {level}\n");
+        assert_eq!(log.matches(&line).count(), 12, "{level}");
+    }
+}
+
+#[test]
 fn a_field_file_gives_each_engine_its_settings() {
     let folder = Folder::new();
     folder.write("engine", &format!("exec {}", engine("$1", 1)));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::driver::{Driver, Reply};
+use super::driver::{Driver, Reply, SeededLevel};
 use super::played::{Ending, Fault, Played, Slot};
 use super::process::{Failure, Limit};
 use super::settings::{Contestant, Settings};
@@ -89,9 +89,9 @@ impl Referee<'_> {
         for contestant in Contestant::BOTH {
             let limit = Limit::Time(self.settings.stall_timeout);
             let side = self.played.slot.side(contestant);
-            let seed = self.seed_for(contestant);
+            let level = self.level_of(contestant);
             let (ready, _) =
-                self.ask(contestant, limit, |driver, game| driver.begin(game, side, seed));
+                self.ask(contestant, limit, |driver, game| driver.begin(game, side, level));
             ready.map_err(|failure| self.judge(contestant, failure, limit, None))?;
         }
         while !self.played.game.position().is_over() {
@@ -105,10 +105,14 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// The seed of a level's choices.
-    fn seed_for(&self, contestant: Contestant) -> u64 {
+    /// The level of a contestant that is one of ours, with the seed of its choices in this game.
+    fn level_of(&self, contestant: Contestant) -> Option<SeededLevel> {
+        let level = self.settings.engine(contestant).level?;
         let names = [contestant, contestant.other()].map(|it| &*self.settings.engine(it).name);
-        seed_of_game(self.settings.seed, names, self.played.slot.0)
+        Some(SeededLevel {
+            level,
+            seed: seed_of_game(self.settings.seed, names, self.played.slot.0),
+        })
     }
 
     /// Makes a request of an engine, and returns the answer with the time that it took.

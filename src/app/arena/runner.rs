@@ -185,7 +185,8 @@ struct Running {
 
 impl EnginePair {
     /// Starts those of `engines` that are not running, ends all others, and keeps them in this
-    /// order.
+    /// order. A level that is no longer wanted hands its process to one that is, because a start
+    /// costs more than a game between quick levels.
     pub fn prepare(
         &mut self,
         engines: &[&EngineSettings],
@@ -194,7 +195,20 @@ impl EnginePair {
     ) -> Result<(), StartError> {
         let (mut kept, unwanted): (Vec<_>, Vec<_>) =
             self.running.drain(..).partition(|it| engines.contains(&&it.engine));
-        unwanted.into_iter().for_each(|it| it.driver.quit());
+        for Running { engine: former, mut driver } in unwanted {
+            let can_take_over = |engine: &&EngineSettings| {
+                former.level.is_some()
+                    && engine.level.is_some()
+                    && kept.iter().all(|it| it.engine != **engine)
+            };
+            match engines.iter().copied().find(can_take_over) {
+                Some(engine) => {
+                    driver.process().rename(&engine.name);
+                    kept.push(Running { engine: engine.clone(), driver });
+                }
+                None => driver.quit(),
+            }
+        }
         self.label.set(label);
         for &engine in engines {
             self.running.push(match kept.iter().position(|it| it.engine == *engine) {

@@ -153,7 +153,8 @@ impl EngineSettings {
         std::path::absolute(self.dir.as_deref().unwrap_or(".".as_ref()))
     }
 
-    /// A level as a fixed opponent, which no book, depth or clock changes.
+    /// A level as a fixed opponent, which no book, depth or clock changes. The commands of two
+    /// levels may differ only in `--level`, because one process plays as both.
     pub fn of_level(level: Level) -> EngineSettings {
         let command = format!("outflank gtp --level {level} --no-book --threads 1 --hash 1");
         let engine = EngineSettings::new(level.name(), command, Protocol::Gtp);

@@ -10,16 +10,17 @@ use nom::character::complete::{char, space0};
 use nom::combinator::{not, rest};
 use nom::sequence::preceded;
 
-use super::{Driver, Reply, moves_from};
+use super::{Driver, Reply, SeededLevel, moves_from};
 use crate::app::arena::process::{Failure, Process, quoted};
 use crate::app::arena::settings::{EngineSettings, Passes};
 use crate::board::{Move, Position, Side};
 use crate::game::Game;
 use crate::notation::TimeControl;
 
-/// GTP has no standard command for a set-up position, a depth or a seed; these are our engine's.
+/// GTP has no standard command for a set-up position, a depth, a level or a seed; these are ours.
 const SET_POSITION: &str = "outflank-set_position";
 const SET_DEPTH: &str = "outflank-set_limits depth";
+const SET_LEVEL: &str = "outflank-set_level";
 const SET_SEED: &str = "outflank-set_seed";
 
 /// The text of a success (`=`) or of a refusal (`?`).
@@ -35,7 +36,6 @@ enum Precision {
 pub(super) struct GtpDriver {
     process: Process,
     passes: Passes,
-    takes_seed: bool,
     /// The `time_settings` command that the engine accepts, if there is one.
     time_settings: Option<String>,
     /// The form of `time_left` that the engine accepts, if there is one.
@@ -53,7 +53,6 @@ impl GtpDriver {
         let mut gtp = GtpDriver {
             process,
             passes: engine.passes,
-            takes_seed: engine.level.is_some(),
             time_settings: None,
             time_left: None,
             known_plies: 0,
@@ -153,13 +152,20 @@ impl GtpDriver {
 }
 
 impl Driver for GtpDriver {
-    fn begin(&mut self, game: &Game, side: Side, seed: u64) -> Result<(), Failure> {
+    fn begin(
+        &mut self,
+        game: &Game,
+        side: Side,
+        level: Option<SeededLevel>,
+    ) -> Result<(), Failure> {
         let mut commands = vec!["clear_board".to_owned()];
         if game.start() != Position::START {
             commands.push(format!("{SET_POSITION} {}", game.start()));
         }
         commands.extend(self.time_settings.clone());
-        commands.extend(self.takes_seed.then(|| format!("{SET_SEED} {seed}")));
+        if let Some(SeededLevel { level, seed }) = level {
+            commands.extend([format!("{SET_LEVEL} {level}"), format!("{SET_SEED} {seed}")]);
+        }
         self.known_plies = 0;
         let commands = self.catch_up(commands, game, side)?;
         self.command(&commands).map(drop)

@@ -11,6 +11,7 @@ pub(crate) use launcher::{Launcher, StartError};
 use super::process::{Failure, Process, quoted};
 use crate::board::{Move, Side};
 use crate::game::Game;
+use crate::player::Level;
 
 /// What an engine says when asked to move. The referee decides whether it is legal.
 #[derive(Debug, PartialEq)]
@@ -20,11 +21,19 @@ pub(super) enum Reply {
     Resign,
 }
 
+/// How one of our own levels is to play a game.
+#[derive(Clone, Copy)]
+pub(super) struct SeededLevel {
+    pub level: Level,
+    pub seed: u64,
+}
+
 /// The conversation with one engine. After a [`Failure`] its state is unknown: drop it.
 pub(super) trait Driver: Send {
-    /// Sets up a game after its opening, and waits until the engine is ready. Only our own
-    /// levels take the seed.
-    fn begin(&mut self, game: &Game, side: Side, seed: u64) -> Result<(), Failure>;
+    /// Sets up a game after its opening, and waits until the engine is ready. One of our own levels
+    /// is told its level and its seed, since its process may have played as another level before.
+    fn begin(&mut self, game: &Game, side: Side, level: Option<SeededLevel>)
+    -> Result<(), Failure>;
 
     /// Tells the moves that the engine has not seen, and asks for its own. It has a legal move.
     fn choose(&mut self, game: &Game, time_left: Option<Duration>) -> Result<Reply, Failure>;

@@ -11,7 +11,7 @@ use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::space0;
 use nom::sequence::preceded;
 
-use super::{Driver, Reply, moves_from};
+use super::{Driver, Reply, SeededLevel, moves_from};
 use crate::app::arena::process::{Failure, Process};
 use crate::app::arena::settings::EngineSettings;
 use crate::board::Side;
@@ -98,7 +98,7 @@ impl NboardDriver {
 }
 
 impl Driver for NboardDriver {
-    fn begin(&mut self, game: &Game, side: Side, _: u64) -> Result<(), Failure> {
+    fn begin(&mut self, game: &Game, side: Side, _: Option<SeededLevel>) -> Result<(), Failure> {
         self.known_plies = 0;
         self.engine_clock = self.clock.map(|clock| EngineClock::new(clock, side));
         // A clock of 0 is none.

@@ -97,6 +97,11 @@ impl Process {
         })
     }
 
+    /// Logs all further lines under another engine's name.
+    pub fn rename(&self, engine: &str) {
+        self.trace.rename(engine);
+    }
+
     /// Begins a request. All sending and receiving until the next one must fit in `limit`.
     pub fn allow(&mut self, limit: Limit) {
         (self.timer, self.last_check) = (Timer::start(limit), Default::default());

@@ -32,7 +32,7 @@ impl GameLabel {
 }
 
 pub(in crate::app::arena) struct Trace {
-    engine: String,
+    engine: Mutex<String>,
     game: GameLabel,
     log: Option<Arc<Log>>,
     stdout: Mutex<Excerpt>,
@@ -42,7 +42,11 @@ pub(in crate::app::arena) struct Trace {
 impl Trace {
     pub fn new(engine: &str, game: GameLabel, log: Option<Arc<Log>>) -> Trace {
         let (stdout, stderr) = Default::default();
-        Trace { engine: engine.to_owned(), game, log, stdout, stderr }
+        Trace { engine: Mutex::new(engine.to_owned()), game, log, stdout, stderr }
+    }
+
+    pub(super) fn rename(&self, engine: &str) {
+        engine.clone_into(&mut lock(&self.engine));
     }
 
     pub(super) fn line(&self, stream: Stream, line: &[u8]) {
@@ -57,7 +61,7 @@ impl Trace {
         }
         let entry = || {
             let (game, text) = (lock(&self.game.0), String::from_utf8_lossy(line));
-            escaped(&format!("[{game}] {} {mark} {text}", self.engine)).into_owned()
+            escaped(&format!("[{game}] {} {mark} {text}", lock(&self.engine))).into_owned()
         };
         log::trace!("{}", entry());
         if let Some(log) = &self.log {
