@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::entry::{Contempt, Entry, position_of};
-use super::{Book, KnownMove};
+use super::entry::{Contempt, position_of};
+use super::{Book, Found, KnownMove};
 use crate::board::Position;
 use crate::engine::Engine;
 use crate::eval::{DISC, Evaluator, MAX_SCORE, Score};
@@ -25,6 +25,7 @@ const MAX_COUNTED_POSITIONS: usize = 1000;
 
 /// The book's score for one move.
 pub(crate) struct Advice {
+    /// It holds only that move, until it is [continued](Book::continued).
     pub line: Line,
     /// The work that the score rests on, in nodes. Counting stops once it is enough.
     pub work: f64,
@@ -39,11 +40,16 @@ impl Book {
     /// The work behind a position's value, in nodes: its own search, and those of the positions
     /// that follow by good moves. Counting stops at `enough`. It is `None` outside the book.
     pub(crate) fn work_behind(&self, position: &Position, enough: f64) -> Option<f64> {
-        let start = position.board().canonical();
-        let (mut open, mut seen, mut work) = (vec![start], HashSet::from([start]), 0.0);
+        Some(self.work_from(self.find(position.board().canonical())?, enough))
+    }
+
+    /// The same for a position that has been found already.
+    fn work_from(&self, first: Found, enough: f64) -> f64 {
+        let start = first.canonical;
+        let (mut open, mut seen, mut work) = (vec![first], HashSet::from([start]), 0.0);
         let mut counted = 0;
-        while let Some(board) = open.pop() {
-            let Some((entry, _)) = self.packed.find(board) else { continue };
+        while let Some(found) = open.pop() {
+            let Found { canonical: board, ref entry, .. } = found;
             // A proof settles its own position, but is only one more search for those before it.
             let is_settled = entry.is_solved && board == start;
             work += if is_settled { f64::INFINITY } else { nodes_for_depth(entry.depth) };
@@ -51,15 +57,13 @@ impl Book {
             if work >= enough || counted == MAX_COUNTED_POSITIONS {
                 break;
             }
-            let position = position_of(board);
-            let moves = self.known_moves(&position, Contempt::default());
-            let gap = |known: &KnownMove| moves[0].score.hundredths() - known.score.hundredths();
-            let good = moves.iter().take_while(|known| gap(known) <= RELEVANT_GAP);
-            let next =
-                good.filter_map(|known| Some(position.play(known.turn)?.board().canonical()));
-            open.extend(next.filter(|&board| seen.insert(board)));
+            let moves = self.ranked_moves_of(&position_of(board), &found, Contempt::default());
+            let Some(best) = moves.first().map(|known| known.score.hundredths()) else { continue };
+            let is_good = |known: &KnownMove| best - known.score.hundredths() <= RELEVANT_GAP;
+            let next = moves.into_iter().take_while(is_good).filter_map(|known| known.child);
+            open.extend(next.filter(|child| seen.insert(child.canonical)));
         }
-        (work > 0.0).then_some(work)
+        work
     }
 
     /// The moves whose scores an analysis may take from the book, best first. There are none where
@@ -70,20 +74,17 @@ impl Book {
         evaluator: &Evaluator,
         enough: f64,
     ) -> Vec<Advice> {
-        let is_proven = |(entry, _): (Entry, _)| entry.is_solved;
-        if position.empties() < MIN_EMPTIES
-            || !self.suits(evaluator)
-            || self.packed.find(position.board().canonical()).is_none_or(is_proven)
-        {
+        if position.empties() < MIN_EMPTIES || !self.suits(evaluator) {
             return Vec::new();
         }
-        let mut moves = self.known_moves(position, Contempt::default()).into_iter().peekable();
+        let found = self.find(position.board().canonical());
+        let Some(found) = found.filter(|it| !it.entry.is_solved) else { return Vec::new() };
+        let mut moves =
+            self.ranked_moves_of(position, &found, Contempt::default()).into_iter().peekable();
         let advise = |known: KnownMove| {
-            let own = nodes_for_depth(known.depth);
-            let later = position.play(known.turn).filter(|_| own < enough);
-            let work =
-                own + later.and_then(|it| self.work_behind(&it, enough - own)).unwrap_or(0.0);
-            Advice { line: self.line(position, known, Contempt::default()), work }
+            let (line, own) = (known.short_line(), nodes_for_depth(known.depth));
+            let later = known.child.filter(|_| own < enough);
+            Advice { line, work: own + later.map_or(0.0, |it| self.work_from(it, enough - own)) }
         };
         let is_estimate = |known: &KnownMove| known.score.hundredths().abs() < MAX_SCORE;
         if moves.peek().is_some_and(is_estimate) {
@@ -118,18 +119,21 @@ impl Book {
         let (wanted, legal) = listed_and_legal(position, limits);
         let is_settled = |advice: &&Advice| advice.work >= planned;
         let settled = || advice.iter().filter(is_settled).map(|advice| &advice.line);
+        let continued = |line| self.continued(position, line, Contempt::default());
 
         // A move that the book has not scored may be better than those that have sunk below it.
         let ceiling = self.best_unscored(position);
         let leading = advice.iter().take_while(is_settled);
         let placed = leading.filter(|advice| advice.line.score >= ceiling).count();
         if placed >= wanted || settled().count() == legal {
-            let lines = settled().take(wanted).cloned().collect();
+            let lines = settled().take(wanted).cloned().map(continued).collect();
             return Analysis { elapsed: started.elapsed(), ..from_lines(position, lines, limits) };
         }
 
         let excluded = settled().fold(limits.excluded, |set, line| set | line.first_move.bit());
         let others = Limits { excluded, multipv: NonZeroUsize::new(wanted - placed), ..*limits };
+        let advice: Vec<_> =
+            advice.into_iter().map(|it| Advice { line: continued(it.line), ..it }).collect();
         let merged = |step: &Analysis| merged(&advice, step, limits, planned);
         merged(&engine.search_with(position, &others, stop, |step| progress(&merged(step))))
     }

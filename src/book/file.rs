@@ -4,6 +4,7 @@
 //! opening it only compares the checksum, and a look-up decodes one short block.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -177,12 +178,15 @@ impl Packed {
     /// position into a file; a look-up does not find it, and [`Packed::entries`] refuses it.
     pub fn find(&self, board: Board) -> Option<(Entry, Value)> {
         let key = Key::from(board);
-        let wanted = (key.taken, colours_of(key));
-        let first_of = |offset| self.block(offset).next()?.ok().map(|it| (it.taken, it.colours));
-        let blocks = self.offsets().partition_point(|&offset| first_of(offset) <= Some(wanted));
+        // The taken squares decide most comparisons, so most look-ups never need any colours.
+        let colours = LazyCell::new(|| colours_of(key));
+        let order = |it: &Record| it.taken.cmp(&key.taken).then_with(|| it.colours().cmp(&colours));
+        let first_of = |offset| self.block(offset).next()?.ok();
+        let is_reached = |&offset: &_| first_of(offset).is_none_or(|it| order(&it).is_le());
+        let blocks = self.offsets().partition_point(is_reached);
         let mut block = self.block(self.offsets()[blocks.checked_sub(1)?]).map_while(Result::ok);
-        let found = block.find(|it| (it.taken, it.colours) >= wanted)?;
-        ((found.taken, found.colours) == wanted).then(|| found.decode(board).ok())?
+        let found = block.find(|it| order(it).is_ge())?;
+        order(&found).is_eq().then(|| found.decode(board).ok())?
     }
 
     /// Every position, in order.
@@ -229,8 +233,7 @@ type Parsed<T> = Result<T, &'static str>;
 /// A position in a file, decoded only as far as it takes to compare it and to step over it.
 struct Record<'a> {
     taken: Bitboard,
-    /// One bit for each taken square, set if the disc is the mover's.
-    colours: u64,
+    colours: &'a [u8],
     depth_and_flags: u8,
     moves_and_flags: u8,
     numbers: &'a [u8],
@@ -239,13 +242,13 @@ struct Record<'a> {
 impl<'a> Record<'a> {
     fn take(rest: &mut &'a [u8], taken_before: Bitboard) -> Parsed<Record<'a>> {
         let [changed_rows] = take(rest)?;
-        let mut rows = taken_before.to_le_bytes();
+        // Writing single bytes to memory and reading them back as one word would stall the CPU.
+        let mut taken = taken_before;
         for row in squares(changed_rows.into()) {
-            [rows[row.index()]] = take(rest)?;
+            let ([squares], shift) = (take(rest)?, row.index() as u32 * u8::BITS);
+            taken = taken & !(u64::from(u8::MAX) << shift) | u64::from(squares) << shift;
         }
-        let taken = u64::from_le_bytes(rows);
         let colours = rest.split_off(..colour_bytes(taken)).ok_or(CUT_SHORT)?;
-        let colours = colours.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let [depth_and_flags, moves_and_flags] = take(rest)?;
         let words = (depth_and_flags & SHARD_FLAG).count_ones()
             + (moves_and_flags & (VALUE_FLAG | CONTEMPT_FLAG)).count_ones();
@@ -254,8 +257,14 @@ impl<'a> Record<'a> {
         Ok(Record { taken, colours, depth_and_flags, moves_and_flags, numbers })
     }
 
+    /// One bit for each taken square, set if the disc is the mover's.
+    fn colours(&self) -> u64 {
+        self.colours.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
+
     fn board(&self) -> Board {
-        let own = squares(self.taken).enumerate().filter(|(bit, _)| self.colours >> bit & 1 == 1);
+        let colours = self.colours();
+        let own = squares(self.taken).enumerate().filter(|(bit, _)| colours >> bit & 1 == 1);
         let mover = own.map(|(_, square)| square.bit()).sum();
         Board { mover, opponent: self.taken ^ mover }
     }

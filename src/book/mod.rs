@@ -24,7 +24,7 @@ use std::sync::{Arc, LazyLock};
 
 use rand::Rng;
 
-use crate::board::{Move, Position};
+use crate::board::{Board, Move, Position};
 use crate::eval::Score;
 use crate::search::{Certainty, Line};
 use crate::util::random::Random;
@@ -32,7 +32,7 @@ pub(crate) use advice::from_lines;
 #[cfg(feature = "cli")]
 pub(crate) use builder::{BuildError, Builder, Searchers};
 pub(crate) use entry::Contempt;
-use entry::{child_of, children};
+use entry::{Entry, Value, child_of, children};
 pub use file::BookError;
 use file::{Contents, Header, Packed};
 use graph::Graph;
@@ -142,15 +142,23 @@ impl Book {
     /// proven, since negamax mixes the results of many searches. The certainty is
     /// [`Certainty::Book`].
     pub fn lines(&self, position: &Position) -> Vec<Line> {
-        self.lines_with(position, Contempt::default())
+        self.lines_with(position, Contempt::default(), usize::MAX)
     }
 
-    pub(crate) fn lines_with(&self, position: &Position, contempt: Contempt) -> Vec<Line> {
-        let moves = self.known_moves(position, contempt).into_iter();
-        moves.map(|known| self.line(position, known, contempt)).collect()
+    /// The same for no more than `count` moves.
+    pub(crate) fn lines_with(
+        &self,
+        position: &Position,
+        contempt: Contempt,
+        count: usize,
+    ) -> Vec<Line> {
+        let moves = self.known_moves(position, contempt);
+        let lines = moves.iter().take(count).map(KnownMove::short_line);
+        lines.map(|line| self.continued(position, line, contempt)).collect()
     }
 
     /// One of the moves less than a positive `margin` behind the best; the closer, the likelier.
+    /// Its line holds only that move, until it is [continued](Book::continued).
     pub(crate) fn pick(
         &self,
         position: &Position,
@@ -162,42 +170,84 @@ impl Book {
         let threshold = moves.first()?.score.hundredths() - margin;
         let weight = |known: &KnownMove| (known.score.hundredths() - threshold).max(0);
         let mut ticket = random.random_range(0..moves.iter().map(weight).sum::<i32>());
-        let picked = moves.into_iter().find(|known| {
+        let picked = moves.iter().find(|known| {
             ticket -= weight(known);
             ticket < 0
         });
-        Some(self.line(position, picked?, contempt))
+        picked.map(KnownMove::short_line)
+    }
+
+    /// A line of one move, followed by the best moves to the end of the book. That takes many times
+    /// the look-ups of choosing the move, so it is only for lines that someone will see.
+    pub(crate) fn continued(
+        &self,
+        position: &Position,
+        mut line: Line,
+        contempt: Contempt,
+    ) -> Line {
+        let Some(mut position) = position.play(line.first_move) else { return line };
+        let mut next = self.find(position.board().canonical());
+        while let Some(found) = next {
+            // The position's value is that of its best move, so later moves need no look-up.
+            let value = found.value.score(position.side_to_move(), contempt);
+            let best = self.moves_of(&position, &found, contempt).find(|it| it.score >= value);
+            let Some(best) = best else { break };
+            line.moves.push(best.turn);
+            position = position.play(best.turn).expect("a known move is legal");
+            next = best.child;
+        }
+        line
+    }
+
+    fn find(&self, canonical: Board) -> Option<Found> {
+        self.packed.find(canonical).map(|(entry, value)| Found { canonical, entry, value })
     }
 
     /// The moves that were scored or lead to another position of the book, best first.
     fn known_moves(&self, position: &Position, contempt: Contempt) -> Vec<KnownMove> {
-        let canonical = position.board().canonical();
-        let Some((entry, _)) = self.packed.find(canonical) else { return Vec::new() };
-        // Moves are matched by where they lead, which holds under every symmetry.
-        let scored: Vec<_> =
-            entry.scored.iter().map(|it| (child_of(canonical, it.0), it.1)).collect();
-        let known = children(position.board()).filter_map(|(turn, child)| {
-            let value = match self.packed.find(child) {
-                Some((_, value)) => -value,
-                None => entry.value_of(scored.iter().find(|it| it.0 == Some(child))?.1),
-            };
-            let score = value.score(position.side_to_move(), contempt);
-            Some(KnownMove { turn, score, depth: entry.depth })
-        });
-        let mut moves: Vec<_> = known.collect();
+        let found = self.find(position.board().canonical());
+        found.map_or_else(Vec::new, |found| self.ranked_moves_of(position, &found, contempt))
+    }
+
+    /// The same for a position that has been found already.
+    fn ranked_moves_of(
+        &self,
+        position: &Position,
+        found: &Found,
+        contempt: Contempt,
+    ) -> Vec<KnownMove> {
+        let mut moves: Vec<_> = self.moves_of(position, found, contempt).collect();
         moves.sort_by_key(|known| Reverse(known.score));
         moves
     }
 
-    fn line(&self, position: &Position, known: KnownMove, contempt: Contempt) -> Line {
-        let KnownMove { turn: first_move, score, depth } = known;
-        let steps = std::iter::successors(Some((*position, first_move)), |(position, turn)| {
-            let next = position.play(*turn)?;
-            Some((next, self.known_moves(&next, contempt).first()?.turn))
-        });
-        let moves = steps.map(|(_, turn)| turn).collect();
-        Line { first_move, score, certainty: Certainty::Book(depth), moves }
+    /// The same in the order of their squares. Each is looked up only when it is asked for.
+    fn moves_of(
+        &self,
+        position: &Position,
+        Found { canonical, entry, .. }: &Found,
+        contempt: Contempt,
+    ) -> impl Iterator<Item = KnownMove> {
+        // Moves are matched by where they lead, which holds under every symmetry.
+        let scored: Vec<_> =
+            entry.scored.iter().map(|it| (child_of(*canonical, it.0), it.1)).collect();
+        children(position.board()).filter_map(move |(turn, board)| {
+            let child = self.find(board);
+            let value = match &child {
+                Some(child) => -child.value,
+                None => entry.value_of(scored.iter().find(|it| it.0 == Some(board))?.1),
+            };
+            let score = value.score(position.side_to_move(), contempt);
+            Some(KnownMove { turn, score, depth: entry.depth, child })
+        })
     }
+}
+
+/// The result of a look-up, which is passed on so that the position need not be looked up again.
+struct Found {
+    canonical: Board,
+    entry: Entry,
+    value: Value,
 }
 
 struct KnownMove {
@@ -206,6 +256,16 @@ struct KnownMove {
     score: Score,
     /// That of the search of the position before the move.
     depth: u8,
+    /// The position after the move, if that is in the book.
+    child: Option<Found>,
+}
+
+impl KnownMove {
+    /// The line that consists of this move alone.
+    fn short_line(&self) -> Line {
+        let KnownMove { turn, score, depth, .. } = *self;
+        Line { first_move: turn, score, certainty: Certainty::Book(depth), moves: vec![turn] }
+    }
 }
 
 impl fmt::Debug for Book {

@@ -17,7 +17,7 @@ use crate::book::{Book, Contempt, from_lines, margin_in};
 use crate::engine::Engine;
 use crate::eval::classic::Classic;
 use crate::eval::{Evaluator, Weights};
-use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Goal, Limits, Line, Stop};
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Analysis, Certainty, Goal, Limits, Line, Stop};
 use crate::util::clock::Instant;
 use crate::util::random::{Random, stream};
 pub use classic::{ClassicPlayer, GenomeError};
@@ -215,6 +215,23 @@ impl Player {
         stop: &Stop,
         progress: impl FnMut(&Analysis),
     ) -> Analysis {
+        let mut analysis = self.choose_move(engine, position, limits, stop, progress);
+        if let (Some(book), Certainty::Book(_)) = (&self.book, analysis.certainty) {
+            let continued = |line| book.continued(position, line, self.contempt);
+            analysis.lines = analysis.lines.into_iter().map(continued).collect();
+        }
+        analysis
+    }
+
+    /// The same for a caller that shows no line: that of a book move holds only the move.
+    fn choose_move(
+        &mut self,
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Analysis {
         if let Some(analysis) = self.book_move(engine, position, limits) {
             return analysis;
         }
@@ -227,10 +244,10 @@ impl Player {
         self.search(engine, position, &limits, stop, progress)
     }
 
-    /// The moves that the book knows, best first. A classic player has no book.
-    pub(crate) fn book_lines(&self, position: &Position) -> Vec<Line> {
+    /// Up to `count` moves that the book knows, best first. A classic player has no book.
+    pub(crate) fn book_lines(&self, position: &Position, count: usize) -> Vec<Line> {
         let book = self.book.as_ref().filter(|_| !matches!(self.kind, Kind::Classic { .. }));
-        book.map_or_else(Vec::new, |book| book.lines_with(position, self.contempt))
+        book.map_or_else(Vec::new, |book| book.lines_with(position, self.contempt, count))
     }
 
     /// How far behind the best a book move may be, if this player plays from a book at all.

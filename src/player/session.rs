@@ -83,7 +83,7 @@ impl Session {
         };
         let analysis = (self.pondered.take(position, &self.limits).filter(is_searched))
             .unwrap_or_else(|| {
-                self.player.choose_with(&mut self.engine, position, &limits, stop, progress)
+                self.player.choose_move(&mut self.engine, position, &limits, stop, progress)
             });
         let Analysis { score, certainty, nodes, elapsed, .. } = analysis;
         log::info!("{score} ({certainty}), {nodes} nodes in {elapsed:.3?}, {clock:.3?}");

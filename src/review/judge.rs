@@ -14,7 +14,7 @@
 
 use super::verdict::error_of_a_loss;
 use crate::board::{Bitboard, Move, Position};
-use crate::book::Book;
+use crate::book::{Book, Contempt};
 use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty, Limits, Line, Stop};
@@ -251,7 +251,8 @@ impl<'a> Judge<'a> {
         let loss = equals.first().map(|own| loss(&own.line));
         step.is_final = loss.is_some() || step.played.is_none();
         step.is_steady = step.is_final;
-        step.booked = Some(Booked { rival: rival.line, loss });
+        let rival = book.continued(&step.position, rival.line, Contempt::default());
+        step.booked = Some(Booked { rival, loss });
     }
 
     /// Searches again wherever a verdict is in doubt. Each search may raise doubts elsewhere.

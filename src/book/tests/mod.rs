@@ -5,14 +5,15 @@ use std::fs;
 
 use rand::seq::SliceRandom;
 
-use super::entry::{Entry, position_of};
+use super::entry::position_of;
 use super::graph::Aim;
 use super::*;
-use crate::board::{Board, Side, Symmetry};
+use crate::board::{Side, Symmetry};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::game::Game;
-use crate::search::Stop;
+use crate::player::Player;
+use crate::search::{Limits, Stop};
 use crate::testing::{random_game, seeded};
 
 /// From a network that is no longer built in.
@@ -90,6 +91,27 @@ fn reference(book: &Book, board: Board, draw: i32) -> Option<i32> {
     values.max()
 }
 
+/// The best line, found by ranking all moves at each step.
+fn reference_line(book: &Book, mut position: Position, contempt: Contempt) -> Vec<Move> {
+    let steps = std::iter::from_fn(|| {
+        let turn = book.known_moves(&position, contempt).first()?.turn;
+        position = position.play(turn)?;
+        Some(turn)
+    });
+    steps.collect()
+}
+
+#[test]
+fn a_player_reports_the_whole_line_of_its_book_move() {
+    let (book, position) = (Book::built_in(), Position::START);
+    let mut engine = Engine::new(Options { hash_megabytes: 1, ..Options::default() }).unwrap();
+    let mut player = Player::engine(1).with_book(Arc::clone(&book));
+    let choice = player.choose(&mut engine, &position, &Limits::depth(1), &Stop::default());
+    let Line { first_move, moves, .. } = &choice.lines[0];
+    let rest = reference_line(&book, position.play(*first_move).unwrap(), Contempt::default());
+    assert!(!rest.is_empty() && moves[1..] == rest);
+}
+
 #[test]
 fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
     let (book, mut random) = (book_of(60), seeded(1));
@@ -106,8 +128,10 @@ fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
         for (side, sign) in [(Side::Black, 1), (Side::White, -1)] {
             for contempt in [-100, -30, 0, 70] {
                 let position = Position::from_board(board, side);
-                let best = &book.lines_with(&position, Contempt::new(contempt).unwrap())[0];
-                assert_eq!(Some(best.score.hundredths()), reference(&book, board, sign * contempt));
+                let (draw, contempt) = (sign * contempt, Contempt::new(contempt).unwrap());
+                let best = &book.lines_with(&position, contempt, 1)[0];
+                assert_eq!(Some(best.score.hundredths()), reference(&book, board, draw));
+                assert_eq!(best.moves, reference_line(&book, position, contempt));
             }
         }
     }

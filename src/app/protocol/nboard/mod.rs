@@ -121,8 +121,7 @@ impl Nboard {
         output: &mut impl Write,
     ) -> io::Result<()> {
         let position = self.record.game.position();
-        let mut known = self.session.player.book_lines(&position);
-        known.truncate(moves.get());
+        let known = self.session.player.book_lines(&position, moves.get());
         known.iter().try_for_each(|line| send(output, &reply::book(line)))?;
         if !known.is_empty() && known.len() == position.legal_moves().take(moves.get()).count() {
             return send(output, &reply::node_statistics(0, Duration::ZERO));
