@@ -17,7 +17,7 @@ const RUNGS: [(u16, f64); 13] = [
     (850, 2207.0),
     (875, 2336.0),
     (900, 2563.0),
-    (1000, 2866.0),
+    (1000, 2875.0),
 ];
 
 /// The published Elo of a level. Between two measured levels it lies on a straight line.
