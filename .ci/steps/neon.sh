@@ -5,4 +5,5 @@ set -euo pipefail
 
 # shellcheck source=.ci/cross-toolchain.sh
 . .ci/cross-toolchain.sh
-scripts/test-emulated.sh neon
+# The build takes far longer than these few tests.
+CARGO_PROFILE_QUICK_OPT_LEVEL=1 scripts/test-emulated.sh neon

@@ -13,8 +13,8 @@ PACKAGE=$(
 export PACKAGE
 scripts/build-site.sh target/site
 [ "$(tar -cz -C target/site . | wc -c)" -lt $max_site_bytes ]
-cargo fmt --check --manifest-path bindings/wasm/Cargo.toml
-cargo clippy --quiet --locked --manifest-path bindings/wasm/Cargo.toml --target-dir target -- -D warnings
+cargo fmt --check --manifest-path bindings/wasm/Cargo.toml -p outflank-wasm -p bind
+cargo clippy --quiet --locked --workspace --manifest-path bindings/wasm/Cargo.toml --target-dir target -- -D warnings
 
 npm ci --prefix tests/web --no-audit --no-fund --loglevel error
 $tools/eslint --config tests/web/eslint.config.js src/app/web bindings/wasm/{package,site} bindings/speed tests/web

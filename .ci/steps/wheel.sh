@@ -17,8 +17,8 @@ cargo clippy --locked --quiet -- -D warnings
 wait $installing
 
 "$bin/python" ../../scripts/release/licenses.py . "$(rustc --print host-tuple)" LICENSE-THIRD-PARTY
-# The quick profile has the results of a release build, in a third of the time.
-"$bin/maturin" build --quiet --profile quick --out "$scratch"
+# This has the results of a release build in a fraction of its time, and shares the command's dependencies.
+"$bin/maturin" build --quiet --profile quick --config profile.quick.package.outflank.opt-level=1 --out "$scratch"
 "$bin/pip" install --quiet --no-index "$scratch"/*.whl
 grep -q '^pyo3 v.*LICENSE-MIT' "$scratch"/env/lib/*/site-packages/outflank-*/licenses/LICENSE-THIRD-PARTY
 [ "$("$bin/outflank" --version)" = "outflank $("$bin/python" -c 'import outflank as o; print(o.__version__)')" ]
