@@ -21,6 +21,7 @@ macro_rules! by_halves {
 
 impl NetworkKernel for Avx2 {
     type Vector = Vector;
+    const HOLDS_WHOLE_ROWS: bool = true;
 
     #[inline(always)]
     fn add_bytes(self, left: Vector, right: Vector) -> Vector {

@@ -9,6 +9,7 @@ use crate::board::kernel::Avx512;
 
 impl NetworkKernel for Avx512 {
     type Vector = __m512i;
+    const HOLDS_WHOLE_ROWS: bool = true;
 
     #[inline(always)]
     fn add_bytes(self, left: __m512i, right: __m512i) -> __m512i {

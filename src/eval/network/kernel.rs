@@ -14,6 +14,8 @@ pub(crate) struct Line(pub [u8; 64]);
 pub(crate) trait NetworkKernel: Kernel {
     /// 64 bytes, in as many registers as that takes.
     type Vector: Pod;
+    /// Whether the registers have room to sum all slices of the rows in one pass.
+    const HOLDS_WHOLE_ROWS: bool = false;
 
     /// Adds 8-bit lanes.
     fn add_bytes(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;

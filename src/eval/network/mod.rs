@@ -99,13 +99,14 @@ impl Network {
         let head = &self.heads[inputs.empties];
         let lookups = self.rows.look_up(&inputs);
         self.rows.prefetch(kernel, head.phase, &lookups);
+        let sums = self.rows.sum(kernel, &lookups, head.phase);
         let mut activations = Activations::new();
-        for (slice, (weights, mobility)) in head.slices.iter().zip(&self.mobility).enumerate() {
+        let slices = sums.iter().zip(&head.slices).zip(&self.mobility);
+        for (slice, ((&[even, odd], weights), mobility)) in slices.enumerate() {
             let mut bias = cast(weights.bias);
             for (side, moves) in mobility.iter().zip(inputs.mobility) {
                 bias = kernel.add(bias, cast(side[moves]));
             }
-            let [even, odd] = self.rows.sum(kernel, &lookups, head.phase, slice);
             head.activate(
                 kernel,
                 slice,

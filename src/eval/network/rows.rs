@@ -6,6 +6,8 @@
 //! gives the lower bytes' sums.
 
 use std::hint::black_box;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Zeroable, cast};
 
@@ -28,11 +30,17 @@ const MAX_TABLE_LINES: usize = MAX_SHAPES * MAX_PATTERNS * MAX_SLICES;
 /// the greatest length, so that the compiler can see that no look-up is out of bounds.
 #[inline(always)]
 fn table_lines(used: usize) -> usize {
-    if IS_UNTOUCHED_FREE { MAX_TABLE_LINES } else { used }
+    if IS_UNTOUCHED_FREE { MAX_TABLE_LINES + MAX_SLICES } else { used }
 }
 
-/// For each shape and rotation, where its row lies in a [`Table`], in bytes.
-pub(super) struct Lookups([[u32; ROTATIONS]; MAX_SHAPES]);
+/// For each shape and rotation, where its row lies in a [`Table`], in bytes. No other thread sees
+/// them. They are atomic because the compiler then loads each one where it is needed; otherwise it
+/// loads them as vectors and extracts them, which is slower.
+pub(super) struct Lookups([[AtomicU32; ROTATIONS]; MAX_SHAPES]);
+
+/// One slice of the sum of the rows, as 16-bit numbers. The first vector has the groups of even
+/// number, and the second the others.
+type Channels<K> = [<K as NetworkKernel>::Vector; 2];
 
 pub(super) struct Rows {
     /// The tables by phase, each beginning where the last one's patterns end. The
@@ -99,18 +107,23 @@ impl Rows {
         {
             *lookup = (*lookup + u32::from(pattern)) * row_bytes;
         }
-        Lookups(lookups)
+        let mut stored = Lookups(Zeroable::zeroed());
+        for (stored, &lookup) in stored.0.as_flattened_mut().iter_mut().zip(lookups.as_flattened())
+        {
+            *stored.get_mut() = lookup;
+        }
+        stored
     }
 
     /// Starts to load a position's rows. Prefetches retire at once, so all the cache misses
     /// overlap, where loads would fill the CPU's queues first.
     #[inline(always)]
     pub fn prefetch(&self, kernel: impl NetworkKernel, phase: usize, lookups: &Lookups) {
-        for slice in 0..self.slices {
-            let table = self.table(phase, slice).as_ptr();
-            for &offset in black_box(lookups).0.as_flattened() {
-                kernel.prefetch(table.wrapping_byte_add(offset as usize));
-            }
+        let (first, last) = (self.table(phase, 0), self.table(phase, self.slices - 1));
+        for offset in black_box(lookups).0.as_flattened() {
+            let offset = offset.load(Relaxed) as usize;
+            kernel.prefetch(first.as_ptr().wrapping_byte_add(offset));
+            kernel.prefetch(last.as_ptr().wrapping_byte_add(offset));
         }
     }
 
@@ -120,51 +133,67 @@ impl Rows {
         &self.lines[phase * self.stride + slice..][..table_lines(self.stride)]
     }
 
-    /// One slice of the sum of the rows, as 16-bit numbers. The first vector has the groups of even
-    /// number, and the second the others.
+    /// The sum of the rows, by slices. Slices that the network lacks are zero.
     #[inline(always)]
     pub fn sum<K: NetworkKernel>(
         &self,
         kernel: K,
         lookups: &Lookups,
         phase: usize,
-        slice: usize,
-    ) -> [K::Vector; 2] {
-        // `black_box` sends the offsets through memory, or the compiler would extract them singly.
-        let (table, lookups) = (self.table(phase, slice), black_box(lookups));
-        match self.precision {
-            Precision::SixBits => self.sum_in_runs::<K, 4>(kernel, table, lookups),
-            Precision::EightBits => self.sum_in_runs::<K, 1>(kernel, table, lookups),
+    ) -> [Channels<K>; MAX_SLICES] {
+        if K::HOLDS_WHOLE_ROWS && (self.slices, self.precision) == (MAX_SLICES, Precision::SixBits)
+        {
+            return sum_in_runs::<K, 4, MAX_SLICES>(kernel, self.table(phase, 0), lookups);
         }
+        let mut sums: [Channels<K>; MAX_SLICES] = Zeroable::zeroed();
+        for (slice, sum) in sums[..self.slices].iter_mut().enumerate() {
+            let table = self.table(phase, slice);
+            [*sum] = match self.precision {
+                Precision::SixBits => sum_in_runs::<K, 4, 1>(kernel, table, lookups),
+                Precision::EightBits => sum_in_runs::<K, 1, 1>(kernel, table, lookups),
+            };
+        }
+        sums
     }
+}
 
-    /// Sums the rows, adding `RUN` at a time as bytes. The weights must be small enough for that.
-    #[inline(always)]
-    fn sum_in_runs<K: NetworkKernel, const RUN: usize>(
-        &self,
-        kernel: K,
-        table: &Table,
-        lookups: &Lookups,
-    ) -> [K::Vector; 2] {
-        let (mut pairs, mut upper) = (K::Vector::zeroed(), K::Vector::zeroed());
-        // Turning the running sums before each rotation leaves the last one added unturned.
-        for turns in (0..ROTATIONS).rev() {
-            (pairs, upper) = (kernel.turn(pairs), kernel.turn(upper));
-            for run in lookups.0.as_chunks::<RUN>().0 {
-                let mut bytes = K::Vector::zeroed();
-                for offsets in run {
-                    let line = offsets[turns] as usize / size_of::<Line>() % MAX_TABLE_LINES;
-                    bytes = kernel.add_bytes(bytes, cast(table[line]));
+/// Sums the first `SLICES` slices of the rows, adding `RUN` rows at a time as bytes. The weights
+/// must be small enough for that.
+#[inline(always)]
+fn sum_in_runs<K: NetworkKernel, const RUN: usize, const SLICES: usize>(
+    kernel: K,
+    table: &Table,
+    lookups: &Lookups,
+) -> [Channels<K>; SLICES] {
+    let mut sums: [[K::Vector; 2]; SLICES] = Zeroable::zeroed();
+    // Turning the running sums before each rotation leaves the last one added unturned.
+    for turns in (0..ROTATIONS).rev() {
+        for [pairs, upper] in &mut sums {
+            (*pairs, *upper) = (kernel.turn(*pairs), kernel.turn(*upper));
+        }
+        for run in lookups.0.as_chunks::<RUN>().0 {
+            let mut bytes = [K::Vector::zeroed(); SLICES];
+            for offsets in run {
+                let line =
+                    offsets[turns].load(Relaxed) as usize / size_of::<Line>() % MAX_TABLE_LINES;
+                for (slice, bytes) in bytes.iter_mut().enumerate() {
+                    *bytes = kernel.add_bytes(*bytes, cast(table[line + slice]));
                 }
-                pairs = kernel.add(pairs, bytes);
-                upper = kernel.add(upper, kernel.shift_right(bytes, 8));
+            }
+            for ([pairs, upper], &bytes) in sums.iter_mut().zip(&bytes) {
+                *pairs = kernel.add(*pairs, bytes);
+                *upper = kernel.add(*upper, kernel.shift_right(bytes, 8));
             }
         }
+    }
+    for sum in &mut sums {
+        let [pairs, upper] = *sum;
         let lower = kernel.add(pairs, kernel.multiply(upper, cast([-256_i16; 32])));
-        if cfg!(target_endian = "little") {
+        *sum = if cfg!(target_endian = "little") {
             kernel.interleave(lower, upper)
         } else {
             kernel.interleave(upper, lower)
-        }
+        };
     }
+    sums
 }
