@@ -20,9 +20,13 @@ pub(super) fn is_fen(line: &str) -> bool {
         return false;
     }
     let (rows, _) = split(line);
-    rows.matches('/').count() >= MIN_SLASHES
+    slashes(rows) >= MIN_SLASHES
         && rows.contains(|character| matches!(character, '1'..='9' | 'p' | 'P'))
         && !rows.contains(['0', '-', '.', '_', '·'])
+}
+
+fn slashes(rows: &str) -> usize {
+    rows.bytes().filter(|&byte| byte == b'/').count()
 }
 
 fn split(line: &str) -> (&str, &str) {
@@ -32,7 +36,7 @@ fn split(line: &str) -> (&str, &str) {
 /// Fields after the side are ignored.
 pub(super) fn read(line: &str, given: Option<Side>) -> Result<Position, Cause> {
     let (rows, rest) = split(line);
-    let row_count = rows.split('/').count();
+    let row_count = slashes(rows) + 1;
     if row_count != 8 {
         return Err(Cause::RowCount(row_count));
     }
