@@ -11,21 +11,10 @@ is the final margin in discs for the side to move. `outflank.arrays` has batches
 one position on a Dask cluster.
 """
 
+import importlib as _importlib
+import typing as _typing
+
 from outflank import _native
-from outflank._agents import LevelResult, Rating, rate, serve_gtp
-from outflank._collection import (
-    Collection,
-    Continuation,
-    GameSummary,
-    Group,
-    Habit,
-    Phase,
-    Puzzle,
-    Report,
-    Slip,
-    Tally,
-    ThrownWin,
-)
 from outflank._engine import Engine
 from outflank._files import MissingFileError, Reader, parse, read
 from outflank._game import SQUARES, Game, Node, ReadWarning, WriteWarning
@@ -41,6 +30,22 @@ from outflank._results import (
     Totals,
     TurningPoint,
 )
+
+if _typing.TYPE_CHECKING:
+    from outflank._agents import LevelResult, Rating, rate, serve_gtp
+    from outflank._collection import (
+        Collection,
+        Continuation,
+        GameSummary,
+        Group,
+        Habit,
+        Phase,
+        Puzzle,
+        Report,
+        Slip,
+        Tally,
+        ThrownWin,
+    )
 
 __version__ = _native.version()
 
@@ -82,6 +87,31 @@ __all__ = [
     "serve_gtp",
 ]
 
-# A pickle names a class by its module, and must still load when these private ones have changed.
-for _name in __all__[1:]:
-    globals()[_name].__module__ = __name__
+
+def _publish(names: dict[str, _typing.Any]) -> None:
+    """Makes those of `names` that are in `__all__` this module's own.
+
+    A pickle names a class by its module, and must still load when the private ones have changed.
+    """
+    for name in names.keys() & __all__[1:]:
+        globals()[name] = names[name]
+        names[name].__module__ = __name__
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Loads ratings and collections at their first use, which spares other programs a sixth of
+        the time of the import."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        for module in "_agents", "_collection":
+            _publish(vars(_importlib.import_module(f"{__name__}.{module}")))
+        return globals()[name]
+
+
+_publish(globals())
