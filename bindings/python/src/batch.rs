@@ -31,9 +31,10 @@ const MAX_IDLE: Duration = Duration::from_millis(500);
 /// A batch of one job searches this many positions on the caller's thread. After them, the job makes
 /// up for its start by searching while Python converts the results.
 const SMALL_BATCH: u32 = 1024;
-/// A batch of several jobs searches this long on the caller's thread, which is about what it costs
-/// to start them. The search that is then under way is begun again by a job.
-const PATIENCE: Duration = Duration::from_millis(3);
+/// Starting jobs delays a batch by about this much, most of it while the system provides their tables.
+const START_OF_JOBS: Duration = Duration::from_millis(15);
+/// A batch of unknown length is taken to have as many positions left as it has had, and this many more.
+const ASSUMED_MORE: u32 = 8;
 
 #[pyclass(module = "outflank._native")]
 pub struct Batch {
@@ -135,19 +136,31 @@ impl Batch {
     }
 }
 
+/// The mean time of a search above which jobs would finish `left` positions sooner than the caller's
+/// thread, if they ever could. The search that is then under way is begun again by a job.
+fn longest_mean_search(left: u32, jobs: NonZeroUsize) -> Option<Duration> {
+    let turns = (left as usize).div_ceil(jobs.get()) as u32;
+    START_OF_JOBS.checked_div(left - turns)
+}
+
 #[pymethods]
 impl Batch {
     /// The result for a game if the batch is still small, and otherwise `None`. From then on all
-    /// games must be submitted to the jobs.
+    /// games must be submitted to the jobs. `later` games follow this one, if that is known.
     fn search_here(
         &mut self,
         py: Python<'_>,
         engine: &mut Engine,
         game: &Bound<Game>,
+        later: Option<usize>,
         call: &Call,
     ) -> PyResult<Option<String>> {
         let ((count, spent), started) = (self.searched_here, Instant::now());
-        let deadline = (self.max_jobs.get() > 1).then(|| started + PATIENCE.saturating_sub(spent));
+        let left =
+            later.map_or(count + ASSUMED_MORE, |later| later.min(SMALL_BATCH as usize) as u32 + 1);
+        let longest_mean = longest_mean_search(left, self.max_jobs);
+        let deadline =
+            longest_mean.map(|mean| started + (mean * (count + 1)).saturating_sub(spent));
         if count == SMALL_BATCH || deadline == Some(started) {
             return Ok(None);
         }

@@ -280,6 +280,17 @@ def test_a_small_batch_starts_no_job_and_a_large_one_has_the_same_results():
 
 
 @on_linux
+def test_jobs_start_for_several_long_searches_but_not_for_a_lone_one():
+    def threads():
+        return set(os.listdir("/proc/self/task"))
+
+    before, engine = threads(), Engine(book=False)
+    for count in 1, 4:
+        seen = [threads() - before for _ in engine.analyze_many(["f5"] * count, time=0.2, jobs=2)]
+        assert any(seen) == (count > 1)
+
+
+@on_linux
 def test_a_batch_of_the_parent_is_refused_and_dropped_in_a_fork():
     results = Engine().solve_many(["e6f4e3f6g5d6e7f5c5", "f5"])
     next(results)

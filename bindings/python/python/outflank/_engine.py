@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
+import operator
 import os
 import threading
 from collections.abc import Generator, Iterable, Iterator
@@ -306,7 +307,10 @@ class Engine:
             # If another thread is using this engine, the jobs need not wait for it.
             if self._lock.acquire(blocking=False):
                 try:
-                    text = batch.search_here(self._native, game, call)
+                    later = operator.length_hint(games, -1)
+                    text = batch.search_here(
+                        self._native, game, later if later >= 0 else None, call
+                    )
                 finally:
                     self._lock.release()
             if text is None:
