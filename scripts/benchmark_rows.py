@@ -133,6 +133,7 @@ def command_rows() -> Iterator[Row]:
         row("read self-play games", "convert --to pgn out", 150, "", marks["pgn"]), setup=selfplay
     )
     yield row("perft", "perft 11")
+    yield row("scaling", "scaling --cores 4 --depth 14 f5d6c3")
     yield row("bench", "bench --quick")
 
 

@@ -12,7 +12,8 @@ use crate::board::Position;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
 use crate::search::{
-    Analysis, Claim, Limits, Means, Notebook, Pace, Searcher, Stop, planned_nodes,
+    Analysis, Claim, Limits, Means, Notebook, Pace, Searcher, Stop, Timing, VirtualTime,
+    planned_nodes,
 };
 
 /// The table size for [`Engine::search_repeatably`], which is ample for a few million nodes.
@@ -199,9 +200,21 @@ impl Engine {
     ) -> Analysis {
         let weights = self.evaluator.weights();
         with_kernel!(self.cpu, |kernel| {
-            let means = Means { kernel, weights, notebook, stop };
+            let means = Means { kernel, weights, notebook, stop, virtual_time: None };
             self.searcher.search(means, position, limits, &mut self.pace, progress)
         })
+    }
+
+    /// Searches with the threads taking turns in virtual time, and tells how long that would take
+    /// on a core for each.
+    pub(crate) fn simulate(&mut self, position: &Position, limits: &Limits) -> (Analysis, Timing) {
+        let (weights, stop) = (self.evaluator.weights(), &Stop::default());
+        let time = VirtualTime::new(self.searcher.threads());
+        let analysis = with_kernel!(self.cpu, |kernel| {
+            let means = Means { kernel, weights, notebook: None, stop, virtual_time: Some(&time) };
+            self.searcher.search(means, position, limits, &mut self.pace, &mut |_| {})
+        });
+        (analysis, time.timing())
     }
 
     /// See [`Searcher::plan`].
@@ -215,7 +228,8 @@ impl Engine {
     ) -> (Option<Vec<Claim>>, u64) {
         let (weights, notebook) = (self.evaluator.weights(), Some(notebook));
         with_kernel!(self.cpu, |kernel| {
-            self.searcher.plan(Means { kernel, weights, notebook, stop }, position, limits, count)
+            let means = Means { kernel, weights, notebook, stop, virtual_time: None };
+            self.searcher.plan(means, position, limits, count)
         })
     }
 
@@ -235,7 +249,7 @@ impl Engine {
         self.repeatable.clear();
         let weights = self.evaluator.weights();
         with_kernel!(self.cpu, |kernel| {
-            let means = Means { kernel, weights, notebook: None, stop };
+            let means = Means { kernel, weights, notebook: None, stop, virtual_time: None };
             self.repeatable.search(means, position, limits, &mut self.pace, &mut |_| {})
         })
     }

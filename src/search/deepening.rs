@@ -12,7 +12,7 @@ use super::worker::{Aborted, Worker};
 use super::{Analysis, Certainty, Goal, Limits, Line, Pace, SearchKernel};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Bitboard, Board, Move, Position, Square};
-use crate::eval::{MAX_SCORE, Score};
+use crate::eval::{DISC, MAX_SCORE, Score};
 use crate::util::clock::Instant;
 
 /// A position with at most this many empties is solved at once, whatever the limits.
@@ -22,6 +22,11 @@ const SOLVED_BEYOND_DEPTH: i32 = 6;
 
 /// On the way to a proof, the midgame search stops this many plies short of the end.
 const PROOF_GAP: i32 = 12;
+/// From this score on it goes only half as deep. A side that is about to lose every disc has few
+/// moves, so the proof is small, while ProbCut can prune little so close to the highest score.
+const NEAR_WIPE_OUT: i32 = 55 * DISC;
+/// With more empties, it goes on all the same: it may find a wipe-out long before a proof would.
+const MAX_SPARING_EMPTIES: i32 = 26;
 /// The selectivity levels that come before a proof, each with the fewest empties that need it.
 const SELECTIVITIES_BEFORE_A_PROOF: [(Selectivity, i32); 2] =
     [(Selectivity::ALL[0], 19), (Selectivity::ALL[2], 27)];
@@ -87,6 +92,16 @@ impl<'a> Request<'a> {
         if self.after_pass { range.flipped() } else { range }
     }
 
+    /// Whether an iteration only prepares a proof, and would not pay after one that gave `score`.
+    pub fn can_spare(&self, draft: Draft, score: Score) -> bool {
+        let Draft::Plies(depth) = draft else { return false };
+        let empties = self.board.empties();
+        needs_proof(empties, self.limits)
+            && empties <= MAX_SPARING_EMPTIES
+            && score.hundredths().abs() >= NEAR_WIPE_OUT
+            && i32::from(depth) > (empties - PROOF_GAP) / 2
+    }
+
     /// How many moves need a score of their own.
     pub fn wanted(&self) -> usize {
         self.limits.multipv.filter(|_| !self.after_pass).map_or(1, NonZeroUsize::get)
@@ -108,23 +123,37 @@ pub(crate) fn empties_solved_at(depth: u8) -> u32 {
     (u32::from(depth) + SOLVED_BEYOND_DEPTH as u32).max(ALWAYS_SOLVED_EMPTIES)
 }
 
+fn needs_proof(empties: i32, limits: &Limits) -> bool {
+    limits.goal != Goal::BestMove
+        || limits.depth.is_some_and(|depth| empties <= empties_solved_at(depth) as i32)
+}
+
 /// The iterations for a position, in order. Each leaves best moves and a score for the next.
 fn iterations(empties: i32, limits: &Limits) -> Vec<Draft> {
-    let depth_limit = limits.depth.map(i32::from);
-    let needs_proof = limits.goal != Goal::BestMove
-        || limits.depth.is_some_and(|depth| empties <= empties_solved_at(depth) as i32);
     if let Goal::Selective(level) = limits.goal {
         let last = Draft::Selective(level);
         toward_a_proof(empties).into_iter().filter(|&draft| draft < last).chain([last]).collect()
     } else if empties <= ALWAYS_SOLVED_EMPTIES as i32 {
         vec![Draft::Exact]
-    } else if needs_proof {
+    } else if needs_proof(empties, limits) {
         toward_a_proof(empties)
-    } else if let Some(depth) = depth_limit {
-        (1..=depth.max(1)).map(plies).collect()
+    } else if let Some(depth) = limits.depth {
+        let lists_moves = limits.multipv.is_some_and(|moves| moves.get() > 1);
+        toward_a_depth(depth.into(), lists_moves || limits.nodes.is_some())
     } else {
         step_by_step(empties, limits.clock.is_some() && limits.nodes.is_none())
     }
+}
+
+/// The iterations up to a depth limit. Steps of two plies order the last one as well as single
+/// steps do, for a fifth fewer nodes. The first iteration gives a move to play at once.
+///
+/// Single steps suit a search that a node limit may end early, and one for several moves, on whose
+/// scores the choices of the levels rest.
+fn toward_a_depth(limit: i32, in_single_steps: bool) -> Vec<Draft> {
+    let is_wanted =
+        |&depth: &i32| in_single_steps || depth == limit || depth > 2 && (limit - depth) % 2 == 0;
+    [1].into_iter().chain((2..=limit).filter(is_wanted)).map(plies).collect()
 }
 
 /// The iterations of a solve: only those that make the proof quicker.
@@ -171,7 +200,9 @@ impl<K: SearchKernel> Worker<'_, K> {
         let (first_needed, mut has_resumed) = (self.first_needed(request), false);
 
         for &draft in &request.iterations {
-            if finished.is_some() && draft < first_needed {
+            if let Some((_, last)) = &finished
+                && (draft < first_needed || request.can_spare(draft, last.score))
+            {
                 continue;
             }
             let resumes = finished.is_some() && draft.reaches_the_end() && !has_resumed;
@@ -190,8 +221,8 @@ impl<K: SearchKernel> Worker<'_, K> {
             }
             self.poll();
             self.take_notes(request, &root, draft);
-            let expectation = self.expectation(request, draft);
-            let analysis = Analysis { expectation, ..self.analysis(request, &root, draft) };
+            let mut analysis = self.analysis(request, &root, draft);
+            analysis.expectation = self.expectation(request, draft, analysis.score);
             self.shared.stop_condition.enable();
             report(&analysis);
             let (_, Analysis { elapsed, lines, .. }) = finished.insert((draft, analysis));

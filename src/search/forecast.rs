@@ -10,6 +10,7 @@
 use arrayvec::ArrayVec;
 
 use super::SearchKernel;
+use super::draft::Draft;
 use super::endgame::ranker::{Candidate, Choice, Tier, UNITS_PER_REPLY};
 use super::node::{Child, Children, Node, sort};
 use super::worker::{Part, Worker};
@@ -37,6 +38,8 @@ const DISCS_PER_SIZE: i32 = 4;
 const MIN_SKETCHED_SIZE: i32 = 82;
 const SIZE_PER_ROUND: i32 = 28;
 const MAX_ROUNDS: i32 = 3;
+/// A sketch runs on one thread. A selective search is too small to keep the others busy meanwhile.
+const MAX_SHARED_SELECTIVE_ROUNDS: i32 = 1;
 /// How many moves are sketched, and how many answers to each reply.
 const SKETCHED_MOVES: usize = 5;
 const SKETCHED_ANSWERS: usize = 2;
@@ -74,9 +77,12 @@ impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
     pub fn rank_by_proof_cost(&mut self, node: &Node, children: &mut [Child]) {
         let threshold = node.window.middle() / DISC;
-        if !node.expects_cut && self.estimate(node.board) < (threshold - HOPELESS_DISCS) * DISC {
+        if !node.expects_cut
+            && let margin = self.estimate(node.board) - threshold * DISC
+            && margin < -HOPELESS_DISCS * DISC
+        {
             for child in children.iter_mut() {
-                child.cost = count(self.kernel.moves(child.board));
+                (child.cost, child.margin) = (count(self.kernel.moves(child.board)), margin);
             }
             return sort(children);
         }
@@ -113,7 +119,9 @@ impl<K: SearchKernel> Worker<'_, K> {
         let size = SIZE_PER_EMPTY * node.depth()
             + SIZE_PER_REPLY * count(self.kernel.moves(likeliest.board))
             - likeliest.margin / (DISCS_PER_SIZE * DISC);
-        (1 + (size - MIN_SKETCHED_SIZE).div_euclid(SIZE_PER_ROUND)).min(MAX_ROUNDS)
+        let keeps_others_waiting = node.draft != Draft::Exact && self.shared.team.has_helpers();
+        let most = if keeps_others_waiting { MAX_SHARED_SELECTIVE_ROUNDS } else { MAX_ROUNDS };
+        (1 + (size - MIN_SKETCHED_SIZE).div_euclid(SIZE_PER_ROUND)).min(most)
     }
 
     /// Sorts moves by the ranker's guess and evaluates the first few, and returns their number.

@@ -25,6 +25,7 @@ mod probcut;
 mod proof;
 mod pvs;
 mod resuming;
+mod risk;
 mod root;
 mod searcher;
 mod split;
@@ -34,6 +35,7 @@ mod team;
 #[cfg(test)]
 mod tests;
 mod training;
+mod virtual_time;
 mod wipe_out;
 mod worker;
 
@@ -54,3 +56,4 @@ pub(crate) use searcher::{Means, Searcher};
 pub use stop::Stop;
 pub(crate) use training::Teacher;
 pub(crate) use training::{ProofCost, TrainingSearch};
+pub(crate) use virtual_time::{Timing, VirtualTime};

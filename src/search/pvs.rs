@@ -31,19 +31,20 @@ impl<K: SearchKernel> Worker<'_, K> {
     pub fn search_node(&mut self, node: Node) -> Result<i32, Aborted> {
         self.kernel.enter(
             #[inline(always)]
-            move || self.run_steps(node),
+            || self.run_steps(&node),
         )
     }
 
+    /// It borrows the node, since a copy just after the node's fields were written stalls the CPU.
     #[inline(always)]
-    fn run_steps(&mut self, mut node: Node) -> Result<i32, Aborted> {
-        let Node { board, window, .. } = node;
+    fn run_steps(&mut self, node: &Node) -> Result<i32, Aborted> {
+        let Node { board, window, .. } = *node;
         if node.draft == Draft::Plies(0) {
             return Ok(self.score_horizon(board));
         }
         // A small endgame is solved exactly, which is cheaper than a selective search.
-        if node.draft.reaches_the_end() && board.empties() <= MAX_LEAF_EMPTIES {
-            node.draft = Draft::Exact;
+        if matches!(node.draft, Draft::Selective(_)) && board.empties() <= MAX_LEAF_EMPTIES {
+            return self.search_node(Node { draft: Draft::Exact, ..*node });
         }
         self.check_abort()?;
 
@@ -60,7 +61,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         // Step 2: pass, or score the finished game.
         self.count_nodes(Part::Upper, 1);
         if moves == 0 {
-            return self.pass(node);
+            return self.pass(*node);
         }
 
         // Step 3: an earlier search may have settled it.
@@ -69,7 +70,7 @@ impl<K: SearchKernel> Worker<'_, K> {
         if let Some(score) = known.and_then(|entry| entry.settles(node.draft, window)) {
             return Ok(score);
         }
-        if let Some(score) = self.recall(&node, &mut known) {
+        if let Some(score) = self.recall(node, &mut known) {
             return Ok(score);
         }
 
@@ -82,14 +83,14 @@ impl<K: SearchKernel> Worker<'_, K> {
 
         // Step 5: one side may be able to take every disc, which no estimate would foresee.
         if node.draft != Draft::Exact
-            && let Some(score) = wipe_out::scan(self.kernel, board, Reach::of(&node))
+            && let Some(score) = wipe_out::scan(self.kernel, board, Reach::of(node))
         {
             return Ok(score);
         }
 
         // Step 6: a shallow search may predict the answer well enough.
-        if probcut::applies(&node)
-            && let Some(score) = self.probcut(node, moves)?
+        if probcut::applies(node)
+            && let Some(score) = self.probcut(*node, moves)?
         {
             return Ok(score);
         }
@@ -99,12 +100,12 @@ impl<K: SearchKernel> Worker<'_, K> {
             return Ok(self.search_last_ply(board, moves, window));
         }
         let nodes_before = self.nodes;
-        let NodeState { best_score, best_move, .. } = self.search_moves(node, moves, known)?;
+        let NodeState { best_score, best_move, .. } = self.search_moves(*node, moves, known)?;
         let nodes = self.nodes - nodes_before;
         self.shared.table.put(board, Entry::new(node.draft, window, best_score, best_move, nodes));
         if let Some(notebook) = self.shared.notebook {
             let bounds = Bounds::of_search(window, best_score, best_move, nodes);
-            notebook.offer(&node, bounds, self.nodes).map_err(|found| self.give_up(found))?;
+            notebook.offer(node, bounds, self.nodes).map_err(|found| self.give_up(found))?;
         }
         Ok(best_score)
     }
@@ -181,7 +182,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
         self.rank(&Node { window: state.window, ..node }, &mut children)?;
         for (index, child) in children.iter().enumerate() {
-            if self.is_worth_splitting(&node, &state, children.len() - index) {
+            if self.is_worth_splitting(&node, &state, &children[index..]) {
                 return self.split(node, state, &children[index..]);
             }
             state.record(child.square, self.search_child(&node, child, &state)?);

@@ -9,7 +9,7 @@ use super::notebook::{Bounds, Note};
 use super::root::Root;
 use super::worker::{Aborted, Worker};
 use super::{Goal, SearchKernel};
-use crate::eval::MAX_SCORE;
+use crate::eval::{MAX_SCORE, Score};
 
 impl<K: SearchKernel> Worker<'_, K> {
     /// The first iteration that the notebook does not make needless.
@@ -62,12 +62,18 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
     }
 
-    /// What is known of a solve's size after the iteration `finished`.
-    pub fn expectation(&self, request: &Request, finished: Draft) -> Option<Expectation> {
+    /// What is known of a solve's size after the iteration `finished` has given `score`.
+    pub fn expectation(
+        &self,
+        request: &Request,
+        finished: Draft,
+        score: Score,
+    ) -> Option<Expectation> {
         let (board, nodes) = (request.board, self.team_nodes());
         let is_a_solve =
             request.limits.goal != Goal::BestMove && request.iterations.contains(&Draft::Exact);
-        let running = *request.iterations.iter().find(|&&draft| is_a_solve && draft > finished)?;
+        let is_next = |&draft: &Draft| draft > finished && !request.can_spare(draft, score);
+        let running = request.iterations.iter().copied().find(is_next).filter(|_| is_a_solve)?;
         let (guess, proven) = (self.shared.notebook)
             .map_or((None, 0), |notebook| (notebook.guess(board), notebook.work_done(board)));
         let guess = guess.filter(|&(level, _)| Draft::Selective(level) == finished);

@@ -3,10 +3,10 @@
 use super::clock::Focus;
 use super::draft::Draft;
 use super::estimate::clamp_estimate;
-use super::node::{INFINITY, Window, nearest_score, step};
+use super::node::{Child, INFINITY, Node, NodeState, Window, nearest_score, step};
 use super::proof::Proof;
 use super::worker::{Aborted, Worker};
-use super::{Line, SearchKernel};
+use super::{Line, SearchKernel, split};
 use crate::board::kernel::{Kernel, Portable};
 use crate::board::{Bitboard, Board, Move, Square, count, squares};
 use crate::eval::{DISC, MAX_SCORE};
@@ -18,6 +18,9 @@ const MIDGAME_ASPIRATION: i32 = 2 * DISC;
 /// With at least this many empties, an exact search that misses its aspiration window moves the
 /// window and does not widen it.
 const MIN_WALKING_EMPTIES: i32 = 14;
+/// A move is spared its open challenge if a null window shows that it is this far, divided by the
+/// plies that follow it, below the best move. Pruning misleads a shallow search the most.
+const SCOUTING_MARGIN: i32 = 3 * DISC;
 /// How far the positions after the root's moves are scanned for wipe-outs, by the depth that is
 /// left there. With the move itself that makes 5 plies at depth 5, and 7 from depth 9.
 const SCANNED_PLIES: [i32; 9] = [0, 1, 2, 3, 4, 4, 5, 5, 6];
@@ -48,6 +51,7 @@ impl RootMove {
 
 #[derive(Clone)]
 pub(super) struct Root {
+    board: Board,
     /// Best first; never empty.
     pub moves: Vec<RootMove>,
     /// How many of the best moves are listed, each with a score of its own.
@@ -55,7 +59,7 @@ pub(super) struct Root {
     pub focus: Focus,
     /// Whether an unlisted move is searched with an open window to see if it belongs on the list.
     /// ProbCut prunes only under a null window, so the move's main line is then searched like those
-    /// of the listed moves, and the best moves do not depend on how many are asked for.
+    /// of the listed moves, and the best moves hardly depend on how many are asked for.
     pub has_open_challenges: bool,
     /// How far the positions after the moves have been scanned for wipe-outs.
     scanned_plies: i32,
@@ -73,6 +77,7 @@ impl Root {
         let mut moves: Vec<RootMove> = allowed.map(root_move).collect();
         moves.sort_by_cached_key(|root_move| count(Portable.moves(root_move.reply.board())));
         Root {
+            board,
             wanted: wanted.min(moves.len()),
             moves,
             focus: Focus::USUAL,
@@ -161,6 +166,17 @@ impl Root {
         }
     }
 
+    /// The window that an unlisted move must pass first: its challenge, unless that is open.
+    /// A longer list has more close rivals to miss, so its open challenges are not scouted.
+    fn scout(&self, to_beat: i32, draft: Draft) -> Window {
+        match draft {
+            Draft::Plies(plies @ 1..) if self.has_open_challenges && self.wanted == 1 => {
+                Window::above((to_beat - SCOUTING_MARGIN / i32::from(plies)).max(-MAX_SCORE), draft)
+            }
+            _ => self.challenge(to_beat, draft),
+        }
+    }
+
     /// Leaves a move off the list. Its bound says little about the order, so the move keeps its
     /// place, except that it goes ahead of the moves that lose every disc.
     fn leave_unlisted(&mut self, index: usize, bound: i32) {
@@ -188,7 +204,8 @@ impl<K: SearchKernel> Worker<'_, K> {
         range: Window,
         mut on_proof: impl FnMut(&mut Self, &Root),
     ) -> Result<(), Aborted> {
-        let draft = draft.less(1);
+        let mut is_shared = self.shared.team.has_helpers() && split::is_large(root.board, draft);
+        let (root_draft, draft) = (draft, draft.less(1));
         self.scan_root_moves(root, draft);
         let (nodes_before, mut first_move_nodes) = (self.team_nodes(), None);
         let (mut secured, _) = root.bounds();
@@ -209,8 +226,14 @@ impl<K: SearchKernel> Worker<'_, K> {
                     root.leave_unlisted(index, last_listed);
                     continue;
                 }
-                let window = root.challenge(to_beat, draft);
-                guess = self.search_move(&mut root.moves[index], draft, window)?;
+                let (scout, window) = (root.scout(to_beat, draft), root.challenge(to_beat, draft));
+                if is_shared && scout.is_null(draft) {
+                    is_shared = self.find_a_challenger(root, index, root_draft, scout)?;
+                }
+                guess = self.search_move(&mut root.moves[index], draft, scout)?;
+                if scout != window && guess > scout.alpha {
+                    guess = self.search_move(&mut root.moves[index], draft, window)?;
+                }
                 if guess <= last_listed && guess > -MAX_SCORE {
                     root.leave_unlisted(index, guess);
                     continue;
@@ -240,6 +263,37 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
         root.focus.record(first_move_nodes.unwrap_or(0), self.team_nodes() - nodes_before);
         Ok(())
+    }
+
+    /// Searches the moves from `first` on side by side, as if the root were any other node. If one
+    /// passes the null `window`, it moves up to `first`, and the result is true.
+    ///
+    /// This only fills the table, from which the search of each move in turn then takes its answer.
+    /// One move at a time would leave most threads idle as each begins and ends.
+    fn find_a_challenger(
+        &mut self,
+        root: &mut Root,
+        first: usize,
+        draft: Draft,
+        window: Window,
+    ) -> Result<bool, Aborted> {
+        let rest = &mut root.moves[first..];
+        let is_undecided =
+            |it: &&RootMove| it.reply.score().is_none() && it.bounds().1 > window.alpha;
+        let child = |RootMove { square, reply, .. }: &RootMove| Child {
+            margin: -self.estimate(reply.board()) - window.middle(),
+            ..Child::new(reply.board(), *square)
+        };
+        let children: Vec<Child> = rest.iter().filter(is_undecided).map(child).collect();
+        let [Child { square: best_move, .. }, _, ..] = children[..] else { return Ok(false) };
+        let state = NodeState { window, best_score: -INFINITY, best_move, started: first };
+        let state = self.split(Node::new(root.board, draft, window), state, &children)?;
+        let challenger =
+            rest.iter().position(|it| state.is_cut_off() && it.square == state.best_move);
+        if let Some(index) = challenger {
+            rest[..=index].rotate_right(1);
+        }
+        Ok(challenger.is_some())
     }
 
     /// Scans for wipe-outs after every move. The scans inside the tree give up on a side with many

@@ -12,6 +12,7 @@ use super::probcut::{AGGRESSIVE_SIGMAS, CAREFUL_SIGMAS};
 use super::stop::StopCondition;
 use super::table::Table;
 use super::team::Team;
+use super::virtual_time::VirtualTime;
 use super::worker::{Caches, Shared, Worker};
 use super::{Analysis, Certainty, Claim, Goal, Limits, Notebook, Pace, SearchKernel, Stop, split};
 use crate::board::Position;
@@ -33,6 +34,8 @@ pub(crate) struct Means<'a, K> {
     pub weights: Weights<'a>,
     pub notebook: Option<&'a Notebook>,
     pub stop: &'a Stop,
+    /// If there is one, the threads take turns by it. It must have a clock for each of them.
+    pub virtual_time: Option<&'a VirtualTime>,
 }
 
 impl Searcher {
@@ -53,6 +56,10 @@ impl Searcher {
             self.helpers = Some(Helpers::start(count)?);
         }
         Ok(self)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.caches.len()
     }
 
     pub fn claim_memory(&mut self) {
@@ -118,12 +125,13 @@ impl Searcher {
     /// Does `work` on the caller's thread, while the other threads help.
     fn run<K: SearchKernel, R>(
         &mut self,
-        Means { kernel, weights, notebook, stop }: Means<K>,
+        Means { kernel, weights, notebook, stop, virtual_time }: Means<K>,
         request: &Request,
         work: impl FnOnce(&mut Worker<K>) -> R,
     ) -> R {
         let Request { board, ref iterations, budget, started, limits, .. } = *request;
-        let needs_help = iterations.iter().any(|&draft| split::is_large(board, draft));
+        let needs_help =
+            virtual_time.is_some() || iterations.iter().any(|&draft| split::is_large(board, draft));
         self.table.begin_search();
         let deadline = budget.maximum.and_then(|maximum| started.checked_add(maximum));
         let shared = &Shared {
@@ -134,23 +142,26 @@ impl Searcher {
             team: Team::new(self.caches.len()),
             stop_condition: StopCondition::new(stop, deadline, limits.nodes, &self.odometer),
             notebook,
+            virtual_time,
         };
         let (own_caches, helper_caches) = self.caches.split_first_mut().expect("there is a thread");
         let mut worker = Worker::new(kernel, shared, own_caches, 0);
-        let result = match &self.helpers {
+        let own_work = || {
+            let _presence = virtual_time.map(|time| time.enter(0));
+            let _dismissal = HelperGuard(shared);
+            let result = work(&mut worker);
+            worker.poll();
+            result
+        };
+        match &self.helpers {
             Some(helpers) if needs_help => {
                 let tasks = helper_caches.iter_mut().zip(1..).map(|(caches, thread)| {
                     move || Worker::new(kernel, shared, caches, thread).help_until_dismissed()
                 });
-                helpers.run_beside(tasks, || {
-                    let _dismissal = HelperGuard(shared);
-                    work(&mut worker)
-                })
+                helpers.run_beside(tasks, own_work)
             }
-            _ => work(&mut worker),
-        };
-        worker.poll();
-        result
+            _ => own_work(),
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Threads inside one search, by Young Brothers Wait (Feldmann, Monien, Mysliwietz and Vornberger).
 //!
 //! Once a large node's first move has failed to cut, its owner offers the other moves as a split
-//! point and goes on searching them. Idle threads take moves from the largest point on offer.
+//! point and goes on searching them. Idle threads take moves from the best point on offer. The
+//! `risk` of a cut decides where they need not wait for the first move, and where for more.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -9,14 +10,17 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::SearchKernel;
 use super::draft::Draft;
 use super::node::{Child, Node, NodeState};
+use super::risk::Risk;
 use super::stop::StopCondition;
 use super::team::SplitPoint;
+use super::virtual_time::{JOIN_TICKS, OFFER_TICKS};
 use super::worker::{Aborted, Worker};
 use crate::board::Board;
 use crate::util::threads::Backoff;
 
-/// Below these empties, or this depth in the midgame, a node is over before a helper can arrive.
-const MIN_SPLIT_EMPTIES: i32 = 14;
+/// Below these empties, or this depth in the midgame, a node is over before a helper can arrive,
+/// and its moves gain more from sharing one thread's cache.
+const MIN_SPLIT_EMPTIES: i32 = 15;
 const MIN_SPLIT_DEPTH: i32 = 5;
 
 /// Whether a search is large enough to be shared among threads.
@@ -53,11 +57,11 @@ impl Drop for Visit<'_> {
 
 impl<K: SearchKernel> Worker<'_, K> {
     #[inline(always)]
-    pub fn is_worth_splitting(&self, node: &Node, state: &NodeState, moves_left: usize) -> bool {
+    pub fn is_worth_splitting(&self, node: &Node, state: &NodeState, left: &[Child]) -> bool {
         self.shared.team.has_helpers()
-            && state.started > 0
-            && moves_left > 1
+            && left.len() > 1
             && is_large(node.board, node.draft)
+            && (state.started > 0 || Risk::of(node, &left[0], 0).is_negligible())
     }
 
     /// Searches the remaining children together with any threads that join.
@@ -67,14 +71,21 @@ impl<K: SearchKernel> Worker<'_, K> {
         state: NodeState,
         children: &[Child],
     ) -> Result<NodeState, Aborted> {
-        let split = Arc::new(SplitPoint::new(node, state, children, self.split.clone()));
-        self.shared.team.offer(self.thread, &split);
+        let (team, parent) = (&self.shared.team, self.split.clone());
+        let split = Arc::new(SplitPoint::new(node, state, children, self.thread, parent));
+        self.keep_time(OFFER_TICKS);
+        team.offer(&split);
         self.work_at(&split);
-        self.shared.team.withdraw(self.thread);
 
-        // The owner helps only below this point. Such work ends before this point's helpers do, so
-        // it cannot delay the result.
-        self.help_while(Some(&split), || split.helpers.load(Acquire) > 0);
+        // The owner helps only here and below. Such work ends before this point's helpers do, so it
+        // cannot delay the result. A move that is held back goes to whoever ends the risky one, so
+        // once all have been taken and the last helper has left, every move has its score.
+        let stop_condition = &self.shared.stop_condition;
+        let is_needless = || split.is_cut_off() || stop_condition.is_aborted();
+        self.help_while(Some(&split), || {
+            split.has_moves_left() && !is_needless() || split.helpers.load(Acquire) > 0
+        });
+        team.withdraw(&split);
 
         // If a thread dropped a move for any reason but this node's cut-off, this check fails too.
         self.check_abort()?;
@@ -83,6 +94,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     /// The main loop of a helper thread, which works at split points until the search ends.
     pub fn help_until_dismissed(&mut self) {
+        let _presence = self.shared.virtual_time.map(|time| time.enter(self.thread));
         let team = &self.shared.team;
         self.help_while(None, || !team.is_dismissed());
     }
@@ -92,12 +104,16 @@ impl<K: SearchKernel> Worker<'_, K> {
         while is_needed() {
             if let Some(split) = self.shared.team.best_offer(within) {
                 let visit = Visit::begin(&split, &self.shared.stop_condition);
+                self.keep_time(JOIN_TICKS);
                 self.work_at(&split);
-                drop(visit);
                 self.poll();
+                drop(visit);
                 backoff = Backoff::default();
             } else {
-                backoff.wait();
+                match self.shared.virtual_time {
+                    Some(time) => time.idle(self.thread),
+                    None => backoff.wait(),
+                }
                 // Only the caller's thread may call the stop's callback, so it does so even while
                 // it waits.
                 if self.thread == 0 {
@@ -109,10 +125,12 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     fn work_at(&mut self, split: &Arc<SplitPoint>) {
         let outer = self.split.replace(Arc::clone(split));
-        while let Some((child, state)) = split.take()
-            && let Ok(score) = self.search_child(&split.node, child, &state)
+        let team = &self.shared.team;
+        while let Some(task) = team.take(split)
+            && let Ok(score) = self.search_child(&split.node, &task.child, &task.state)
         {
-            split.record(child, score);
+            self.keep_time(0);
+            team.record(split, task, score);
         }
         self.split = outer;
     }

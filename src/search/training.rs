@@ -118,6 +118,7 @@ impl<'a, K: SearchKernel> TrainingSearch<'a, K> {
             team: Team::new(1),
             stop_condition,
             notebook: None,
+            virtual_time: None,
         };
         ask(&mut Worker::new(self.kernel, &shared, &mut self.caches, 0))
     }

@@ -1,7 +1,7 @@
 //! One thread's share of a search, and its node counts.
 
-use std::io;
 use std::sync::Arc;
+use std::{io, mem};
 
 use super::SearchKernel;
 use super::endgame::LeafCache;
@@ -12,6 +12,7 @@ use super::notebook::{Contradiction, Notebook};
 use super::stop::StopCondition;
 use super::table::Table;
 use super::team::{SplitPoint, Team};
+use super::virtual_time::{HEAVY_NODE_TICKS, VirtualTime};
 use crate::eval::Weights;
 use crate::eval::fitted::Fitted;
 
@@ -30,6 +31,8 @@ pub(super) struct Shared<'a> {
     pub stop_condition: StopCondition<'a>,
     /// Where a long solve keeps its large results.
     pub notebook: Option<&'a Notebook>,
+    /// The clocks by which the threads take turns, if the search is a simulation.
+    pub virtual_time: Option<&'a VirtualTime>,
 }
 
 /// A thread's private caches, which outlive the search.
@@ -56,6 +59,11 @@ pub(super) struct Worker<'a, K> {
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
     pub nodes: u64,
+    /// The nodes that use the table or the network, and so take much longer than the others, and that
+    /// virtual time does not know of yet.
+    heavy_nodes: u32,
+    /// All nodes that virtual time knows of.
+    charged_nodes: u64,
     tally: Tally,
     reported_nodes: u64,
     next_poll: u64,
@@ -72,6 +80,8 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
             thread,
             split: None,
             nodes: 0,
+            heavy_nodes: 0,
+            charged_nodes: 0,
             tally: Tally::default(),
             reported_nodes: 0,
             next_poll: 0,
@@ -81,7 +91,20 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
     #[inline(always)]
     pub fn count_nodes(&mut self, part: Part, nodes: u64) {
         self.nodes += nodes;
+        if matches!(part, Part::Upper | Part::Evaluated) {
+            self.heavy_nodes = self.heavy_nodes.wrapping_add(nodes as u32);
+        }
         self.tally.add(part, nodes);
+    }
+
+    /// In a simulation, charges this thread for its nodes and for `ticks` more, and waits until no
+    /// thread is behind it. It must come before anything that another thread can see.
+    pub fn keep_time(&mut self, ticks: u64) {
+        if let Some(time) = self.shared.virtual_time {
+            let nodes = self.nodes - mem::replace(&mut self.charged_nodes, self.nodes);
+            let heavy_nodes = u64::from(mem::take(&mut self.heavy_nodes));
+            time.work(self.thread, ticks + nodes + (HEAVY_NODE_TICKS - 1) * heavy_nodes);
+        }
     }
 
     /// Fails if the search is over, or if another thread has made this one's work needless.
@@ -109,6 +132,7 @@ impl<'a, K: SearchKernel> Worker<'a, K> {
     /// Reports this thread's nodes and looks at the limits.
     #[cold]
     pub fn poll(&mut self) {
+        self.keep_time(0);
         if self.thread == 0 {
             self.shared.stop_condition.ask_callback();
         }

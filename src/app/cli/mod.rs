@@ -22,6 +22,7 @@ mod pipeline;
 mod play;
 mod player;
 mod review;
+mod scaling;
 mod selfplay;
 mod serve;
 mod shard;
@@ -122,6 +123,8 @@ Examples:
     Perft(perft::Arguments),
     /// Run a fixed search whose node count is the build's signature
     Bench(bench::Arguments),
+    /// Simulate how much faster more cores would search
+    Scaling(scaling::Arguments),
     /// Write a script that completes these commands in a shell
     Completions(completions::Arguments),
 }
@@ -207,6 +210,7 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         Some(Command::Book(arguments)) => book::run(arguments),
         Some(Command::Perft(arguments)) => perft::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
+        Some(Command::Scaling(arguments)) => scaling::run(arguments),
         Some(Command::Completions(arguments)) => {
             completions::run(arguments, CommandLine::command())
         }

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use super::engine;
 use crate::board::Position;
 use crate::testing::{random_game, seeded};
-use crate::{Analysis, Engine, Limits};
+use crate::{Analysis, Engine, Limits, Stop};
 
 /// Positions from the engine's own games after random openings.
 fn midgames(engine: &mut Engine, empties: u32, count: u64) -> Vec<Position> {
@@ -37,6 +37,21 @@ fn scores_do_not_see_saw_with_the_depth() {
         let swing = (means[0] - means[1] + means[2] - means[3]) / 2.0;
         assert!(swing.abs() < 0.4, "{means:?} at {empties} empties");
     }
+}
+
+#[test]
+fn depths_are_skipped_only_on_the_way_to_one_move_at_a_given_depth() {
+    let engine = &mut engine(1);
+    let mut depths = |limits: Limits| {
+        let mut depths = Vec::new();
+        engine.search_with(&Position::START, &limits, &Stop::default(), |it| depths.push(it.depth));
+        depths
+    };
+    assert_eq!(depths(Limits::depth(2)), [1, 2]);
+    assert_eq!(depths(Limits::depth(7)), [1, 3, 5, 7]);
+    assert_eq!(depths(Limits::depth(8)), [1, 4, 6, 8]);
+    assert_eq!(depths(Limits::depth(4).for_all_moves()), [1, 2, 3, 4]);
+    assert_eq!(depths(Limits { nodes: Some(1 << 20), ..Limits::depth(4) }), [1, 2, 3, 4]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod estimates;
 mod forced_lines;
 mod panics;
+mod scaling;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;

@@ -75,8 +75,13 @@ fn depth_reached(
     limits: Limits,
 ) -> u8 {
     let (start, stop) = (&Position::START, Stop::default());
-    let means =
-        crate::search::Means { kernel: tools.0, weights: tools.1, notebook: None, stop: &stop };
+    let means = crate::search::Means {
+        kernel: tools.0,
+        weights: tools.1,
+        notebook: None,
+        stop: &stop,
+        virtual_time: None,
+    };
     searcher.search(means, start, &limits, &mut Pace::default(), &mut |_| {}).depth
 }
 

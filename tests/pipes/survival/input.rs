@@ -18,8 +18,11 @@ const STREAMERS: [&str; 4] = [
     "review --jobs 1 --depth 1",
 ];
 /// Each takes a file of records as its last argument, and refuses it whole.
-const COLLECTORS: [&str; 2] =
-    ["book add new.book --jobs 1 --depth 1", "match outflank outflank --openings"];
+const COLLECTORS: [&str; 3] = [
+    "book add new.book --jobs 1 --depth 1",
+    "match outflank outflank --openings",
+    "scaling --depth 1",
+];
 /// Each takes a file of our own as its last argument.
 const LOADERS: [&str; 11] = [
     "gtp --weights",
