@@ -31,8 +31,9 @@ const MAX_IDLE: Duration = Duration::from_millis(500);
 /// A batch of one job searches this many positions on the caller's thread. After them, the job makes
 /// up for its start by searching while Python converts the results.
 const SMALL_BATCH: u32 = 1024;
-/// Starting jobs delays a batch by about this much, most of it while the system provides their tables.
-const START_OF_JOBS: Duration = Duration::from_millis(15);
+/// Starting jobs delays a batch by about this much, while the system provides their tables and their
+/// caches fill.
+const START_OF_JOBS: Duration = Duration::from_millis(35);
 /// A batch of unknown length is taken to have as many positions left as it has had, and this many more.
 const ASSUMED_MORE: u32 = 8;
 
@@ -158,9 +159,10 @@ impl Batch {
         let ((count, spent), started) = (self.searched_here, Instant::now());
         let left =
             later.map_or(count + ASSUMED_MORE, |later| later.min(SMALL_BATCH as usize) as u32 + 1);
-        let longest_mean = longest_mean_search(left, self.max_jobs);
-        let deadline =
-            longest_mean.map(|mean| started + (mean * (count + 1)).saturating_sub(spent));
+        // One long search says little of the others, so the jobs wait at least as long as they cost.
+        let patience = longest_mean_search(left, self.max_jobs)
+            .map(|mean| START_OF_JOBS.max(mean * (count + 1)));
+        let deadline = patience.map(|patience| started + patience.saturating_sub(spent));
         if count == SMALL_BATCH || deadline == Some(started) {
             return Ok(None);
         }
