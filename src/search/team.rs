@@ -84,6 +84,11 @@ impl SplitPoint {
         self.children.get(state.started - self.moves_before).filter(|_| !state.is_cut_off())
     }
 
+    /// The next move, unless those under way are too likely to cut.
+    fn offered_child(&self, Progress { state, risk }: &Progress) -> Option<&Child> {
+        self.next_child(state).filter(|_| risk.allows_another_move())
+    }
+
     fn with_ancestors(&self) -> impl Iterator<Item = &SplitPoint> {
         std::iter::successors(Some(self), |split| split.lineage.0.parent.as_deref())
     }
@@ -133,11 +138,10 @@ impl Team {
         self.publish(split, &progress);
     }
 
-    /// Takes the next move of a split point, unless those under way are too likely to cut.
+    /// Takes the move that a split point has to give.
     pub fn take(&self, split: &SplitPoint) -> Option<Task> {
         let mut progress = lock(&split.progress);
-        let Progress { state, risk } = *progress;
-        let child = *split.next_child(&state).filter(|_| risk.allows_another_move())?;
+        let (child, state) = (*split.offered_child(&progress)?, progress.state);
         let task = Task { child, state, risk: Risk::of(&split.node, &child, state.started) };
         progress.state.started += 1;
         progress.risk += task.risk;
@@ -156,9 +160,9 @@ impl Team {
     }
 
     /// Brings the hints up to date, while the split point's `progress` is locked.
-    fn publish(&self, split: &SplitPoint, Progress { state, risk }: &Progress) {
-        let is_open = split.next_child(state).is_some() && risk.allows_another_move();
-        let priority = if is_open { risk.priority(split.node.depth()) } else { CLOSED };
+    fn publish(&self, split: &SplitPoint, progress: &Progress) {
+        let is_open = split.offered_child(progress).is_some();
+        let priority = if is_open { progress.risk.priority(split.node.depth()) } else { CLOSED };
         let open = &self.offers[split.owner].0.open;
         match (split.priority.swap(priority, Relaxed) != CLOSED, is_open) {
             (false, true) => open.fetch_add(1, Relaxed),
