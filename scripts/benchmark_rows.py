@@ -84,6 +84,7 @@ def command_rows() -> Iterator[Row]:
 
     yield search("analyze, depth 1", "analyze --no-book --depth 1", 3000, "40 empties")
     yield search("analyze, depth 10", "analyze --no-book --depth 10", 30, "40 empties")
+    yield search("analyze, 10,000 nodes", "analyze --nodes 10000", 30, "40 empties")
     yield search("analyze all moves", "analyze --no-book --depth 6 --multipv all", 30, "40 empties")
     yield search("solve, 12 empties", "solve", 150, "12 empties")
     yield search("solve, 16 empties", "solve", 18, "16 empties")

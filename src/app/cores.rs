@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::engine::{Engine, EngineError, Options};
+use crate::engine::{Engine, EngineError, Options, tree_bytes};
 
 /// What a search thread needs beside a transposition table: its caches and its stack.
 const THREAD_MEGABYTES: usize = 4;
@@ -30,8 +30,14 @@ pub(crate) fn default_small_jobs() -> NonZeroUsize {
     default_jobs(TABLE_MEGABYTES)
 }
 
+/// What an engine with a table of this size needs, apart from its threads.
+fn engine_megabytes(table_megabytes: usize) -> usize {
+    table_megabytes + (tree_bytes(table_megabytes) >> 20)
+}
+
 fn jobs_within(megabytes: usize, cores: NonZeroUsize, table_megabytes: usize) -> NonZeroUsize {
-    let jobs = megabytes.saturating_sub(PROGRAM_MEGABYTES) / (table_megabytes + THREAD_MEGABYTES);
+    let job_megabytes = engine_megabytes(table_megabytes) + THREAD_MEGABYTES;
+    let jobs = megabytes.saturating_sub(PROGRAM_MEGABYTES) / job_megabytes;
     NonZeroUsize::new(jobs).unwrap_or(NonZeroUsize::MIN).min(cores)
 }
 
@@ -78,7 +84,8 @@ impl Cores {
     }
 
     fn within(megabytes: usize, cores: NonZeroUsize, options: Options) -> Cores {
-        let pooled_megabytes = options.hash_megabytes + cores.get() * THREAD_MEGABYTES;
+        let pooled_megabytes =
+            engine_megabytes(options.hash_megabytes) + cores.get() * THREAD_MEGABYTES;
         let jobs =
             jobs_within(megabytes.saturating_sub(pooled_megabytes), cores, options.hash_megabytes);
         let pooled = Options { threads: cores, ..options.clone() };
@@ -145,7 +152,7 @@ mod tests {
     fn the_default_jobs_fit_in_the_memory() {
         for (megabytes, hash, jobs, beside_the_pool) in [
             (usize::MAX, 64, 16, 16),
-            (512, 64, 7, 5),
+            (512, 64, 4, 3),
             (512, 8, 16, 16),
             (4096, 1024, 3, 2),
             (128, 64, 1, 1),

@@ -155,7 +155,9 @@ fn listed_and_legal(position: &Position, limits: &Limits) -> (usize, usize) {
 /// search has not caught up with.
 fn merged(advice: &[Advice], step: &Analysis, limits: &Limits, planned: f64) -> Analysis {
     let Analysis { position, nodes, elapsed, depth, .. } = *step;
-    let reached = nodes_for_depth(depth).min(planned);
+    // The depth of a best-first search is a mean, which understates its work.
+    let nodes_for_each = nodes as f64 / step.lines.len().max(1) as f64;
+    let reached = nodes_for_depth(depth).max(nodes_for_each).min(planned);
     let searched = |turn| step.lines.iter().find(|line| line.first_move == turn);
     let is_better = |advice: &&Advice| {
         advice.work >= reached && !searched(advice.line.first_move).is_some_and(Line::is_exact)

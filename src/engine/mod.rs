@@ -18,6 +18,12 @@ use crate::search::{
 
 /// The table size for [`Engine::search_repeatably`], which is ample for a few million nodes.
 const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
+const MAX_TREE_BYTES: usize = 32 << 20;
+
+/// The size of the tree of the best-first search, beside a table of this size.
+pub(crate) fn tree_bytes(hash_megabytes: usize) -> usize {
+    hash_megabytes.saturating_mul(1 << 19).min(MAX_TREE_BYTES)
+}
 
 /// How an [`Engine`] is built. The default is the network, one thread and a table of 64 MB.
 ///
@@ -35,7 +41,8 @@ const REPEATABLE_TABLE_BYTES: usize = 8 << 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The size of the transposition table.
+    /// The size of the transposition table. The tree of a best-first search takes half as much
+    /// again, up to 32 MB.
     pub hash_megabytes: usize,
     /// Threads in one search.
     pub threads: NonZeroUsize,
@@ -98,7 +105,9 @@ impl Engine {
         // Unpack the built-in network before any clock runs, and before the tables can take the
         // last of the memory. Running out is an error for the tables, but fatal for the network.
         options.evaluator.weights();
-        let searcher = Searcher::new(options.hash_megabytes.saturating_mul(1 << 20))
+        let table_bytes = options.hash_megabytes.saturating_mul(1 << 20);
+        let searcher = Searcher::new(table_bytes)
+            .and_then(|searcher| searcher.with_tree(tree_bytes(options.hash_megabytes)))
             .map_err(EngineError::Memory)?
             .with_threads(options.threads)
             .map_err(EngineError::Threads)?;
@@ -135,6 +144,22 @@ impl Engine {
     /// About how many nodes this engine would search in an opening, within these limits.
     pub(crate) fn planned_nodes(&self, position: &Position, limits: &Limits) -> f64 {
         planned_nodes(limits, position.board().empties(), &self.pace)
+    }
+
+    /// Searches a position until it is solved or `stop` is raised, to prepare a later search of
+    /// about `planned_nodes`. The size of a search decides its kind. So this begins with that size
+    /// and doubles it, but does not outgrow the tree if the later search will fit in it.
+    pub(crate) fn ponder(&mut self, position: &Position, planned_nodes: f64, stop: &Stop) {
+        let (mut nodes, most) = (planned_nodes.max(1.0), self.searcher.most_best_first_nodes());
+        loop {
+            let limits = Limits::default().within_nodes(nodes as u64);
+            if self.search_with(position, &limits, stop, |_| {}).is_exact() || stop.is_raised() {
+                return;
+            }
+            if planned_nodes >= most || 2.0 * nodes < most {
+                nodes *= 2.0;
+            }
+        }
     }
 
     /// Searches a position until a limit is reached, or until the result is proven. A finished game

@@ -33,6 +33,8 @@ pub(crate) struct Session {
     pub ponders: bool,
     /// The position after the move that was chosen last.
     left_to_opponent: Option<Position>,
+    /// The nodes that the limits allowed for that move.
+    planned_nodes: f64,
     pondered: PonderedAnswers,
 }
 
@@ -55,6 +57,7 @@ impl Session {
             reading: Hints::default(),
             ponders: false,
             left_to_opponent: None,
+            planned_nodes: 0.0,
             pondered: PonderedAnswers::default(),
         }
     }
@@ -89,6 +92,7 @@ impl Session {
         log::info!("{score} ({certainty}), {nodes} nodes in {elapsed:.3?}, {clock:.3?}");
         let turn = analysis.best_move().unwrap_or(Move::Pass);
         self.left_to_opponent = position.play(turn);
+        self.planned_nodes = self.engine.planned_nodes(position, &limits);
         Choice { turn, score, nodes }
     }
 
@@ -117,13 +121,13 @@ impl Session {
         self.ponders && self.player.is_engine() && self.left_to_opponent == Some(*position)
     }
 
-    /// Searches for the opponent. That fills the table for every reply, and most for the best.
+    /// Searches for the opponent. That prepares every reply, and the best one most.
     pub fn ponder(&mut self, position: &Position, stop: &Stop) {
         log::info!("pondering");
         if self.limits.are_repeatable() {
             self.pondered.fill(&mut self.engine, position, &self.limits, stop);
         } else {
-            self.engine.search_with(position, &Limits::default(), stop, |_| {});
+            self.engine.ponder(position, self.planned_nodes, stop);
         }
     }
 

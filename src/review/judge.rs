@@ -363,7 +363,11 @@ impl<'a> Judge<'a> {
         progress: impl FnMut(&Analysis),
     ) -> Option<Line> {
         let Step { position, equals: excluded, .. } = self.steps[index];
-        self.search(position, &Limits { excluded, multipv: None, ..limits }, progress)
+        self.search(
+            position,
+            &Limits { excluded, multipv: None, is_depth_first: true, ..limits },
+            progress,
+        )
     }
 
     /// The best line of a position in which the game is not over.

@@ -17,7 +17,8 @@ use crate::notation::board_string;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Certainty {
-    /// An estimate from a search this many plies deep.
+    /// An estimate from a search this many plies deep. A search for one move under a time or node
+    /// limit may follow some lines much further than others, and then gives their mean depth.
     Depth(u8),
     /// An estimate from a search to the end of the game that skipped unlikely lines. Each skip
     /// was right with about this probability, in percent.
@@ -128,7 +129,8 @@ pub struct Analysis {
     pub lines: Vec<Line>,
     /// The lowest and highest score that are still possible, as far as has been proven.
     pub bounds: (Score, Score),
-    /// Plies searched, not counting passes: the number of empties for a search to the end.
+    /// Plies searched, not counting passes: the number of empties for a search to the end, and
+    /// otherwise as in [`Certainty::Depth`].
     pub depth: u8,
     /// Positions searched or evaluated.
     pub nodes: u64,

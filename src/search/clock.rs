@@ -10,7 +10,7 @@ use super::{Clock, Limits};
 /// Time that is never spent, because even a quiet system can keep a process waiting this long.
 const RESERVE: Duration = Duration::from_millis(50);
 /// The reserve also holds this multiple of the longest delay that the engine has lately seen.
-const RESERVED_WORST_DELAYS: f64 = 2.0;
+const RESERVED_WORST_DELAYS: f64 = 4.0;
 /// The reserve takes at most this share of the time left, so a short clock keeps some for thinking.
 const MAX_RESERVED_SHARE: f64 = 0.9;
 /// The time set aside for each remaining move: reading the command, one iteration and replying.
@@ -20,7 +20,7 @@ const RESERVED_USUAL_DELAYS: f64 = 1.3;
 
 /// Solving a close game at `SOLVED_EMPTIES` takes as long as `NODES_TO_SOLVE` midgame nodes.
 const SOLVED_EMPTIES: i32 = 22;
-const NODES_TO_SOLVE: f64 = 8e6;
+const NODES_TO_SOLVE: f64 = 3e6;
 /// One more empty square makes an exact search this many times longer.
 const SOLVING_GROWTH: f64 = 2.4;
 /// The plan for the remaining moves is refined this many times, which is enough for it to settle.
@@ -39,10 +39,16 @@ const ENDGAME_EMPTIES: i32 = 27;
 const SETTLED_SHARE: f64 = 0.6;
 /// This share replaces `SETTLED_SHARE` when the last iteration changed the best move.
 const UNSETTLED_SHARE: f64 = 1.1;
-/// A running iteration is broken off at this multiple of the move's target time.
-const MAX_OVERSHOOT: f64 = 2.5;
+/// A running search is broken off at this multiple of the move's target time.
+const MAX_OVERSHOOT: f64 = 4.0;
 /// A move takes at most this share of the usable time, unless the clock is refilled after it.
 const MAX_SHARE_OF_CLOCK: f64 = 0.6;
+
+/// A best-first search may take this multiple of its target, divided by one more than its favourite
+/// move's lead in units of `HALVING_LEAD` hundredths of a disc. `MAX_OVERSHOOT` ends the closest
+/// choices sooner. On average it takes about its target, and chooses as well as in twice that time.
+const UNDECIDED_SHARE: f64 = 6.0;
+const HALVING_LEAD: f64 = 80.0;
 
 /// A move gets this many percent more time for each point that [`Focus`] is below its usual
 /// percentage, and as much less for each point above.
@@ -85,15 +91,7 @@ pub(crate) fn nodes_for_depth(plies: u8) -> f64 {
 
 /// About how many nodes a search of an opening takes before it reaches the first of its limits.
 pub(crate) fn planned_nodes(limits: &Limits, empties: i32, pace: &Pace) -> f64 {
-    let Budget { target, maximum } = Budget::new(limits, empties, true, pace);
-    let in_time = |time: Duration| time.as_secs_f64() * pace.nodes_per_second();
-    let by_limit = [
-        limits.depth.map(nodes_for_depth),
-        limits.nodes.map(|nodes| nodes as f64),
-        target.map(in_time),
-        maximum.map(in_time),
-    ];
-    by_limit.into_iter().flatten().fold(f64::INFINITY, f64::min)
+    Budget::new(limits, empties, true, pace).planned_nodes(limits, pace)
 }
 
 /// The time for one search.
@@ -118,6 +116,23 @@ impl Budget {
         }
     }
 
+    /// About how many nodes a search takes before it reaches this budget or one of the `limits`.
+    pub fn planned_nodes(&self, limits: &Limits, pace: &Pace) -> f64 {
+        let in_time = |time: Duration| time.as_secs_f64() * pace.nodes_per_second();
+        let by_limit = [
+            limits.depth.map(nodes_for_depth),
+            limits.nodes.map(|nodes| nodes as f64),
+            self.target.map(in_time),
+            self.maximum.map(in_time),
+        ];
+        by_limit.into_iter().flatten().fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether a best-first search goes on, if its favourite move has this `lead` over the next.
+    pub fn allows_growth(&self, elapsed: Duration, lead: i32) -> bool {
+        self.allows(elapsed, UNDECIDED_SHARE / (1.0 + f64::from(lead) / HALVING_LEAD))
+    }
+
     pub fn allows_another_iteration(
         &self,
         elapsed: Duration,
@@ -125,7 +140,11 @@ impl Budget {
         focus: Focus,
     ) -> bool {
         let share = if best_move_changed { UNSETTLED_SHARE } else { SETTLED_SHARE };
-        let share = share * focus.time_factor();
+        self.allows(elapsed, share * focus.time_factor())
+    }
+
+    /// Whether less than this share of the target has passed.
+    fn allows(&self, elapsed: Duration, share: f64) -> bool {
         self.target.is_none_or(|target| elapsed.as_secs_f64() < target.as_secs_f64() * share)
     }
 }

@@ -46,6 +46,8 @@ pub(super) struct Request<'a> {
     pub limits: &'a Limits,
     pub iterations: Vec<Draft>,
     pub budget: Budget,
+    /// About how many nodes the limits allow.
+    pub planned_nodes: f64,
     pub started: Instant,
 }
 
@@ -62,6 +64,7 @@ impl<'a> Request<'a> {
             limits,
             iterations: iterations(board.empties(), limits),
             budget,
+            planned_nodes: budget.planned_nodes(limits, pace),
             started,
         }
     }
@@ -306,7 +309,8 @@ impl<K: SearchKernel> Worker<'_, K> {
             let window = request.range().flipped();
             let bound = || listed.reply.bound_line(lead_in, window).filter(|_| knows_bounds);
             exact.or_else(outcome).or_else(bound).unwrap_or_else(|| {
-                let replies = self.remembered_line(listed.reply.board(), depth - 1);
+                let remembered = |board| self.remembered_move(board);
+                let (replies, _) = follow(listed.reply.board(), depth - 1, remembered);
                 let score = Score::from_hundredths(-listed.score);
                 Line::through(lead_in, score, Certainty::of_estimates(draft), &replies)
             })
@@ -334,23 +338,26 @@ impl<K: SearchKernel> Worker<'_, K> {
         }
     }
 
-    /// The line of the table's best moves from `board`, at most `plies` long, not counting passes.
-    fn remembered_line(&self, mut board: Board, plies: i32) -> Vec<Move> {
-        let mut line = Vec::new();
-        for _ in 0..plies {
-            let must_pass = Portable.moves(board) == 0;
-            if must_pass {
-                board = board.passed();
-            }
-            let Some(square) = self.remembered_move(board) else { break };
-            line.extend(must_pass.then_some(Move::Pass));
-            line.push(Move::Place(square));
-            board = Portable.play(board, square);
-        }
-        line
-    }
-
     pub fn remembered_move(&self, board: Board) -> Option<Square> {
         self.shared.table.get(board).and_then(Entry::best_move)
     }
+}
+
+/// The line of the moves that `best_move` knows from `board` on, and the board that it ends on. It
+/// is at most `plies` long, not counting passes.
+pub(super) fn follow(
+    mut board: Board,
+    plies: i32,
+    best_move: impl Fn(Board) -> Option<Square>,
+) -> (Vec<Move>, Board) {
+    let mut line = Vec::new();
+    for _ in 0..plies {
+        let must_pass = Portable.moves(board) == 0;
+        let turn = if must_pass { board.passed() } else { board };
+        let Some(square) = best_move(turn) else { break };
+        line.extend(must_pass.then_some(Move::Pass));
+        line.push(Move::Place(square));
+        board = Portable.play(turn, square);
+    }
+    (line, board)
 }

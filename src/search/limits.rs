@@ -46,6 +46,8 @@ pub struct Limits {
     /// Moves that the search treats as illegal, so that the result is that of the best other move.
     /// They count for nothing in a position that has no other move.
     pub(crate) excluded: Bitboard,
+    /// Whether the caller needs the results of whole depths, which a best-first search lacks.
+    pub(crate) is_depth_first: bool,
 }
 
 impl Limits {

@@ -4,9 +4,11 @@
 //! one iteration, `pvs` is the recursive search, and `endgame` solves its last empties. `probcut`
 //! skips unlikely lines, `wipe_out` finds those that end early, and `proof` keeps what is proven
 //! apart from what is estimated. For long solves, `notebook` keeps the large results, `jobs` cuts a
-//! proof into parts, and `expectation` foresees its size.
+//! proof into parts, and `expectation` foresees its size. `best_first` takes over from `deepening`
+//! where one midgame move is wanted in a limited time.
 
 mod analysis;
+mod best_first;
 mod clock;
 mod deepening;
 mod draft;
@@ -28,6 +30,7 @@ mod resuming;
 mod risk;
 mod root;
 mod searcher;
+mod slots;
 mod split;
 mod stop;
 mod table;

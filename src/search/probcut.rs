@@ -9,7 +9,7 @@ use super::SearchKernel;
 use super::draft::Draft;
 use super::node::{Node, Window};
 use super::worker::{Aborted, Worker};
-use crate::board::{Bitboard, count};
+use crate::board::{Bitboard, Board, count};
 use crate::eval::fitted::{Margins, Table};
 use crate::eval::{DISC, MAX_SCORE, Weights};
 
@@ -62,6 +62,13 @@ const HOPELESS_PERCENT: i32 = 60;
 #[inline(always)]
 pub(super) fn applies(node: &Node) -> bool {
     node.draft != Draft::Exact && node.is_null_window() && node.allows_probcut
+}
+
+/// How warily to take a board's static score, in percent.
+#[inline(always)]
+pub(super) fn caution_by_discs(board: Board) -> i32 {
+    let fewer_discs = count(board.mover).min(count(board.opponent));
+    100 + CAUTION_PER_MISSING_DISC * (FEW_DISCS - fewer_discs).max(0)
 }
 
 /// The depth of the search that predicts a node's; 0 is the static score.
@@ -172,9 +179,7 @@ impl<K: SearchKernel> Worker<'_, K> {
             let percent = CAUTION_BY_MOVES[(moves as usize).min(CAUTION_BY_MOVES.len() - 1)];
             (self.shared.midgame_sigmas + by_depth) * percent / 100
         };
-        let fewer_discs = count(node.board.mover).min(count(node.board.opponent));
-        let percent = 100 + CAUTION_PER_MISSING_DISC * (FEW_DISCS - fewer_discs).max(0);
         let is_classic = matches!(self.shared.weights, Weights::Classic(_));
-        sigmas * percent / 100 * if is_classic { CLASSIC_CAUTION } else { 1 }
+        sigmas * caution_by_discs(node.board) / 100 * if is_classic { CLASSIC_CAUTION } else { 1 }
     }
 }

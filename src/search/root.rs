@@ -298,7 +298,7 @@ impl<K: SearchKernel> Worker<'_, K> {
 
     /// Scans for wipe-outs after every move. The scans inside the tree give up on a side with many
     /// discs; these do not, so that no short wipe-out is ever missed at the root.
-    fn scan_root_moves(&self, root: &mut Root, draft: Draft) {
+    pub fn scan_root_moves(&self, root: &mut Root, draft: Draft) {
         let Draft::Plies(depth) = draft else { return };
         let plies = SCANNED_PLIES[usize::from(depth).min(SCANNED_PLIES.len() - 1)];
         if plies <= root.scanned_plies {

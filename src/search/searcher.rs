@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::best_first::{self, Plan, Tree};
 use super::deepening::{ALWAYS_SOLVED_EMPTIES, Request};
 use super::probcut::{AGGRESSIVE_SIGMAS, CAREFUL_SIGMAS};
 use super::stop::StopCondition;
@@ -21,6 +22,8 @@ use crate::util::threads::Helpers;
 
 pub(crate) struct Searcher {
     table: Table,
+    /// Without one, every search is depth first.
+    tree: Option<Tree>,
     /// One for each thread.
     caches: Vec<Caches>,
     /// All threads but the caller's.
@@ -43,10 +46,16 @@ impl Searcher {
     pub fn new(table_bytes: usize) -> io::Result<Searcher> {
         Ok(Searcher {
             table: Table::new(table_bytes)?,
+            tree: None,
             caches: vec![Caches::new()?],
             helpers: None,
             odometer: Arc::default(),
         })
+    }
+
+    /// Lets it search best first, in a tree of this size.
+    pub fn with_tree(self, bytes: usize) -> io::Result<Searcher> {
+        Ok(Searcher { tree: Some(Tree::new(bytes)?), ..self })
     }
 
     /// Starts as many helpers as it takes to have `threads` in all.
@@ -62,13 +71,20 @@ impl Searcher {
         self.caches.len()
     }
 
+    /// The most nodes that a search can be given and still be best first.
+    pub fn most_best_first_nodes(&self) -> f64 {
+        self.tree.as_ref().map_or(0.0, best_first::most_nodes)
+    }
+
     pub fn claim_memory(&mut self) {
         self.table.claim_memory();
+        self.tree.iter_mut().for_each(Tree::claim_memory);
     }
 
     /// Forgets everything that could change a later result or its node count.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.tree.iter_mut().for_each(Tree::clear);
         self.caches.iter_mut().for_each(|caches| caches.leaves.clear());
     }
 
@@ -90,7 +106,7 @@ impl Searcher {
             return finished_game(position, limits);
         }
         let request = Request::new(position, limits, pace);
-        let mut analysis = self.run(means, &request, |worker| worker.deepen(&request, progress));
+        let mut analysis = self.run(means, &request, |worker| worker.answer(&request, progress));
         (analysis.nodes, analysis.elapsed) =
             (self.odometer.load(Relaxed), request.started.elapsed());
         if let (Some(_), Some(allowed)) = (limits.clock, request.budget.maximum) {
@@ -133,9 +149,19 @@ impl Searcher {
         let needs_help =
             virtual_time.is_some() || iterations.iter().any(|&draft| split::is_large(board, draft));
         self.table.begin_search();
+        self.tree.iter_mut().for_each(Tree::begin_search);
+        // The best-first search is tuned to the network, and keeps neither notes nor virtual time.
+        let may_grow =
+            matches!(weights, Weights::Network(_)) && notebook.is_none() && virtual_time.is_none();
+        let plan = self
+            .tree
+            .as_ref()
+            .filter(|_| may_grow)
+            .and_then(|tree| Plan::new(request, self.threads(), tree, &self.table));
         let deadline = budget.maximum.and_then(|maximum| started.checked_add(maximum));
         let shared = &Shared {
             table: &self.table,
+            plan: plan.as_ref(),
             weights,
             fitted: weights.fitted(),
             midgame_sigmas: if request.is_careful() { CAREFUL_SIGMAS } else { AGGRESSIVE_SIGMAS },

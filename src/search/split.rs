@@ -95,6 +95,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// The main loop of a helper thread, which works at split points until the search ends.
     pub fn help_until_dismissed(&mut self) {
         let _presence = self.shared.virtual_time.map(|time| time.enter(self.thread));
+        self.help_best_first();
         let team = &self.shared.team;
         self.help_while(None, || !team.is_dismissed());
     }

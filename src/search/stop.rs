@@ -145,3 +145,14 @@ impl<'a> StopCondition<'a> {
         self.node_limit.saturating_sub(nodes).min(interval)
     }
 }
+
+/// Ends the search if the thread that holds it panics.
+pub(super) struct AbortOnPanic<'a>(pub &'a StopCondition<'a>);
+
+impl Drop for AbortOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.abort();
+        }
+    }
+}

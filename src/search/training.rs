@@ -111,6 +111,7 @@ impl<'a, K: SearchKernel> TrainingSearch<'a, K> {
         let (stop, odometer) = Default::default();
         let stop_condition = StopCondition::new(&stop, None, None, &odometer);
         let shared = Shared {
+            plan: None,
             table: &self.table,
             weights: self.weights,
             fitted: self.weights.fitted(),

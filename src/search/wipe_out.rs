@@ -34,6 +34,12 @@ impl Reach {
         Reach { plies, discs: 64 }
     }
 
+    /// A scan of `plies` that gives up on a defender who is not short of discs.
+    #[inline(always)]
+    pub fn usual(plies: i32) -> Reach {
+        Reach { plies, discs: ENDANGERED_DISCS }
+    }
+
     /// The scan that is worth its time at a node: as deep as the node on the principal variation,
     /// and about half as deep elsewhere.
     #[inline(always)]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::{io, mem};
 
 use super::SearchKernel;
+use super::best_first::Plan;
 use super::endgame::LeafCache;
 use super::endgame::ranker::Ranker;
 use super::evaluation_cache::EvaluationCache;
@@ -23,6 +24,8 @@ pub(super) struct Aborted;
 /// What all threads of one search have in common.
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
+    /// Set if the search is to be best first.
+    pub plan: Option<&'a Plan<'a>>,
     pub weights: Weights<'a>,
     pub fitted: &'a Fitted,
     /// ProbCut's caution in the midgame, in hundredths of a standard deviation.

@@ -7,7 +7,7 @@ use rand::seq::IteratorRandom;
 
 use super::super::TrainingSearch;
 use super::super::wipe_out::{self, Reach};
-use super::{check_lines, engine};
+use super::{by_nodes, check_lines, engine};
 use crate::board::kernel::{Cpu, Portable, with_kernel};
 use crate::board::{Board, Move, Position, Side};
 use crate::eval::MAX_SCORE;
@@ -68,10 +68,6 @@ fn forced_cases() -> impl Iterator<Item = (Position, i32, i32)> {
     CASES
         .iter()
         .filter_map(|&(position, forced)| forced.map(|(plies, score)| (position, plies, score)))
-}
-
-fn by_nodes(nodes: u64) -> Limits {
-    Limits { nodes: Some(nodes), ..Limits::default() }
 }
 
 fn fresh_search(position: Position, limits: &Limits) -> Analysis {

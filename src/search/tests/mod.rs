@@ -19,7 +19,11 @@ use crate::testing::{minimax, random_board, random_game, seeded};
 use crate::util::random::Random;
 use crate::{Analysis, Certainty, Engine, Evaluator, Goal, Limits, Options, Score, Stop};
 
-fn engine(threads: usize) -> Engine {
+pub(super) fn by_nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), ..Limits::default() }
+}
+
+pub(super) fn engine(threads: usize) -> Engine {
     let threads = NonZeroUsize::new(threads).unwrap();
     Engine::new(Options { hash_megabytes: 1, threads, ..Options::default() }).unwrap()
 }
@@ -61,7 +65,7 @@ fn true_score(position: Position) -> Score {
 }
 
 /// Every line must be legal, and an exact one must end the game on its score.
-fn check_lines(position: Position, analysis: &Analysis) {
+pub(super) fn check_lines(position: Position, analysis: &Analysis) {
     assert_eq!(analysis.lines.is_empty(), position.is_over());
     assert!(analysis.lines.is_sorted_by_key(|line| -line.score));
     for line in &analysis.lines {

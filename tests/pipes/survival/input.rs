@@ -212,7 +212,7 @@ fn threads_that_do_not_fit_in_memory_are_refused() {
 fn a_table_that_only_just_fits_leaves_room_for_the_network() {
     let folder = Folder::new();
     // Each step is smaller than the network, so some table leaves too little for it.
-    let statuses = (1736..1896).step_by(8).map(|megabytes| {
+    let statuses = (1704..1864).step_by(8).map(|megabytes| {
         let run = folder.shell(&format!("outflank gtp --threads 1 --hash {megabytes}"));
         assert!(!run.stderr.contains("panicked"), "{megabytes} MB: {}", run.stderr);
         run.status

@@ -1,0 +1,202 @@
+//! Growing the tree: batches of visits walk down from the root, open new branches at its edge, and
+//! carry their values back up.
+
+use super::branch::{Branch, MAX_MOVES, MAX_VISITS, Tree};
+use crate::board::{Board, Move, Square, squares};
+use crate::eval::DISC;
+use crate::search::deepening::follow;
+use crate::search::draft::Draft;
+use crate::search::node::{Child, Children, Window};
+use crate::search::wipe_out::{self, Reach};
+use crate::search::worker::{Part, Worker};
+use crate::search::{SearchKernel, probcut};
+
+/// A position with this many empties is solved, and gets no branch.
+const SOLVED_EMPTIES: i32 = 6;
+/// A new branch is scanned for wipe-outs within this many plies.
+const SCANNED_PLIES: i32 = 3;
+
+/// What the logarithm of the bonuses gains at the root, where the choice is made.
+const ROOT_BREADTH: i32 = 185;
+/// A side that is above the root's score has no need of a better move, and one that is below it has.
+/// So the logarithm of the bonuses falls by this percentage of the mover's lead over that score, up
+/// to `MAX_LEAD` either way. That is the reasoning of alpha-beta, made gradual.
+const LEAD_PERCENT: i32 = 430;
+const MAX_LEAD: i32 = 180;
+
+/// A step gives the root the visits so far, divided by this number.
+const VISITS_PER_STEP: u32 = 16;
+/// Threads see each other's batches in branches of at least this many visits.
+const MIN_SHARED_VISITS: u32 = 8;
+
+/// Where in the tree a visit is.
+#[derive(Clone, Copy)]
+struct Path {
+    /// The plies from the root, not counting passes.
+    plies: u32,
+    /// The root's score, for the side that is to move here.
+    goal: i32,
+}
+
+/// One thread's work on the tree.
+pub(super) struct Growth<'a, 'b, K> {
+    worker: &'a mut Worker<'b, K>,
+    tree: &'a Tree,
+    /// A board whose mover has a move.
+    root: Board,
+    last_root: Option<Branch>,
+    /// The visits that this thread has asked of the root.
+    own_visits: u32,
+    opened: u64,
+    /// The sum of the plies from the root to the moves of each opened branch.
+    opened_plies: u64,
+}
+
+impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
+    pub fn new(worker: &'a mut Worker<'b, K>, tree: &'a Tree, root: Board) -> Self {
+        Growth { worker, tree, root, last_root: None, own_visits: 0, opened: 0, opened_plies: 0 }
+    }
+
+    /// The mean depth of the positions that this thread has scored.
+    pub fn depth(&self) -> u8 {
+        self.opened_plies.checked_div(self.opened).unwrap_or(1) as u8
+    }
+
+    pub fn team_nodes(&self) -> u64 {
+        self.worker.team_nodes()
+    }
+
+    #[inline(always)]
+    pub fn is_aborted(&self) -> bool {
+        self.worker.shared.stop_condition.is_aborted()
+    }
+
+    /// The visits soon run out if the best line ends in a finished game, where they cost nothing.
+    pub fn has_visits_left(&self) -> bool {
+        self.last_root.map_or(0, |root| root.visits()).max(self.own_visits) < MAX_VISITS
+    }
+
+    /// Grows the tree a little, and returns the root's branch.
+    pub fn step(&mut self) -> Branch {
+        // The tree has no answer while another thread writes the root.
+        let known = self.last_root.into_iter().chain(self.tree.get(self.root));
+        let mut branch = known.max_by_key(Branch::visits).unwrap_or_else(|| {
+            let own = self.worker.estimate(self.root);
+            self.open(self.root, own, 0)
+        });
+        let visits = 1 + self.own_visits / VISITS_PER_STEP;
+        self.own_visits += visits;
+        let until = (branch.visits() + visits).min(MAX_VISITS);
+        self.worker.kernel.enter(
+            #[inline(always)]
+            || self.grow(self.root, &mut branch, until, Path { plies: 0, goal: 0 }),
+        );
+        *self.last_root.insert(branch)
+    }
+
+    /// The line of favourite moves after a move of the root, and the board that it ends on. It is
+    /// at most `plies` long, not counting passes.
+    pub fn line_after(&self, first: Square, plies: u8) -> (Vec<Move>, Board) {
+        let favourite = |board| self.tree.get(board).map(|it| it.square(it.favourite().0));
+        follow(self.worker.kernel.play(self.root, first), plies.into(), favourite)
+    }
+
+    /// The value of a board once it has had `until` visits. `own` is what was known of it before.
+    fn visit(&mut self, board: Board, own: i32, until: u32, path: Path) -> i32 {
+        self.worker.kernel.enter(
+            #[inline(always)]
+            move || {
+                self.worker.count_nodes(Part::Upper, 1);
+                // A first visit seldom finds the board in the tree, so it does not wait for memory
+                // to say so, but asks when it has scored the moves.
+                let is_first = until == 1;
+                let mut branch = if !is_first && let Some(branch) = self.tree.get(board) {
+                    branch
+                } else if let Some(score) = self.without_a_branch(board, own, until, path) {
+                    return score;
+                } else {
+                    let opened = self.open(board, own, path.plies);
+                    self.tree.get(board).unwrap_or(opened)
+                };
+                self.grow(board, &mut branch, until, path);
+                branch.value()
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn grow(&mut self, board: Board, branch: &mut Branch, until: u32, mut path: Path) {
+        let is_shared = until >= MIN_SHARED_VISITS && self.worker.shared.team.has_helpers();
+        while branch.visits() < until && self.worker.check_abort().is_ok() {
+            let breadth = if path.plies == 0 {
+                path.goal = branch.best_score();
+                ROOT_BREADTH
+            } else {
+                -(branch.best_score() - path.goal).clamp(-MAX_LEAD, MAX_LEAD) * LEAD_PERCENT / 100
+            };
+            let place = branch.most_urgent(breadth);
+            let child = self.worker.kernel.play(board, branch.square(place));
+            self.tree.prefetch(self.worker.kernel, child);
+            branch.count_batch(place, until);
+            if is_shared {
+                self.tree.put(board, *branch);
+            }
+            let onward = Path { plies: path.plies + 1, goal: -path.goal };
+            let score = -self.visit(child, -branch.score(place), branch.visits_of(place), onward);
+            if is_shared
+                && let Some(newer) = self.tree.get(board)
+                && newer.visits() >= branch.visits()
+            {
+                *branch = newer;
+            }
+            if !self.is_aborted() {
+                branch.set_score(place, score);
+            }
+        }
+        self.tree.put(board, *branch);
+    }
+
+    /// The value of a board that needs no branch: its score can be proven, or the mover must pass.
+    #[inline(always)]
+    fn without_a_branch(&mut self, board: Board, own: i32, until: u32, path: Path) -> Option<i32> {
+        let kernel = self.worker.kernel;
+        if board.empties() <= SOLVED_EMPTIES {
+            Some(self.worker.search(board, Draft::Exact, Window::FULL).unwrap_or(own))
+        } else if kernel.moves(board) != 0 {
+            wipe_out::scan(kernel, board, Reach::usual(SCANNED_PLIES))
+        } else if kernel.moves(board.passed()) == 0 {
+            Some(board.final_margin() * DISC)
+        } else {
+            Some(-self.visit(board.passed(), -own, until, Path { goal: -path.goal, ..path }))
+        }
+    }
+
+    /// Scores every move of a board that is `plies` from the root.
+    fn open(&mut self, board: Board, own: i32, plies: u32) -> Branch {
+        let (kernel, worker) = (self.worker.kernel, &mut *self.worker);
+        self.opened += 1;
+        self.opened_plies += u64::from(plies) + 1;
+        kernel.enter(
+            #[inline(always)]
+            move || {
+                let mut children = Children::new();
+                for square in squares(kernel.moves(board)) {
+                    let child = kernel.play(board, square);
+                    worker.prefetch_estimate(child);
+                    children.push(Child::new(child, square));
+                }
+                worker.count_nodes(Part::Evaluated, children.len() as u64);
+                for child in &mut children {
+                    child.cost = worker.estimate(child.board);
+                }
+                if children.len() > MAX_MOVES {
+                    children.sort_by_key(|child| child.cost);
+                    children.truncate(MAX_MOVES);
+                }
+                let usual = worker.shared.fitted.margins.by_empties[board.empties() as usize];
+                let deviation = i32::from(usual) * probcut::caution_by_discs(board) / 100;
+                Branch::new(own, &children, deviation)
+            },
+        )
+    }
+}
