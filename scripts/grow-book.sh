@@ -17,7 +17,9 @@ share=${SHARE:-100}
 games_of_level=([6]=6000 [7]=6000 [8]=2500)
 sampled_plies=14
 short_plies=7
-# Depth 16 solves 22 empties. From the second ply, `book show` prints a line that ends sooner in at most so many words.
+# The nodes for each scored move. Twice as many give hardly better scores.
+nodes=131072
+# Such a search solves 22 empties. From the second ply, `book show` prints a line that ends sooner in at most so many words.
 solved_words=38
 
 # Prints every stage of a level's games against itself. All first moves are alike.
@@ -37,7 +39,7 @@ openings_of() {
 grow() { "$outflank" book build "$book" --positions $((positions * $1 / 1000 + 1)) "${@:2}" "${options[@]}"; }
 
 mapfile -t named < <(grep -o '^f5[a-h1-8]*' "$root/assets/opening-names.tsv")
-printf '%s\n' "${named[@]}" | "$outflank" book add "$book" "${options[@]}"
+printf '%s\n' "${named[@]}" | "$outflank" book add "$book" --nodes $nodes "${options[@]}"
 for level in "${!games_of_level[@]}"; do openings_of "$level"; done |
   LC_ALL=C sort | uniq -d | "$outflank" book add "$book" "${options[@]}"
 

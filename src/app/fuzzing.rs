@@ -14,7 +14,7 @@ use crate::app::arena::{Archive, Match, ResultFile, Standings};
 use crate::app::learn::corpus::Corpus;
 use crate::app::protocol::{self, Interrupter, Protocol};
 use crate::board::{Position, Side};
-use crate::book::{Book, Builder, Contempt, NEAR_EQUAL, Searchers};
+use crate::book::{Book, Builder, Contempt, Effort, NEAR_EQUAL, Searchers};
 use crate::engine::{Engine, Options};
 use crate::eval::Evaluator;
 use crate::eval::classic::Classic;
@@ -214,7 +214,7 @@ pub fn gtp(bytes: &[u8]) {
 /// An NBoard conversation, after which the engine still answers.
 pub fn nboard(bytes: &[u8]) {
     let folder = TempDir::new().unwrap();
-    let book = Book::new(DEPTH);
+    let book = Book::new(Effort::Depth(DEPTH));
     let input = [bytes, b"\nping 7\n"].concat();
     let book_file = Some(folder.path().join("learned.book"));
     let output = converse(Protocol::Nboard, Arc::new(book), book_file, input);

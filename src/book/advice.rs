@@ -1,18 +1,20 @@
 //! Where the book knows better than a search would, and an analysis that takes the best of both.
 //!
 //! A value at the end of a line rests on one search, while one near the start rests on thousands.
-//! So the book and a search are compared by their work, counted in nodes.
+//! So the book and a search are compared by their work, counted in depth-first nodes.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::entry::{Contempt, position_of};
+use super::entry::{Contempt, child_of, position_of};
 use super::{Book, Found, KnownMove};
 use crate::board::Position;
 use crate::engine::Engine;
 use crate::eval::{DISC, Evaluator, MAX_SCORE, Score};
-use crate::search::{Analysis, Certainty, Goal, Limits, Line, Stop, nodes_for_depth};
+use crate::search::{
+    Analysis, BEST_FIRST_WORTH, Certainty, Goal, Limits, Line, Stop, nodes_for_depth,
+};
 use crate::util::clock::Instant;
 
 /// With fewer empties a search soon reaches the end of the game, and may prove what the book can
@@ -52,7 +54,7 @@ impl Book {
             let Found { canonical: board, ref entry, .. } = found;
             // A proof settles its own position, but is only one more search for those before it.
             let is_settled = entry.is_solved && board == start;
-            work += if is_settled { f64::INFINITY } else { nodes_for_depth(entry.depth) };
+            work += if is_settled { f64::INFINITY } else { entry.effort.work() };
             counted += 1;
             if work >= enough || counted == MAX_COUNTED_POSITIONS {
                 break;
@@ -82,7 +84,7 @@ impl Book {
         let mut moves =
             self.ranked_moves_of(position, &found, Contempt::default()).into_iter().peekable();
         let advise = |known: KnownMove| {
-            let (line, own) = (known.short_line(), nodes_for_depth(known.depth));
+            let (line, own) = (known.short_line(), known.effort.work());
             let later = known.child.filter(|_| own < enough);
             Advice { line, work: own + later.map_or(0.0, |it| self.work_from(it, enough - own)) }
         };
@@ -109,7 +111,7 @@ impl Book {
             return engine.search_with(position, limits, stop, progress);
         }
         let started = Instant::now();
-        let planned = engine.planned_nodes(position, limits);
+        let planned = engine.planned_work(position, limits);
         let allowed = limits.moves_in(position);
         let mut advice = self.advice(position, engine.evaluator(), planned);
         advice.retain(|advice| allowed.contains(&advice.line.first_move));
@@ -134,14 +136,19 @@ impl Book {
         let others = Limits { excluded, multipv: NonZeroUsize::new(wanted - placed), ..*limits };
         let advice: Vec<_> =
             advice.into_iter().map(|it| Advice { line: continued(it.line), ..it }).collect();
-        let merged = |step: &Analysis| merged(&advice, step, limits, planned);
+        let is_best_first = engine.is_best_first(position, &others);
+        let merged = |step: &Analysis| merged(&advice, step, limits, planned, is_best_first);
         merged(&engine.search_with(position, &others, stop, |step| progress(&merged(step))))
     }
 
-    /// The highest score that a move can have if the book does not know it.
+    /// The highest score that a move can have if the book does not know it. That is the last score of
+    /// a move out of the book, since the others may date from an earlier search.
     fn best_unscored(&self, position: &Position) -> Score {
-        let found = self.packed.find(position.board().canonical());
-        found.and_then(|(entry, _)| Some(entry.scored.last()?.1)).unwrap_or(Score::UNBOUNDED.1)
+        let board = position.board().canonical();
+        let scored = self.find(board).map_or_else(Vec::new, |found| found.entry.scored);
+        let leaves = |turn| child_of(board, turn).is_some_and(|child| self.find(child).is_none());
+        let last = scored.iter().rfind(|it| leaves(it.0)).or(scored.last());
+        last.map_or(Score::UNBOUNDED.1, |it| it.1)
     }
 }
 
@@ -151,13 +158,23 @@ fn listed_and_legal(position: &Position, limits: &Limits) -> (usize, usize) {
     (limits.multipv.map_or(1, NonZeroUsize::get).min(legal), legal)
 }
 
-/// One step of a search of at most `planned` nodes, with the book's score for each move that the
+/// One step of a search of at most `planned` work, with the book's score for each move that the
 /// search has not caught up with.
-fn merged(advice: &[Advice], step: &Analysis, limits: &Limits, planned: f64) -> Analysis {
+fn merged(
+    advice: &[Advice],
+    step: &Analysis,
+    limits: &Limits,
+    planned: f64,
+    is_best_first: bool,
+) -> Analysis {
     let Analysis { position, nodes, elapsed, depth, .. } = *step;
-    // The depth of a best-first search is a mean, which understates its work.
     let nodes_for_each = nodes as f64 / step.lines.len().max(1) as f64;
-    let reached = nodes_for_depth(depth).max(nodes_for_each).min(planned);
+    // The depth of a best-first search is a mean, which says little of its work.
+    let reached = planned.min(if is_best_first {
+        BEST_FIRST_WORTH * nodes_for_each
+    } else {
+        nodes_for_depth(depth).max(nodes_for_each)
+    });
     let searched = |turn| step.lines.iter().find(|line| line.first_move == turn);
     let is_better = |advice: &&Advice| {
         advice.work >= reached && !searched(advice.line.first_move).is_some_and(Line::is_exact)

@@ -5,18 +5,17 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Instant;
 
 use super::entry::{Entry, position_of};
 use super::file::{Header, check_length};
 use super::graph::{Aim, Graph, Growth, Shard, Task};
-use super::{Book, BookError};
+use super::{Book, BookError, Effort};
 use crate::board::Board;
 use crate::engine::Engine;
 use crate::game::Game;
-use crate::search::{ALWAYS_SOLVED_EMPTIES, Limits, Stop};
+use crate::search::{ALWAYS_SOLVED_EMPTIES, Stop};
 use crate::util::parallel;
 use crate::util::update::update_atomically;
 
@@ -72,16 +71,18 @@ impl Searchers<'_> {
     fn search(&mut self, tasks: &[Task]) -> io::Result<Vec<(Board, Entry)>> {
         let Searchers { stop, is_repeatable, .. } = *self;
         let results = parallel::map_with(tasks.len(), self.engines, |engine, index| {
-            let Task { board, depth, width } = tasks[index];
+            let Task { board, effort, width, kept } = tasks[index];
             if stop.is_raised() {
                 return None;
             }
             if is_repeatable {
                 engine.clear();
             }
-            let limits = Limits { multipv: NonZeroUsize::new(width), ..Limits::depth(depth) };
-            let analysis = engine.search_with(&position_of(board), &limits, stop, |_| {});
-            (!stop.is_raised()).then(|| (board, Entry::new(&analysis, depth)))
+            let position = position_of(board);
+            let others = position.legal_moves().count().saturating_sub(kept.count_ones() as usize);
+            let limits = effort.limits(engine, board, width.min(others).max(1), kept);
+            let analysis = engine.search_with(&position, &limits, stop, |_| {});
+            (!stop.is_raised()).then(|| (board, Entry::new(&analysis, effort)))
         })?;
         Ok(results.into_iter().flatten().collect())
     }
@@ -98,7 +99,8 @@ impl Searchers<'_> {
             return Ok(header.evaluator.filter(|_| !estimates.is_empty()));
         }
         let sample = estimates.iter().step_by(estimates.len().div_ceil(SAMPLE_SIZE));
-        let tasks: Vec<_> = sample.clone().map(|(board, it)| same_search(*board, it)).collect();
+        let tasks =
+            Vec::from_iter(sample.clone().map(|(at, it)| Task::repeating(*at, it, it.effort)));
         let was_repeatable = std::mem::replace(&mut self.is_repeatable, true);
         let again = self.search(&tasks);
         self.is_repeatable = was_repeatable;
@@ -119,10 +121,6 @@ fn entries_of(book: &Book) -> Result<Vec<(Board, Entry)>, BookError> {
     book.packed.entries().collect()
 }
 
-fn same_search(board: Board, entry: &Entry) -> Task {
-    Task { board, depth: entry.depth, width: entry.scored.len() }
-}
-
 /// A book that grows. If it is stopped, the same calls on the saved book go on from there.
 pub(crate) struct Builder<'a> {
     graph: Graph,
@@ -135,16 +133,17 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// Writes nothing yet. A `depth` replaces the book's own for new positions.
+    /// Writes nothing yet. An `effort` replaces the book's own for new positions.
     pub fn new(
         book: Book,
-        depth: Option<u8>,
+        effort: Option<Effort>,
         path: &'a Path,
         mut searchers: Searchers<'a>,
     ) -> Result<Builder<'a>, BuildError> {
         let entries = entries_of(&book)?;
         let evaluator = searchers.evaluator_of(book.packed.header, &entries)?;
-        let graph = Graph::new(Header { depth: depth.unwrap_or(book.depth()), evaluator }, entries);
+        let graph =
+            Graph::new(Header { effort: effort.unwrap_or(book.effort()), evaluator }, entries);
         let next_save = Instant::now();
         Ok(Builder { graph, path, searchers, saved: book, has_changes: true, next_save })
     }
@@ -203,20 +202,20 @@ impl<'a> Builder<'a> {
         Ok(self.whole_round(&tasks, shard)?.then_some(tasks.len()))
     }
 
-    /// Searches the positions that matter most again, until `count` have at least this depth, or a
+    /// Searches the positions that matter most again, until `count` have had this effort, or a
     /// shard has its share of them. `progress` is as in [`Builder::grow`].
     pub fn deepen(
         &mut self,
-        depth: u8,
+        effort: Effort,
         count: usize,
         shard: Option<Shard>,
         mut progress: impl FnMut(usize),
     ) -> Result<(), BuildError> {
         self.begin()?;
-        self.graph.aim_at(Aim::Deepen(depth), shard);
+        self.graph.aim_at(Aim::Deepen(effort), shard);
         let shards = shard.map_or(1, |shard| usize::from(shard.count));
         let is_deep = |&(board, entry): &(Board, &Entry)| {
-            entry.depth >= depth && shard.is_none_or(|shard| shard.owns(board, entry))
+            entry.effort >= effort && shard.is_none_or(|shard| shard.owns(board, entry))
         };
         let mut reached = shards * self.graph.entries().filter(is_deep).count();
         // Positions that no line from the start leads to, as from set-up games, come last.
@@ -269,12 +268,12 @@ impl<'a> Builder<'a> {
         self.save()
     }
 
-    /// Adds the positions of a book of any evaluator by searching them anew, to `depth` or else to
-    /// the depth that each had. Proofs are copied. `progress` gets the number that are done.
+    /// Adds the positions of a book of any evaluator by searching them anew, with `effort` or else
+    /// with the one that each had. Proofs are copied. `progress` gets the number that are done.
     pub fn rescore(
         &mut self,
         other: &Book,
-        depth: Option<u8>,
+        effort: Option<Effort>,
         mut progress: impl FnMut(usize),
     ) -> Result<(), BuildError> {
         let mut entries = entries_of(other)?;
@@ -284,9 +283,8 @@ impl<'a> Builder<'a> {
         self.record(proofs)?;
         let (stop, mut done) = (self.searchers.stop, other.size() - estimates.len());
         for round in estimates.chunks(MAX_ROUND).take_while(|_| !stop.is_raised()) {
-            let task = |(board, entry): &(Board, Entry)| Task {
-                depth: depth.unwrap_or(entry.depth),
-                ..same_search(*board, entry)
+            let task = |(board, entry): &(Board, Entry)| {
+                Task::repeating(*board, entry, effort.unwrap_or(entry.effort))
             };
             let results = self.searchers.search(&Vec::from_iter(round.iter().map(task)))?;
             self.record(results)?;
@@ -385,8 +383,12 @@ impl<'a> Builder<'a> {
         if tasks.is_empty() || results.len() < tasks.len() {
             return Ok(false);
         }
-        for (board, entry) in &mut results {
-            entry.shard = self.graph.entry(*board).map_or(shard, |old| old.shard);
+        for (task, (board, entry)) in tasks.iter().zip(&mut results) {
+            entry.shard = shard;
+            if let Some(old) = self.graph.entry(*board) {
+                entry.shard = old.shard;
+                entry.keep(old, task.kept);
+            }
         }
         self.record(results)?;
         Ok(true)

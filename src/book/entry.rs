@@ -4,7 +4,8 @@
 
 use std::ops::Neg;
 
-use crate::board::{Board, Move, Position, Side};
+use super::Effort;
+use crate::board::{Bitboard, Board, Move, Position, Side};
 use crate::eval::{MAX_SCORE, Score};
 use crate::search::{Analysis, Certainty};
 
@@ -13,8 +14,8 @@ use crate::search::{Analysis, Certainty};
 pub(super) struct Entry {
     /// The best moves on the canonical board, best first. There is at least one.
     pub scored: Vec<(Move, Score)>,
-    /// The depth that the search was given.
-    pub depth: u8,
+    /// The limit that the search was given.
+    pub effort: Effort,
     /// Whether the scores are proven.
     pub is_solved: bool,
     /// The shard that added the position, counted from 0, until the shards are merged.
@@ -22,15 +23,22 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(analysis: &Analysis, depth: u8) -> Entry {
+    pub fn new(analysis: &Analysis, effort: Effort) -> Entry {
         let lines = &analysis.lines;
         Entry {
             scored: lines.iter().map(|line| (line.first_move, line.score)).collect(),
-            depth,
+            effort,
             is_solved: analysis.is_exact()
                 && lines.iter().all(|line| line.certainty == Certainty::Exact),
             shard: None,
         }
+    }
+
+    /// Adds the scores that an older entry has for the `kept` moves, which this search left out.
+    pub fn keep(&mut self, old: &Entry, kept: Bitboard) {
+        self.scored.extend(old.scored.iter().filter(|(turn, _)| turn.bit() & kept != 0));
+        self.scored.sort_by_key(|&(_, score)| -score);
+        self.is_solved &= kept == 0;
     }
 
     /// What one of its scores is worth to the mover.
@@ -38,12 +46,12 @@ impl Entry {
         if self.is_solved && score == Score::default() { Value::DRAW } else { score.into() }
     }
 
-    /// Whether it comes from a better search than `other`: a proof, a deeper one, or a wider one.
+    /// Whether it comes from a better search than `other`: a proof, a larger one, or a wider one.
     /// The scores break ties, so that the order in which books are merged does not matter.
     pub fn is_better_than(&self, other: &Entry) -> bool {
         let rank = |entry: &Entry| {
             let proven_moves = if entry.is_solved { entry.scored.len() } else { 0 };
-            (proven_moves, entry.depth, entry.scored.len())
+            (proven_moves, entry.effort, entry.scored.len())
         };
         let content = |&(turn, score): &(Move, Score)| (score, code_of(turn));
         let by_content = || self.scored.iter().map(content).cmp(other.scored.iter().map(content));

@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::Effort;
 use super::entry::{Entry, PASS, Value, code_of, position_of};
 use crate::board::{Bitboard, Board, Move, Square, squares};
 use crate::eval::{MAX_SCORE, Score};
@@ -18,7 +19,7 @@ const MAGIC: &[u8] = b"outflank-book";
 /// It has one depth for all positions, and names no evaluator.
 const FIRST_VERSION: u32 = 1;
 const VERSION: u32 = 2;
-/// The magic, the version, the depth, the evaluator and the number of positions.
+/// The magic, the version, the effort, the evaluator and the number of positions.
 const HEADER_BYTES: usize = MAGIC.len() + 4 + 1 + 5 + 4;
 const CHECKSUM_BYTES: usize = 4;
 const OFFSET_BYTES: usize = 4;
@@ -27,6 +28,10 @@ const POSITIONS_PER_BLOCK: usize = 16;
 /// About seven million positions.
 const MAX_FILE_BYTES: usize = 128 << 20;
 
+/// The byte of an effort is a depth, or this plus the doublings of its nodes.
+const FIRST_NODES_CODE: u8 = 64;
+/// This stands for a position's depth if the byte of its effort follows.
+const NO_DEPTH: u8 = 0;
 /// Flags in the byte of a position's depth.
 const SOLVED_FLAG: u8 = 1 << 6;
 const SHARD_FLAG: u8 = 1 << 7;
@@ -62,8 +67,8 @@ pub enum BookError {
 /// What holds for a whole book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Header {
-    /// The depth to which new positions are searched.
-    pub depth: u8,
+    /// That of the searches of new positions.
+    pub effort: Effort,
     /// The checksum of the evaluator behind all of its estimates, if that is known.
     pub evaluator: Option<u32>,
 }
@@ -122,10 +127,10 @@ pub(super) fn parse(bytes: Cow<'static, [u8]>) -> Result<Contents, BookError> {
     if u32::from_le_bytes(*checksum) != crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]) {
         return Err(damaged("wrong checksum; the file was changed or cut short"));
     }
-    let depth = take(&mut rest).and_then(|[depth]| checked_depth(depth)).map_err(damaged)?;
+    let effort = take(&mut rest).and_then(|[code]| effort_of(code)).map_err(damaged)?;
     if version == FIRST_VERSION {
-        let entries = first_version_entries(rest, depth)?;
-        return Ok(Contents::Unpacked(Header { depth, evaluator: None }, entries));
+        let entries = first_version_entries(rest, effort)?;
+        return Ok(Contents::Unpacked(Header { effort, evaluator: None }, entries));
     }
     let evaluator = match take(&mut rest).map_err(damaged)? {
         [0, 0, 0, 0, 0] => None,
@@ -136,7 +141,7 @@ pub(super) fn parse(bytes: Cow<'static, [u8]>) -> Result<Contents, BookError> {
     if rest.len() / OFFSET_BYTES < size.div_ceil(POSITIONS_PER_BLOCK) {
         return Err(damaged(CUT_SHORT));
     }
-    Ok(Contents::Packed(Packed { header: Header { depth, evaluator }, size, bytes }))
+    Ok(Contents::Packed(Packed { header: Header { effort, evaluator }, size, bytes }))
 }
 
 impl Packed {
@@ -149,7 +154,7 @@ impl Packed {
         let mut bytes = [
             MAGIC,
             &VERSION.to_le_bytes(),
-            &[header.depth, header.evaluator.is_some().into()],
+            &[effort_code(header.effort), header.evaluator.is_some().into()],
             &header.evaluator.unwrap_or_default().to_le_bytes(),
             &(size as u32).to_le_bytes(),
         ]
@@ -204,10 +209,12 @@ impl Packed {
         })
     }
 
-    /// The depth of each position's search, or `None` for a proof.
-    pub fn depths(&self) -> impl Iterator<Item = Option<u8>> {
-        let bytes = self.records().map_while(Result::ok).map(|record| record.depth_and_flags);
-        bytes.map(|byte| (byte & SOLVED_FLAG == 0).then_some(byte & NUMBER_MASK))
+    /// The effort of each position's search, or `None` for a proof.
+    pub fn efforts(&self) -> impl Iterator<Item = Option<Effort>> {
+        let effort = |record: Record| {
+            Ok((record.depth_and_flags & SOLVED_FLAG == 0).then_some(effort_of(record.effort)?))
+        };
+        self.records().map_while(move |record| record.and_then(effort).ok())
     }
 
     fn records(&self) -> impl Iterator<Item = Parsed<Record<'_>>> {
@@ -236,6 +243,7 @@ struct Record<'a> {
     colours: &'a [u8],
     depth_and_flags: u8,
     moves_and_flags: u8,
+    effort: u8,
     numbers: &'a [u8],
 }
 
@@ -250,11 +258,15 @@ impl<'a> Record<'a> {
         }
         let colours = rest.split_off(..colour_bytes(taken)).ok_or(CUT_SHORT)?;
         let [depth_and_flags, moves_and_flags] = take(rest)?;
+        let [effort] = match depth_and_flags & NUMBER_MASK {
+            NO_DEPTH => take(rest)?,
+            depth => [depth],
+        };
         let words = (depth_and_flags & SHARD_FLAG).count_ones()
             + (moves_and_flags & (VALUE_FLAG | CONTEMPT_FLAG)).count_ones();
         let length = usize::from(moves_and_flags & NUMBER_MASK) * MOVE_BYTES + 2 * words as usize;
         let numbers = rest.split_off(..length).ok_or(CUT_SHORT)?;
-        Ok(Record { taken, colours, depth_and_flags, moves_and_flags, numbers })
+        Ok(Record { taken, colours, depth_and_flags, moves_and_flags, effort, numbers })
     }
 
     /// One bit for each taken square, set if the disc is the mover's.
@@ -273,7 +285,7 @@ impl<'a> Record<'a> {
         let Record { depth_and_flags, moves_and_flags, numbers: mut rest, .. } = *self;
         let mut entry = Entry {
             scored: take_moves(&mut rest, board, moves_and_flags & NUMBER_MASK)?,
-            depth: checked_depth(depth_and_flags & NUMBER_MASK)?,
+            effort: effort_of(self.effort)?,
             is_solved: depth_and_flags & SOLVED_FLAG != 0,
             shard: None,
         };
@@ -307,14 +319,16 @@ fn put_board(bytes: &mut Vec<u8>, key: Key, taken_before: Bitboard) {
 }
 
 fn put_entry(bytes: &mut Vec<u8>, entry: &Entry, value: Value) {
-    let Entry { ref scored, depth, is_solved, shard } = *entry;
+    let Entry { ref scored, effort, is_solved, shard } = *entry;
     let flag = |is_set: bool, flag: u8| u8::from(is_set) * flag;
     let score_bytes = |score: Score| (score.hundredths() as i16).to_le_bytes();
     let [lowest, highest] = value.extremes();
     let (has_value, has_contempt) = (lowest != scored[0].1, highest != lowest);
+    let depth = if let Effort::Depth(depth) = effort { depth } else { NO_DEPTH };
     bytes.push(depth | flag(is_solved, SOLVED_FLAG) | flag(shard.is_some(), SHARD_FLAG));
     bytes
         .push(scored.len() as u8 | flag(has_value, VALUE_FLAG) | flag(has_contempt, CONTEMPT_FLAG));
+    bytes.extend((depth == NO_DEPTH).then(|| effort_code(effort)));
     for &(turn, score) in scored {
         bytes.push(code_of(turn));
         bytes.extend(score_bytes(score));
@@ -324,14 +338,17 @@ fn put_entry(bytes: &mut Vec<u8>, entry: &Entry, value: Value) {
     bytes.extend(shard.into_iter().flat_map(u16::to_le_bytes));
 }
 
-fn first_version_entries(mut rest: &[u8], depth: u8) -> Result<Vec<(Board, Entry)>, BookError> {
+fn first_version_entries(
+    mut rest: &[u8],
+    effort: Effort,
+) -> Result<Vec<(Board, Entry)>, BookError> {
     let mut entries: Vec<(Board, Entry)> = Vec::new();
     let take_position = |rest: &mut &[u8]| {
         let (mover, opponent) = (u64::from_le_bytes(take(rest)?), u64::from_le_bytes(take(rest)?));
         let board = checked_board(Board { mover, opponent })?;
         let [flag @ (0 | 1), count] = take(rest)? else { return Err("it has an unknown flag") };
         let scored = take_moves(rest, board, count)?;
-        Ok((board, Entry { scored, depth, is_solved: flag == 1, shard: None }))
+        Ok((board, Entry { scored, effort, is_solved: flag == 1, shard: None }))
     };
     while !rest.is_empty() {
         let position = take_position(&mut rest);
@@ -371,8 +388,21 @@ fn checked_board(board: Board) -> Parsed<Board> {
     is_possible.then_some(board).ok_or("the board is impossible or not in canonical form")
 }
 
-fn checked_depth(depth: u8) -> Parsed<u8> {
-    (1..=MAX_PLIES).contains(&depth).then_some(depth).ok_or("the depth is out of range")
+fn effort_code(effort: Effort) -> u8 {
+    match effort {
+        Effort::Depth(depth) => depth,
+        Effort::Nodes { doublings } => FIRST_NODES_CODE + doublings,
+    }
+}
+
+fn effort_of(code: u8) -> Parsed<Effort> {
+    match code.checked_sub(FIRST_NODES_CODE) {
+        None if (1..=MAX_PLIES).contains(&code) => Ok(Effort::Depth(code)),
+        Some(doublings) if u32::from(doublings) <= Effort::MAX_NODES.ilog2() => {
+            Ok(Effort::Nodes { doublings })
+        }
+        _ => Err("the depth is out of range"),
+    }
 }
 
 fn take_number(rest: &mut &[u8]) -> Parsed<u32> {

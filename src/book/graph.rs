@@ -11,9 +11,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
+use super::Effort;
 use super::entry::{Entry, Value, child_of, children, position_of};
 use super::file::{Header, Key, Packed};
-use crate::board::{Board, Move, Position, Symmetry, squares};
+use crate::board::{Bitboard, Board, Move, Position, Symmetry, squares};
 
 /// The usual cost of one more move in a line that is to be extended.
 pub(crate) const EXTENDING_PLY_COST: u16 = 40;
@@ -71,8 +72,8 @@ pub(super) enum Aim {
     Nothing,
     /// Those of the positions just outside the book.
     Extend(Growth),
-    /// Those of the positions that have been searched less deeply than this.
-    Deepen(u8),
+    /// Those of the positions that have been searched with less effort than this.
+    Deepen(Effort),
 }
 
 /// A search whose result the book wants.
@@ -80,9 +81,18 @@ pub(super) enum Aim {
 pub(super) struct Task {
     /// Canonical.
     pub board: Board,
-    pub depth: u8,
+    pub effort: Effort,
     /// How many moves get a score.
     pub width: usize,
+    /// The moves that are not searched, and keep any scores that they have.
+    pub kept: Bitboard,
+}
+
+impl Task {
+    /// A search of as many moves as an entry has scored.
+    pub fn repeating(board: Board, entry: &Entry, effort: Effort) -> Task {
+        Task { board, effort, width: entry.scored.len(), kept: 0 }
+    }
 }
 
 /// The side that the book plays in a position.
@@ -219,23 +229,38 @@ impl Graph {
     pub fn widenings(&self) -> impl Iterator<Item = Task> {
         self.exhausted.iter().filter_map(|&board| {
             let entry = self.entry(board).filter(|entry| self.owns(board, entry))?;
-            Some(Task { board, depth: entry.depth, width: 2 * entry.scored.len() })
+            Some(self.next_search(board, entry, entry.effort, 2 * entry.scored.len()))
         })
     }
 
     /// The first search of a position.
     pub fn new_task(&self, board: Board) -> Task {
-        Task { board, depth: self.header.depth, width: FIRST_WIDTH }
+        Task { board, effort: self.header.effort, width: FIRST_WIDTH, kept: 0 }
     }
 
     /// The deeper search of an entry, if one is wanted.
     pub fn deepening(&self, board: Board, entry: &Entry) -> Option<Task> {
-        let Aim::Deepen(depth) = self.aim else { return None };
-        (entry.depth < depth && !entry.is_solved && self.owns(board, entry)).then_some(Task {
-            board,
-            depth,
-            width: entry.scored.len(),
-        })
+        let effort = self.wanted_effort(board, entry)?;
+        Some(self.next_search(board, entry, effort, entry.scored.len()))
+    }
+
+    fn wanted_effort(&self, board: Board, entry: &Entry) -> Option<Effort> {
+        let Aim::Deepen(effort) = self.aim else { return None };
+        (entry.effort < effort && !entry.is_solved && self.owns(board, entry)).then_some(effort)
+    }
+
+    /// A search after which an entry has at least `width` scores, or one for each move. It leaves out
+    /// the moves that stay in the book, since negamax takes their values from later positions. Only a
+    /// search that may prove the position needs them all.
+    fn next_search(&self, board: Board, entry: &Entry, effort: Effort, width: usize) -> Task {
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            children(board).partition(|&(_, child)| self.id(child).is_some());
+        if outside.is_empty() || effort.solves(board) {
+            return Task { board, effort, width, kept: 0 };
+        }
+        let kept = inside.iter().fold(0, |set, (turn, _)| set | turn.bit());
+        let kept_scores = entry.scored.iter().filter(|(turn, _)| turn.bit() & kept != 0).count();
+        Task { board, effort, width: (width - kept_scores).max(1), kept }
     }
 
     /// Up to `count` wanted searches, at the ends of the cheapest lines from the root. They depend
@@ -308,7 +333,8 @@ impl Graph {
                 Role::Opponent => ply_cost + error,
             }
         };
-        let here = self.deepening(*board, entry).map(|_| (MAX_DOUBT - node.doubt(), Step::Here));
+        let here =
+            self.wanted_effort(*board, entry).map(|_| (MAX_DOUBT - node.doubt(), Step::Here));
         let leaves = node.scored(leaves).map(move |(index, it)| (cost_of(it), Step::Leaf(index)));
         let next_role = if role == Role::Mover { Role::Opponent } else { Role::Mover };
         let children = (node.children.iter())

@@ -1,13 +1,14 @@
 //! The opening book: searched positions, folded by symmetry, with their scores backed up.
 //!
 //! This file looks moves up and picks one to play, and `advice` weighs the book against a search.
-//! `entry` is what is known about one position, and
+//! `entry` is what is known about one position, `effort` is how well it was searched, and
 //! `file` holds all of them in little space. To change a book, `builder` unpacks it into a `graph`,
 //! which names the searches that are most worth making, and has engines make them.
 
 mod advice;
 #[cfg(feature = "cli")]
 mod builder;
+mod effort;
 mod entry;
 mod file;
 mod graph;
@@ -31,6 +32,7 @@ use crate::util::random::Random;
 pub(crate) use advice::from_lines;
 #[cfg(feature = "cli")]
 pub(crate) use builder::{BuildError, Builder, Searchers};
+pub(crate) use effort::Effort;
 pub(crate) use entry::Contempt;
 use entry::{Entry, Value, child_of, children};
 pub use file::BookError;
@@ -76,15 +78,15 @@ pub struct Book {
 /// How many of a book's positions were searched how well.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Census {
-    /// Those with estimates, by the depth of their search.
-    pub by_depth: BTreeMap<u8, usize>,
+    /// Those with estimates, by the effort of their search.
+    pub by_effort: BTreeMap<Effort, usize>,
     pub proven: usize,
 }
 
 impl Book {
-    /// An empty book, whose positions will be searched to this depth.
-    pub(crate) fn new(depth: u8) -> Book {
-        Book { packed: Packed::new(Header { depth, evaluator: None }, std::iter::empty()) }
+    /// An empty book, whose positions will be searched with this effort.
+    pub(crate) fn new(effort: Effort) -> Book {
+        Book { packed: Packed::new(Header { effort, evaluator: None }, std::iter::empty()) }
     }
 
     /// The book that comes with the program.
@@ -120,8 +122,14 @@ impl Book {
     }
 
     /// The depth to which new positions are searched. Each line has the depth of its own position.
+    /// A search that is limited by nodes counts as the depth that it is at least as good as.
     pub fn depth(&self) -> u8 {
-        self.packed.header.depth
+        self.effort().depth()
+    }
+
+    /// The limit of the searches of new positions.
+    pub(crate) fn effort(&self) -> Effort {
+        self.packed.header.effort
     }
 
     /// The number of positions, up to symmetry.
@@ -131,9 +139,8 @@ impl Book {
 
     pub(crate) fn census(&self) -> Census {
         let mut census = Census::default();
-        for depth in self.packed.depths() {
-            *depth.map_or(&mut census.proven, |depth| census.by_depth.entry(depth).or_default()) +=
-                1;
+        for effort in self.packed.efforts() {
+            *effort.map_or(&mut census.proven, |it| census.by_effort.entry(it).or_default()) += 1;
         }
         census
     }
@@ -238,7 +245,7 @@ impl Book {
                 None => entry.value_of(scored.iter().find(|it| it.0 == Some(board))?.1),
             };
             let score = value.score(position.side_to_move(), contempt);
-            Some(KnownMove { turn, score, depth: entry.depth, child })
+            Some(KnownMove { turn, score, effort: entry.effort, child })
         })
     }
 }
@@ -255,7 +262,7 @@ struct KnownMove {
     /// For the side that makes the move.
     score: Score,
     /// That of the search of the position before the move.
-    depth: u8,
+    effort: Effort,
     /// The position after the move, if that is in the book.
     child: Option<Found>,
 }
@@ -263,8 +270,13 @@ struct KnownMove {
 impl KnownMove {
     /// The line that consists of this move alone.
     fn short_line(&self) -> Line {
-        let KnownMove { turn, score, depth, .. } = *self;
-        Line { first_move: turn, score, certainty: Certainty::Book(depth), moves: vec![turn] }
+        let KnownMove { turn, score, effort, .. } = *self;
+        Line {
+            first_move: turn,
+            score,
+            certainty: Certainty::Book(effort.depth()),
+            moves: vec![turn],
+        }
     }
 }
 

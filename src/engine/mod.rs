@@ -12,8 +12,8 @@ use crate::board::Position;
 use crate::board::kernel::{Cpu, with_kernel};
 use crate::eval::Evaluator;
 use crate::search::{
-    Analysis, Claim, Limits, Means, Notebook, Pace, Searcher, Stop, Timing, VirtualTime,
-    planned_nodes,
+    Analysis, BEST_FIRST_WORTH, Claim, Limits, Means, Notebook, Pace, Searcher, Stop, Timing,
+    VirtualTime, planned_nodes,
 };
 
 /// The table size for [`Engine::search_repeatably`], which is ample for a few million nodes.
@@ -144,6 +144,17 @@ impl Engine {
     /// About how many nodes this engine would search in an opening, within these limits.
     pub(crate) fn planned_nodes(&self, position: &Position, limits: &Limits) -> f64 {
         planned_nodes(limits, position.board().empties(), &self.pace)
+    }
+
+    /// The same as work, which is the nodes of a depth-first search that would be as good.
+    pub(crate) fn planned_work(&self, position: &Position, limits: &Limits) -> f64 {
+        let worth = if self.is_best_first(position, limits) { BEST_FIRST_WORTH } else { 1.0 };
+        self.planned_nodes(position, limits) * worth
+    }
+
+    /// Whether that search would begin best first.
+    pub(crate) fn is_best_first(&self, position: &Position, limits: &Limits) -> bool {
+        self.searcher.is_best_first(self.evaluator.weights(), position, limits, &self.pace)
     }
 
     /// Searches a position until it is solved or `stop` is raised, to prepare a later search of

@@ -270,7 +270,7 @@ impl Player {
         let Some(book) = self.book.as_ref().filter(|_| self.uses_book()) else { return false };
         let is_opening = position.empties() >= OPENING_EMPTIES;
         let enough = if self.is_engine() && (limits.clock.is_some() || !is_opening) {
-            (engine.planned_nodes(position, limits) / LEAVING_FACTOR).min(MAX_DEMANDED_NODES)
+            (engine.planned_work(position, limits) / LEAVING_FACTOR).min(MAX_DEMANDED_NODES)
         } else if is_opening {
             0.0
         } else {

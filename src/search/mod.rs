@@ -43,6 +43,7 @@ mod wipe_out;
 mod worker;
 
 pub use analysis::{Analysis, Certainty, Line};
+pub(crate) use best_first::BEST_FIRST_WORTH;
 pub(crate) use clock::{Pace, nodes_for_depth, planned_nodes};
 pub(crate) use deepening::{ALWAYS_SOLVED_EMPTIES, empties_solved_at};
 pub use draft::Selectivity;

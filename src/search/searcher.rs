@@ -76,6 +76,26 @@ impl Searcher {
         self.tree.as_ref().map_or(0.0, best_first::most_nodes)
     }
 
+    /// Whether a search of the position within these limits would begin best first.
+    pub fn is_best_first(
+        &self,
+        weights: Weights,
+        position: &Position,
+        limits: &Limits,
+        pace: &Pace,
+    ) -> bool {
+        let plan = |tree| {
+            Plan::new(
+                &Request::new(position, limits, pace),
+                weights,
+                self.threads(),
+                tree,
+                &self.table,
+            )
+        };
+        !position.is_over() && self.tree.as_ref().and_then(plan).is_some()
+    }
+
     pub fn claim_memory(&mut self) {
         self.table.claim_memory();
         self.tree.iter_mut().for_each(Tree::claim_memory);
@@ -150,14 +170,13 @@ impl Searcher {
             virtual_time.is_some() || iterations.iter().any(|&draft| split::is_large(board, draft));
         self.table.begin_search();
         self.tree.iter_mut().for_each(Tree::begin_search);
-        // The best-first search is tuned to the network, and keeps neither notes nor virtual time.
-        let may_grow =
-            matches!(weights, Weights::Network(_)) && notebook.is_none() && virtual_time.is_none();
+        // The best-first search keeps neither notes nor virtual time.
+        let may_grow = notebook.is_none() && virtual_time.is_none();
         let plan = self
             .tree
             .as_ref()
             .filter(|_| may_grow)
-            .and_then(|tree| Plan::new(request, self.threads(), tree, &self.table));
+            .and_then(|tree| Plan::new(request, weights, self.threads(), tree, &self.table));
         let deadline = budget.maximum.and_then(|maximum| started.checked_add(maximum));
         let shared = &Shared {
             table: &self.table,

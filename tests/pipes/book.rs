@@ -33,6 +33,27 @@ fn a_book_is_the_same_whatever_the_jobs_and_the_stages() {
 }
 
 #[test]
+fn a_book_remembers_its_nodes_and_is_the_same_whatever_the_jobs() {
+    let (folder, file) = scratch();
+    let book = |action: &str, name, options: &str| {
+        run(&format!("book {action} {} {options} --hash 1", file(name)), "")
+    };
+    book("build", "a", "--nodes 1000 --positions 40 --jobs 1");
+    book("build", "b", "--nodes 1024 --positions 20 --jobs 3");
+    let report = book("build", "b", "--positions 40 --jobs 2").stdout;
+    assert!(report.ends_with("40 positions, searched with 1024 nodes a move\n"), "{report}");
+    let [first, second] = ["a", "b"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(first == second);
+
+    let report = book("deepen", "b", "--nodes 2000 --positions 5").stdout;
+    assert!(report.ends_with(", 5 searched with 2048 nodes a move\n"), "{report}");
+    for options in ["", "--nodes 0", "--nodes 2000000000000", "--nodes 2000 --depth 9"] {
+        let refused = book("deepen", "b", options);
+        assert!(refused.status == Some(2) && refused.stderr.contains("--nodes"), "{options}");
+    }
+}
+
+#[test]
 fn a_book_grows_after_the_given_moves_and_further_for_a_lower_ply_cost() {
     let (_folder, file) = scratch();
     let best_line = |cost: &str| {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, Subcommand, value_parser};
+use clap::{ArgGroup, Args, Subcommand, value_parser};
 
 use super::console::{complain, say};
 use super::input::{self, HintArguments};
@@ -19,8 +19,8 @@ use super::options::{
 use super::shard;
 use crate::board::Position;
 use crate::book::{
-    Book, BuildError, Builder, Census, Contempt, EXTENDING_PLY_COST, Growth, Searchers, Shard,
-    margin_in,
+    Book, BuildError, Builder, Census, Contempt, EXTENDING_PLY_COST, Effort, Growth, Searchers,
+    Shard, margin_in,
 };
 use crate::engine::Engine;
 use crate::eval::{DISC, MAX_SCORE, Score};
@@ -30,18 +30,18 @@ use crate::util::random::{fresh_seed, stream};
 use crate::util::storage::write_atomically;
 use crate::util::text::counted;
 
-/// The depth of a new book.
-const DEFAULT_DEPTH: u8 = 16;
+/// The searches of a new book.
+const DEFAULT_EFFORT: Effort = Effort::Depth(16);
 /// After Ctrl-C, the time to finish saving.
 const GRACE: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   outflank book export my.book
-  outflank book build my.book --positions 60000
-  outflank book build my.book --positions 65000 --after f5d6c3d3c4 --ply-cost 0.02
+  outflank book build my.book --positions 150000
+  outflank book build my.book --positions 155000 --after f5d6c3d3c4 --ply-cost 0.02
   outflank book add my.book games.ggf
-  outflank book deepen my.book --depth 22 --positions 1000
+  outflank book deepen my.book --nodes 2000000 --positions 1000
   outflank book build part1.book --positions 40000 --shard 1/2
   outflank book merge my.book part1.book part2.book
   outflank book rescore new.book --from my.book --weights new.weights
@@ -96,13 +96,15 @@ enum Action {
         hints: HintArguments,
     },
     /// Search a book's positions more deeply: first those near the best lines, and those in doubt
-    #[command(mut_arg("depth", |depth| depth.required(true).help("The depth to search them to")))]
+    #[command(mut_arg("depth", |depth| depth.help("The depth to search them to")))]
+    #[command(mut_arg("nodes", |nodes| nodes.help("The nodes for each of their scored moves, rounded up to a power of two")))]
+    #[command(group(ArgGroup::new("effort").args(["depth", "nodes"]).required(true)))]
     #[command(mut_arg("book", |book| book.help("The book file")))]
     Deepen {
         #[command(flatten)]
         work: WorkArguments,
 
-        /// Go on until this many positions have the depth, in all shards together [default: all]
+        /// Go on until this many positions have had such a search, in all shards together [default: all]
         #[arg(long, value_name = "N", help_heading = None)]
         positions: Option<NonZeroUsize>,
 
@@ -120,7 +122,7 @@ enum Action {
         others: Vec<PathBuf>,
     },
     /// Search the positions of another book anew, to carry it over to another evaluator
-    #[command(mut_arg("depth", |depth| depth.help("Depth of every search [default: the one each position had]")))]
+    #[command(mut_arg("depth", |depth| depth.help("Depth of every search [default: the limit that each position had]")))]
     Rescore {
         #[command(flatten)]
         work: WorkArguments,
@@ -165,8 +167,14 @@ struct WorkArguments {
     book: PathBuf,
 
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(MAX_PLIES)))]
-    #[arg(help = format!("Depth of new positions from now on [default: the book's, or {DEFAULT_DEPTH}]"))]
+    #[arg(help = format!("Depth of new positions from now on [default: the book's, or {}]", DEFAULT_EFFORT.depth()))]
     depth: Option<u8>,
+
+    /// In place of a depth, the nodes for each scored move, rounded up to a power of two. This
+    /// gives better scores in the same time
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=Effort::MAX_NODES))]
+    #[arg(conflicts_with = "depth")]
+    nodes: Option<u64>,
 
     /// Positions at once [default: all cores, or 1 with --threads]
     #[arg(long, value_name = "N", value_parser = thread_count)]
@@ -207,7 +215,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
             let root = line.as_ref().map_or(Position::START, Game::position);
             ensure!(!root.is_over(), "--after: the game is over, so no line follows");
             let growth = Growth { root, ply_cost: ply_cost.unwrap_or(EXTENDING_PLY_COST) };
-            work.search(work.open_or_begin(DEFAULT_DEPTH)?, work.depth, |builder| {
+            work.search(work.open_or_begin(DEFAULT_EFFORT)?, work.effort(), |builder| {
                 if let Some(line) = line {
                     builder.add(&[line], usize::MAX, |_| {})?;
                 }
@@ -219,21 +227,22 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
             let games = input::entries(&games, hints).map(|entry| entry.record.map(|it| it.game));
             let games: Vec<Game> = games.collect::<Result<_, _>>()?;
             let plies = plies.map_or(usize::MAX, usize::from);
-            work.search(work.open_or_begin(DEFAULT_DEPTH)?, work.depth, |builder| {
+            work.search(work.open_or_begin(DEFAULT_EFFORT)?, work.effort(), |builder| {
                 builder.add(&games, plies, progress(games.len(), "games"))
             })
         }
         Action::Deepen { work, positions, shard } => {
-            let (book, depth) = (load(&work.book)?, work.depth.context("--depth is missing")?);
+            let (book, effort) =
+                (load(&work.book)?, work.effort().context("give --depth or --nodes")?);
             let count = positions.map_or(usize::MAX, NonZeroUsize::get);
             let total = count.min(book.size());
             work.search(book, None, |builder| {
-                builder.deepen(depth, count, shard, progress(total, "positions"))
+                builder.deepen(effort, count, shard, progress(total, "positions"))
             })
         }
         Action::Merge { work, others } => {
-            let book = work.open_or_begin(load(&others[0])?.depth())?;
-            work.change(book, work.depth, |builder| {
+            let book = work.open_or_begin(load(&others[0])?.effort())?;
+            work.change(book, work.effort(), |builder| {
                 for other in &others {
                     builder.merge(&load(other)?).with_context(|| name(other))?;
                 }
@@ -242,8 +251,8 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         Action::Rescore { work, from } => {
             let old = load(&from)?;
-            work.search(work.open_or_begin(old.depth())?, work.depth, |builder| {
-                builder.rescore(&old, work.depth, progress(old.size(), "positions"))
+            work.search(work.open_or_begin(old.effort())?, work.effort(), |builder| {
+                builder.rescore(&old, work.effort(), progress(old.size(), "positions"))
             })
         }
         Action::Show { book, after } => {
@@ -289,27 +298,31 @@ fn progress(total: usize, unit: &'static str) -> impl FnMut(usize) {
 }
 
 impl WorkArguments {
-    /// The book in the file, or an empty one of this depth.
-    fn open_or_begin(&self, depth: u8) -> Result<Book> {
+    fn effort(&self) -> Option<Effort> {
+        self.depth.map(Effort::Depth).or(self.nodes.map(Effort::of_nodes))
+    }
+
+    /// The book in the file, or an empty one for searches of this effort.
+    fn open_or_begin(&self, effort: Effort) -> Result<Book> {
         check_destination(&self.book).with_context(|| name(&self.book))?;
-        if is_vacant(&self.book) { Ok(Book::new(depth)) } else { load(&self.book) }
+        if is_vacant(&self.book) { Ok(Book::new(effort)) } else { load(&self.book) }
     }
 
     /// Like [`WorkArguments::change`], for work whose errors are all about this book.
     fn search(
         &self,
         book: Book,
-        depth: Option<u8>,
+        effort: Option<Effort>,
         work: impl FnOnce(&mut Builder) -> Result<(), BuildError>,
     ) -> Result<ExitCode> {
-        self.change(book, depth, |builder| work(builder).with_context(|| name(&self.book)))
+        self.change(book, effort, |builder| work(builder).with_context(|| name(&self.book)))
     }
 
     /// Lets `work` change the book until Ctrl-C, and says what it then holds.
     fn change(
         &self,
         book: Book,
-        depth: Option<u8>,
+        effort: Option<Effort>,
         work: impl FnOnce(&mut Builder) -> Result<()>,
     ) -> Result<ExitCode> {
         let WorkArguments { book: path, jobs, engine, .. } = self;
@@ -319,7 +332,8 @@ impl WorkArguments {
         let mut engines = Engine::several(&engine.options(NonZeroUsize::MIN)?, jobs)?;
         let stop = stop_on_ctrl_c(GRACE, Repeated::EndsTheProgram)?;
         let searchers = Searchers { engines: &mut engines, stop: &stop, is_repeatable: true };
-        let mut builder = Builder::new(book, depth, path, searchers).with_context(|| name(path))?;
+        let mut builder =
+            Builder::new(book, effort, path, searchers).with_context(|| name(path))?;
         work(&mut builder)?;
 
         let said = say(&format!("{}: {}", name(path), describe(&builder.into_book())));
@@ -334,11 +348,11 @@ impl WorkArguments {
 
 /// The size of a book, and how well its positions were searched.
 fn describe(book: &Book) -> String {
-    let (size, Census { by_depth, proven }) = (counted(book.size(), "position"), book.census());
-    if by_depth.keys().all(|&depth| depth == book.depth()) {
-        return format!("{size}, searched to depth {}", book.depth());
+    let (size, Census { by_effort, proven }) = (counted(book.size(), "position"), book.census());
+    if by_effort.keys().all(|&effort| effort == book.effort()) {
+        return format!("{size}, searched {}", book.effort());
     }
-    let parts = by_depth.iter().map(|(depth, count)| format!("{count} searched to depth {depth}"));
+    let parts = by_effort.iter().map(|(effort, count)| format!("{count} searched {effort}"));
     let parts = parts.chain((proven > 0).then(|| format!("{proven} proven")));
     format!("{size}, {}", Vec::from_iter(parts).join(", "))
 }

@@ -23,12 +23,23 @@ fn an_analysis_takes_from_the_book_only_what_rests_on_as_much_work() {
         assert_eq!((found.nodes == 0, found.certainty == Certainty::Book(2)), (is_known, is_known));
         assert!(!is_known || found.lines == book.lines(&position)[..1]);
     }
-    let classic = work_with(Evaluator::classic(), &Book::new(2), growing(20)).unwrap();
+    let classic =
+        work_with(Evaluator::classic(), &Book::new(Effort::Depth(2)), growing(20)).unwrap();
     assert_eq!(analysis(&classic, &last, Limits::depth(1)).certainty, Certainty::Depth(1));
     assert_eq!(
         analysis(&classic, &Position::START, Limits::depth(1)).certainty,
         Certainty::Depth(1)
     );
+}
+
+#[test]
+fn a_book_of_searches_by_nodes_gives_way_to_a_search_of_more_nodes() {
+    let game = random_game(&mut seeded(8), 56);
+    let book = changed(&Book::new(Effort::of_nodes(4096)), adding(&game));
+    for (nodes, is_known) in [(4096, true), (8192, false)] {
+        let found = analysis(&book, &game.position(), Limits::default().within_nodes(nodes));
+        assert_eq!(matches!(found.certainty, Certainty::Book(_)), is_known, "{nodes}");
+    }
 }
 
 #[test]
@@ -67,7 +78,7 @@ fn a_deepening_search_shows_the_book_until_it_knows_more() {
 #[test]
 fn the_book_does_not_hide_a_wipe_out() {
     let game: Game = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
-    let book = changed(&Book::new(4), adding(&game));
+    let book = changed(&Book::new(Effort::Depth(4)), adding(&game));
     assert!(!book.lines(&game.positions()[8]).is_empty());
     assert!(analysis(&book, &game.positions()[8], Limits::depth(4)).is_exact());
 }
@@ -75,7 +86,7 @@ fn the_book_does_not_hide_a_wipe_out() {
 #[test]
 fn a_proof_at_the_end_of_a_line_counts_as_one_search() {
     let game = game_with_a_pass();
-    let book = changed(&Book::new(2), adding(&game));
+    let book = changed(&Book::new(Effort::Depth(2)), adding(&game));
     let is_settled = |position| book.work_behind(position, f64::INFINITY) == Some(f64::INFINITY);
     let settled = Vec::from_iter(game.positions().iter().filter(|it| is_settled(it)));
     assert!(!settled.is_empty() && settled.iter().all(|position| position.empties() == 12));

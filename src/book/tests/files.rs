@@ -7,13 +7,15 @@ fn saving_keeps_what_others_have_added_and_spares_other_files() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shared.book");
     let game = random_game(&mut seeded(3), 50);
-    let theirs = work_in(&path, &Book::new(2), Evaluator::network(), adding(&game)).unwrap();
+    let theirs =
+        work_in(&path, &Book::new(Effort::Depth(2)), Evaluator::network(), adding(&game)).unwrap();
     let both = work_in(&path, &book_of(10), Evaluator::network(), growing(1)).unwrap();
     assert_eq!(boards(&Book::load(&path).unwrap()), &boards(&theirs) | &boards(&book_of(10)));
 
     for contents in [both.bytes(), VERSION_1, b"notes"] {
         fs::write(&path, contents).unwrap();
-        let refused = work_in(&path, &Book::new(2), Evaluator::classic(), growing(1));
+        let refused =
+            work_in(&path, &Book::new(Effort::Depth(2)), Evaluator::classic(), growing(1));
         assert!(matches!(
             refused,
             Err(BuildError::Replaced | BuildError::Book(BookError::Foreign))
@@ -63,9 +65,19 @@ fn a_version_1_file_still_opens_with_every_score() {
 #[test]
 fn a_version_2_file_still_opens() {
     let book = Book::from_bytes(VERSION_2).unwrap();
-    assert_eq!(book.census(), Census { by_depth: [(1, 65), (3, 5)].into(), proven: 2 });
+    let by_effort = [(Effort::Depth(1), 65), (Effort::Depth(3), 5)].into();
+    assert_eq!(book.census(), Census { by_effort, proven: 2 });
     assert!(entries(&book).iter().any(|(_, entry)| entry.shard == Some(0)));
     assert_eq!(Graph::new(book.packed.header, entries(&book)).pack().bytes(), VERSION_2);
+}
+
+#[test]
+fn a_version_2_file_with_searches_by_nodes_still_opens() {
+    let book = Book::from_bytes(VERSION_2_NODES).unwrap();
+    let [fewer, more] = [2048, 4096].map(Effort::of_nodes);
+    assert_eq!(book.effort(), more);
+    assert_eq!(book.census().by_effort, [(Effort::Depth(3), 3), (fewer, 6), (more, 3)].into());
+    assert_eq!(Graph::new(book.packed.header, entries(&book)).pack().bytes(), VERSION_2_NODES);
 }
 
 #[test]

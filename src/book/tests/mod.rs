@@ -21,6 +21,8 @@ use crate::testing::{random_game, seeded};
 const VERSION_1: &[u8] = include_bytes!("../../../tests/fixtures/version1.book");
 /// From the classic evaluator, with proofs, two depths and the marks of a shard.
 const VERSION_2: &[u8] = include_bytes!("../../../tests/fixtures/version2.book");
+/// With searches by nodes, and some to a depth.
+const VERSION_2_NODES: &[u8] = include_bytes!("../../../tests/fixtures/version2-nodes.book");
 
 type Built = Result<Book, BuildError>;
 type Done = Result<(), BuildError>;
@@ -56,7 +58,7 @@ fn adding(game: &Game) -> impl FnOnce(&mut Builder) -> Done {
 }
 
 fn book_of(size: usize) -> Book {
-    changed(&Book::new(2), growing(size))
+    changed(&Book::new(Effort::Depth(2)), growing(size))
 }
 
 fn entries(book: &Book) -> Vec<(Board, Entry)> {
@@ -142,7 +144,7 @@ fn values_are_the_negamax_of_the_leaves_under_any_contempt() {
 fn entries_added_one_by_one_in_any_order_give_the_graph_that_is_made_at_once() {
     let book = changed(&book_of(300), adding(&game_with_a_pass()));
     let (header, mut entries) = (book.packed.header, entries(&book));
-    for (seed, aim) in [(1, Aim::Extend(Growth::default())), (2, Aim::Deepen(3))] {
+    for (seed, aim) in [(1, Aim::Extend(Growth::default())), (2, Aim::Deepen(Effort::Depth(3)))] {
         entries.shuffle(&mut seeded(seed));
         let [mut stepwise, mut whole] =
             [Vec::new(), entries.clone()].map(|it| Graph::new(header, it));
@@ -243,12 +245,14 @@ fn shards_add_mostly_different_positions_and_merge_in_any_order() {
             builder.grow(size, Growth::default(), Some(Shard { index, count: 3 }), |_| {})
         })
     };
-    let parts = [0, 1, 2].map(|index| part(&Book::new(2), index, 900));
+    let parts = [0, 1, 2].map(|index| part(&Book::new(Effort::Depth(2)), index, 900));
     assert!(parts.iter().all(|part| part.size() < 500), "{parts:?}");
-    assert_eq!(part(&part(&Book::new(2), 1, 500), 1, 900), parts[1]);
+    assert_eq!(part(&part(&Book::new(Effort::Depth(2)), 1, 500), 1, 900), parts[1]);
 
     let merged = |order: [usize; 3]| {
-        changed(&Book::new(2), |builder| order.iter().try_for_each(|&it| builder.merge(&parts[it])))
+        changed(&Book::new(Effort::Depth(2)), |builder| {
+            order.iter().try_for_each(|&it| builder.merge(&parts[it]))
+        })
     };
     let whole = merged([0, 1, 2]);
     assert_eq!(whole, merged([2, 0, 1]));
@@ -261,10 +265,11 @@ fn shards_add_mostly_different_positions_and_merge_in_any_order() {
 fn deepening_begins_at_the_end_of_the_best_line_and_ends_with_every_position() {
     let set_up = Game::new(random_game(&mut seeded(4), 16).position());
     let book = changed(&book_of(200), adding(&set_up));
+    let [old, deeper] = [2, 4].map(Effort::Depth);
     let deepened =
-        |book: &Book, count, shard| changed(book, |it| it.deepen(4, count, shard, |_| {}));
+        |book: &Book, count, shard| changed(book, |it| it.deepen(deeper, count, shard, |_| {}));
     let partly = deepened(&book, 60, None);
-    assert_eq!(partly.census().by_depth, [(2, book.size() - 60), (4, 60)].into());
+    assert_eq!(partly.census().by_effort, [(old, book.size() - 60), (deeper, 60)].into());
     assert_eq!(deepened(&partly, 60, None), partly);
     let line = &book.lines(&Position::START)[0].moves;
     let end =
@@ -272,12 +277,55 @@ fn deepening_begins_at_the_end_of_the_best_line_and_ends_with_every_position() {
     assert_eq!(deepened(&book, 20, None).lines(&end)[0].certainty, Certainty::Book(4));
 
     let halves = [0, 1].map(|index| deepened(&book, usize::MAX, Some(Shard { index, count: 2 })));
-    let deep = halves.each_ref().map(|half| half.census().by_depth[&4]);
+    let deep = halves.each_ref().map(|half| half.census().by_effort[&deeper]);
     assert_eq!(deep[0] + deep[1], book.size());
     let merged = changed(&halves[0], |builder| builder.merge(&halves[1]));
     for whole in [merged, deepened(&partly, usize::MAX, None)] {
-        assert_eq!(whole.census().by_depth, [(4, book.size())].into());
+        assert_eq!(whole.census().by_effort, [(deeper, book.size())].into());
     }
+}
+
+#[test]
+fn deepening_searches_the_moves_that_leave_the_book_and_keeps_the_other_scores() {
+    let (old, effort) = (book_of(40), Effort::of_nodes(2000));
+    let new = changed(&old, |it| it.deepen(effort, usize::MAX, None, |_| {}));
+    assert_eq!(new.census().by_effort, [(effort, old.size())].into());
+    let (inside, mut moved) = (boards(&old), 0);
+    for ((board, old), (_, new)) in entries(&old).into_iter().zip(entries(&new)) {
+        let stays = |(turn, _): &&(Move, Score)| inside.contains(&child_of(board, *turn).unwrap());
+        if !children(board).all(|(_, child)| inside.contains(&child)) {
+            assert!(old.scored.iter().filter(stays).eq(new.scored.iter().filter(stays)));
+        }
+        assert_eq!(new.scored.len(), old.scored.len());
+        assert!(new.scored.is_sorted_by_key(|&(_, score)| -score));
+        moved += usize::from(new.scored != old.scored);
+    }
+    assert!(moved > 30, "{moved}");
+}
+
+#[test]
+fn nodes_rank_among_the_depths_by_their_work_and_solve_as_many_empties() {
+    let nodes = Effort::of_nodes(100_000);
+    assert_eq!(nodes.to_string(), "with 131072 nodes a move");
+    assert!(Effort::Depth(16) < nodes && nodes < Effort::Depth(17) && nodes.depth() == 16);
+    assert_eq!([1, Effort::MAX_NODES].map(|it| Effort::of_nodes(it).depth()), [1, 43]);
+
+    let (effort, game) = (Effort::of_nodes(2000), random_game(&mut seeded(7), 14));
+    let book = changed(&Book::new(effort), adding(&game));
+    assert_eq!(Book::from_bytes(book.bytes()).unwrap(), book);
+    let proven = entries(&book).into_iter().filter(|(_, entry)| entry.is_solved);
+    assert_eq!(proven.map(|(board, _)| board.empties()).max(), Some(i32::from(effort.depth()) + 6));
+}
+
+#[test]
+fn a_search_that_cannot_be_best_first_gets_the_nodes_for_the_same_work() {
+    let nodes = |evaluator, nodes| {
+        let engine = Engine::new(Options { hash_megabytes: 1, evaluator, ..Options::default() });
+        Effort::of_nodes(nodes).limits(&engine.unwrap(), Position::START.board(), 2, 0).nodes
+    };
+    assert_eq!(nodes(Evaluator::network(), 2048), Some(2 * 2048));
+    assert_eq!(nodes(Evaluator::classic(), 2048), Some(8 * 2048));
+    assert_eq!(nodes(Evaluator::network(), 1 << 20), Some(8 << 20));
 }
 
 #[test]
@@ -285,7 +333,7 @@ fn a_position_whose_value_belies_its_search_is_deepened_sooner() {
     let book = book_of(100);
     let order = |entries| {
         let mut graph = Graph::new(book.packed.header, entries);
-        graph.aim_at(Aim::Deepen(4), None);
+        graph.aim_at(Aim::Deepen(Effort::Depth(4)), None);
         Vec::from_iter(graph.cheapest(usize::MAX).iter().map(|task| task.board))
     };
     // The score of a move that stays in the book changes no value, only the doubt.
@@ -323,7 +371,7 @@ fn picks_vary_among_near_equal_moves_only() {
 #[test]
 fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
     let game = game_with_a_pass();
-    let book = changed(&Book::new(2), adding(&game));
+    let book = changed(&Book::new(Effort::Depth(2)), adding(&game));
     assert_eq!(Book::from_bytes(book.bytes()).unwrap(), book);
     for (position, &turn) in game.positions().iter().zip(game.moves()) {
         let lines = book.lines(position);
@@ -339,7 +387,8 @@ fn a_game_is_learned_through_its_passes_and_no_score_is_called_exact() {
 
 #[test]
 fn no_way_into_a_book_takes_the_scores_of_another_evaluator() {
-    let classic = work_with(Evaluator::classic(), &Book::new(2), growing(30)).unwrap();
+    let classic =
+        work_with(Evaluator::classic(), &Book::new(Effort::Depth(2)), growing(30)).unwrap();
     let (network, game) = (book_of(30), random_game(&mut seeded(3), 50));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("book");
@@ -348,7 +397,9 @@ fn no_way_into_a_book_takes_the_scores_of_another_evaluator() {
         let refused = [
             work_in(&path, book, Evaluator::network(), growing(40)),
             work_in(&path, book, Evaluator::network(), adding(&game)),
-            work_in(&path, book, Evaluator::network(), |it| it.deepen(9, 1, None, |_| {})),
+            work_in(&path, book, Evaluator::network(), |it| {
+                it.deepen(Effort::Depth(9), 1, None, |_| {})
+            }),
             work_in(&path, book, Evaluator::network(), |it| it.rescore(&network, None, |_| {})),
             work_in(&path, book, Evaluator::network(), |it| it.merge(&network)),
             work_in(&path, &network, Evaluator::network(), |it| it.merge(book)),
@@ -369,7 +420,7 @@ fn a_book_that_names_no_evaluator_goes_on_with_the_one_that_made_it() {
 #[test]
 fn a_rescored_book_has_the_same_positions_and_proofs_and_none_of_the_old_estimates() {
     let old = Book::from_bytes(VERSION_2).unwrap();
-    let new = changed(&Book::new(2), |builder| builder.rescore(&old, None, |_| {}));
+    let new = changed(&Book::new(Effort::Depth(2)), |builder| builder.rescore(&old, None, |_| {}));
     assert_eq!((boards(&new), new.census()), (boards(&old), old.census()));
     // This searches a sample of its positions again, and compares the scores.
     assert_eq!(changed(&without_its_evaluator(&new), growing(1)), new);

@@ -8,7 +8,7 @@
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::logarithm::{DOUBLING, logarithm, power};
-use crate::board::Square;
+use crate::board::{Bitboard, Square};
 use crate::search::estimate::clamp_estimate;
 use crate::search::node::Child;
 use crate::search::slots::{Content, Slots};
@@ -193,15 +193,33 @@ impl Branch {
         self.head.visits += batch;
     }
 
+    /// A copy that has no move to these squares. Its other moves keep their places.
+    #[inline(always)]
+    pub fn without(mut self, squares: Bitboard) -> Branch {
+        for place in 0..MAX_MOVES {
+            if self.square(Place(place)).bit() & squares != 0 {
+                self.scores[place] = NO_MOVE;
+            }
+        }
+        self
+    }
+
+    /// The places in the order in which their moves would be played. Those without a move are last.
+    pub fn ranking(&self) -> [Place; MAX_MOVES] {
+        let mut places = std::array::from_fn(Place);
+        places.sort_by_key(|&place| -self.merit(place));
+        places
+    }
+
     /// The move to play, and by how much it is preferred to the next, in hundredths of a disc.
     pub fn favourite(&self) -> (Place, i32) {
-        let merit = |place| {
-            let tested = logarithm(self.visits_of(place) as i32 + 1);
-            self.score(place) + tested * TRUST_PER_DOUBLING / DOUBLING
-        };
-        let mut places: [Place; MAX_MOVES] = std::array::from_fn(Place);
-        places.sort_by_key(|&place| -merit(place));
-        (places[0], merit(places[0]) - merit(places[1]))
+        let [first, second, ..] = self.ranking();
+        (first, self.merit(first) - self.merit(second))
+    }
+
+    fn merit(&self, place: Place) -> i32 {
+        let tested = logarithm(self.visits_of(place) as i32 + 1);
+        self.score(place) + tested * TRUST_PER_DOUBLING / DOUBLING
     }
 }
 

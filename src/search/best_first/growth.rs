@@ -2,7 +2,7 @@
 //! carry their values back up.
 
 use super::branch::{Branch, MAX_MOVES, MAX_VISITS, Tree};
-use crate::board::{Board, Move, Square, squares};
+use crate::board::{Bitboard, Board, Move, Square, squares};
 use crate::eval::DISC;
 use crate::search::deepening::follow;
 use crate::search::draft::Draft;
@@ -24,7 +24,7 @@ const ROOT_BREADTH: i32 = 185;
 const LEAD_PERCENT: i32 = 430;
 const MAX_LEAD: i32 = 180;
 
-/// A step gives the root the visits so far, divided by this number.
+/// One step for each line gives the root the visits so far, divided by this number.
 const VISITS_PER_STEP: u32 = 16;
 /// Threads see each other's batches in branches of at least this many visits.
 const MIN_SHARED_VISITS: u32 = 8;
@@ -38,13 +38,36 @@ struct Path {
     goal: i32,
 }
 
+/// What a best-first search is asked about.
+#[derive(Clone, Copy)]
+pub(super) struct Subject {
+    /// Its mover has a move.
+    pub board: Board,
+    /// The moves that are not searched.
+    pub excluded: Bitboard,
+    /// How many of the other moves need a score of their own. The root's branch holds that many.
+    pub lines: usize,
+}
+
+impl Subject {
+    /// What the root is stored under. A search of only some moves gives those all its visits, which
+    /// would make them the favourites of any later search. So its root lies apart, under a board that
+    /// cannot occur: both sides hold the excluded squares.
+    fn key(self) -> Board {
+        let Subject { board: Board { mover, opponent }, excluded, .. } = self;
+        Board { mover: mover | excluded, opponent: opponent | excluded }
+    }
+}
+
 /// One thread's work on the tree.
 pub(super) struct Growth<'a, 'b, K> {
     worker: &'a mut Worker<'b, K>,
     tree: &'a Tree,
-    /// A board whose mover has a move.
-    root: Board,
+    subject: Subject,
     last_root: Option<Branch>,
+    /// The root's moves that get no visit in this step.
+    skipped: Bitboard,
+    steps: usize,
     /// The visits that this thread has asked of the root.
     own_visits: u32,
     opened: u64,
@@ -53,8 +76,19 @@ pub(super) struct Growth<'a, 'b, K> {
 }
 
 impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
-    pub fn new(worker: &'a mut Worker<'b, K>, tree: &'a Tree, root: Board) -> Self {
-        Growth { worker, tree, root, last_root: None, own_visits: 0, opened: 0, opened_plies: 0 }
+    pub fn new(worker: &'a mut Worker<'b, K>, tree: &'a Tree, subject: Subject) -> Self {
+        let (last_root, skipped, steps, own_visits, opened, opened_plies) = Default::default();
+        Growth {
+            worker,
+            tree,
+            subject,
+            last_root,
+            skipped,
+            steps,
+            own_visits,
+            opened,
+            opened_plies,
+        }
     }
 
     /// The mean depth of the positions that this thread has scored.
@@ -76,29 +110,34 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
         self.last_root.map_or(0, |root| root.visits()).max(self.own_visits) < MAX_VISITS
     }
 
-    /// Grows the tree a little, and returns the root's branch.
+    /// Grows the tree a little, and returns the root's branch without the excluded moves. The steps
+    /// serve the lines by turns: the one for the second line skips the favourite move, and so on.
     pub fn step(&mut self) -> Branch {
+        let Subject { board, excluded, lines } = self.subject;
         // The tree has no answer while another thread writes the root.
-        let known = self.last_root.into_iter().chain(self.tree.get(self.root));
+        let known = self.last_root.into_iter().chain(self.tree.get(self.subject.key()));
         let mut branch = known.max_by_key(Branch::visits).unwrap_or_else(|| {
-            let own = self.worker.estimate(self.root);
-            self.open(self.root, own, 0)
+            let own = self.worker.estimate(board);
+            self.open(board, own, 0)
         });
-        let visits = 1 + self.own_visits / VISITS_PER_STEP;
+        let ahead = &branch.without(excluded).ranking()[..self.steps % lines];
+        self.skipped = ahead.iter().fold(excluded, |set, &it| set | branch.square(it).bit());
+        self.steps += 1;
+        let visits = 1 + self.own_visits / (VISITS_PER_STEP * lines as u32);
         self.own_visits += visits;
         let until = (branch.visits() + visits).min(MAX_VISITS);
         self.worker.kernel.enter(
             #[inline(always)]
-            || self.grow(self.root, &mut branch, until, Path { plies: 0, goal: 0 }),
+            || self.grow(board, &mut branch, until, Path { plies: 0, goal: 0 }),
         );
-        *self.last_root.insert(branch)
+        self.last_root.insert(branch).without(excluded)
     }
 
     /// The line of favourite moves after a move of the root, and the board that it ends on. It is
     /// at most `plies` long, not counting passes.
     pub fn line_after(&self, first: Square, plies: u8) -> (Vec<Move>, Board) {
         let favourite = |board| self.tree.get(board).map(|it| it.square(it.favourite().0));
-        follow(self.worker.kernel.play(self.root, first), plies.into(), favourite)
+        follow(self.worker.kernel.play(self.subject.board, first), plies.into(), favourite)
     }
 
     /// The value of a board once it has had `until` visits. `own` is what was known of it before.
@@ -127,24 +166,26 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
     #[inline(always)]
     fn grow(&mut self, board: Board, branch: &mut Branch, until: u32, mut path: Path) {
         let is_shared = until >= MIN_SHARED_VISITS && self.worker.shared.team.has_helpers();
+        let key = if path.plies == 0 { self.subject.key() } else { board };
         while branch.visits() < until && self.worker.check_abort().is_ok() {
-            let breadth = if path.plies == 0 {
-                path.goal = branch.best_score();
-                ROOT_BREADTH
+            let place = if path.plies == 0 {
+                let contenders = branch.without(self.skipped);
+                path.goal = contenders.best_score();
+                contenders.most_urgent(ROOT_BREADTH)
             } else {
-                -(branch.best_score() - path.goal).clamp(-MAX_LEAD, MAX_LEAD) * LEAD_PERCENT / 100
+                let lead = (branch.best_score() - path.goal).clamp(-MAX_LEAD, MAX_LEAD);
+                branch.most_urgent(-lead * LEAD_PERCENT / 100)
             };
-            let place = branch.most_urgent(breadth);
             let child = self.worker.kernel.play(board, branch.square(place));
             self.tree.prefetch(self.worker.kernel, child);
             branch.count_batch(place, until);
             if is_shared {
-                self.tree.put(board, *branch);
+                self.tree.put(key, *branch);
             }
             let onward = Path { plies: path.plies + 1, goal: -path.goal };
             let score = -self.visit(child, -branch.score(place), branch.visits_of(place), onward);
             if is_shared
-                && let Some(newer) = self.tree.get(board)
+                && let Some(newer) = self.tree.get(key)
                 && newer.visits() >= branch.visits()
             {
                 *branch = newer;
@@ -153,7 +194,7 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
                 branch.set_score(place, score);
             }
         }
-        self.tree.put(board, *branch);
+        self.tree.put(key, *branch);
     }
 
     /// The value of a board that needs no branch: its score can be proven, or the mover must pass.

@@ -1,4 +1,4 @@
-//! The best-first search, which chooses a midgame move when there is a limited time for it.
+//! The best-first search, which scores midgame moves when there is a limited time for it.
 //!
 //! It keeps a tree of positions, and grows it wherever a closer look is most likely to change the
 //! choice. Unlike iterative deepening, it does not walk the whole tree again for each depth, it
@@ -6,8 +6,8 @@
 //! and Chickering, 1996) that picks its lines as Monte Carlo tree search does, with the network in
 //! place of random games.
 //!
-//! It only estimates. Whatever can be proven, or must reach a given depth, or needs scores for
-//! several moves, is left to the depth-first search of `deepening`.
+//! It only estimates. Whatever can be proven, or must reach a given depth, is left to the
+//! depth-first search of `deepening`.
 
 mod branch;
 mod growth;
@@ -26,12 +26,14 @@ use super::stop::AbortOnPanic;
 use super::table::{Entry, Table};
 use super::worker::Worker;
 use super::{Analysis, Certainty, Goal, Line, SearchKernel};
-use crate::board::{Board, Move};
-use crate::eval::{DISC, Score};
+use crate::board::Move;
+use crate::board::kernel::{Kernel, Portable};
+use crate::eval::{DISC, Score, Weights};
+use branch::MAX_MOVES;
 pub(super) use branch::Tree;
-use growth::Growth;
+use growth::{Growth, Subject};
 
-/// A search of fewer nodes than this would hardly get past the scan for wipe-outs at its root.
+/// A search of fewer nodes than this for each line would hardly get past the scan for wipe-outs at its root.
 const MIN_NODES: f64 = 1000.0;
 /// With more nodes than this for each branch that the tree can hold, too many branches are
 /// forgotten and must be grown again.
@@ -41,6 +43,9 @@ const MAX_NODES_PER_BRANCH: f64 = 80.0;
 const END_EMPTIES: i32 = 24;
 const NODES_TO_THE_END: f64 = 5e5;
 const END_GROWTH: f64 = 1.7;
+
+/// A score is about as accurate as that of a depth-first search of this many times the nodes.
+pub(crate) const BEST_FIRST_WORTH: f64 = 4.0;
 
 /// The root is scanned for wipe-outs as in an iteration of this draft.
 const SCANNING_DRAFT: Draft = Draft::Plies(8);
@@ -60,7 +65,7 @@ pub(super) fn most_nodes(tree: &Tree) -> f64 {
 /// The decision to search a board best first, which all threads follow until it is over.
 pub(super) struct Plan<'a> {
     tree: &'a Tree,
-    board: Board,
+    subject: Subject,
     is_over: AtomicBool,
 }
 
@@ -68,19 +73,23 @@ impl<'a> Plan<'a> {
     /// The plan for a request on this many threads, if a best-first search suits it.
     pub fn new(
         request: &Request,
+        weights: Weights,
         threads: usize,
         tree: &'a Tree,
         table: &Table,
     ) -> Option<Plan<'a>> {
-        let Request { board, limits, planned_nodes, .. } = *request;
-        let wants_one_move = limits.goal == Goal::BestMove
+        let Request { board, excluded, limits, planned_nodes, .. } = *request;
+        let wants_estimates = limits.goal == Goal::BestMove
             && limits.depth.is_none()
             && !limits.is_depth_first
-            && request.wanted() == 1
-            && request.excluded == 0
             && !request.after_pass
             && !request.iterations[0].reaches_the_end();
-        if !wants_one_move {
+        let moves = Portable.moves(board);
+        let lines = request.wanted().min((moves & !excluded).count_ones() as usize);
+        // A crowded branch drops its poorest moves, which may be the very ones that are asked for.
+        let has_room = moves.count_ones() as usize <= MAX_MOVES || (lines, excluded) == (1, 0);
+        // The numbers of the search are tuned to the network.
+        if !wants_estimates || !has_room || !matches!(weights, Weights::Network(_)) {
             return None;
         }
         // Only searches on a clock measure the speed. Any other assumes that of one thread.
@@ -90,9 +99,14 @@ impl<'a> Plan<'a> {
         // If an earlier search has reached the end of the game from here, the table knows better.
         let children = board.successors().map(|(_, child)| child);
         let mut known = [board].into_iter().chain(children).filter_map(|board| table.get(board));
-        let suits = (MIN_NODES..to_the_end.min(most_nodes(tree))).contains(&nodes)
+        let suits = (MIN_NODES..to_the_end).contains(&(nodes / lines as f64))
+            && nodes < most_nodes(tree)
             && !known.any(Entry::reaches_the_end);
-        suits.then(|| Plan { tree, board, is_over: false.into() })
+        suits.then(|| Plan {
+            tree,
+            subject: Subject { board, excluded, lines },
+            is_over: false.into(),
+        })
     }
 }
 
@@ -132,7 +146,7 @@ impl<K: SearchKernel> Worker<'_, K> {
     pub fn help_best_first(&mut self) {
         let Some(plan) = self.shared.plan else { return };
         let _guard = AbortOnPanic(&self.shared.stop_condition);
-        let mut growth = Growth::new(self, plan.tree, plan.board);
+        let mut growth = Growth::new(self, plan.tree, plan.subject);
         while !plan.is_over.load(Relaxed) && !growth.is_aborted() && growth.has_visits_left() {
             growth.step();
         }
@@ -142,22 +156,21 @@ impl<K: SearchKernel> Worker<'_, K> {
     /// a move is seen to lead to a wipe-out.
     fn grow_tree(
         &mut self,
-        &Plan { tree, board, .. }: &Plan,
+        &Plan { tree, subject, .. }: &Plan,
         request: &Request,
         report: &mut dyn FnMut(&Analysis),
     ) -> Option<Outcome> {
-        let mut root = Root::new(board, 0, 1);
+        let mut root = Root::new(subject.board, subject.excluded, subject.lines);
         self.scan_root_moves(&mut root, SCANNING_DRAFT);
         if root.moves.iter().any(|it| it.reply.score().is_some()) {
             return None;
         }
         let stop_condition = &self.shared.stop_condition;
-        let (mut growth, mut next_report) = (Growth::new(self, tree, board), 0);
+        let (mut growth, mut next_report) = (Growth::new(self, tree, subject), 0);
         loop {
             let branch = growth.step();
             stop_condition.enable();
             let (place, lead) = branch.favourite();
-            let (square, score) = (branch.square(place), clamp_estimate(branch.score(place)));
             let (nodes, elapsed) = (growth.team_nodes(), request.started.elapsed());
             let is_out_of_time =
                 growth.is_aborted() || !request.budget.allows_growth(elapsed, lead);
@@ -167,19 +180,21 @@ impl<K: SearchKernel> Worker<'_, K> {
             next_report = 2 * nodes;
 
             let depth = growth.depth();
-            let (replies, _) = growth.line_after(square, depth - 1);
-            let (certainty, reply_score) =
-                (Certainty::Depth(depth), Score::from_hundredths(-score));
+            let certainty = Certainty::Depth(depth);
+            let line_of = |&place| {
+                let (square, score) = (branch.square(place), clamp_estimate(branch.score(place)));
+                let (replies, _) = growth.line_after(square, depth - 1);
+                let reply_score = Score::from_hundredths(-score);
+                Line::through(&[Move::Place(square)], reply_score, certainty, &replies)
+            };
+            let mut lines = Vec::from_iter(branch.ranking()[..subject.lines].iter().map(line_of));
+            lines.sort_by_key(|line| -line.score);
+            let score = lines[0].score;
             let estimate = Analysis {
                 position: request.position,
-                score: -reply_score,
+                score,
                 certainty,
-                lines: vec![Line::through(
-                    &[Move::Place(square)],
-                    reply_score,
-                    certainty,
-                    &replies,
-                )],
+                lines,
                 bounds: Score::UNBOUNDED,
                 depth,
                 nodes,
@@ -189,9 +204,9 @@ impl<K: SearchKernel> Worker<'_, K> {
             };
             report(&estimate);
             let calls_for_a_proof = !is_out_of_time
-                && (score.abs() >= LOPSIDED
+                && (score.hundredths().abs() >= LOPSIDED
                     || !growth.has_visits_left()
-                    || growth.line_after(square, EARLY_END_PLIES).1.is_over());
+                    || growth.line_after(branch.square(place), EARLY_END_PLIES).1.is_over());
             if is_out_of_time || calls_for_a_proof {
                 return Some(Outcome { estimate, calls_for_a_proof });
             }

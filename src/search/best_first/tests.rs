@@ -1,5 +1,7 @@
 //! Tests of one branch, and of whole searches through `Engine`.
 
+use std::collections::HashSet;
+use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -79,6 +81,64 @@ fn it_chooses_better_than_the_depth_first_search_with_as_many_nodes() {
         }
     }
     assert!(losses[0] < losses[1], "{losses:?}");
+}
+
+#[test]
+fn a_second_line_is_scored_better_than_by_the_depth_first_search_with_as_many_nodes() {
+    let (mut engine, mut random, mut errors) = (engine(1), seeded(69), [0.0; 2]);
+    for _ in 0..150 {
+        let position = random_game(&mut random, 15).position();
+        let exact = fresh_search(&mut engine, position, &Limits::solve().for_all_moves());
+        let two = Limits { multipv: NonZeroUsize::new(2), ..by_nodes(2000) };
+        for (error, limits) in errors.iter_mut().zip([two, Limits { is_depth_first: true, ..two }])
+        {
+            let Some(line) = fresh_search(&mut engine, position, &limits).lines.pop() else {
+                continue;
+            };
+            let truth = exact.lines.iter().find(|it| it.first_move == line.first_move).unwrap();
+            *error += (truth.score.discs() - line.score.discs()).abs();
+        }
+    }
+    assert!(errors[0] < errors[1], "{errors:?}");
+}
+
+#[test]
+fn it_lists_as_many_moves_as_are_asked_for_and_none_that_is_excluded() {
+    let (mut engines, mut random) = ([1, 4].map(engine), seeded(70));
+    for round in 0..80 {
+        let position = match round % 2 {
+            0 => random_game(&mut random, 40).position(),
+            _ => Position::from_board(random_board(&mut random, 36), Side::White),
+        };
+        let allowed = Vec::from_iter(position.legal_moves().filter(|_| random.random_ratio(2, 3)));
+        let wanted = random.random_range(1..=6);
+        let limits = Limits { multipv: NonZeroUsize::new(wanted), ..by_nodes(8000) };
+        let Ok(limits) = limits.only_moves(&position, &allowed) else { continue };
+        for engine in &mut engines {
+            // The tree already knows the best move, which may be excluded.
+            engine.search(&position, &by_nodes(3000));
+            let analysis = engine.search(&position, &limits);
+            check_lines(position, &analysis);
+            let listed = HashSet::<_>::from_iter(analysis.lines.iter().map(|line| line.first_move));
+            assert_eq!(listed.len(), wanted.min(allowed.len()), "{position:x?}");
+            assert!(listed.iter().all(|turn| allowed.contains(turn)), "{position:x?}");
+        }
+    }
+}
+
+#[test]
+fn a_search_of_the_poorer_moves_does_not_make_them_the_favourites_of_the_next() {
+    let (mut engine, mut random) = (engine(1), seeded(71));
+    for _ in 0..6 {
+        let position = random_game(&mut random, 44).position();
+        let all = fresh_search(&mut engine, position, &by_nodes(30_000).for_all_moves()).lines;
+        let poorer = all.iter().filter(|line| all[0].score.discs() - line.score.discs() > 2.0);
+        let poorer = Vec::from_iter(poorer.map(|line| line.first_move));
+        let limits = by_nodes(100_000).only_moves(&position, &poorer).unwrap();
+        fresh_search(&mut engine, position, &limits);
+        let next = engine.search(&position, &by_nodes(3000)).best_move().unwrap();
+        assert!(!poorer.contains(&next), "{position:x?}");
+    }
 }
 
 #[test]
