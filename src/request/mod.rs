@@ -1,8 +1,8 @@
 //! The engine for a program in another language: one request in, one result out.
 //!
 //! The C library and the JavaScript package both fill in a [`Request`], by hand or from JSON, and
-//! call [`Engine::answer`]. So the names, ranges and defaults of the options are written once, and
-//! are those of the command. An [`Answer`] serialises to the command's JSON line.
+//! call [`Engine::answer`](crate::Engine::answer). So the names, ranges and defaults of the options
+//! are written once, and are those of the command. An [`Answer`] serialises to the command's JSON line.
 //!
 //! ```
 //! use outflank::request::{self, Request, Task};
@@ -16,27 +16,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
+#[cfg(test)]
+mod tests;
+
 use std::fmt::{self, Display};
-use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::board::{Move, Position};
-use crate::book::Book;
-use crate::engine::{Engine, Options};
-use crate::game::{Game, MAX_PLIES};
+use crate::engine::Options;
+use crate::game::MAX_PLIES;
 use crate::notation::{ReadError, Record, Warning};
-use crate::player::{DEFAULT_TIME, Level, Player};
-use crate::review::{self, Review};
-use crate::search::{Analysis, Clock, Goal, Limits, ScoreWindow, Stop};
+use crate::player::Level;
+use crate::search::{Clock, Goal, Limits, ScoreWindow};
 use crate::util::edited::quotation;
+pub use answer::{Answer, Progress, Searched};
 
 /// A year, which is more than any search needs and far from overflowing a clock.
 pub(crate) const MAX_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
@@ -140,7 +140,7 @@ pub struct Request {
     pub clock: Option<f64>,
     /// The seconds that are added to the clock after each move.
     pub increment: Option<f64>,
-    /// See [`review::Settings::solve_from`].
+    /// See [`Settings::solve_from`](crate::review::Settings::solve_from).
     pub solve_from: Option<i64>,
     /// Whether the built-in book may answer. By default it may.
     pub book: Option<bool>,
@@ -324,242 +324,4 @@ pub fn options(threads: Option<i64>, hash_mb: Option<i64>) -> Result<Options, Re
         hash_megabytes: hash_mb.map_or(default.hash_megabytes, |it| it as usize),
         ..default
     })
-}
-
-/// An analysis, with what narrowed it. It serialises to what `outflank analyze --format jsonl`
-/// prints, less the record's number.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Searched {
-    /// The moves and their scores.
-    #[serde(flatten)]
-    pub analysis: Analysis,
-    /// The moves that were searched, unless they were all.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub moves_to_search: Option<Vec<Move>>,
-    /// The level that chose the first move, which may therefore not be the best.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub level: Option<Level>,
-    /// The last opening that the game passed through.
-    pub opening: Option<&'static str>,
-}
-
-impl Searched {
-    /// The analysis that a player of this level, or of none, made of a game within these limits.
-    pub(crate) fn new(
-        game: &Game,
-        analysis: Analysis,
-        limits: &Limits,
-        level: Option<Level>,
-    ) -> Searched {
-        Searched {
-            moves_to_search: (limits.excluded != 0).then(|| limits.moves_in(&analysis.position)),
-            // A search to the end is the plain engine's work, whoever was asked for it.
-            level: level.filter(|_| limits.goal == Goal::BestMove),
-            opening: game.opening(),
-            analysis,
-        }
-    }
-}
-
-/// The result of a task. It serialises as its content does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Answer {
-    /// That of every task but a review.
-    Searched(Searched),
-    /// That of [`Task::Review`].
-    Review(Review),
-}
-
-/// How far a task has come. It serialises as its content does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Progress {
-    /// A search has finished a step, and this is its result so far.
-    Searched(Searched),
-    /// A review is about to judge another move.
-    Review {
-        /// The moves and passes that are judged.
-        done: usize,
-        /// Those that the game has.
-        total: usize,
-    },
-}
-
-impl Engine {
-    /// Does a task for a record's game. If `stop` is raised, the answer is the result so far.
-    ///
-    /// As in the command, an answer owes nothing to earlier ones. The exception is a move that is
-    /// chosen on time alone, for which the engine keeps its table, as it does in a game.
-    pub fn answer(
-        &mut self,
-        task: Task,
-        record: &Record,
-        request: &Request,
-        stop: &Stop,
-        progress: Option<&mut dyn FnMut(Progress)>,
-    ) -> Result<Answer, RequestError> {
-        let limits = request.limits(task, &record.game.position())?;
-        match task {
-            Task::Review => review(self, record, request, limits, stop, progress),
-            _ => search(self, task, record, request, limits, stop, progress),
-        }
-    }
-}
-
-/// The built-in book takes a moment to unpack, so it is opened only where it would be used.
-fn book_for(request: &Request, is_used: bool) -> Option<Arc<Book>> {
-    (is_used && request.book != Some(false)).then(Book::built_in)
-}
-
-fn search(
-    engine: &mut Engine,
-    task: Task,
-    record: &Record,
-    request: &Request,
-    limits: Limits,
-    stop: &Stop,
-    mut progress: Option<&mut dyn FnMut(Progress)>,
-) -> Result<Answer, RequestError> {
-    let position = record.game.position();
-    let level = request.level()?;
-    let seed = request.seed.unwrap_or_else(|| RandomState::new().hash_one(position));
-    let mut player = level.map_or(Player::engine(seed), |level| Player::at_level(level, seed));
-    let is_unlimited = Limits { multipv: None, excluded: 0, ..limits } == Limits::default();
-    let uses_book =
-        if task == Task::Choose { player.uses_book() } else { is_unlimited && level.is_none() };
-    player.book = book_for(request, uses_book);
-    let searched = |analysis| Searched::new(&record.game, analysis, &limits, level);
-    let report = |step: &Analysis| {
-        progress.iter_mut().for_each(|tell| tell(Progress::Searched(searched(step.clone()))));
-    };
-
-    let analysis = if task == Task::Choose {
-        if position.is_over() {
-            return Err(RequestError("the game is over, so there is no move to choose".into()));
-        }
-        let limits =
-            if is_unlimited { player.default_limits(Limits::time(DEFAULT_TIME)) } else { limits };
-        // One seed may serve a whole game. If each move began the same series of random numbers,
-        // a level would make the same error every time.
-        let mut player = player.for_record(position.empties().into());
-        player.choose_with(engine, &position, &limits, stop, report)
-    } else {
-        engine.clear();
-        player.for_record(1).analyze(engine, &position, &limits, stop, report)
-    };
-    Ok(Answer::Searched(searched(analysis)))
-}
-
-fn review(
-    engine: &mut Engine,
-    record: &Record,
-    request: &Request,
-    limits: Limits,
-    stop: &Stop,
-    mut progress: Option<&mut dyn FnMut(Progress)>,
-) -> Result<Answer, RequestError> {
-    let total = record.game.moves().len();
-    if total == 0 {
-        return Err(RequestError(NOTHING_TO_REVIEW.into()));
-    }
-    let mut settings = review::Settings::default();
-    if limits != Limits::default() {
-        settings.limits = limits;
-    }
-    if let Some(empties) = whole("solve_from", request.solve_from, 0..=MAX_SOLVE_FROM.into())? {
-        settings.solve_from = empties as u32;
-    }
-    let book = book_for(request, limits == Limits::default());
-    engine.clear();
-    let report = |done, _: &Position| {
-        progress.iter_mut().for_each(|tell| tell(Progress::Review { done, total }));
-    };
-    Ok(Answer::Review(engine.review_with_book(record, &settings, book.as_deref(), stop, report)))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    fn ask(engine: &mut Engine, task: &str, game: &str, json: &str) -> Result<Value, RequestError> {
-        let (record, request) = (read(game).unwrap().0, Request::from_json(json)?);
-        let answer = engine.answer(task.parse()?, &record, &request, &Stop::default(), None)?;
-        Ok(serde_json::to_value(answer).unwrap())
-    }
-
-    fn engine() -> Engine {
-        Engine::new(options(None, Some(1)).unwrap()).unwrap()
-    }
-
-    #[test]
-    fn a_bad_option_is_named() {
-        let mut engine = engine();
-        for (task, json, message) in [
-            ("think", "{}", "task: expected analyze, solve, choose or review, found think"),
-            ("analyze", "[]", "options: invalid type: sequence"),
-            ("analyze", r#"{"dept": 3}"#, "dept: there is no such option"),
-            ("analyze", r#"{"depth": 0}"#, "depth: expected a whole number from 1 to 60, found 0"),
-            ("analyze", r#"{"depth": 257}"#, "depth: expected a whole number from 1 to 60"),
-            ("analyze", r#"{"depth": 2.5}"#, "depth: expected a whole number, found 2.5"),
-            ("analyze", r#"{"time": 0}"#, "time: expected seconds above 0"),
-            ("analyze", r#"{"time": 1e300}"#, "time: expected seconds above 0"),
-            ("analyze", r#"{"nodes": 0}"#, "nodes: expected a whole number from 1, found 0"),
-            ("analyze", r#"{"nodes": -1}"#, "nodes: expected a whole number from 1, found -1"),
-            ("analyze", r#"{"multipv": 0}"#, "multipv: expected a whole number from 1, found 0"),
-            ("analyze", r#"{"moves": []}"#, "moves: the list of moves to search is empty"),
-            ("analyze", r#"{"moves": ["a1"]}"#, "moves: a1 cannot be searched"),
-            ("analyze", r#"{"moves": ["z9"]}"#, "moves: expected a square"),
-            ("analyze", r#"{"level": 11}"#, "level: expected a level from 1 to 10"),
-            ("analyze", r#"{"level": 1, "selectivity": 73}"#, "give only one of level and"),
-            ("analyze", r#"{"wld": true}"#, "wld: not an option of analyze"),
-            ("solve", r#"{"depth": 3}"#, "depth: not an option of solve"),
-            ("solve", r#"{"window": [2, 2]}"#, "window: expected LOW,HIGH"),
-            ("solve", r#"{"selectivity": 100}"#, "selectivity: expected a percentage"),
-            ("solve", r#"{"wld": true, "window": [0, 2]}"#, "give only one of wld, window"),
-            ("choose", r#"{"increment": 2}"#, "increment: give clock too"),
-            ("choose", r#"{"clock": -1}"#, "clock: expected seconds from 0"),
-            ("review", r#"{"solve_from": 65}"#, "solve_from: expected a whole number from 0 to 64"),
-        ] {
-            let error = ask(&mut engine, task, "f5", json).unwrap_err().to_string();
-            assert!(error.starts_with(message), "{task} {json}: {error}");
-        }
-        assert!(ask(&mut engine, "choose", "e6f4e3f6g5d6e7f5c5", "{}").is_err());
-        assert!(ask(&mut engine, "review", "", "{}").is_err());
-        assert!(options(Some(0), None).is_err() && options(None, Some(65537)).is_err());
-    }
-
-    #[test]
-    fn a_level_varies_its_moves_unless_it_has_a_seed() {
-        let mut engine = engine();
-        let mut moves = |json| -> HashSet<String> {
-            let choose = |_| ask(&mut engine, "choose", "", json).unwrap()["move"].to_string();
-            (0..40).map(choose).collect()
-        };
-        assert_eq!(moves(r#"{"level": 2, "seed": 7, "depth": null}"#).len(), 1);
-        assert!(moves(r#"{"level": 2}"#).len() > 1);
-    }
-
-    #[test]
-    fn a_level_may_have_the_rounding_error_of_a_float() {
-        let level = |number: f64| {
-            let json = format!(r#"{{"level": {number}}}"#);
-            ask(&mut engine(), "choose", "", &json).map(|mut answer| answer["level"].take())
-        };
-        assert_eq!(level(3.0 * 1.1), Ok(3.3.into()));
-        assert_eq!(level(5.3_f32.into()), Ok(5.3.into()));
-        assert!(level(3.333).is_err());
-    }
-
-    #[test]
-    fn the_book_answers_unless_it_is_refused() {
-        let mut engine = engine();
-        let mut certainty =
-            |json| ask(&mut engine, "choose", "f5", json).unwrap()["certainty"].take();
-        assert_eq!(certainty(r#"{"depth": 3}"#), "book");
-        assert_eq!(certainty(r#"{"depth": 3, "book": false}"#), "depth 3");
-    }
 }
