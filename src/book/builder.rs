@@ -80,7 +80,7 @@ impl Searchers<'_> {
             }
             let position = position_of(board);
             let others = position.legal_moves().count().saturating_sub(kept.count_ones() as usize);
-            let limits = effort.limits(engine, board, width.min(others).max(1), kept);
+            let limits = effort.limits(engine, &position, width.min(others).max(1), kept);
             let analysis = engine.search_with(&position, &limits, stop, |_| {});
             (!stop.is_raised()).then(|| (board, Entry::new(&analysis, effort)))
         })?;

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::entry::position_of;
-use crate::board::{Bitboard, Board};
+use crate::board::{Bitboard, Board, Position};
 use crate::engine::Engine;
 use crate::game::MAX_PLIES;
 use crate::search::{BEST_FIRST_WORTH, Limits, empties_solved_at, nodes_for_depth};
@@ -53,16 +52,22 @@ impl Effort {
         board.empties() as u32 <= empties_solved_at(self.depth())
     }
 
-    /// The limits of an engine's search that scores this many moves of a board, and leaves out
+    /// The limits of an engine's search that scores this many moves of a position, and leaves out
     /// the `excluded` ones.
-    pub fn limits(self, engine: &Engine, board: Board, moves: usize, excluded: Bitboard) -> Limits {
+    pub fn limits(
+        self,
+        engine: &Engine,
+        position: &Position,
+        moves: usize,
+        excluded: Bitboard,
+    ) -> Limits {
         let listing = Limits { multipv: moves.try_into().ok(), excluded, ..Limits::default() };
-        let (Effort::Nodes { doublings }, false) = (self, self.solves(board)) else {
+        let (Effort::Nodes { doublings }, false) = (self, self.solves(position.board())) else {
             return listing.within_depth(self.depth());
         };
         let limits = listing.within_nodes((moves as u64) << doublings);
         // A search that cannot be best first needs more nodes to do the work that is recorded.
-        if engine.is_best_first(&position_of(board), &limits) {
+        if engine.is_best_first(position, &limits) {
             limits
         } else {
             listing.within_nodes(moves as u64 * self.work() as u64)

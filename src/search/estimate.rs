@@ -2,11 +2,11 @@
 
 use super::SearchKernel;
 use super::evaluation_cache::StaticEval;
-use super::node::{INFINITY, Window};
+use super::node::{INFINITY, Window, clamp_estimate};
 use super::worker::{Part, Worker};
 use crate::board::{Bitboard, Board};
 use crate::eval::fitted::Fitted;
-use crate::eval::{DISC, MAX_SCORE, Weights};
+use crate::eval::{DISC, Weights};
 
 /// The best of several noisy evaluations tends to be the luckiest. The last ply therefore mixes in
 /// this percentage of the position's own evaluation, which has a different error.
@@ -109,15 +109,10 @@ fn last_ply_score(own: i32, child: StaticEval, bias: i32) -> i32 {
     clamp_estimate(blend - bias)
 }
 
-/// Clamps an estimate to just inside ±64 discs, because those two scores count as proofs.
-#[inline(always)]
-pub(super) fn clamp_estimate(estimate: i32) -> i32 {
-    estimate.clamp(1 - MAX_SCORE, MAX_SCORE - 1)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::MAX_SCORE;
 
     /// A cut at the first good enough move is sound only if a better move never blends to less.
     #[test]

@@ -185,6 +185,12 @@ pub(super) fn sort(children: &mut [Child]) {
     }
 }
 
+/// Clamps an estimate to just inside ±64 discs, because those two scores count as proofs.
+#[inline(always)]
+pub(super) fn clamp_estimate(estimate: i32) -> i32 {
+    estimate.clamp(1 - MAX_SCORE, MAX_SCORE - 1)
+}
+
 #[cfg(test)]
 mod tests {
     use rand::Rng;

@@ -2,8 +2,7 @@
 
 use super::clock::Focus;
 use super::draft::Draft;
-use super::estimate::clamp_estimate;
-use super::node::{Child, INFINITY, Node, NodeState, Window, nearest_score, step};
+use super::node::{Child, INFINITY, Node, NodeState, Window, clamp_estimate, nearest_score, step};
 use super::proof::Proof;
 use super::worker::{Aborted, Worker};
 use super::{Line, SearchKernel, split};

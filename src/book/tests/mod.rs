@@ -321,7 +321,7 @@ fn nodes_rank_among_the_depths_by_their_work_and_solve_as_many_empties() {
 fn a_search_that_cannot_be_best_first_gets_the_nodes_for_the_same_work() {
     let nodes = |evaluator, nodes| {
         let engine = Engine::new(Options { hash_megabytes: 1, evaluator, ..Options::default() });
-        Effort::of_nodes(nodes).limits(&engine.unwrap(), Position::START.board(), 2, 0).nodes
+        Effort::of_nodes(nodes).limits(&engine.unwrap(), &Position::START, 2, 0).nodes
     };
     assert_eq!(nodes(Evaluator::network(), 2048), Some(2 * 2048));
     assert_eq!(nodes(Evaluator::classic(), 2048), Some(8 * 2048));

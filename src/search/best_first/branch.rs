@@ -9,8 +9,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::logarithm::{DOUBLING, logarithm, power};
 use crate::board::{Bitboard, Square};
-use crate::search::estimate::clamp_estimate;
-use crate::search::node::Child;
+use crate::search::node::{Child, clamp_estimate};
 use crate::search::slots::{Content, Slots};
 
 /// A branch has room for this many moves. Of more, it keeps those with the best static scores.

@@ -2,6 +2,7 @@
 //! carry their values back up.
 
 use super::branch::{Branch, MAX_MOVES, MAX_VISITS, Tree};
+use super::plan::Subject;
 use crate::board::{Bitboard, Board, Move, Square, squares};
 use crate::eval::DISC;
 use crate::search::deepening::follow;
@@ -36,27 +37,6 @@ struct Path {
     plies: u32,
     /// The root's score, for the side that is to move here.
     goal: i32,
-}
-
-/// What a best-first search is asked about.
-#[derive(Clone, Copy)]
-pub(super) struct Subject {
-    /// Its mover has a move.
-    pub board: Board,
-    /// The moves that are not searched.
-    pub excluded: Bitboard,
-    /// How many of the other moves need a score of their own. The root's branch holds that many.
-    pub lines: usize,
-}
-
-impl Subject {
-    /// What the root is stored under. A search of only some moves gives those all its visits, which
-    /// would make them the favourites of any later search. So its root lies apart, under a board that
-    /// cannot occur: both sides hold the excluded squares.
-    fn key(self) -> Board {
-        let Subject { board: Board { mover, opponent }, excluded, .. } = self;
-        Board { mover: mover | excluded, opponent: opponent | excluded }
-    }
 }
 
 /// One thread's work on the tree.

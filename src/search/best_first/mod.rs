@@ -12,15 +12,15 @@
 mod branch;
 mod growth;
 mod logarithm;
+mod plan;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::deepening::Request;
 use super::draft::Draft;
-use super::estimate::clamp_estimate;
+use super::node::clamp_estimate;
 use super::root::Root;
 use super::stop::AbortOnPanic;
 use super::table::{Entry, Table};
@@ -31,7 +31,9 @@ use crate::board::kernel::{Kernel, Portable};
 use crate::eval::{DISC, Score, Weights};
 use branch::MAX_MOVES;
 pub(super) use branch::Tree;
-use growth::{Growth, Subject};
+use growth::Growth;
+pub(super) use plan::Plan;
+use plan::Subject;
 
 /// A search of fewer nodes than this for each line would hardly get past the scan for wipe-outs at its root.
 const MIN_NODES: f64 = 1000.0;
@@ -60,13 +62,6 @@ const OUTDOING_NODES: u64 = 3;
 /// The most nodes that a best-first search is given with this tree.
 pub(super) fn most_nodes(tree: &Tree) -> f64 {
     MAX_NODES_PER_BRANCH * tree.capacity() as f64
-}
-
-/// The decision to search a board best first, which all threads follow until it is over.
-pub(super) struct Plan<'a> {
-    tree: &'a Tree,
-    subject: Subject,
-    is_over: AtomicBool,
 }
 
 impl<'a> Plan<'a> {
