@@ -19,5 +19,5 @@ cargo run --quiet --locked --manifest-path "$crate/bind/Cargo.toml" --target-dir
 mkdir "$package/wasm"
 cd "$built/bound/package/wasm"
 printf 'export default "%s";\n' "$(base64 <game_bg.wasm | tr -d '\r\n')" >game-base64.js
-gzip --no-name <engine_bg.wasm >engine.packed
+gzip --best --no-name <engine_bg.wasm >engine.packed
 cp ./*.js engine.packed study_bg.wasm "$package/wasm"

@@ -56,7 +56,7 @@ calibrate bias 30000
 calibrate probcut 8000
 calibrate ordering 3200
 
-OUTFLANK=$outflank "$root/scripts/grow-book.sh" "$folder/opening.book" $((59000 * share / 100)) --weights "$weights"
+OUTFLANK=$outflank "$root/scripts/grow-book.sh" "$folder/opening.book" $((115000 * share / 100)) --weights "$weights"
 
 if [ "${INSTALL:-1}" = 1 ]; then
   cp "$weights" "$root/assets/network.weights"
