@@ -1,3 +1,10 @@
+//! Editing a game on the board, and the page that all of the board's tests drive.
+
+mod files;
+mod games;
+mod reviews;
+mod versions;
+
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
@@ -12,6 +19,9 @@ use crate::{Game, Limits, Options, Position};
 const BEFORE_A_PASS: &str = "d3c3b3b2f5a3a1";
 /// Twelve empties, which are solved at once.
 const ENDING: &str = "--OOOO---XXXXXX-XXXOOXXX-XOXXOXXXXXXXXXOOXOOOXXO-OOOOOXO-OOXOO-O X";
+
+const ANNOTATED: &str = "(;GM[2]C[A \"quiet\" game\\].];B[f5]C[Usual.]TR[f5](;W[d6]TE[1];B[c3])\
+    (;W[f6]C[Diagonal.];B[e6])(;W[f6]BM[2]))";
 
 fn ask(request: Value, attachment: &str) -> Value {
     serde_json::from_str(&answer(format!("{request}\n{attachment}").as_bytes())).unwrap()
@@ -315,192 +325,6 @@ fn a_move_made_again_gets_its_reply_and_any_own_move_can_be_taken_back() {
 }
 
 #[test]
-fn a_file_gives_its_good_games_and_names_its_faults() {
-    let reply = opened("f5d6\nf5f5\n(;GM[2];B[f5](;W[d6])(;W[f6];B[a1];W[a2]))\n");
-    assert_eq!(reply["games"].as_array().unwrap().len(), 2);
-    let notices = reply["notices"].to_string();
-    assert!(notices.contains("line 2") && notices.contains("1 variation cut short"), "{notices}");
-    for (text, cause) in [("", "no game"), ("f5f5", "line 1"), (&"f5\n".repeat(20_001), "limit")] {
-        assert!(opened(text)["message"].as_str().unwrap().contains(cause));
-    }
-}
-
-fn opened_files(files: &[(&str, &[u8])]) -> Value {
-    let listed: Vec<_> =
-        files.iter().map(|it| json!({"name": it.0, "bytes": it.1.len()})).collect();
-    let mut request = format!("{}\n", json!({"type": "open", "pasted": false, "files": listed}));
-    request.extend(files.iter().flat_map(|it| it.1).map(|&byte| char::from(byte)));
-    serde_json::from_str(&answer(request.as_bytes())).unwrap()
-}
-
-#[test]
-fn files_that_come_together_give_all_their_games_with_wthors_names() {
-    let header = [20, 24, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0];
-    let games = [&header[..], &[0, 0, 0, 0, 1, 0, 40, 40, 56], &[0; 59]].concat();
-    let players = [&header[..], b"Ann", &[0; 17], b"Bo", &[0; 18]].concat();
-    let events = [&header[..], b"Paris", &[0; 21]].concat();
-    let reply = opened_files(&[
-        ("WTHOR.JOU", &players),
-        ("2024.wtb", &games),
-        ("bad.txt", b"f5f5"),
-        ("club.txt", b"c4"),
-        ("wthor.trn", &events),
-    ]);
-    let titles: Vec<_> = reply["games"].as_array().unwrap().iter().map(|it| &it["title"]).collect();
-    assert_eq!(titles, ["Ann against Bo, 40-24 (Paris)", "c4, unfinished"]);
-    assert!(reply["notices"].to_string().starts_with(r#"["bad.txt: line 1"#), "{reply}");
-    assert!(opened_files(&[("a.wtb", &games)])["notices"].to_string().contains("together"));
-    assert!(opened_files(&[("a.jou", &players)])["message"].to_string().contains("together"));
-}
-
-#[test]
-fn no_message_of_the_reader_names_an_option_on_the_page() {
-    assert!(opened(&ENDING[..64])["message"].as_str().unwrap().ends_with("under Open"));
-    let mut folders = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/notation")];
-    let mut reworded = 0;
-    while let Some(path) = folders.pop() {
-        if path.is_dir() {
-            let entries = path.read_dir().unwrap().map(|entry| entry.unwrap().path());
-            folders.extend(entries.filter(|path| !path.ends_with("tests")));
-            continue;
-        }
-        let source = std::fs::read_to_string(&path).unwrap();
-        for line in source.lines().filter(|line| !line.trim_start().starts_with("//")) {
-            let on_the_page = for_the_page(line.to_owned());
-            reworded += usize::from(on_the_page != line);
-            // Advice on another command names that command, and its options are right.
-            let is_for_another = line.contains("`outflank ") || line.contains("that command");
-            let names_one =
-                on_the_page.split(" --").skip(1).any(|it| it.starts_with(char::is_lowercase));
-            assert!(!names_one || is_for_another || path.ends_with("selfplay.rs"), "{line}");
-        }
-    }
-    assert!(reworded > 10, "{reworded}");
-}
-
-#[test]
-fn an_interrupted_review_comes_to_the_verdicts_of_the_library() {
-    let (game, mut engine) = (badly_played_ending(), engine());
-    let mut page = Page::open(&game.to_string());
-    page.act("review").let_engine_work(&mut engine, 5);
-    assert_eq!((&page.0["activity"]["done"], &page.0["review"]), (&json!(5), &Value::Null));
-    page.let_engine_work(&mut engine, usize::MAX);
-    assert_eq!(page.0["activity"]["type"], "analysing");
-    let expected = json!(engine.review(&Record::from(game), &Settings::default()));
-    assert_eq!(page.0["review"]["totals"]["X"]["loss"], expected["totals"]["X"]["loss"]);
-    let scores = |review: &Value| -> Vec<_> {
-        review["moves"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| [it["score"].clone(), it["best_score"].clone()])
-            .collect()
-    };
-    assert_eq!(scores(&page.0["review"]), scores(&expected));
-}
-
-#[test]
-fn a_review_is_made_again_as_far_as_a_new_continuation_changes_it() {
-    let (mut page, mut engine) = (Page::open("f5d6c3d3c4"), engine());
-    page.act("review").let_engine_work(&mut engine, usize::MAX);
-    assert_eq!(page.0["needs_review"], false);
-    assert_eq!(page.play("f4 d7").0["needs_review"], true);
-    page.act("review").let_engine_work(&mut engine, usize::MAX);
-    let moves = page.0["review"]["moves"].as_array().unwrap();
-    assert_eq!((moves.len(), &page.0["needs_review"]), (7, &json!(false)));
-    for pair in moves.windows(2) {
-        assert_eq!(pair[0]["score"].as_f64(), pair[1]["best_score"].as_f64().map(|it| -it));
-    }
-}
-
-fn reviewed_ending(engine: &mut Engine) -> Page {
-    let mut page = Page::open(&badly_played_ending().to_string());
-    page.act("review").let_engine_work(engine, usize::MAX);
-    page
-}
-
-fn mistakes(page: &Page) -> Vec<Value> {
-    let moves = page.0["review"]["moves"].as_array().unwrap();
-    moves.iter().filter(|it| it["mistake"] == true).cloned().collect()
-}
-
-#[test]
-fn a_retry_hides_the_answer_whatever_is_done_until_it_is_asked_for() {
-    let mut engine = engine();
-    let mut page = reviewed_ending(&mut engine);
-    let (mistake, lines) = (page.step("next_mistake").0["judged"].clone(), page.lines());
-    let legal = page.act("retry").0["legal"].as_array().unwrap().clone();
-    let wrong = legal.iter().filter(|&turn| *turn != mistake["best"]);
-    let steps = ["start", "back", "forward", "end", "next_line"];
-    let commands = (wrong.map(|turn| json!({"type": "play", "move": turn})))
-        .chain(steps.map(|to| json!({"type": "step", "to": to})))
-        .chain([json!({"type": "goto", "node": 3})]);
-    for command in commands {
-        let mut shown = page.send(command).let_engine_work(&mut engine, 1).0.clone();
-        assert_eq!((&shown["board"], page.lines()), (&mistake["board"], lines.clone()));
-        assert_eq!(shown["agenda"]["questions"], json!([]));
-        let is_unseen = |key: &str| ["saved", "stored", "sgf", "legal", "layout"].contains(&key);
-        shown.as_object_mut().unwrap().retain(|key, _| !is_unseen(key));
-        assert!(!shown.to_string().contains(mistake["best"].as_str().unwrap()), "{shown}");
-    }
-    let verdict = page.play(mistake["move"].as_str().unwrap()).0["message"]["headline"].to_string();
-    assert!(verdict.contains(&format!("loses {} discs. There is", mistake["loss"])), "{verdict}");
-    assert_eq!(
-        page.play(mistake["best"].as_str().unwrap()).0["activity"]["attempt"]["is_good"],
-        true
-    );
-    assert_eq!(page.act("show_answer").0["activity"]["answer"], mistake);
-    assert_eq!(page.act("analyse").0["board"], mistake["board"]);
-}
-
-#[test]
-fn trying_the_mistakes_counts_them_and_ends_with_the_last() {
-    let mut page = reviewed_ending(&mut engine());
-    let mistakes = mistakes(&page);
-    let total = mistakes.len();
-    assert!(total >= 2);
-    page.act("try_mistakes");
-    for (number, mistake) in (1..).zip(&mistakes) {
-        let task = page.0["message"]["headline"].as_str().unwrap();
-        assert!(task.starts_with(&format!("Mistake {number} of {total}: Find")), "{task}");
-        // A move that was shown first is not found.
-        if number == 1 {
-            page.act("show_answer");
-        }
-        page.play(mistake["best"].as_str().unwrap());
-        assert_eq!(page.0["can_go_to_mistake"], number < total);
-        page.step("next_mistake");
-    }
-    let end = format!("That was the last. You found {} of {total}.", total - 1);
-    assert_eq!(page.0["message"]["line"], end);
-}
-
-#[test]
-fn the_next_mistake_is_offered_only_if_there_is_another() {
-    let mut page = reviewed_ending(&mut engine());
-    page.step("next_mistake");
-    assert_eq!(page.0["can_go_to_mistake"], true);
-    assert_eq!(page.step("forward").act("delete").0["can_go_to_mistake"], false);
-    assert_eq!(page.act("retry").0["can_go_to_mistake"], false);
-    assert_eq!(page.act("analyse").0["can_go_to_mistake"], true);
-}
-
-#[test]
-fn a_review_is_exported_as_annotations_beside_the_users_own() {
-    let mut page = reviewed_ending(&mut engine());
-    page.send(json!({"type": "comment", "node": 1, "text": "Mine.", "is_sequel": false}));
-    for format in ["reviewed_sgf", "reviewed_pgn"] {
-        let text = page.export(format);
-        assert_eq!(text.matches("outflank: better").count(), mistakes(&page).len(), "{text}");
-        assert!(text.contains("Mine."));
-    }
-    assert!(!page.export("sgf").contains("outflank:"));
-    let request =
-        json!({"type": "export", "saved": Page::open("f5").0["saved"], "format": "reviewed_sgf"});
-    assert_eq!(ask(request, "")["type"], "error");
-}
-
-#[test]
 fn a_turned_board_moves_the_squares_and_the_picture_but_not_the_game() {
     let mut page = Page::open("f5");
     let corners = |page: &Page| [0, 7, 63].map(|index| page.0["layout"][index].clone());
@@ -512,138 +336,6 @@ fn a_turned_board_moves_the_squares_and_the_picture_but_not_the_game() {
     assert!(top_left.split_once("</text>").unwrap().0.ends_with('8'), "{picture}");
     assert_eq!(corners(page.act("mirror")), ["a1", "a8", "h8"]);
     assert_eq!((page.export("transcript").as_str(), &page.0["can_undo"]), ("f5", &json!(false)));
-}
-
-fn challenged(game: &str, person: &str) -> Page {
-    let mut page = Page::open(game);
-    page.send(json!({
-        "type": "challenge", "person": person, "level": "1", "from": "here", "seed": 1, "minutes": 1,
-    }));
-    page
-}
-
-#[test]
-fn taking_back_never_goes_forward() {
-    let (mut page, mut engine) = (challenged("f5", "O"), engine());
-    for _ in 0..3 {
-        let turn = page.0["legal"][0].clone();
-        page.play(turn.as_str().unwrap()).let_engine_work(&mut engine, 1);
-    }
-    assert_eq!(page.step("start").step("forward").0["can_take_back"], false);
-    assert_eq!(page.step("forward").step("forward").act("take_back").0["line"], "f5");
-}
-
-#[test]
-fn a_pass_is_told_until_the_person_moves_again() {
-    let mut page = challenged(BEFORE_A_PASS, "X");
-    let chosen = json!({"type": "chosen", "position": page.0["position"], "move": "c1"});
-    page.send(json!({"type": "learn", "finding": chosen})).let_engine_work(&mut engine(), 1);
-    assert_eq!(page.0["pass"], "Black passed");
-    assert_eq!(page.0["message"]["headline"], "You had no move, and passed.");
-    assert_eq!(page.0["recent"].as_array().unwrap().last().unwrap(), "c1");
-    assert_eq!(page.act("analyse").0["pass"], Value::Null);
-}
-
-#[test]
-fn a_hint_is_a_best_move_and_is_not_played() {
-    let (mut page, mut engine) = (challenged(ENDING, "X"), engine());
-    let hint = page.act("hint").let_engine_work(&mut engine, 1).0["activity"]["hint"].clone();
-    let start: Position = ENDING.parse().unwrap();
-    let after = start.play(hint.as_str().unwrap().parse().unwrap()).unwrap();
-    let mut solve = |position| engine.search(position, &Limits::solve()).score;
-    assert_eq!(solve(&start), -solve(&after));
-    assert_eq!((page.lines().as_str(), &page.0["agenda"]["questions"]), ("", &json!([])));
-    assert_eq!(page.play(hint.as_str().unwrap()).0["activity"]["hint"], Value::Null);
-}
-
-#[test]
-fn the_clock_runs_on_the_persons_turn_and_can_lose_the_game() {
-    let mut page = challenged("f5", "O");
-    let spend = json!({"type": "spend", "milliseconds": 40_000});
-    let clock = |is_running| json!({"milliseconds": 20_000, "is_running": is_running});
-    assert_eq!(page.send(spend.clone()).step("start").0["activity"]["clock"], clock(true));
-    assert_eq!(page.step("end").play("d6").0["activity"]["clock"], clock(false));
-    assert_eq!(page.send(spend).0["heading"]["result"], "Black won on time");
-    assert!(page.play("c3").export("sgf").contains("RE[B+T"), "{}", page.export("sgf"));
-}
-
-#[test]
-fn a_game_against_a_level_is_played_to_its_end_with_moves_taken_back() {
-    let (mut page, mut engine) = (Page::open("f5"), engine());
-    page.send(
-        json!({"type": "challenge", "person": "O", "level": "2", "from": "opening", "seed": 7}),
-    );
-    let opening = page.0["line"].clone();
-    assert_eq!(page.reply(json!({"type": "take_back"}))["type"], "error");
-    let mut own_turns = Vec::new();
-    while page.0["is_over"] == false {
-        match page.0["legal"][0].as_str().map(str::to_owned) {
-            Some(turn) => {
-                assert_eq!(page.0["side"], "O");
-                own_turns.push(page.0["line"].clone());
-                page.play(&turn)
-            }
-            None => page.let_engine_work(&mut engine, 1),
-        };
-    }
-    assert_eq!(page.0["heading"]["white"], "You");
-    for line in own_turns.iter().rev() {
-        assert_eq!(&page.act("take_back").0["line"], line);
-    }
-    assert!(page.0["line"].as_str().unwrap().starts_with(opening.as_str().unwrap()));
-    assert_eq!(page.0["can_take_back"], false);
-}
-
-#[test]
-fn a_game_saved_in_version_1_opens_whole() {
-    let mut page = Page(json!({"saved": include_str!("../../tests/fixtures/study1.json")}));
-    assert_eq!(
-        page.act("show").0["title"],
-        "Ann against Bo, White won on time (Club night, 2026-01-02)"
-    );
-    assert_eq!((page.lines().as_str(), &page.0["line"]), ("f5 ( d6 c3 ) ( f6 )", &json!("f5f6")));
-    assert_eq!(page.0["rows"][0]["judged"]["score"], -0.5);
-    assert!(page.export("ggf").contains("B[F5/1.5"), "{}", page.export("ggf"));
-    let commented = include_str!("../../tests/fixtures/study1.json").replace("\"PC\"", "\"C\"");
-    assert!(Page(json!({"saved": commented})).export("sgf").contains("C[Lyon]"));
-}
-
-const ANNOTATED: &str = "(;GM[2]C[A \"quiet\" game\\].];B[f5]C[Usual.]TR[f5](;W[d6]TE[1];B[c3])\
-    (;W[f6]C[Diagonal.];B[e6])(;W[f6]BM[2]))";
-
-#[test]
-fn a_game_saved_in_version_2_opens_whole() {
-    let page = Page(json!({"saved": include_str!("../../tests/fixtures/study2.json")}));
-    assert_eq!(page.export("sgf"), Format::Sgf.write(&only_record(ANNOTATED).unwrap()));
-}
-
-#[test]
-fn the_edits_saved_in_version_2_can_be_undone_and_redone() {
-    let mut page = Page(json!({"saved": include_str!("../../tests/fixtures/study2-edited.json")}));
-    assert!(page.act("redo").export("sgf").contains("B[f5]C[Usual.]"));
-    assert_eq!(
-        (page.export("transcript").as_str(), &page.0["layout"][0]),
-        ("f5d6c3d3", &json!("a8"))
-    );
-    while page.0["can_undo"] == true {
-        page.act("undo");
-    }
-    let original = "(;GM[2]RE[W+R];B[f5](;W[d6];B[c3])(;W[f6]C[Diagonal.];B[e6]))";
-    assert_eq!(page.export("sgf"), Page::open(original).export("sgf"));
-}
-
-#[test]
-fn a_game_or_a_retry_that_was_under_way_in_version_1_goes_on() {
-    let mut saved: Value =
-        serde_json::from_str(include_str!("../../tests/fixtures/study1.json")).unwrap();
-    let mut shown = |mode: Value| {
-        saved["mode"] = mode;
-        Page(json!({"saved": saved.to_string()})).act("show").0.clone()
-    };
-    let playing = shown(json!({"type": "playing", "person": "X", "level": "2", "seed": 1}));
-    assert_eq!(playing["activity"], json!({"type": "playing", "hint": null, "clock": null}));
-    let retrying = shown(json!({"type": "retrying", "mistake": 1}));
-    assert_eq!((&retrying["activity"]["mistake"], &retrying["current"]), (&json!("f5"), &json!(0)));
 }
 
 #[test]
@@ -688,7 +380,7 @@ fn a_damaged_request_gets_an_error_or_a_view_and_never_a_panic() {
     let mut edited = Page::open(ANNOTATED);
     edited.step("back").act("delete").play("f4").act("promote").act("undo").act("turn");
     let texts =
-        [include_str!("../../tests/fixtures/study1.json"), edited.0["saved"].as_str().unwrap()];
+        [include_str!("../../../tests/fixtures/study1.json"), edited.0["saved"].as_str().unwrap()];
     let (mut errors, mut random) = (0, seeded(42));
     for saved in texts.into_iter().cycle().take(1500) {
         let mut bytes = saved.as_bytes().to_vec();
