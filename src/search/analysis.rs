@@ -17,8 +17,8 @@ use crate::notation::board_string;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Certainty {
-    /// An estimate from a search this many plies deep. A search for one move under a time or node
-    /// limit may follow some lines much further than others, and then gives their mean depth.
+    /// An estimate from a search this many plies deep. A search under a time or node limit may
+    /// follow some lines much further than others, and then gives their mean depth.
     Depth(u8),
     /// An estimate from a search to the end of the game that skipped unlikely lines. Each skip
     /// was right with about this probability, in percent.

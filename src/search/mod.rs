@@ -5,7 +5,7 @@
 //! skips unlikely lines, `wipe_out` finds those that end early, and `proof` keeps what is proven
 //! apart from what is estimated. For long solves, `notebook` keeps the large results, `jobs` cuts a
 //! proof into parts, and `expectation` foresees its size. `best_first` takes over from `deepening`
-//! where one midgame move is wanted in a limited time.
+//! where midgame moves are to be scored in a limited time.
 
 mod analysis;
 mod best_first;

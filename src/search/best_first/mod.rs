@@ -35,7 +35,8 @@ use growth::Growth;
 pub(super) use plan::Plan;
 use plan::Subject;
 
-/// A search of fewer nodes than this for each line would hardly get past the scan for wipe-outs at its root.
+/// A search of fewer nodes than this for each line would hardly get past the scan for wipe-outs at
+/// its root.
 const MIN_NODES: f64 = 1000.0;
 /// With more nodes than this for each branch that the tree can hold, too many branches are
 /// forgotten and must be grown again.
