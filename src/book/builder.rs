@@ -3,7 +3,7 @@
 //! All estimates in a book come from one evaluator, since negamax compares them with each other.
 //! Every way into a book leads through [`Builder`], which holds to that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::Path;
 use std::time::Instant;
@@ -82,7 +82,7 @@ impl Searchers<'_> {
             let others = position.legal_moves().count().saturating_sub(kept.count_ones() as usize);
             let limits = effort.limits(engine, &position, width.min(others).max(1), kept);
             let analysis = engine.search_with(&position, &limits, stop, |_| {});
-            (!stop.is_raised()).then(|| (board, Entry::new(&analysis, effort)))
+            (!stop.is_raised()).then(|| (board, Entry::new(&analysis, effort, kept)))
         })?;
         Ok(results.into_iter().flatten().collect())
     }
@@ -278,16 +278,23 @@ impl<'a> Builder<'a> {
     ) -> Result<(), BuildError> {
         let mut entries = entries_of(other)?;
         self.begin()?;
+        let boards = HashSet::<Board>::from_iter(entries.iter().map(|it| it.0));
         entries.retain(|&(board, _)| self.graph.entry(board).is_none());
-        let (proofs, estimates): (Vec<_>, _) = entries.into_iter().partition(|it| it.1.is_solved);
+        let (proofs, mut estimates): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|it| it.1.is_solved);
         self.record(proofs)?;
-        let (stop, mut done) = (self.searchers.stop, other.size() - estimates.len());
-        for round in estimates.chunks(MAX_ROUND).take_while(|_| !stop.is_raised()) {
+        // Only the moves that leave the book are searched. With the ends of the lines first, the
+        // values are right at every save.
+        estimates.sort_by_key(|(board, entry)| entry.height(*board));
+        let mut done = other.size() - estimates.len();
+        for round in estimates.chunks(MAX_ROUND) {
             let task = |(board, entry): &(Board, Entry)| {
                 Task::repeating(*board, entry, effort.unwrap_or(entry.effort))
+                    .leaving(entry, |child| boards.contains(&child))
             };
-            let results = self.searchers.search(&Vec::from_iter(round.iter().map(task)))?;
-            self.record(results)?;
+            if !self.whole_round(&Vec::from_iter(round.iter().map(task)), None)? {
+                break;
+            }
             done += round.len();
             progress(done);
         }

@@ -23,12 +23,14 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn new(analysis: &Analysis, effort: Effort) -> Entry {
+    /// The result of a search that has left out the `kept` moves.
+    pub fn new(analysis: &Analysis, effort: Effort, kept: Bitboard) -> Entry {
         let lines = &analysis.lines;
         Entry {
             scored: lines.iter().map(|line| (line.first_move, line.score)).collect(),
             effort,
-            is_solved: analysis.is_exact()
+            is_solved: kept == 0
+                && analysis.is_exact()
                 && lines.iter().all(|line| line.certainty == Certainty::Exact),
             shard: None,
         }
@@ -38,7 +40,12 @@ impl Entry {
     pub fn keep(&mut self, old: &Entry, kept: Bitboard) {
         self.scored.extend(old.scored.iter().filter(|(turn, _)| turn.bit() & kept != 0));
         self.scored.sort_by_key(|&(_, score)| -score);
-        self.is_solved &= kept == 0;
+    }
+
+    /// It is greater for a board than for all that the board leads to. Only a pass keeps the number
+    /// of empties.
+    pub fn height(&self, board: Board) -> (i32, bool) {
+        (board.empties(), self.scored[0].0 == Move::Pass)
     }
 
     /// What one of its scores is worth to the mover.

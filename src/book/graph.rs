@@ -93,6 +93,20 @@ impl Task {
     pub fn repeating(board: Board, entry: &Entry, effort: Effort) -> Task {
         Task { board, effort, width: entry.scored.len(), kept: 0 }
     }
+
+    /// The same for only the moves that leave the book, since negamax takes the values of the others
+    /// from later positions. Those of them that `entry` has scored count toward the width. Only a
+    /// search that may prove the position needs all moves.
+    pub fn leaving(self, entry: &Entry, is_in_book: impl Fn(Board) -> bool) -> Task {
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            children(self.board).partition(|&(_, child)| is_in_book(child));
+        if outside.is_empty() || self.effort.solves(self.board) {
+            return self;
+        }
+        let kept = inside.iter().fold(0, |set, (turn, _)| set | turn.bit());
+        let kept_scores = entry.scored.iter().filter(|(turn, _)| turn.bit() & kept != 0).count();
+        Task { width: (self.width - kept_scores).max(1), kept, ..self }
+    }
 }
 
 /// The side that the book plays in a position.
@@ -249,18 +263,9 @@ impl Graph {
         (entry.effort < effort && !entry.is_solved && self.owns(board, entry)).then_some(effort)
     }
 
-    /// A search after which an entry has at least `width` scores, or one for each move. It leaves out
-    /// the moves that stay in the book, since negamax takes their values from later positions. Only a
-    /// search that may prove the position needs them all.
+    /// A search after which an entry has at least `width` scores, or one for each move.
     fn next_search(&self, board: Board, entry: &Entry, effort: Effort, width: usize) -> Task {
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            children(board).partition(|&(_, child)| self.id(child).is_some());
-        if outside.is_empty() || effort.solves(board) {
-            return Task { board, effort, width, kept: 0 };
-        }
-        let kept = inside.iter().fold(0, |set, (turn, _)| set | turn.bit());
-        let kept_scores = entry.scored.iter().filter(|(turn, _)| turn.bit() & kept != 0).count();
-        Task { board, effort, width: (width - kept_scores).max(1), kept }
+        Task { board, effort, width, kept: 0 }.leaving(entry, |child| self.id(child).is_some())
     }
 
     /// Up to `count` wanted searches, at the ends of the cheapest lines from the root. They depend
@@ -371,10 +376,10 @@ impl Graph {
         order.into_iter().for_each(|(.., id)| _ = self.refresh(id));
     }
 
-    /// A key that sorts a node after all that it leads to. Only a pass keeps the number of empties.
-    fn children_first(&self, id: NodeId) -> (i32, bool, NodeId) {
+    /// A key that sorts a node after all that it leads to.
+    fn children_first(&self, id: NodeId) -> ((i32, bool), NodeId) {
         let Node { board, entry, .. } = self.node(id);
-        (board.empties(), entry.scored[0].0 == Move::Pass, id)
+        (entry.height(*board), id)
     }
 
     /// Finds out which of a node's moves stay in the book.
@@ -451,14 +456,11 @@ impl Node {
         Node { board, entry, children, parents, leaves, open_leaves, value, costs }
     }
 
-    /// A value is in doubt as far as it differs from the position's own search. It is in full doubt
-    /// if it rests on that search alone, as at the end of a line.
+    /// A new search scores only the moves that leave the book. So a value is in full doubt if it rests
+    /// on one of those, as at the end of a line, and in less the further they are behind.
     fn doubt(&self) -> i32 {
-        let value = self.value.neutral();
-        if self.scored(self.leaves).any(|(_, leaf)| leaf.neutral() == value) {
-            return MAX_DOUBT;
-        }
-        (value - self.entry.scored[0].1.hundredths()).abs().min(MAX_DOUBT)
+        let gaps = self.scored(self.leaves).map(|(_, leaf)| self.value.neutral() - leaf.neutral());
+        gaps.min().map_or(0, |gap| (MAX_DOUBT - gap).clamp(0, MAX_DOUBT))
     }
 
     /// The place and the value of each scored move whose bit is set.

@@ -61,12 +61,20 @@ fn book_of(size: usize) -> Book {
     changed(&Book::new(Effort::Depth(2)), growing(size))
 }
 
+fn rescored(old: &Book) -> Book {
+    changed(&Book::new(Effort::Depth(2)), |builder| builder.rescore(old, None, |_| {}))
+}
+
 fn entries(book: &Book) -> Vec<(Board, Entry)> {
     book.packed.entries().map(Result::unwrap).collect()
 }
 
 fn boards(book: &Book) -> BTreeSet<Board> {
     entries(book).into_iter().map(|(board, _)| board).collect()
+}
+
+fn leaves(book: &Book, board: Board, turn: Move) -> bool {
+    book.packed.find(child_of(board, turn).unwrap()).is_none()
 }
 
 fn game_with_a_pass() -> Game {
@@ -329,26 +337,27 @@ fn a_search_that_cannot_be_best_first_gets_the_nodes_for_the_same_work() {
 }
 
 #[test]
-fn a_position_whose_value_belies_its_search_is_deepened_sooner() {
+fn a_position_whose_way_out_of_the_book_is_nearly_best_is_deepened_sooner() {
     let book = book_of(100);
     let order = |entries| {
         let mut graph = Graph::new(book.packed.header, entries);
         graph.aim_at(Aim::Deepen(Effort::Depth(4)), None);
         Vec::from_iter(graph.cheapest(usize::MAX).iter().map(|task| task.board))
     };
-    // The score of a move that stays in the book changes no value, only the doubt.
+    // The score of a move that stays behind the best changes no value, only the doubt.
     let (mut entries, before) = (entries(&book), order(entries(&book)));
     let is_doubtless = |board: Board| {
         let (entry, value) = book.packed.find(board).unwrap();
-        book.packed.find(child_of(board, entry.scored[0].0).unwrap()).is_some()
-            && book.lines(&position_of(board))[0].moves.len() > 1
-            && (value.neutral() - entry.scored[0].1.hundredths()).abs() < 50
+        let mut exits = entry.scored.iter().filter(|it| leaves(&book, board, it.0)).peekable();
+        exits.peek().is_some() && exits.all(|it| value.neutral() - it.1.hundredths() > 100)
     };
     let places: Vec<_> = (0..before.len()).filter(|&place| is_doubtless(before[place])).collect();
     let place = places[places.len() / 2];
-    let (_, entry) = entries.iter_mut().find(|it| it.0 == before[place]).unwrap();
-    entry.scored[0].1 = Score::from_discs(20);
-    assert!(order(entries)[..place].contains(&before[place]));
+    let board = before[place];
+    let (_, entry) = entries.iter_mut().find(|it| it.0 == board).unwrap();
+    let exit = entry.scored.iter_mut().find(|it| leaves(&book, board, it.0)).unwrap();
+    exit.1 = Score::from_hundredths(book.packed.find(board).unwrap().1.neutral() - 1);
+    assert!(order(entries)[..place].contains(&board));
 }
 
 #[test]
@@ -420,8 +429,22 @@ fn a_book_that_names_no_evaluator_goes_on_with_the_one_that_made_it() {
 #[test]
 fn a_rescored_book_has_the_same_positions_and_proofs_and_none_of_the_old_estimates() {
     let old = Book::from_bytes(VERSION_2).unwrap();
-    let new = changed(&Book::new(Effort::Depth(2)), |builder| builder.rescore(&old, None, |_| {}));
+    let new = rescored(&old);
     assert_eq!((boards(&new), new.census()), (boards(&old), old.census()));
-    // This searches a sample of its positions again, and compares the scores.
-    assert_eq!(changed(&without_its_evaluator(&new), growing(1)), new);
+    let mut spoiled = entries(&old);
+    for (_, entry) in spoiled.iter_mut().filter(|it| !it.1.is_solved) {
+        entry.scored.iter_mut().for_each(|it| it.1 = Score::from_discs(33));
+    }
+    let spoiled = Book { packed: Graph::new(old.packed.header, spoiled).pack() };
+    assert_eq!(rescored(&spoiled), new);
+}
+
+#[test]
+fn rescoring_searches_only_the_moves_that_leave_the_book() {
+    let new = rescored(&book_of(100));
+    for (board, entry) in entries(&new) {
+        let has_exit = children(board).any(|(turn, _)| leaves(&new, board, turn));
+        assert!(entry.scored.iter().all(|it| leaves(&new, board, it.0) == has_exit));
+        assert_eq!(reference(&new, board, 0), Some(new.packed.find(board).unwrap().1.neutral()));
+    }
 }
