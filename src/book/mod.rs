@@ -137,6 +137,11 @@ impl Book {
         self.packed.size
     }
 
+    /// Its positions, each in one of its eight images.
+    pub(crate) fn boards(&self) -> Result<Vec<Board>, BookError> {
+        self.packed.entries().map(|entry| Ok(entry?.0)).collect()
+    }
+
     pub(crate) fn census(&self) -> Census {
         let mut census = Census::default();
         for effort in self.packed.efforts() {

@@ -57,7 +57,7 @@ pub(crate) struct Header {
     pub settings: Settings,
 }
 
-/// Together with the engine's weights, these decide every game in a file.
+/// Together with the engine's weights and any book, these decide every game in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settings {
     pub seed: u64,
@@ -66,17 +66,17 @@ pub(crate) struct Settings {
     pub shards: u16,
     pub depth: u8,
     pub solve_from: u8,
-    /// The checksum of the evaluator's weights.
-    pub weights: u32,
+    /// The checksum of the evaluator's weights, and of the book's positions if games begin there.
+    pub checksum: u32,
 }
 
 impl std::fmt::Display for Settings {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Settings { seed, shard, shards, depth, solve_from, weights } = *self;
+        let Settings { seed, shard, shards, depth, solve_from, checksum } = *self;
         write!(
             formatter,
             "--seed {seed} --shard {}/{shards} --depth {depth} --solve-from {solve_from}, \
-             and weights with checksum {weights:08x}",
+             and weights and book with checksum {checksum:08x}",
             u32::from(shard) + 1
         )
     }
@@ -125,7 +125,7 @@ impl<R: BufRead> GamesReader<R> {
             shards: u16::from_le_bytes(take(&mut fields)?),
             depth: u8::from_le_bytes(take(&mut fields)?),
             solve_from: u8::from_le_bytes(take(&mut fields)?),
-            weights: u32::from_le_bytes(take(&mut fields)?),
+            checksum: u32::from_le_bytes(take(&mut fields)?),
         };
         Ok(GamesReader::after(Header { version, settings }, 0, input))
     }
@@ -211,7 +211,7 @@ pub(crate) fn encode_header(Header { version, settings }: Header) -> Vec<u8> {
         &settings.shard.to_le_bytes(),
         &settings.shards.to_le_bytes(),
         &[settings.depth, settings.solve_from],
-        &settings.weights.to_le_bytes(),
+        &settings.checksum.to_le_bytes(),
     ];
     fields.concat()
 }
@@ -272,7 +272,7 @@ mod tests {
     #[test]
     fn a_score_past_a_wipe_out_is_refused_though_its_checksum_is_right() {
         let settings =
-            Settings { seed: 0, shard: 0, shards: 1, depth: 1, solve_from: 0, weights: 0 };
+            Settings { seed: 0, shard: 0, shards: 1, depth: 1, solve_from: 0, checksum: 0 };
         let header = Header { version: Version::WithSetUps, settings };
         let read_back = |score| {
             let square = Square::first_of(1);

@@ -39,6 +39,11 @@ const KINDS: [(Kind, RangeInclusive<usize>, u32); 6] = [
     (Kind::SetUp, 0..=44, 3),
 ];
 
+/// Given a book, this share of the games begins at its positions, and [`KINDS`] divides the rest.
+const BOOK_SHARE: f64 = 0.75;
+/// Later positions of a book lie on a few long lines, which would get too many games.
+pub(crate) const MIN_BOOK_EMPTIES: i32 = 38;
+
 /// A game is close if neither side seems to lead by more.
 const CLOSE_LEAD: i32 = 10 * DISC;
 /// Up to this many random openings are tried in search of a close one.
@@ -74,6 +79,29 @@ impl Habit {
     }
 }
 
+/// The positions of an opening book at which games may begin. There is at least one.
+///
+/// A network errs alike in all positions that share a structure, so no search can average that
+/// error away. Many games from the very openings that people play teach it those structures.
+pub(crate) struct BookStarts(Vec<Board>);
+
+impl BookStarts {
+    /// `None` if all of the book's boards are too late in the game.
+    pub fn new(mut boards: Vec<Board>) -> Option<BookStarts> {
+        boards.retain(|board| board.empties() >= MIN_BOOK_EMPTIES);
+        (!boards.is_empty()).then_some(BookStarts(boards))
+    }
+
+    /// Goes on from an earlier checksum, so that the result tells these starts from others too.
+    pub fn checksum_after(&self, earlier: u32) -> u32 {
+        let mut checksum = crc32fast::Hasher::new_with_initial(earlier);
+        for discs in self.0.iter().flat_map(|board| [board.mover, board.opponent]) {
+            checksum.update(&discs.to_le_bytes());
+        }
+        checksum.finalize()
+    }
+}
+
 /// The part of a game that is not searched.
 pub(super) struct Opening {
     pub game: ScoredGame,
@@ -84,8 +112,19 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    /// A random opening of one of the [`KINDS`].
-    pub fn draw<K: SearchKernel>(teacher: &mut Teacher<K>, random: &mut Random) -> Opening {
+    /// A random opening from the book, or of one of the [`KINDS`].
+    pub fn draw<K: SearchKernel>(
+        teacher: &mut Teacher<K>,
+        book: Option<&BookStarts>,
+        random: &mut Random,
+    ) -> Opening {
+        if let Some(BookStarts(boards)) = book
+            && random.random_bool(BOOK_SHARE)
+        {
+            let board = *boards.choose(random).expect("there is a start");
+            let game = ScoredGame { start: board, plies: Vec::new() };
+            return Opening { game, board, detours: Detours::Plausible };
+        }
         let (kind, plies, _) =
             KINDS.choose_weighted(random, |kind| kind.2).expect("there are kinds");
         let plies = random.random_range(plies.clone());

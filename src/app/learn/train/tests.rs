@@ -131,9 +131,9 @@ fn no_size_of_corpus_lets_one_decay_wipe_out_a_row() {
 
 fn write_games(path: &Path) {
     let evaluator = Evaluator::classic();
-    let settings = Settings { seed: 1, shard: 0, shards: 1, depth: 1, solve_from: 0, weights: 0 };
+    let settings = Settings { seed: 1, shard: 0, shards: 1, depth: 1, solve_from: 0, checksum: 0 };
     let mut file = GamesWriter::create(path, settings).unwrap();
-    selfplay::fill(&mut file, 300, &evaluator, NonZeroUsize::MIN, || ()).unwrap();
+    selfplay::fill(&mut file, 300, &evaluator, None, NonZeroUsize::MIN, || ()).unwrap();
 }
 
 fn trainer(games: &Path, parent: Option<&Parameters>, seed: u64) -> Trainer {
