@@ -19,10 +19,6 @@ sampled_plies=14
 short_plies=7
 # The nodes for each scored move. Twice as many give hardly better scores.
 nodes=131072
-# Such a search solves 22 empties, so a line of this many plies ends with a proven move.
-solved_plies=39
-# An opening with this many named continuations is a main one.
-main_continuations=3
 
 # Prints every stage of a level's games against itself. All first moves are alike.
 openings_of() {
@@ -54,17 +50,4 @@ for index in "${!short[@]}"; do
   grow $((770 + 30 * (index + 1) / ${#short[@]})) --ply-cost 2 --after "${short[index]}"
 done
 
-# The rest lengthens the best lines of the main openings. A value swings until its line is solved, so it stops there.
-is_main() { [ "$(printf '%s\n' "${named[@]}" | grep -c "^$1.")" -ge $main_continuations ]; }
-is_solved() {
-  local line
-  read -r _ _ line < <("$outflank" book show "$book" --after "$1" | sed -n 2p)
-  [ $((${#1} / 2 + $(wc -w <<<"$line"))) -ge $solved_plies ]
-}
-mapfile -t main < <(for opening in "${named[@]}"; do ! is_main "$opening" || echo "${#opening} $opening"; done | sort -n | cut -d ' ' -f 2)
-for share_of_size in $(seq 801 1000); do
-  unsolved=
-  for opening in "${main[@]}"; do is_solved "$opening" || { unsolved=$opening && break; }; done
-  [ -n "$unsolved" ] || break
-  grow "$share_of_size" --ply-cost 0.02 --after "$unsolved"
-done
+OUTFLANK=$outflank "$root/scripts/lengthen-book.sh" "$book" "$positions" "${options[@]}"

@@ -22,18 +22,29 @@ calibrate() {
   weights=$out
 }
 
-# Each round plays with the last round's network, and trains on from it.
+# Plays some games with the latest network, and with the options that follow.
 weights='' games=''
-round() {
-  local number=$1 count=$2 depth=$3 solve_from=$4 epochs=$5 rate=$6 lambda=$7 reused=("${@:8}")
-  local player=(--eval classic) start=() files=()
-  [ -z "$weights" ] || player=(--weights "$weights") start=(--from "$weights")
-  for earlier in "${reused[@]}"; do files+=("$folder/round$earlier.games"); done
-  games=$folder/round$number.games weights=$folder/round$number.weights
+play() {
+  local number=$1 count=$2 depth=$3 solve_from=$4 player=(--eval classic)
+  [ -z "$weights" ] || player=(--weights "$weights")
+  games=$folder/round$number.games
   "$outflank" selfplay "${player[@]}" --games $((count * share / 100)) --depth "$depth" \
-    --solve-from "$solve_from" --seed $((200 + number)) --out "$games" --resume
+    --solve-from "$solve_from" --seed $((200 + number)) --out "$games" --resume "${@:5}"
+}
+
+# Trains on from the latest network, on the latest games and on those of some earlier rounds.
+learn() {
+  local epochs=$1 rate=$2 lambda=$3 start=() files=()
+  [ -z "$weights" ] || start=(--from "$weights")
+  for earlier in "${@:4}"; do files+=("$folder/round$earlier.games"); done
+  weights=${games%.games}.weights
   "$outflank" train "${files[@]}" "$games" "${start[@]}" --architecture "$root/assets/architecture.toml" \
     --epochs "$epochs" --rate "$rate" --lambda "$lambda" --out "$weights" --resume
+}
+
+round() {
+  play "${@:1:4}"
+  learn "${@:5}"
 }
 
 #   number    games  depth  solve from  epochs  rate   lambda  also the games of rounds
@@ -52,11 +63,28 @@ calibrate bias 6000
 round    9  4000000  4      12          3       0.05   0.5     7 8
 calibrate bias 6000
 round   10  1800000  4      13          2       0.025  0.5     8 9
+calibrate bias 6000
+
+# The last rounds play mostly from a first book, and learn more from the games' results.
+first_book=$folder/first.book
+OUTFLANK=$outflank "$root/scripts/grow-book.sh" "$first_book" $((115000 * share / 100)) --weights "$weights"
+play 11 1300000 4 12 --book "$first_book"
+learn 1 0.04 0.9
+calibrate bias 6000
+play 12 1500000 4 12 --book "$first_book"
+learn 1 0.04 0.85 11
+calibrate bias 6000
+play 13 450000 6 13 --book "$first_book"
+play 14 1700000 4 12 --book "$first_book"
+play 15 750000 4 13
+learn 2 0.03 0.8 12 13 14
 calibrate bias 30000
 calibrate probcut 8000
 calibrate ordering 3200
 
-OUTFLANK=$outflank "$root/scripts/grow-book.sh" "$folder/opening.book" $((115000 * share / 100)) --weights "$weights"
+# Other scores favour other lines, so the best ones are followed to their ends again.
+"$outflank" book rescore "$folder/opening.book" --from "$first_book" --nodes 131072 --weights "$weights"
+OUTFLANK=$outflank "$root/scripts/lengthen-book.sh" "$folder/opening.book" $((135000 * share / 100)) --weights "$weights"
 
 if [ "${INSTALL:-1}" = 1 ]; then
   cp "$weights" "$root/assets/network.weights"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Lints and type-checks the Python scripts that have type annotations.
 set -euo pipefail
-scripts=(scripts/{benchmark,benchmark_builds,benchmark_rows,binding_speed,check_docs,check_estimates,check_explorer,check_grades,check_layers,check_openings,check_ratings,count_instructions,measure_rounds,profile_tiers}.py scripts/release/licenses.py bindings/speed/features.py)
+scripts=(scripts/{benchmark,benchmark_builds,benchmark_rows,binding_speed,check_docs,check_estimates,check_explorer,check_grades,check_layers,check_openings,check_ratings,check_scale,count_instructions,measure_rounds,profile_tiers}.py scripts/release/licenses.py bindings/speed/features.py)
 # shellcheck source=.ci/python-tools.sh
 . .ci/python-tools.sh
 

@@ -65,7 +65,7 @@ mod tests {
     use crate::engine::Options;
 
     /// What `outflank bench --quick` prints.
-    const QUICK_SIGNATURE: u64 = 249_759;
+    const QUICK_SIGNATURE: u64 = 483_154;
 
     #[test]
     fn every_kernel_counts_the_signature() {

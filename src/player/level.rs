@@ -25,14 +25,14 @@ use crate::util::random::Random;
 
 /// From level 1 up.
 const STYLES: [Style; 10] = [
-    Style { horizon: Horizon::Plies(1), noise: 950, greed: 1680 },
-    Style { horizon: Horizon::Plies(1), noise: 755, greed: 540 },
-    Style { horizon: Horizon::Plies(1), noise: 640, greed: 185 },
-    Style { horizon: Horizon::Plies(2), noise: 510, greed: 75 },
-    Style { horizon: Horizon::Plies(2), noise: 345, greed: 0 },
-    Style { horizon: Horizon::Plies(3), noise: 285, greed: 0 },
-    Style { horizon: Horizon::Plies(4), noise: 215, greed: 0 },
-    Style { horizon: Horizon::Plies(6), noise: 180, greed: 0 },
+    Style { horizon: Horizon::Plies(1), noise: 1070, greed: 1900 },
+    Style { horizon: Horizon::Plies(1), noise: 805, greed: 575 },
+    Style { horizon: Horizon::Plies(1), noise: 700, greed: 200 },
+    Style { horizon: Horizon::Plies(2), noise: 585, greed: 85 },
+    Style { horizon: Horizon::Plies(2), noise: 400, greed: 0 },
+    Style { horizon: Horizon::Plies(3), noise: 330, greed: 0 },
+    Style { horizon: Horizon::Plies(4), noise: 250, greed: 0 },
+    Style { horizon: Horizon::Plies(6), noise: 210, greed: 0 },
     Style { horizon: Horizon::Nodes(50_000), noise: 0, greed: 0 },
     Style { horizon: Horizon::Nodes(1_000_000), noise: 0, greed: 0 },
 ];

@@ -79,7 +79,8 @@ fn jobs_shards_and_interruptions_change_neither_games_nor_table() {
 #[test]
 fn repeats_change_no_rating_whoever_was_first_and_even_without_their_partners() {
     let folder = Folder::new();
-    let [one, two] = [1, 2].map(|depth| engine("gtp", depth));
+    // Neither may win every game, or there would be no rating.
+    let [one, two] = [2, 3].map(|depth| engine("gtp", depth));
     let options = "--openings openings --seed 1";
     folder.run(&[&one, &two], &format!("{options} --games 12 --out once")).succeeded();
     folder.run(&[&two, &one], &format!("{options} --games 26 --out more")).succeeded();

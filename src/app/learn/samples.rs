@@ -26,8 +26,7 @@ impl Sample {
 
     /// What the network should say, in discs.
     pub fn target(self) -> f32 {
-        let label = f32::from(self.label);
-        (if self.is_exact { stretch::OF_EXACT_SCORES.apply(label) } else { label }) / DISC as f32
+        stretch::OF_LABELS.apply(self.label.into()) / DISC as f32
     }
 }
 
@@ -67,5 +66,12 @@ mod tests {
         ];
         let samples = labelled(&turns, &Correction::NONE, 0.5);
         assert_eq!(samples.iter().map(|it| it.label).collect::<Vec<_>>(), [800, 400, 300, -100]);
+    }
+
+    #[test]
+    fn an_estimated_lead_is_overstated_just_as_an_exact_one_is() {
+        let target =
+            |is_exact| Sample { board: Position::START.board(), label: 800, is_exact }.target();
+        assert!(target(false) > 8.5 && target(false) == target(true));
     }
 }

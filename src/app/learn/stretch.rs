@@ -2,15 +2,16 @@
 //!
 //! Most positions are close, so an evaluator that is unsure rightly stays near zero. A search on
 //! that evaluator knows much more, yet its scores stay just as near zero. A network therefore
-//! learns to overstate the exact scores a little. Estimates are stretched until they agree with how
-//! their games came out, so that no round of self-play hands a wrong scale on to the next.
+//! learns to overstate its labels a little. Before that, estimates are stretched or shrunk until they
+//! agree with how their games came out, so that no round of self-play hands a wrong scale on to the
+//! next.
 
 use super::turns::Turn;
 use crate::eval::{DISC, MAX_SCORE};
 
-/// The share by which searches of 8 plies and more understate a lead, if their network has learned
-/// unstretched exact scores. It was measured on positions from self-play, with 16 to 20 empties.
-pub(super) const OF_EXACT_SCORES: Stretch = Stretch(0.14);
+/// With this stretch, a large search's scores agree with the results of well-played games from the
+/// opening to the endgame. `scripts/check_scale.py` measures that.
+pub(super) const OF_LABELS: Stretch = Stretch(0.1);
 
 /// This many games of a file are enough to fit its [`Correction`].
 pub(super) const SURVEYED_GAMES: usize = 50_000;
@@ -132,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_stretch_keeps_the_order_of_scores_and_both_wipe_outs() {
-        for stretch in [Stretch(LEAST_STRETCH), OF_EXACT_SCORES, Stretch(MOST_STRETCH)] {
+        for stretch in [Stretch(LEAST_STRETCH), OF_LABELS, Stretch(MOST_STRETCH)] {
             let scores: Vec<_> =
                 (-MAX_SCORE..=MAX_SCORE).map(|it| stretch.apply(it as f32)).collect();
             assert!(scores.is_sorted_by(|lower, higher| lower < higher));
