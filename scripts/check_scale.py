@@ -10,9 +10,10 @@ should be 1.
 import argparse
 import json
 import math
-import subprocess
 from dataclasses import dataclass, field
 from typing import Any
+
+from check_estimates import run
 
 OPENING_LEVEL = 5
 OPENING_EMPTIES = 48
@@ -32,10 +33,8 @@ class Game:
 
 def ask(command: list[str], games: list[Game]) -> list[tuple[Game, dict[str, Any]]]:
     """Each game with the answer for its position. Games that have no move to make are left out."""
-    text = "".join(f"{game.moves}\n" for game in games)
-    command = [*command, "--format=jsonl", "--hash=16"]
-    done = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
-    answers = zip(games, map(json.loads, done.stdout.splitlines()), strict=True)
+    lines = run([*command, "--format=jsonl", "--hash=16"], [game.moves for game in games])
+    answers = zip(games, map(json.loads, lines), strict=True)
     return [(game, answer) for game, answer in answers if answer["move"] not in (None, "pass")]
 
 
