@@ -166,14 +166,14 @@ fn a_games_file_is_never_overwritten_mixed_or_read_past_damage() {
 fn training_lowers_the_held_out_error_and_gives_weights_that_play() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
-    succeed(folder, &format!("{SELFPLAY} --games 300 --out games"));
+    succeed(folder, &format!("{SELFPLAY} --games 900 --out games"));
     let held_out = |report: String| -> f64 {
         let (_, figure) = report.rsplit_once("held out ").unwrap();
         figure.split(' ').next().unwrap().parse().unwrap()
     };
     let untrained = held_out(succeed(folder, "train games --out idle --epochs 1 --rate 0"));
     let trained = held_out(succeed(folder, "train games --out weights --epochs 2 --seed 5"));
-    assert!(trained < 0.9 * untrained, "{trained} against {untrained}");
+    assert!(trained < 0.8 * untrained, "{trained} against {untrained}");
 
     refuse(folder, "train games --out weights", "weights: exists");
     succeed(folder, &format!("{UNSEEDED} --games 20 --seed 1 --out more"));
