@@ -139,6 +139,33 @@ pub(super) fn nearest_score(estimate: i32, draft: Draft) -> i32 {
     (estimate + step / 2).div_euclid(step) * step
 }
 
+/// The first window of [`search_around`] reaches this far to either side of the guess. It is an even
+/// number of discs.
+const ASPIRATION: i32 = 2 * DISC;
+
+/// Runs `search` in a window around a guess, and widens the window until the score lies inside it.
+/// Returns that score, and whatever else the last search has found.
+pub(super) fn search_around<T, E>(
+    guess: i32,
+    draft: Draft,
+    mut search: impl FnMut(Window) -> Result<(i32, T), E>,
+) -> Result<(i32, T), E> {
+    let (guess, mut reach) = (nearest_score(guess, draft), ASPIRATION);
+    let (mut alpha, mut beta) = (guess - reach, guess + reach);
+    loop {
+        let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
+        let found @ (score, _) = search(window)?;
+        reach *= 2;
+        if score <= window.alpha {
+            alpha = score - reach;
+        } else if score >= window.beta {
+            beta = score + reach;
+        } else {
+            return Ok(found);
+        }
+    }
+}
+
 /// A move and the board that it leads to.
 #[derive(Clone, Copy)]
 pub(super) struct Child {

@@ -6,7 +6,7 @@ use std::io;
 use super::SearchKernel;
 use super::draft::Draft;
 use super::endgame::ranker::Candidate;
-use super::node::{INFINITY, Node, NodeState, Window, nearest_score};
+use super::node::{Node, Window, search_around};
 use super::probcut::AGGRESSIVE_SIGMAS;
 use super::stop::StopCondition;
 use super::table::Table;
@@ -129,9 +129,6 @@ fn around(threshold: i32) -> Window {
     Window::above((threshold - 1) * DISC, Draft::Exact)
 }
 
-/// The first window reaches this far to either side of the guess. It is an even number of discs.
-const ASPIRATION: i32 = 2 * DISC;
-
 /// Searches the positions of one self-play game. The mover must have a move in each.
 ///
 /// Self-play asks for millions of small searches in a row, each of a position that the one before
@@ -156,25 +153,12 @@ impl<K: SearchKernel> Teacher<'_, '_, K> {
     }
 
     fn best_move(&mut self, board: Board, draft: Draft, guess: i32) -> (Square, i32) {
-        let (guess, mut reach) = (nearest_score(guess, draft), ASPIRATION);
-        let (mut alpha, mut beta) = (guess - reach, guess + reach);
-        loop {
-            let window = Window { alpha: alpha.max(-INFINITY), beta: beta.min(INFINITY) };
-            let NodeState { best_move, best_score, .. } = self.search(board, draft, window);
-            reach *= 2;
-            if best_score <= window.alpha {
-                alpha = best_score - reach;
-            } else if best_score >= window.beta {
-                beta = best_score + reach;
-            } else {
-                return (best_move, best_score);
-            }
-        }
-    }
-
-    fn search(&mut self, board: Board, draft: Draft, window: Window) -> NodeState {
-        let searched = self.0.search_every_move(Node::new(board, draft, window));
-        searched.expect("nothing stops a teacher")
+        let found = search_around(guess, draft, |window| {
+            let searched = self.0.search_every_move(Node::new(board, draft, window));
+            searched.map(|state| (state.best_score, state.best_move))
+        });
+        let (score, square) = found.expect("nothing stops a teacher");
+        (square, score)
     }
 }
 

@@ -7,13 +7,24 @@ use crate::board::{Bitboard, Board, Move, Square, squares};
 use crate::eval::DISC;
 use crate::search::deepening::follow;
 use crate::search::draft::Draft;
-use crate::search::node::{Child, Children, Window};
+use crate::search::node::{Child, Children, search_around};
 use crate::search::wipe_out::{self, Reach};
 use crate::search::worker::{Part, Worker};
 use crate::search::{SearchKernel, probcut};
 
-/// A position with this many empties is solved, and gets no branch.
-const SOLVED_EMPTIES: i32 = 6;
+/// A position with this many empties is solved on its first visit. Each further empty square
+/// multiplies the visits after which it is solved by `SOLVING_GROWTH`, as it does the cost of solving.
+/// So the lines that matter most end in exact scores, and not in the network's errors.
+const SOLVED_EMPTIES: usize = 6;
+const SOLVING_GROWTH: f64 = 2.5;
+const VISITS_TO_SOLVE: [u32; 65] = {
+    let (mut table, mut empties, mut visits) = ([1; 65], SOLVED_EMPTIES, 1.0);
+    while empties < table.len() {
+        table[empties] = visits as u32;
+        (empties, visits) = (empties + 1, visits * SOLVING_GROWTH);
+    }
+    table
+};
 /// A new branch is scanned for wipe-outs within this many plies.
 const SCANNED_PLIES: i32 = 3;
 
@@ -85,7 +96,7 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
         self.worker.shared.stop_condition.is_aborted()
     }
 
-    /// The visits soon run out if the best line ends in a finished game, where they cost nothing.
+    /// The visits soon run out if the best line ends in a solved position, where they cost nothing.
     pub fn has_visits_left(&self) -> bool {
         self.last_root.map_or(0, |root| root.visits()).max(self.own_visits) < MAX_VISITS
     }
@@ -116,7 +127,11 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
     /// The line of favourite moves after a move of the root, and the board that it ends on. It is
     /// at most `plies` long, not counting passes.
     pub fn line_after(&self, first: Square, plies: u8) -> (Vec<Move>, Board) {
-        let favourite = |board| self.tree.get(board).map(|it| it.square(it.favourite().0));
+        let favourite = |board| {
+            let solved = self.worker.shared.table.get(board);
+            let grown = || self.tree.get(board).map(|it| it.square(it.favourite().0));
+            solved.and_then(|entry| entry.best_move_by(Draft::Exact)).or_else(grown)
+        };
         follow(self.worker.kernel.play(self.subject.board, first), plies.into(), favourite)
     }
 
@@ -126,6 +141,9 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
             #[inline(always)]
             move || {
                 self.worker.count_nodes(Part::Upper, 1);
+                if until >= VISITS_TO_SOLVE[board.empties() as usize] {
+                    return self.solve(board, own);
+                }
                 // A first visit seldom finds the board in the tree, so it does not wait for memory
                 // to say so, but asks when it has scored the moves.
                 let is_first = until == 1;
@@ -177,13 +195,20 @@ impl<'a, 'b, K: SearchKernel> Growth<'a, 'b, K> {
         self.tree.put(key, *branch);
     }
 
-    /// The value of a board that needs no branch: its score can be proven, or the mover must pass.
+    /// The exact score of a board, or the `guess` if the search is over first. The transposition table
+    /// keeps it for later visits.
+    fn solve(&mut self, board: Board, guess: i32) -> i32 {
+        let solved = search_around(guess, Draft::Exact, |window| {
+            self.worker.search(board, Draft::Exact, window).map(|score| (score, ()))
+        });
+        solved.map_or(guess, |(score, ())| score)
+    }
+
+    /// The value of a board that needs no branch: its game is soon over, or the mover must pass.
     #[inline(always)]
     fn without_a_branch(&mut self, board: Board, own: i32, until: u32, path: Path) -> Option<i32> {
         let kernel = self.worker.kernel;
-        if board.empties() <= SOLVED_EMPTIES {
-            Some(self.worker.search(board, Draft::Exact, Window::FULL).unwrap_or(own))
-        } else if kernel.moves(board) != 0 {
+        if kernel.moves(board) != 0 {
             wipe_out::scan(kernel, board, Reach::usual(SCANNED_PLIES))
         } else if kernel.moves(board.passed()) == 0 {
             Some(board.final_margin() * DISC)

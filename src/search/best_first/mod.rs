@@ -44,8 +44,8 @@ const MAX_NODES_PER_BRANCH: f64 = 80.0;
 /// With `NODES_TO_THE_END` for `END_EMPTIES`, a selective search to the end of the game chooses
 /// better. Each further empty square multiplies those nodes by `END_GROWTH`.
 const END_EMPTIES: i32 = 24;
-const NODES_TO_THE_END: f64 = 5e5;
-const END_GROWTH: f64 = 1.7;
+const NODES_TO_THE_END: f64 = 3e6;
+const END_GROWTH: f64 = 2.0;
 
 /// A score is about as accurate as that of a depth-first search of this many times the nodes.
 pub(crate) const BEST_FIRST_WORTH: f64 = 4.0;
@@ -161,11 +161,12 @@ impl<K: SearchKernel> Worker<'_, K> {
         if root.moves.iter().any(|it| it.reply.score().is_some()) {
             return None;
         }
-        let stop_condition = &self.shared.stop_condition;
+        // The root's static scores are an answer. In a tree that an earlier search has grown, even the
+        // first visit may begin a long solve.
+        self.shared.stop_condition.enable();
         let (mut growth, mut next_report) = (Growth::new(self, tree, subject), 0);
         loop {
             let branch = growth.step();
-            stop_condition.enable();
             let (place, lead) = branch.favourite();
             let (nodes, elapsed) = (growth.team_nodes(), request.started.elapsed());
             let is_out_of_time =

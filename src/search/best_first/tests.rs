@@ -15,7 +15,7 @@ use crate::board::kernel::Cpu;
 use crate::board::{Position, Side, Square};
 use crate::eval::DISC;
 use crate::testing::{random_board, random_game, seeded};
-use crate::{Analysis, Certainty, Clock, Engine, Limits, Options, Stop};
+use crate::{Analysis, Certainty, Clock, Engine, Game, Limits, Options, Stop};
 
 /// A new branch whose moves have these scores, on the first squares of the board.
 fn branch(own: i32, scores: &[i32]) -> Branch {
@@ -128,19 +128,39 @@ fn it_lists_as_many_moves_as_are_asked_for_and_none_that_is_excluded() {
 
 #[test]
 fn a_search_of_the_poorer_moves_does_not_make_them_the_favourites_of_the_next() {
-    let (mut engine, mut random, mut misled) = (engine(1), seeded(71), 0);
+    let (mut engine, mut random) = (engine(1), seeded(71));
     for _ in 0..6 {
         let position = random_game(&mut random, 44).position();
+        // They are the moves that a small search rejects by itself, and by a clear margin.
         let all = fresh_search(&mut engine, position, &by_nodes(30_000).for_all_moves()).lines;
-        let poorer = all.iter().filter(|line| all[0].score.discs() - line.score.discs() > 2.0);
+        let usual = fresh_search(&mut engine, position, &by_nodes(3000)).best_move();
+        let usual = all.iter().find(|line| Some(line.first_move) == usual).unwrap();
+        let poorer = all.iter().filter(|line| usual.score.discs() - line.score.discs() > 2.0);
         let poorer = Vec::from_iter(poorer.map(|line| line.first_move));
         let limits = by_nodes(100_000).only_moves(&position, &poorer).unwrap();
         fresh_search(&mut engine, position, &limits);
         let next = engine.search(&position, &by_nodes(3000)).best_move().unwrap();
-        misled += usize::from(poorer.contains(&next));
+        assert!(!poorer.contains(&next), "{position:x?}");
     }
-    // So small a search sometimes errs by itself.
-    assert!(misled <= 2, "{misled}");
+}
+
+#[test]
+fn it_solves_the_ends_of_main_lines_and_leaves_true_bounds() {
+    let (mut engine, mut random, mut solved) = (engine(1), seeded(72), 0);
+    for _ in 0..12 {
+        let mut position = random_game(&mut random, 20).position();
+        let analysis = fresh_search(&mut engine, position, &by_nodes(150_000));
+        for &turn in analysis.principal_variation() {
+            position = if position.empties() > 13 { position.play(turn).unwrap() } else { break };
+        }
+        if matches!(analysis.certainty, Certainty::Depth(_)) && position.empties() == 13 {
+            let warm = engine.search(&position, &Limits::solve());
+            let cold = fresh_search(&mut engine, position, &Limits::solve());
+            assert_eq!(warm.score, cold.score, "{position:x?}");
+            solved += usize::from(4 * warm.nodes < cold.nodes);
+        }
+    }
+    assert!(solved > 0);
 }
 
 #[test]
@@ -186,6 +206,22 @@ fn the_next_move_finds_its_part_of_the_tree_until_the_engine_is_cleared() {
     let [cold, again] = [0; 2].map(|_| fresh_search(&mut engine, next, &by_nodes(1000)));
     assert!(warm.depth > cold.depth + 2, "{} against {}", warm.depth, cold.depth);
     assert_eq!((cold.lines, cold.nodes), (again.lines, again.nodes));
+}
+
+#[test]
+fn a_small_search_keeps_its_limit_in_the_tree_of_a_large_one() {
+    // The best lines of this close game are solved, so their visits cost little and grow huge.
+    let close = "f5d6c3d3c4f4c5b3c2e3d2c6b4a3g3g4f3c1b5a4a6d1e2f2g1f6e6g6f1g5h4d7h6e1b1";
+    let mut engine = engine(1);
+    for nodes in [300_000, 1_000_000] {
+        let mut position = close.parse::<Game>().unwrap().position();
+        let large = fresh_search(&mut engine, position, &by_nodes(nodes));
+        for &turn in &large.principal_variation()[..4] {
+            let nodes = engine.search(&position, &by_nodes(1000)).nodes;
+            assert!(nodes < 20_000, "{nodes} in {position:x?}");
+            position = position.play(turn).unwrap();
+        }
+    }
 }
 
 #[test]
